@@ -1,0 +1,85 @@
+// Package blueprint is the typed description of a project: every reader produces it and every stack consumes it.
+//
+// Names (Entity.Name, Entity.Plural, Field.Name) are ASCII snake_case and start with a letter, but may be keywords or
+// clash with a stack's own identifiers: the stack deals with that. Every other string is the caller's text, which a
+// stack escapes wherever it lands.
+package blueprint
+
+import "slices"
+
+// KindService is an HTTP service over a database.
+const KindService = "service"
+
+// Blueprint describes one project.
+type Blueprint struct {
+	Title string `json:"title"`
+	Kind  string `json:"kind"`
+	Stack string `json:"stack"`
+	// Entities may be empty: the service then has only its health route. References may form cycles, provided that
+	// each cycle has an optional field.
+	Entities []Entity `json:"entities"`
+	// Objects are installed in the database as written, in order, after the tables.
+	Objects []SchemaObject `json:"objects,omitempty"`
+}
+
+// SchemaObject is a view, a trigger or an index from the caller's schema that the rest of the blueprint cannot express.
+type SchemaObject struct {
+	Kind string `json:"kind"` // "view", "trigger" or "index"
+	Name string `json:"name"`
+	SQL  string `json:"sql"` // one CREATE statement, as sqlite_schema holds it
+}
+
+// Entity is a table, and the resource over it.
+type Entity struct {
+	Name   string  `json:"name"`   // singular
+	Plural string  `json:"plural"` // the path segment; it may equal Name
+	Table  string  `json:"table"`
+	Fields []Field `json:"fields"`
+	// Key names the fields that identify a row, in path order. It is never empty.
+	Key []string `json:"key"`
+	// Unique lists sets of two or more fields whose values are unique together.
+	Unique [][]string `json:"unique,omitempty"`
+	// Indexes lists field sets to index, besides those that references and uniqueness imply.
+	Indexes     [][]string   `json:"indexes,omitempty"`
+	Comparisons []Comparison `json:"comparisons,omitempty"`
+	// Without lists the operations that must not be served.
+	Without []Operation `json:"without,omitempty"`
+}
+
+// Operation is something that a caller can do with an entity.
+type Operation string
+
+// The operations of an entity. Update covers both PATCH and PUT.
+const (
+	Create Operation = "create"
+	List   Operation = "list"
+	Read   Operation = "read"
+	Update Operation = "update"
+	Delete Operation = "delete"
+)
+
+// Comparison is a rule between two fields of one row, of the same ordered type. It holds if either is null.
+type Comparison struct {
+	Left  string `json:"left"`
+	Op    string `json:"op"` // "<", "<=" or "!="
+	Right string `json:"right"`
+}
+
+// Entity returns the entity with this name, or nil.
+func (b *Blueprint) Entity(name string) *Entity {
+	if i := slices.IndexFunc(b.Entities, func(e Entity) bool { return e.Name == name }); i >= 0 {
+		return &b.Entities[i]
+	}
+	return nil
+}
+
+// Field returns the field with this name, or nil.
+func (e *Entity) Field(name string) *Field {
+	if i := slices.IndexFunc(e.Fields, func(f Field) bool { return f.Name == name }); i >= 0 {
+		return &e.Fields[i]
+	}
+	return nil
+}
+
+// Serves reports whether the entity offers the operation.
+func (e *Entity) Serves(op Operation) bool { return !slices.Contains(e.Without, op) }

@@ -1,0 +1,113 @@
+package blueprint
+
+import "math"
+
+// Type is the type of a field's values.
+type Type string
+
+// The field types. Decimal and Number are both JSON numbers; Binary is base64 text.
+const (
+	String   Type = "string"
+	Email    Type = "email"
+	URL      Type = "url"
+	UUID     Type = "uuid"
+	Enum     Type = "enum" // one of Field.Values
+	Integer  Type = "integer"
+	Number   Type = "number"
+	Decimal  Type = "decimal" // an amount with Field.Scale decimal places
+	Boolean  Type = "boolean"
+	Date     Type = "date"
+	DateTime Type = "datetime"
+	Time     Type = "time"
+	JSON     Type = "json"
+	Binary   Type = "binary"
+)
+
+// Auto says how the service fills a field that callers cannot write.
+type Auto string
+
+// The ways to fill a read-only field.
+const (
+	AutoID       Auto = "id"       // the next integer; only for an entity's sole key
+	AutoCreated  Auto = "created"  // a DateTime, set when the row is made
+	AutoUpdated  Auto = "updated"  // a DateTime, set on every write
+	AutoComputed Auto = "computed" // by the database, from Field.Expression
+)
+
+// Field is a column, and the property over it.
+type Field struct {
+	Name   string `json:"name"`
+	Column string `json:"column"`
+	Type   Type   `json:"type"`
+	// Optional admits null. A field must be sent unless it is optional, has a default or is automatic.
+	Optional bool `json:"optional,omitempty"`
+	Unique   bool `json:"unique,omitempty"`
+	// IgnoreCase makes comparison, and so uniqueness, ignore ASCII letter case.
+	IgnoreCase bool   `json:"ignore_case,omitempty"`
+	Auto       Auto   `json:"auto,omitempty"`
+	Expression string `json:"expression,omitempty"` // SQL over the table's columns, for AutoComputed
+	// Default is a string, int64, float64 or bool that is valid for the field. Dates and times are ISO 8601 strings,
+	// and JSON is its text.
+	Default any `json:"default,omitempty"`
+	// DefaultNow makes the present moment, in UTC, the default of a Date, DateTime or Time.
+	DefaultNow bool       `json:"default_now,omitempty"`
+	Min        *Bound     `json:"min,omitempty"`
+	Max        *Bound     `json:"max,omitempty"`
+	MinLength  int        `json:"min_length,omitempty"` // in characters, for String, Email and URL
+	MaxLength  int        `json:"max_length,omitempty"` // 0 is no limit
+	Scale      int        `json:"scale,omitempty"`
+	Values     []string   `json:"values,omitempty"`
+	Reference  *Reference `json:"reference,omitempty"`
+}
+
+// Bound is one end of a numeric range.
+type Bound struct {
+	Value     float64 `json:"value"`
+	Exclusive bool    `json:"exclusive,omitempty"`
+}
+
+// Reference points at a key field or a unique field of another entity, or of the same one. Both have the same type.
+type Reference struct {
+	Entity   string   `json:"entity"`
+	Field    string   `json:"field"`
+	OnDelete OnDelete `json:"on_delete"`
+	// Group is the same positive number on all the fields of an entity that form one composite reference.
+	Group int `json:"group,omitempty"`
+}
+
+// OnDelete says what happens to a row when the row that it refers to is deleted.
+type OnDelete string
+
+// The answers to deleting a row that is referred to.
+const (
+	Restrict OnDelete = "restrict"
+	Cascade  OnDelete = "cascade"
+	SetNull  OnDelete = "set_null"
+)
+
+// ID returns the automatic key of an entity that names no key of its own.
+func ID() Field { return Field{Name: "id", Column: "id", Type: Integer, Auto: AutoID} }
+
+// Satisfiable reports whether some value fits the field's range and length limits.
+func (f *Field) Satisfiable() bool {
+	if f.MaxLength > 0 && f.MinLength > f.MaxLength {
+		return false
+	}
+	if f.Min == nil || f.Max == nil {
+		return true
+	}
+	if f.Type != Integer && f.Type != Decimal {
+		return f.Min.Value < f.Max.Value || f.Min.Value == f.Max.Value && !f.Min.Exclusive && !f.Max.Exclusive
+	}
+	// Count in the field's smallest step, allowing for the rounding of the product.
+	const slack = 1e-6
+	steps := math.Pow10(f.Scale)
+	lowest, highest := math.Ceil(f.Min.Value*steps-slack), math.Floor(f.Max.Value*steps+slack)
+	if f.Min.Exclusive {
+		lowest = math.Floor(f.Min.Value*steps+slack) + 1
+	}
+	if f.Max.Exclusive {
+		highest = math.Ceil(f.Max.Value*steps-slack) - 1
+	}
+	return lowest <= highest
+}

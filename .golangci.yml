@@ -1,0 +1,83 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - errorlint
+    - gocognit
+    - gocritic
+    - intrange
+    - misspell
+    - modernize
+    - nilerr
+    - nolintlint
+    - revive
+    - unconvert
+    - unparam
+    - usestdlibvars
+    - usetesting
+  settings:
+    gocognit:
+      min-complexity: 25
+    misspell:
+      ignore-rules: [cancelled] # the contract's spelling of the state
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    depguard:
+      # The import table of docs/architecture.md. Tests may reach across it to build their fixtures.
+      rules:
+        leaves:
+          list-mode: lax
+          files: ["**/internal/task/*.go", "**/internal/redact/*.go", "**/internal/scratch/*.go", "!$test"]
+          deny: &forge [{ pkg: forge/, desc: "imports point down the table in docs/architecture.md" }]
+        base:
+          list-mode: lax
+          files: ["**/sandbox/**", "**/workspaces/**", "**/internal/store/**", "**/internal/syntax/**", "!$test"]
+          allow: [forge/internal/task, forge/internal/redact, forge/internal/scratch, forge/sandbox/internal]
+          deny: *forge
+        toolchain:
+          list-mode: lax
+          files: ["**/internal/toolchain/**", "!$test"]
+          allow: [forge/internal/task, forge/internal/redact, forge/internal/scratch, forge/sandbox, forge/workspaces]
+          deny: *forge
+        verify:
+          list-mode: lax
+          files: ["**/verify/**", "!$test"]
+          allow:
+            - forge/internal/task
+            - forge/internal/redact
+            - forge/internal/toolchain
+            - forge/internal/syntax
+            - forge/sandbox
+            - forge/workspaces
+            - forge/verify/internal
+          deny: *forge
+        synth:
+          list-mode: lax
+          files: ["**/synth/**", "!$test"]
+          allow: [forge/internal/task, forge/internal/redact, forge/synth/internal]
+          deny: *forge
+        engine:
+          list-mode: lax
+          files: ["**/internal/engine/**", "!$test"]
+          deny: [{ pkg: forge/api, desc: "the engine knows nothing of HTTP" }]
+        api:
+          list-mode: lax
+          files: ["**/api/**", "!$test"]
+          allow: [forge/internal/task, forge/internal/redact, forge/internal/engine]
+          deny: *forge
+  exclusions:
+    presets:
+      - std-error-handling # the errors of Close, Flush and printing to a terminal have no useful handler
+
+formatters:
+  enable:
+    - gofmt
+    - goimports
+  settings:
+    goimports:
+      local-prefixes: [forge]

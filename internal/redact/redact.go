@@ -1,0 +1,91 @@
+// Package redact masks secrets in text that Forge shows or stores.
+package redact
+
+import (
+	"cmp"
+	"encoding/json"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+// Mask stands in for a secret.
+const Mask = "[REDACTED]"
+
+// Margin is the most text, in bytes, that one secret spans. Keep this much on both sides of a cut for Window.
+const Margin = 16 << 10
+
+// minKnownLength keeps a trivial key such as "a" from shredding all output.
+const minKnownLength = 4
+
+// Redactor masks the values that it was given, and anything shaped like a secret. The zero value knows no values.
+type Redactor struct{ known []string }
+
+// span is the byte range of one secret.
+type span struct{ start, end int }
+
+// New returns a Redactor that also masks these values, as they are and as JSON or a URL would spell them.
+func New(secrets ...string) Redactor {
+	var known []string
+	for _, secret := range secrets {
+		// No match may span a line break, or a Stream could not pass whole lines on.
+		for line := range strings.FieldsFuncSeq(secret, isLineBreak) {
+			if len(line) < minKnownLength {
+				continue
+			}
+			quoted, _ := json.Marshal(line) // a string always marshals
+			known = append(known, line, url.QueryEscape(line), string(quoted[1:len(quoted)-1]))
+		}
+	}
+	slices.Sort(known)
+	return Redactor{known: slices.Compact(known)}
+}
+
+func isLineBreak(r rune) bool { return r == '\n' || r == '\r' }
+
+// String returns text with its secrets masked.
+func (r Redactor) String(text string) string { return r.Window(text, 0, len(text)) }
+
+// Window returns text[from:to] with its secrets masked, including those that the window cuts through.
+// A secret that starts before the window is dropped without a mask, so adjacent windows join up.
+func (r Redactor) Window(text string, from, to int) string {
+	var out strings.Builder
+	next := from
+	for _, secret := range r.find(text) {
+		if secret.end <= next || secret.start >= to {
+			continue
+		}
+		if secret.start >= from {
+			out.WriteString(text[next:secret.start])
+			out.WriteString(Mask)
+		}
+		next = min(secret.end, to)
+	}
+	out.WriteString(text[next:to])
+	return out.String()
+}
+
+// find returns the secrets in text, in order, with overlapping ones merged.
+func (r Redactor) find(text string) []span {
+	found := slices.Concat(patternSpans(text), privateKeySpans(text))
+	for _, value := range r.known {
+		for offset := 0; ; offset++ {
+			i := strings.Index(text[offset:], value)
+			if i < 0 {
+				break
+			}
+			offset += i
+			found = append(found, span{offset, offset + len(value)})
+		}
+	}
+	slices.SortFunc(found, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+	var merged []span
+	for _, secret := range found {
+		if last := len(merged) - 1; last >= 0 && secret.start <= merged[last].end {
+			merged[last].end = max(merged[last].end, secret.end)
+		} else {
+			merged = append(merged, secret)
+		}
+	}
+	return merged
+}

@@ -1,0 +1,160 @@
+package workspaces
+
+import (
+	"crypto/rand"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"forge/internal/scratch"
+	"forge/internal/task"
+)
+
+// Folder is the path of a folder whose contents are untrusted. Its methods take slash-separated names, never leave the
+// folder, follow no link, and never block on a FIFO or a device.
+type Folder string
+
+// Open opens a regular file for reading.
+func (f Folder) Open(name string) (*os.File, error) {
+	root, err := f.rootFor(name)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	return openRegular(root, name)
+}
+
+// Read returns the contents of a regular file of at most limit bytes.
+func (f Folder) Read(name string, limit int64) ([]byte, error) {
+	file, err := f.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, limit+1))
+	if int64(len(data)) > limit {
+		return nil, task.Errorf(task.PayloadTooLarge, "%q is larger than %d bytes", name, limit)
+	}
+	return data, err
+}
+
+// Write replaces a file in one step, making its folders if need be.
+func (f Folder) Write(name string, data []byte) error {
+	return f.WriteWith(name, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+}
+
+// WriteWith is Write for contents that fill produces.
+func (f Folder) WriteWith(name string, fill func(io.Writer) error) error {
+	root, err := f.rootFor(name)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	mode := fs.FileMode(0o644)
+	if info, err := root.Lstat(name); err == nil {
+		if !info.Mode().IsRegular() {
+			return notRegular(name)
+		}
+		mode = info.Mode().Perm()
+	}
+	if err := root.MkdirAll(path.Dir(name), 0o755); err != nil {
+		return explain(name, err)
+	}
+	draft := path.Join(path.Dir(name), draftPrefix+rand.Text())
+	file, err := root.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return explain(name, err)
+	}
+	if err = errors.Join(fill(file), file.Close()); err == nil {
+		err = root.Rename(draft, name)
+	}
+	if err != nil {
+		_ = root.Remove(draft) // err is the one to report
+	}
+	return explain(name, err)
+}
+
+// Remove deletes one file.
+func (f Folder) Remove(name string) error {
+	root, err := f.rootFor(name)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	if info, err := root.Lstat(name); err == nil && info.IsDir() {
+		return notRegular(name)
+	}
+	return explain(name, root.Remove(name))
+}
+
+// Destroy deletes the folder and all in it.
+func (f Folder) Destroy() error { return scratch.Remove(string(f)) }
+
+// rootFor checks that name is a plain path inside the folder, with no link on the way. os.Root is what holds against a
+// link planted after the check; the check makes the refusal clear, and covers links that stay inside.
+func (f Folder) rootFor(name string) (*os.Root, error) {
+	if _, err := filepath.Localize(name); err != nil || name == "." {
+		return nil, task.Errorf(task.InvalidRequest,
+			"the path %q leaves the workspace or is malformed: give a relative path with no \"..\", \".\" or empty part", name)
+	}
+	root, err := os.OpenRoot(string(f))
+	if err != nil {
+		return nil, explain(name, err)
+	}
+	prefix := ""
+	for part := range strings.SplitSeq(name, "/") {
+		prefix = path.Join(prefix, part)
+		info, err := root.Lstat(prefix)
+		if err != nil {
+			break
+		}
+		isLink := info.Mode()&fs.ModeSymlink != 0
+		if isLink || prefix != name && !info.IsDir() {
+			root.Close()
+			if isLink {
+				return nil, task.Errorf(task.InvalidRequest, "%q is a link, and links are not followed", prefix)
+			}
+			return nil, task.Errorf(task.InvalidRequest, "%q is not a folder", prefix)
+		}
+	}
+	return root, nil
+}
+
+func openRegular(root *os.Root, name string) (*os.File, error) {
+	file, err := root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, explain(name, err)
+	}
+	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() {
+		file.Close()
+		return nil, notRegular(name)
+	}
+	return file, nil
+}
+
+func notRegular(name string) error {
+	return task.Errorf(task.InvalidRequest, "%q is not a regular file", name)
+}
+
+// explain gives the errors that a caller's path can cause their codes.
+func explain(name string, err error) error {
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return task.Errorf(task.NotFound, "there is no file %q", name)
+	case errors.Is(err, syscall.ENAMETOOLONG):
+		return task.Errorf(task.InvalidRequest, "the path %.80q is too long", name)
+	case errors.Is(err, syscall.ENXIO):
+		return notRegular(name)
+	case errors.Is(err, fs.ErrPermission):
+		return task.Errorf(task.Forbidden, "the permissions of %q refuse it", name)
+	}
+	return err
+}

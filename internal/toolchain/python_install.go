@@ -1,0 +1,74 @@
+package toolchain
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"forge/internal/task"
+	"forge/sandbox"
+)
+
+// noIndex matches pip's ways of saying that it reached no package index.
+var noIndex = regexp.MustCompile(`ConnectionError|ConnectTimeout|ReadTimeout|ProxyError|SSLError|connection broken|from versions: none`)
+
+// install is the only step with network. It takes wheels alone, so no package's code runs.
+func (p *Python) install(ctx context.Context, env venv, what string, progress Progress) error {
+	return env.ensure(ctx, func() error {
+		progress(fmt.Sprintf("Installing %s (%d packages, first use only)", what, len(env.requirements)))
+		dir := string(env.cacheEntry)
+		create := sandbox.Command{
+			Args: []string{env.base.Executable, "-I", "-m", "venv", dir},
+			Read: env.base.folders(), Write: []string{dir}, Timeout: installTimeout,
+		}
+		if result, err := p.box.Run(ctx, create); err != nil {
+			return err
+		} else if result.ExitCode != 0 {
+			return task.Errorf(task.ToolMissing, "%s could not make a virtual environment. %s\n%s", env.base.Executable, venvFix, OutputTail(result))
+		}
+		if len(env.requirements) == 0 {
+			return nil
+		}
+		pip := env.command("", "python", slices.Concat([]string{
+			"-I", "-m", "pip", "install", "--only-binary=:all:", "--no-input", "--no-cache-dir", "--no-user", "--retries=2",
+			"--disable-pip-version-check", "--progress-bar=off", "--",
+		}, env.requirements)...)
+		pip.Write, pip.Network, pip.Timeout, pip.Stdout = []string{dir}, true, installTimeout, pipProgress(progress)
+		result, err := p.box.Run(ctx, pip)
+		switch {
+		case err != nil:
+			return err
+		case result.TimedOut || result.ExitCode != 0 && noIndex.MatchString(result.Stderr):
+			return task.Errorf(task.ToolMissing, "%s are not in Forge's cache, and pip could not fetch them. "+
+				"Run once with network access, or set PIP_INDEX_URL to a reachable mirror.\n%s", what, lastLine(result.Stderr))
+		case result.ExitCode != 0:
+			return &InstallError{What: what, Output: OutputTail(result)}
+		}
+		progress("Installed " + what)
+		return nil
+	})
+}
+
+// InstallError says that pip reached its index, and the packages still did not install.
+type InstallError struct{ What, Output string }
+
+func (e *InstallError) Error() string { return e.What + " did not install:\n" + e.Output }
+
+// pipProgress passes on the packages that pip says it is fetching.
+type pipProgress Progress
+
+func (report pipProgress) Write(lines []byte) (int, error) {
+	for line := range strings.Lines(string(lines)) {
+		if words := strings.Fields(line); len(words) > 1 && words[0] == "Collecting" {
+			report("Fetching " + words[1])
+		}
+	}
+	return len(lines), nil
+}
+
+func lastLine(text string) string {
+	text = strings.TrimSpace(text)
+	return text[strings.LastIndexByte(text, '\n')+1:]
+}

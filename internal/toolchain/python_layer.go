@@ -1,0 +1,126 @@
+package toolchain
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"al.essio.dev/pkg/shellescape"
+
+	"forge/sandbox"
+	"forge/workspaces"
+)
+
+const (
+	layerDir = ".venv"
+	// layerMarker names the cache entry under a layer. A .venv without it is the project's own.
+	layerMarker = layerDir + "/forge-layer"
+)
+
+// Enter puts the project's environment first on the command's PATH. If the project has no .venv of its own, a private
+// layer over the cached dependencies is made in home: pip can add to it, and the cache stays as it is.
+// Dependencies that the cache lacks are installed only if install is set; else the command runs without them.
+func (p *Python) Enter(ctx context.Context, command *sandbox.Command, project, home workspaces.Folder, install bool) error {
+	if !p.hasEnvironment(project) {
+		dependencies, err := p.declared(ctx, project)
+		if err != nil || len(dependencies.venv.requirements) == 0 || !install && !dependencies.venv.ready() {
+			return err
+		}
+		if err := p.install(ctx, dependencies.venv, "the project's dependencies", func(string) {}); err != nil {
+			return err
+		}
+		return dependencies.Enter(command, home)
+	}
+	command.Path = append(command.Path, filepath.Join(string(project), layerDir, "bin"))
+	command.Read = append(command.Read, p.cacheDir)
+	if base, err := p.Interpreter(ctx); err == nil {
+		command.Read = append(command.Read, base.folders()...)
+	}
+	return nil
+}
+
+// hasEnvironment reports whether the project has a .venv of its own, or a layer over an entry still in the cache.
+func (p *Python) hasEnvironment(project workspaces.Folder) bool {
+	if entry, err := project.Read(layerMarker, 100); err == nil {
+		return cacheEntry(filepath.Join(p.cacheDir, filepath.Base(string(entry)))).ready()
+	}
+	_, err := os.Lstat(filepath.Join(string(project), layerDir))
+	return err == nil
+}
+
+// Enter makes a private layer over the dependencies in home, and puts it first on the command's PATH.
+func (d *Dependencies) Enter(command *sandbox.Command, home workspaces.Folder) error {
+	d.python.layering.Lock()
+	defer d.python.layering.Unlock()
+	if err := d.writeLayer(home); err != nil {
+		return fmt.Errorf("make the project's environment: %w", err)
+	}
+	command.Path = append(command.Path, filepath.Join(string(home), layerDir, "bin"))
+	command.Read = append(append(command.Read, string(d.venv.cacheEntry)), d.venv.base.folders()...)
+	return nil
+}
+
+func (d *Dependencies) writeLayer(home workspaces.Folder) error {
+	cached, base := string(d.venv.cacheEntry), d.venv.base
+	packages := fmt.Sprintf("lib/python%d.%d/site-packages", base.Major, base.Minor)
+	files := map[string]string{
+		"pyvenv.cfg":            fmt.Sprintf("home = %s\ninclude-system-site-packages = false\nversion = %s\n", filepath.Dir(base.Executable), base.Version),
+		packages + "/forge.pth": filepath.Join(cached, packages) + "\n",
+	}
+	for name, text := range files {
+		if err := home.Write(path.Join(layerDir, name), []byte(text)); err != nil {
+			return err
+		}
+	}
+	root, err := os.OpenRoot(string(home))
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	programs, err := os.ReadDir(filepath.Join(cached, "bin"))
+	if err := errors.Join(err, root.MkdirAll(layerDir+"/bin", 0o755)); err != nil {
+		return err
+	}
+	for _, program := range programs {
+		if err := d.linkProgram(root, program); err != nil {
+			return err
+		}
+	}
+	return home.Write(layerMarker, []byte(filepath.Base(cached)))
+}
+
+// linkProgram gives the layer one of the cached environment's programs. A script there names the cache's interpreter,
+// so it gets a wrapper that runs it with the layer's.
+func (d *Dependencies) linkProgram(root *os.Root, program fs.DirEntry) error {
+	name, source := path.Join(layerDir, "bin", program.Name()), d.venv.program(program.Name())
+	if err := root.RemoveAll(name); err != nil {
+		return err
+	}
+	if program.Type()&fs.ModeSymlink != 0 {
+		return root.Symlink(d.venv.base.Executable, name)
+	}
+	file, err := os.Open(source)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	start := make([]byte, 4)
+	n, _ := file.Read(start) // a file too short to read is no program
+	switch {
+	case string(start[:n]) == "\x7fELF":
+		return root.Symlink(source, name)
+	case !strings.HasPrefix(string(start[:n]), "#!"):
+		return nil
+	}
+	wrapper, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o755)
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(wrapper, "#!/bin/sh\nexec \"${0%%/*}/python\" %s \"$@\"\n", shellescape.Quote(source))
+	return errors.Join(err, wrapper.Close())
+}

@@ -118,8 +118,14 @@ func (t *Task) Stopped() bool {
 	if t.State == Ready {
 		return t.Mode == PlanOnly && t.StageDone(StageArchitecture)
 	}
-	return slices.Contains([]State{Completed, Failed, Cancelled, Blocked}, t.State)
+	return t.State == Blocked || t.Ended()
 }
+
+// Ended reports whether the task has its verdict or was cancelled.
+func (t *Task) Ended() bool { return slices.Contains([]State{Completed, Failed, Cancelled}, t.State) }
+
+// HasFiles reports whether the task's project was written.
+func (t *Task) HasFiles() bool { return t.StageDone(StageImplementation) }
 
 // StageDone reports whether the named stage has finished well.
 func (t *Task) StageDone(name StageName) bool {

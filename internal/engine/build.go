@@ -1,0 +1,151 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"forge/internal/store"
+	"forge/internal/task"
+	"forge/internal/toolchain"
+	"forge/synth"
+	"forge/verify"
+	"forge/workspaces"
+)
+
+// build is one pass of a task through its stages. Each stage leaves here what later ones need.
+type build struct {
+	engine    *Engine
+	record    store.Record
+	workspace workspaces.Workspace
+	reading   *synth.Reading
+	project   *synth.Project
+	kit       toolchain.Kit
+	battery   *verify.Run
+}
+
+// run takes a task until it stops. A pass always starts from the first stage: the same goal gives the same files, so
+// an interrupted one loses nothing but time. An error means that the task has not stopped, and may be run again.
+func (e *Engine) run(ctx context.Context, id string) error {
+	ctx, finish := e.activity.begin(ctx, id)
+	defer finish()
+	record, err := e.store.Get(context.WithoutCancel(ctx), id)
+	if err != nil || record.Stopped() {
+		return err
+	}
+	b := &build{engine: e, record: record}
+	b.record.Plan, b.record.Progress = freshPlan(), 0
+	if b.workspace, err = e.workspaces.Get(id); err != nil {
+		return err
+	}
+	err = b.runStages(ctx)
+	if b.battery != nil {
+		if err := b.battery.Close(); err != nil {
+			e.config.Log.Warn("the checks' scratch folder was not removed", "task_id", id, "error", err)
+		}
+	}
+	if err == nil {
+		err = b.save(ctx)
+	}
+	switch {
+	case err == nil:
+		e.emit(Event{Kind: Stopped, TaskID: id, State: b.record.State})
+	case errors.Is(err, errCancelled):
+		return nil
+	}
+	return err
+}
+
+// runStages leaves the record in the state at which the task stops, for the caller to save.
+func (b *build) runStages(ctx context.Context) error {
+	t := &b.record.Task
+	for i, s := range stages {
+		if s.name == task.StageImplementation && t.Mode != task.Autonomous && !b.record.Approved {
+			t.State = map[task.Mode]task.State{task.PlanOnly: task.Ready, task.Interactive: task.Blocked}[t.Mode]
+			return nil
+		}
+		t.State, t.Plan[i].Status = s.state, task.StageRunning
+		if err := b.save(ctx); err != nil {
+			return err
+		}
+		b.emit(Event{Kind: StageStarted, Stage: t.Plan[i]})
+
+		started := time.Now()
+		said, err := b.runStage(ctx, s)
+		if cause := context.Cause(ctx); cause != nil {
+			return cause
+		}
+		t.Plan[i].Status, t.Plan[i].DurationMS = task.StageDone, time.Since(started).Milliseconds()
+		if err != nil {
+			t.Plan[i].Status = task.StageFailed
+		}
+		t.Progress = 100 * float64(i+1) / float64(len(stages))
+		b.emit(Event{Kind: StageEnded, Stage: t.Plan[i], Message: said})
+		if err != nil && !errors.Is(err, errReported) {
+			b.conclude(err)
+			return nil
+		}
+	}
+	b.conclude(verdict(*t.Report.Report, t.Ledger, b.reading))
+	return nil
+}
+
+// runStage turns a panic into a failed task, which the queue would otherwise retry without end.
+func (b *build) runStage(ctx context.Context, s stage) (said string, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			b.engine.config.Log.Error("a stage panicked", "task_id", b.record.ID, "stage", s.name, "stack", string(debug.Stack()))
+			err = fmt.Errorf("a fault in Forge's %s stage: %v", s.name, cause)
+		}
+	}()
+	return s.run(b, ctx)
+}
+
+// conclude gives the task its last state.
+func (b *build) conclude(failure error) {
+	t := &b.record.Task
+	t.State = task.Completed
+	if failure != nil {
+		t.State, t.Error, t.ErrorMessage = task.Failed, new(task.CodeOf(failure)), new(b.engine.config.Redactor.String(failure.Error()))
+		skipRemaining(t.Plan)
+	}
+}
+
+// save stores the task, unless it was cancelled meanwhile, perhaps by another process.
+func (b *build) save(ctx context.Context) error {
+	if cause := context.Cause(ctx); cause != nil {
+		return cause
+	}
+	_, err := b.engine.store.Update(context.WithoutCancel(ctx), b.record.ID, func(stored *store.Record) error {
+		if stored.State == task.Cancelled {
+			return errCancelled
+		}
+		stored.Task = b.record.Task
+		return nil
+	}, nil)
+	return err
+}
+
+func (b *build) emit(event Event) {
+	event.TaskID = b.record.ID
+	b.engine.emit(event)
+}
+
+func freshPlan() []task.Stage {
+	plan := make([]task.Stage, len(stages))
+	for i, s := range stages {
+		plan[i] = task.Stage{Stage: s.name, Status: task.StagePending}
+	}
+	return plan
+}
+
+func skipRemaining(plan []task.Stage) {
+	for i := range plan {
+		if slices.Contains([]task.StageStatus{task.StagePending, task.StageRunning}, plan[i].Status) {
+			plan[i].Status = task.StageSkipped
+		}
+	}
+}

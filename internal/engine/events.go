@@ -1,0 +1,90 @@
+package engine
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"forge/internal/store"
+	"forge/internal/task"
+)
+
+// EventKind says what happened.
+type EventKind string
+
+// The kinds of event, and the fields that each sets.
+const (
+	StageStarted EventKind = "stage.started" // Stage
+	StageEnded   EventKind = "stage.ended"   // Stage, Message
+	Progressed   EventKind = "progress"      // Message
+	Verified     EventKind = "verified"      // Report
+	Stopped      EventKind = "task.stopped"  // State
+	Executed     EventKind = "executed"      // Message, which is the command, and ExitCode
+)
+
+// Event is something that happened to a task.
+type Event struct {
+	Time     time.Time    `json:"time"`
+	Kind     EventKind    `json:"event"`
+	TaskID   string       `json:"task_id"`
+	Stage    task.Stage   `json:"stage,omitzero"`
+	State    task.State   `json:"state,omitempty"`
+	Message  string       `json:"message,omitempty"`
+	ExitCode *int         `json:"exit_code,omitempty"`
+	Report   *task.Report `json:"-"`
+}
+
+// events hands each event to the listeners, one at a time, and wakes those who wait for a task to stop.
+type events struct {
+	mu        sync.Mutex
+	listeners []func(Event)
+	stopped   chan struct{} // closed and replaced whenever a task stops
+}
+
+func newEvents() *events { return &events{stopped: make(chan struct{})} }
+
+// Listen has every later event passed to listener, which must not block.
+func (e *Engine) Listen(listener func(Event)) {
+	e.events.mu.Lock()
+	defer e.events.mu.Unlock()
+	e.events.listeners = append(e.events.listeners, listener)
+}
+
+func (ev *events) nextStop() <-chan struct{} {
+	ev.mu.Lock()
+	defer ev.mu.Unlock()
+	return ev.stopped
+}
+
+func (e *Engine) emit(event Event) {
+	event.Time, event.Message = store.Now(), e.config.Redactor.String(event.Message)
+	if err := e.appendToLog(event); err != nil {
+		e.config.Log.Warn("the task's log cannot be written", "task_id", event.TaskID, "error", err)
+	}
+	e.events.mu.Lock()
+	defer e.events.mu.Unlock()
+	for _, listener := range e.events.listeners {
+		listener(event)
+	}
+	if event.Kind == Stopped {
+		close(e.events.stopped)
+		e.events.stopped = make(chan struct{})
+	}
+}
+
+func (e *Engine) appendToLog(event Event) error {
+	workspace, err := e.workspaces.Get(event.TaskID)
+	if err != nil {
+		return err
+	}
+	file, err := os.OpenFile(filepath.Join(string(workspace.Logs), "events.jsonl"), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o644)
+	if os.IsNotExist(err) { // the task has no workspace yet
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer file.Close()
+	return json.NewEncoder(file).Encode(event)
+}

@@ -1,0 +1,129 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"forge/internal/task"
+	"forge/sandbox"
+)
+
+// Limits on a command.
+const (
+	MaxTimeout = 900 * time.Second
+	// maxCommandBytes is under Linux's limit on one argument, 128 KiB.
+	maxCommandBytes = 100_000
+)
+
+// permission is what a role may do. The caller names its own role, so roles prevent accidents, not attacks.
+type permission int
+
+const (
+	mayNotExecute permission = iota
+	mayExecute
+	mayUseNetworkAndBackground
+)
+
+var roles = map[string]permission{
+	"planner": mayNotExecute, "architect": mayNotExecute, "code_reviewer": mayNotExecute, "codebase_analyzer": mayNotExecute,
+	"tester": mayExecute, "security_reviewer": mayExecute, "release_engineer": mayExecute,
+	"developer": mayUseNetworkAndBackground, "frontend": mayUseNetworkAndBackground,
+	"backend": mayUseNetworkAndBackground, "debugger": mayUseNetworkAndBackground,
+}
+
+// Command asks for a shell line to be run in a task's project.
+type Command struct {
+	TaskID         string   `json:"task_id"`
+	Command        string   `json:"command" doc:"A shell line"`
+	TimeoutSeconds *float64 `json:"timeout_seconds,omitempty" doc:"60 by default, 900 at most"`
+	Role           string   `json:"role,omitempty" doc:"developer by default"`
+	Stdin          string   `json:"stdin,omitempty"`
+	Network        bool     `json:"network,omitempty"`
+	Background     bool     `json:"background,omitempty"`
+}
+
+// Execution is how a command ended.
+type Execution struct {
+	TaskID     string  `json:"task_id,omitempty"`
+	Command    string  `json:"command"`
+	ExitCode   int     `json:"exit_code"`
+	Stdout     string  `json:"stdout"`
+	Stderr     string  `json:"stderr"`
+	DurationMS int64   `json:"duration_ms"`
+	TimedOut   bool    `json:"timed_out"`
+	Truncated  bool    `json:"truncated"`
+	LimitHit   *string `json:"limit_hit"`
+}
+
+// NewExecution presents a result. The command line must be redacted already.
+func NewExecution(line string, result sandbox.Result) Execution {
+	return Execution{
+		Command: line, ExitCode: result.ExitCode, Stdout: result.Stdout, Stderr: result.Stderr,
+		DurationMS: result.Duration.Milliseconds(), TimedOut: result.TimedOut, Truncated: result.Truncated,
+	}
+}
+
+// Execute waits for the task to stop, then runs the command with the project's environment first on PATH.
+func (e *Engine) Execute(ctx context.Context, request Command) (Execution, error) {
+	command, err := request.check()
+	if err != nil {
+		return Execution{}, err
+	}
+	ctx, finish := e.activity.begin(ctx, request.TaskID)
+	defer finish()
+	t, err := e.awaitStop(ctx, request.TaskID, nil)
+	if err != nil {
+		return Execution{}, err
+	}
+	project, err := e.projectOf(t)
+	if err != nil {
+		return Execution{}, err
+	}
+	command.Dir = string(project)
+	// A command that needs no Python still works without the environment, and one that does says what is missing.
+	if err := e.config.Python.Enter(ctx, &command, project, project, t.StageDone(task.StageIntegration)); err != nil {
+		e.config.Log.Warn("the project's environment is not available", "task_id", t.ID, "error", err)
+	}
+	result, err := e.config.Sandbox.Run(ctx, command)
+	if err != nil {
+		return Execution{}, err
+	}
+	execution := NewExecution(e.config.Redactor.String(request.Command), result)
+	execution.TaskID = t.ID
+	e.emit(Event{Kind: Executed, TaskID: t.ID, Message: execution.Command, ExitCode: &execution.ExitCode})
+	return execution, nil
+}
+
+func (c Command) check() (sandbox.Command, error) {
+	role := cmp.Or(fold(c.Role), "developer")
+	may, known := roles[role]
+	seconds := *cmp.Or(c.TimeoutSeconds, new(sandbox.DefaultTimeout.Seconds()))
+	var err error
+	switch {
+	case c.TaskID == "":
+		err = invalid("task_id is empty")
+	case isBlank(c.Command):
+		err = invalid("command is empty")
+	case len(c.Command) > maxCommandBytes:
+		err = invalid("command has %d bytes; the limit is %d. Send long text as stdin", len(c.Command), maxCommandBytes)
+	case seconds < 0.001 || seconds > MaxTimeout.Seconds():
+		err = invalid("timeout_seconds must be more than 0 and at most %.0f", MaxTimeout.Seconds())
+	case !known:
+		err = invalid("role %.40q is not one of %s", c.Role, strings.Join(slices.Sorted(maps.Keys(roles)), ", "))
+	case may == mayNotExecute:
+		err = task.Errorf(task.Forbidden, "the role %s may not execute commands", role)
+	case may == mayExecute && (c.Network || c.Background):
+		err = task.Errorf(task.Forbidden, "the role %s may not ask for network or background", role)
+	case c.Background:
+		err = invalid("background commands are not available in this version")
+	}
+	command := sandbox.Command{Args: []string{"sh", "-c", c.Command}, Timeout: time.Duration(seconds * float64(time.Second)), Network: c.Network}
+	if c.Stdin != "" {
+		command.Stdin = strings.NewReader(c.Stdin)
+	}
+	return command, err
+}

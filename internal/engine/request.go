@@ -1,0 +1,113 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"forge/internal/store"
+	"forge/internal/task"
+	"forge/synth"
+	"forge/workspaces"
+)
+
+// Limits on a request.
+const (
+	MaxGoal         = 20_000 // characters, of the goal and of each requirement
+	MaxRequirements = 200
+	MaxSpecBytes    = 8 << 20
+
+	maxRequirementsText = 200_000 // characters, of all requirements together
+)
+
+// DefaultBudget is a task's max_budget unless the caller gives one.
+const DefaultBudget = 10.0
+
+// Request asks for a project.
+type Request struct {
+	Goal         string   `json:"goal" doc:"What to build, in plain words; at most 20,000 characters"`
+	Requirements []string `json:"requirements,omitempty" doc:"Further things that must hold; at most 200"`
+	Mode         string   `json:"mode,omitempty" doc:"autonomous (the default), plan_only or interactive"`
+	MaxBudget    *float64 `json:"max_budget,omitempty" doc:"US dollars of model use; 10 by default"`
+	Stack        string   `json:"stack,omitempty" doc:"python (the default), node or go"`
+	Spec         string   `json:"spec,omitempty" doc:"A SQL schema whose tables become the entities"`
+}
+
+// accept checks a request, and returns the task that it makes.
+func accept(ctx context.Context, request Request) (task.Task, error) {
+	id, now := task.NewID(), store.Now()
+	t := task.Task{
+		TaskID: id, ID: id, Goal: request.Goal, Requirements: []string{},
+		Mode: task.Mode(cmp.Or(fold(request.Mode), string(task.Autonomous))), Stack: fold(request.Stack),
+		State: task.Ready, WorkspacePath: workspaces.RelativePath(id), MaxBudget: *cmp.Or(request.MaxBudget, new(DefaultBudget)),
+		CreatedAt: now, UpdatedAt: now, Plan: freshPlan(),
+		Ledger: []task.Entry{}, Assumptions: []string{}, Repairs: []json.RawMessage{},
+	}
+	for _, requirement := range request.Requirements {
+		if !isBlank(requirement) {
+			t.Requirements = append(t.Requirements, requirement)
+		}
+	}
+	if err := cmp.Or(checkText(t), checkOptions(t)); err != nil {
+		return task.Task{}, err
+	}
+	if len(request.Spec) > MaxSpecBytes {
+		return task.Task{}, task.Errorf(task.PayloadTooLarge, "spec is larger than the limit of %d MiB", MaxSpecBytes>>20)
+	}
+	if request.Spec != "" { // a spec that cannot be read is the caller's mistake, not a failed build
+		if _, err := synth.Read(ctx, synth.Input{Spec: request.Spec}); err != nil {
+			return task.Task{}, err
+		}
+	}
+	return t, nil
+}
+
+func checkText(t task.Task) error {
+	requirements := strings.Join(t.Requirements, "")
+	switch goalLength, requirementsLength := utf8.RuneCountInString(t.Goal), utf8.RuneCountInString(requirements); {
+	case isBlank(t.Goal):
+		return invalid("goal is empty: say what to build")
+	case goalLength > MaxGoal:
+		return invalid("goal has %d characters; the limit is %d", goalLength, MaxGoal)
+	case len(t.Requirements) > MaxRequirements:
+		return invalid("requirements has %d entries; the limit is %d", len(t.Requirements), MaxRequirements)
+	case requirementsLength > maxRequirementsText:
+		return invalid("requirements have %d characters in all; the limit is %d", requirementsLength, maxRequirementsText)
+	case !utf8.ValidString(t.Goal+requirements) || strings.ContainsRune(t.Goal+requirements, 0):
+		return invalid("goal and requirements must be UTF-8 text with no NUL character")
+	}
+	for i, requirement := range t.Requirements {
+		if length := utf8.RuneCountInString(requirement); length > MaxGoal {
+			return invalid("requirement %d has %d characters; the limit is %d", i+1, length, MaxGoal)
+		}
+	}
+	return nil
+}
+
+func checkOptions(t task.Task) error {
+	switch {
+	case !slices.Contains([]task.Mode{task.Autonomous, task.PlanOnly, task.Interactive}, t.Mode):
+		return invalid("mode %.40q is not one that this version runs: autonomous, plan_only or interactive", t.Mode)
+	case !slices.Contains([]string{"", "python", "node", "go"}, t.Stack):
+		return invalid("stack %.40q is not python, node or go", t.Stack)
+	case t.MaxBudget < 0 || math.IsNaN(t.MaxBudget) || math.IsInf(t.MaxBudget, 0):
+		return invalid("max_budget must be a number of dollars, 0 or more")
+	}
+	return nil
+}
+
+func isBlank(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsSpace(r) && !unicode.Is(unicode.Cf, r) })
+}
+
+// fold is how a name from a fixed list is compared.
+func fold(name string) string { return strings.ToLower(strings.TrimSpace(name)) }
+
+func invalid(format string, args ...any) error {
+	return task.Errorf(task.InvalidRequest, format, args...)
+}

@@ -1,0 +1,147 @@
+// Package synth turns a goal into a blueprint, and a blueprint into files, with a ledger of what they must prove.
+package synth
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"forge/internal/task"
+	"forge/synth/internal/blueprint"
+	"forge/synth/internal/goal"
+	"forge/synth/internal/sqlschema"
+)
+
+// Capabilities says, for a caller whose goal went beyond it, what can be built with no model.
+const Capabilities = "Python REST services (FastAPI, Pydantic v2, SQLite, pytest) over entities with typed fields, " +
+	"constraints and references, with pagination, filters, sorting and search, from a goal or a SQL schema"
+
+// Input is what the caller asked for.
+type Input struct {
+	Goal         string
+	Requirements []string
+	// Stack is empty unless the caller named one.
+	Stack string
+	// Spec is a SQL schema, or empty.
+	Spec string
+}
+
+// Reading is what was understood of an Input.
+type Reading struct {
+	// Assumptions say what the input left open, and what was chosen.
+	Assumptions []string
+	blueprint   *blueprint.Blueprint
+	claims      []blueprint.Claim
+}
+
+// Read understands as much of the input as it can. It fails only if the spec cannot be read.
+func Read(ctx context.Context, in Input) (*Reading, error) {
+	var spec blueprint.Reading
+	if in.Spec != "" {
+		var err error
+		if spec, err = sqlschema.Read(ctx, in.Spec); err != nil {
+			return nil, err
+		}
+	}
+	words := goal.Read(goal.Input{Goal: in.Goal, Requirements: in.Requirements, Stack: in.Stack, Spec: spec.Blueprint})
+	reading := &Reading{blueprint: words.Blueprint, claims: words.Claims, Assumptions: append([]string{}, words.Assumptions...)}
+	if words.Blueprint != nil {
+		reading.claims = append(reading.claims, spec.Claims...)
+		reading.Assumptions = append(reading.Assumptions, spec.Assumptions...)
+	}
+	return reading, nil
+}
+
+// Buildable reports whether anything was understood that a stack can build.
+func (r *Reading) Buildable() bool { return r.blueprint != nil }
+
+// Summary says in a few words what was understood.
+func (r *Reading) Summary() string {
+	if r.blueprint == nil {
+		return "nothing that can be built"
+	}
+	summary := fmt.Sprintf("a %s %s", r.stack(), r.blueprint.Kind)
+	var names []string
+	for _, entity := range r.blueprint.Entities {
+		names = append(names, entity.Plural)
+	}
+	if len(names) == 0 {
+		return summary
+	}
+	return summary + " for " + strings.Join(names, ", ")
+}
+
+// Ledger has an entry for each clause: unmet if it was not understood, else pending with no evidence named yet.
+func (r *Reading) Ledger() []task.Entry {
+	ledger := make([]task.Entry, len(r.claims))
+	for i, claim := range r.claims {
+		ledger[i] = task.Entry{Text: claim.Text, Status: task.EntryPending, EvidenceSource: task.SourceTemplate, Evidence: []task.Evidence{}}
+		if claim.Unmet != "" || r.blueprint == nil {
+			ledger[i].Status, ledger[i].Reason = task.EntryUnmet, cmp.Or(claim.Unmet, "no project was built")
+		}
+	}
+	return ledger
+}
+
+func (r *Reading) stack() string { return cmp.Or(r.blueprint.Stack, defaultStack) }
+
+// Project is a rendered blueprint.
+type Project struct {
+	Kind, Stack string
+	// Blueprint is the description that was rendered, as JSON.
+	Blueprint []byte
+	// Files maps slash-separated paths to contents.
+	Files map[string][]byte
+	// Ledger names, for each clause that the files answer, the evidence that would prove it.
+	Ledger []task.Entry
+}
+
+// Render makes the project of a buildable reading. The same reading gives the same bytes.
+func (r *Reading) Render() (*Project, error) {
+	if !r.Buildable() {
+		return nil, task.Errorf(task.NeedsModel, "nothing was understood that can be built")
+	}
+	render, known := stacks[r.stack()]
+	if !known {
+		return nil, task.Errorf(task.NeedsModel, "the %s stack cannot be built", r.stack())
+	}
+	if err := r.blueprint.Validate(); err != nil {
+		return nil, fmt.Errorf("the blueprint is not valid: %w", err)
+	}
+	files, prove, err := render(r.blueprint)
+	if err != nil {
+		return nil, err
+	}
+	project := &Project{Kind: r.blueprint.Kind, Stack: r.stack(), Files: files, Ledger: r.Ledger()}
+	for i, claim := range r.claims {
+		if entry := &project.Ledger[i]; entry.Status == task.EntryPending {
+			if entry.Awaited, err = evidenceFor(claim, prove); err != nil {
+				entry.Status, entry.Reason = task.EntryUnmet, err.Error()
+			}
+		}
+	}
+	project.Blueprint, err = json.MarshalIndent(r.blueprint, "", "  ")
+	return project, err
+}
+
+func evidenceFor(claim blueprint.Claim, prove prover) ([]task.Evidence, error) {
+	var all []task.Evidence
+	for _, need := range claim.Needs {
+		found, err := prove(need)
+		if err != nil {
+			return nil, err
+		}
+		if len(found) == 0 {
+			return nil, fmt.Errorf("nothing in the project shows its %s", need.Kind)
+		}
+		for _, evidence := range found {
+			if !slices.Contains(all, evidence) {
+				all = append(all, evidence)
+			}
+		}
+	}
+	return all, nil
+}

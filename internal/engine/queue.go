@@ -19,7 +19,8 @@ import (
 
 // queue holds the builds that a server has accepted.
 type queue struct {
-	client *river.Client[*sql.Tx]
+	client  *river.Client[*sql.Tx]
+	workers int
 	// sole shows that no other server works this database.
 	sole *flock.Flock
 }
@@ -32,7 +33,7 @@ func (buildJob) Kind() string { return "build" }
 
 // StartWorkers builds queued tasks, this many at a time, until Close. River writes to log.
 func (e *Engine) StartWorkers(ctx context.Context, count int, log *slog.Logger) (err error) {
-	q := &queue{sole: flock.New(filepath.Join(e.config.DataDir, "serve.lock"))}
+	q := &queue{workers: count, sole: flock.New(filepath.Join(e.config.DataDir, "serve.lock"))}
 	if locked, err := q.sole.TryLock(); err != nil {
 		return err
 	} else if !locked {
@@ -86,6 +87,13 @@ func (q *queue) add(ctx context.Context, id string) store.Also {
 		_, err := q.client.InsertTx(ctx, tx, buildJob{TaskID: id}, nil)
 		return err
 	}
+}
+
+func (q *queue) status(ctx context.Context, pool *sql.DB) (QueueStatus, error) {
+	status := QueueStatus{Workers: q.workers}
+	err := pool.QueryRowContext(ctx, `SELECT count(*) FILTER (WHERE state != 'running'), count(*) FILTER (WHERE state = 'running')
+		FROM river_job WHERE finalized_at IS NULL`).Scan(&status.Waiting, &status.Running)
+	return status, err
 }
 
 func (q *queue) stop() error {

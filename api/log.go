@@ -1,0 +1,63 @@
+package api
+
+import (
+	"context"
+	"crypto/rand"
+	"log/slog"
+	"net/http"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"forge/internal/engine"
+)
+
+type requestIDKey struct{}
+
+// plainID is what a caller's own request id must look like to be logged and sent back.
+var plainID = regexp.MustCompile(`^[\w.:-]{1,64}$`)
+
+func requestID(ctx context.Context) string {
+	id, _ := ctx.Value(requestIDKey{}).(string)
+	return id
+}
+
+// observe gives each request an id, then logs and counts it.
+func (s *server) observe(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		started, request := time.Now(), c.Request()
+		id := request.Header.Get(echo.HeaderXRequestID)
+		if !plainID.MatchString(id) {
+			id = rand.Text()
+		}
+		c.Response().Header().Set(echo.HeaderXRequestID, id)
+		c.Response().Header().Set(echo.HeaderXContentTypeOptions, "nosniff")
+		c.SetRequest(request.WithContext(context.WithValue(request.Context(), requestIDKey{}, id)))
+		if err := next(c); err != nil {
+			c.Error(err)
+		}
+
+		status, took := c.Response().Status, time.Since(started)
+		s.metrics.countRequest(request.Method, c.Path(), status, took)
+		level := slog.LevelInfo
+		if status == http.StatusOK && (c.Path() == "/metrics" || slices.Contains(keylessPaths, c.Path())) {
+			level = slog.LevelDebug // monitors call these every few seconds
+		}
+		s.Log.Log(request.Context(), level, "request", "request_id", id, "method", request.Method,
+			"path", request.URL.Path, "status", status, "duration_ms", took.Milliseconds())
+		return nil
+	}
+}
+
+func (s *server) logEvent(event engine.Event) {
+	switch event.Kind {
+	case engine.Stopped:
+		s.Log.Info("task stopped", "task_id", event.TaskID, "state", event.State)
+	case engine.Progressed:
+		s.Log.Info(event.Message, "task_id", event.TaskID)
+	case engine.StageEnded:
+		s.Log.Debug("stage ended", "task_id", event.TaskID, "stage", event.Stage.Stage, "status", event.Stage.Status, "duration_ms", event.Stage.DurationMS)
+	}
+}

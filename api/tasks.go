@@ -1,0 +1,110 @@
+package api
+
+import (
+	"context"
+	"math"
+	"net/http"
+	"time"
+
+	"forge/internal/engine"
+	"forge/internal/task"
+)
+
+const taskPath = prefix + "/tasks/{id}"
+
+type taskInput struct {
+	ID string `path:"id"`
+}
+
+type getInput struct {
+	ID   string  `path:"id"`
+	Wait float64 `query:"wait" minimum:"0" doc:"Seconds to hold the reply until the task stops; at most 900 are waited"`
+}
+
+type generateInput struct {
+	Wait float64 `query:"wait" minimum:"0" doc:"Seconds to hold the reply until the task stops; at most 900 are waited"`
+	Body buildRequest
+}
+
+// buildRequest has the contract's fields that this version cannot honour too: to ignore them would build the wrong thing.
+type buildRequest struct {
+	engine.Request
+	Files      map[string]string `json:"files,omitempty" doc:"Refused in this version"`
+	RepoURL    string            `json:"repo_url,omitempty" doc:"Refused in this version"`
+	LocalPath  string            `json:"local_path,omitempty" doc:"Refused in this version"`
+	WebhookURL string            `json:"webhook_url,omitempty" doc:"Refused in this version"`
+}
+
+type createdReply struct {
+	Location string `header:"Location"`
+	Body     task.Task
+}
+
+type listInput struct {
+	Status string `query:"status" doc:"Only tasks in this state"`
+	Limit  int    `query:"limit" default:"50" minimum:"1" maximum:"500"`
+	Offset int    `query:"offset" minimum:"0"`
+}
+
+func (s *server) addTasks() {
+	for id, path := range map[string]string{"generate": "/generate", "create-task": prefix + "/tasks"} {
+		op := operation(id, http.MethodPost, path, "Build a project from a goal")
+		op.DefaultStatus = http.StatusCreated
+		route(s, op, s.generate)
+	}
+	allowEmptyReport(s.api)
+	route(s, operation("list-tasks", http.MethodGet, prefix+"/tasks", "List tasks, newest first"),
+		func(ctx context.Context, in *listInput) (*reply[[]task.Task], error) {
+			return replyWith(s.Engine.List(ctx, in.Status, in.Limit, in.Offset))
+		})
+	route(s, operation("get-task", http.MethodGet, taskPath, "Get a task"),
+		func(ctx context.Context, in *getInput) (*reply[task.Task], error) {
+			return replyWith(s.Engine.Wait(ctx, in.ID, patience(in.Wait)))
+		})
+	route(s, operation("delete-task", http.MethodDelete, taskPath, "Remove a task and its workspace"),
+		func(ctx context.Context, in *taskInput) (*struct{}, error) { return nil, s.Engine.Delete(ctx, in.ID) })
+	route(s, operation("cancel-task", http.MethodPost, taskPath+"/cancel", "Stop a task that has no verdict yet"),
+		func(ctx context.Context, in *taskInput) (*reply[engine.Transition], error) {
+			return replyWith(s.Engine.Cancel(ctx, in.ID))
+		})
+	route(s, operation("resume-task", http.MethodPost, taskPath+"/resume", "Let a task go on past its plan"),
+		func(ctx context.Context, in *taskInput) (*reply[engine.Transition], error) {
+			return replyWith(s.Engine.Resume(ctx, in.ID))
+		})
+}
+
+func (s *server) generate(ctx context.Context, in *generateInput) (*createdReply, error) {
+	if field := in.Body.unsupported(); field != "" {
+		return nil, task.Errorf(task.InvalidRequest, "%s is not supported in this version; leave it out", field)
+	}
+	t, err := s.Engine.Submit(ctx, in.Body.Request)
+	if err != nil {
+		return nil, err
+	}
+	s.Log.Info("task accepted", "request_id", requestID(ctx), "task_id", t.ID)
+	if in.Wait > 0 {
+		t, err = s.Engine.Wait(ctx, t.ID, patience(in.Wait))
+	}
+	return &createdReply{Location: prefix + "/tasks/" + t.ID, Body: t}, err
+}
+
+func (r buildRequest) unsupported() string {
+	switch {
+	case len(r.Files) > 0:
+		return "files"
+	case r.RepoURL != "":
+		return "repo_url"
+	case r.LocalPath != "":
+		return "local_path"
+	case r.WebhookURL != "":
+		return "webhook_url"
+	}
+	return ""
+}
+
+func patience(seconds float64) time.Duration {
+	if math.IsNaN(seconds) {
+		return 0
+	}
+	return time.Duration(min(seconds, engine.MaxTimeout.Seconds()) * float64(time.Second))
+}

@@ -1,0 +1,104 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+
+	"github.com/spf13/cobra"
+
+	"forge/internal/engine"
+	"forge/internal/task"
+	"forge/workspaces"
+)
+
+type buildOptions struct {
+	request   engine.Request
+	spec, out string
+}
+
+func buildCommand(c *console) *cobra.Command {
+	var o buildOptions
+	cmd := &cobra.Command{
+		Use: "build GOAL", Short: "Build a project from a goal, and verify it",
+		Long: "Build a project from a goal, and verify it.\n\nExits with 0 if the task is COMPLETED, 2 if it did not pass, and 1 if it could not run.",
+		Example: `  forge build "Library API: books with a title, a unique ISBN and a price" --out library
+  forge build "REST API for this schema" --spec schema.sql -r pagination`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return usageError(cmd, "give one goal, in quotes")
+			}
+			if cmd.Flags().Changed("spec") && o.spec == "" || cmd.Flags().Changed("out") && o.out == "" {
+				return usageError(cmd, "--spec and --out each need a path, and one is empty")
+			}
+			o.request.Goal = args[0]
+			return build(cmd.Context(), c, o)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringArrayVarP(&o.request.Requirements, "requirement", "r", nil, "a further `clause` that must hold; may be repeated")
+	flags.StringVar(&o.spec, "spec", "", "a SQL schema `file`, whose tables become the entities")
+	flags.StringVar(&o.request.Stack, "stack", "", "python, node or go (default python)")
+	flags.StringVar(&o.request.Mode, "mode", "", "autonomous, plan_only or interactive (default autonomous)")
+	o.request.MaxBudget = flags.Float64("budget", engine.DefaultBudget, "the most to spend on a model, in `USD`")
+	flags.StringVar(&o.out, "out", "", "a new or empty `folder` to copy the project to")
+	return cmd
+}
+
+func build(ctx context.Context, c *console, o buildOptions) (err error) {
+	if o.spec != "" {
+		if o.request.Spec, err = readSpec(o.spec); err != nil {
+			return err
+		}
+	}
+	if o.out != "" {
+		if err := workspaces.CheckExport(o.out); err != nil {
+			return err
+		}
+	}
+	p, err := openParts()
+	if err != nil {
+		return err
+	}
+	defer p.Close()
+	forge, err := p.openEngine(ctx, p.logger(c.log, slog.LevelWarn))
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(forge.Close(), err) }()
+	forge.Listen(c.showProgress)
+	t, err := forge.Build(ctx, o.request)
+	if err != nil {
+		return err
+	}
+
+	project, err := forge.Project(context.WithoutCancel(ctx), t.ID)
+	if err != nil {
+		return err
+	}
+	var exportErr error
+	if o.out != "" && t.HasFiles() && t.State != task.Cancelled {
+		if exportErr = project.Export(o.out); exportErr == nil {
+			project = workspaces.Folder(o.out)
+		}
+	}
+	if err := c.showTask(t, project); err != nil {
+		return err
+	}
+	if exportErr != nil {
+		c.json = false // standard output has its one document
+		return fmt.Errorf("the project stays in %s: %w", project, exportErr)
+	}
+	return exitFor(t)
+}
+
+func exitFor(t task.Task) error {
+	switch {
+	case t.State == task.Cancelled, t.Error != nil && (*t.Error == task.ToolMissing || *t.Error == task.Internal):
+		return exitCode(exitCouldNotRun)
+	case t.State == task.Failed:
+		return exitCode(exitDidNotPass)
+	}
+	return nil
+}

@@ -1,0 +1,51 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"unicode"
+
+	"forge/internal/task"
+)
+
+// printJSON prints a result for programs.
+func (c *console) printJSON(result any) error {
+	encoder := json.NewEncoder(c.out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(result)
+}
+
+// printf prints a result for people.
+func (c *console) printf(format string, args ...any) {
+	fmt.Fprint(c.out, printable(fmt.Sprintf(format, args...)))
+}
+
+// progressf tells people what is going on.
+func (c *console) progressf(format string, args ...any) {
+	fmt.Fprint(c.log, printable(fmt.Sprintf(format, args...)))
+}
+
+// fail reports why a command could not run. With --json, standard output has it too, as the API would give it.
+func (c *console) fail(err error) {
+	code := task.CodeOf(err)
+	if code == task.Internal {
+		c.progressf("forge: %v\n", err)
+	} else {
+		c.progressf("forge: %s: %v\n", code, err)
+	}
+	if c.json {
+		_ = c.printJSON(map[string]any{"error": code, "detail": err.Error()}) // there is nowhere left to report to
+	}
+}
+
+// printable keeps a goal's or a tool's text from steering the terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return ' '
+		}
+		return r
+	}, text)
+}

@@ -1,0 +1,55 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"log/slog"
+
+	"forge/internal/engine"
+	"forge/internal/redact"
+	"forge/internal/toolchain"
+	"forge/sandbox"
+)
+
+// parts are what the commands work with, wired up from the settings.
+type parts struct {
+	settings settings
+	redactor redact.Redactor
+	sandbox  *sandbox.Sandbox
+	python   *toolchain.Python
+}
+
+func openParts() (*parts, error) {
+	s, err := readSettings()
+	if err != nil {
+		return nil, err
+	}
+	box, err := sandbox.New(sandbox.Config{AllowEnv: s.AllowEnv, Secrets: s.secrets()})
+	if err != nil {
+		return nil, err
+	}
+	return &parts{settings: s, redactor: redact.New(s.secrets()...), sandbox: box, python: toolchain.NewPython(box, s.CacheDir, s.Python)}, nil
+}
+
+func (p *parts) Close() error { return p.sandbox.Close() }
+
+func (p *parts) openEngine(ctx context.Context, log *slog.Logger) (*engine.Engine, error) {
+	if err := p.settings.checkEngine(); err != nil {
+		return nil, err
+	}
+	return engine.Open(ctx, engine.Config{DataDir: p.settings.DataDir, Sandbox: p.sandbox, Python: p.python, Redactor: p.redactor, Log: log})
+}
+
+// logger writes one line of JSON for each record at this level or above, with secrets masked.
+func (p *parts) logger(w io.Writer, level slog.Level) *slog.Logger {
+	return slog.New(slog.NewJSONHandler(w, &slog.HandlerOptions{Level: level, ReplaceAttr: func(_ []string, attr slog.Attr) slog.Attr {
+		switch attr.Value.Kind() {
+		case slog.KindTime:
+			return slog.Time(attr.Key, attr.Value.Time().UTC())
+		case slog.KindString, slog.KindAny:
+			return slog.String(attr.Key, p.redactor.String(fmt.Sprint(attr.Value)))
+		}
+		return attr
+	}}))
+}

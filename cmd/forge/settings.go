@@ -1,0 +1,121 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"reflect"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/caarlos0/env/v11"
+
+	"forge/internal/task"
+)
+
+// settings are the variables that every command reads. docs/settings.md describes them.
+type settings struct {
+	Env      string     `env:"FORGE_ENV" envDefault:"development"`
+	DataDir  string     `env:"FORGE_DATA_DIR"`
+	CacheDir string     `env:"FORGE_CACHE_DIR"`
+	Python   string     `env:"FORGE_PYTHON"`
+	AllowEnv []string   `env:"SAFE_HOST_ENV_ALLOWLIST"`
+	LogLevel slog.Level `env:"FORGE_LOG_LEVEL" envDefault:"info"`
+
+	Provider    string `env:"DEFAULT_PROVIDER" envDefault:"direct"`
+	DatabaseURL string `env:"FORGE_DATABASE_URL"`
+
+	ForgeKey     string `env:"FORGE_API_KEY"`
+	FridayKey    string `env:"FRIDAY_API_KEY"`
+	OpenAIKey    string `env:"OPENAI_API_KEY"`
+	AnthropicKey string `env:"ANTHROPIC_API_KEY"`
+	GeminiKey    string `env:"GEMINI_API_KEY"`
+}
+
+func readSettings() (settings, error) {
+	s, err := parseEnv[settings]()
+	if err != nil {
+		return s, err
+	}
+	s.Env, s.Provider = strings.ToLower(s.Env), strings.ToLower(s.Provider)
+	if !slices.Contains([]string{"development", "staging", "production"}, s.Env) {
+		return s, badSetting("FORGE_ENV", "%q is not development, staging or production", s.Env)
+	}
+	for i, name := range s.AllowEnv {
+		s.AllowEnv[i] = strings.TrimSpace(name)
+	}
+	if s.DataDir, err = folderSetting("FORGE_DATA_DIR", s.DataDir, userDataDir); err != nil {
+		return s, err
+	}
+	s.CacheDir, err = folderSetting("FORGE_CACHE_DIR", s.CacheDir, os.UserCacheDir)
+	return s, err
+}
+
+// parseEnv fills a struct from the environment. Space around a value, such as the CR of a file saved on Windows, is
+// no part of it, and an empty variable is an unset one.
+func parseEnv[T any]() (T, error) {
+	variables := env.ToMap(os.Environ())
+	for name, value := range variables {
+		if variables[name] = strings.TrimSpace(value); variables[name] == "" {
+			delete(variables, name)
+		}
+	}
+	parsed, err := env.ParseAsWithOptions[T](env.Options{Environment: variables})
+	if bad, ok := errors.AsType[env.ParseError](err); ok {
+		field, _ := reflect.TypeFor[T]().FieldByName(bad.Name)
+		err = badSetting(field.Tag.Get("env"), "%v", bad.Err)
+	}
+	return parsed, err
+}
+
+// checkEngine refuses what only a later version could honour, rather than quietly do something else.
+func (s settings) checkEngine() error {
+	switch {
+	case s.Provider != "direct":
+		return badSetting("DEFAULT_PROVIDER", "this version of Forge has only direct, not %q", s.Provider)
+	case s.DatabaseURL != "":
+		return badSetting("FORGE_DATABASE_URL", "this version of Forge keeps its tasks only in SQLite, in FORGE_DATA_DIR; unset it")
+	}
+	return nil
+}
+
+func (s settings) production() bool { return s.Env == "production" }
+
+func (s settings) apiKeys() []string { return nonEmpty(s.ForgeKey, s.FridayKey) }
+
+func (s settings) secrets() []string {
+	return nonEmpty(s.ForgeKey, s.FridayKey, s.OpenAIKey, s.AnthropicKey, s.GeminiKey, s.DatabaseURL)
+}
+
+func nonEmpty(values ...string) []string {
+	return slices.DeleteFunc(values, func(value string) bool { return value == "" })
+}
+
+func folderSetting(name, value string, userDir func() (string, error)) (string, error) {
+	if value == "" {
+		base, err := userDir()
+		if err != nil {
+			return "", badSetting(name, "it is needed, because %v", err)
+		}
+		value = filepath.Join(base, "forge")
+	}
+	return filepath.Abs(value)
+}
+
+func userDataDir() (string, error) {
+	if runtime.GOOS == "darwin" || runtime.GOOS == "windows" {
+		return os.UserConfigDir()
+	}
+	home, err := os.UserHomeDir()
+	if dir := os.Getenv("XDG_DATA_HOME"); dir != "" || err == nil {
+		return cmp.Or(dir, filepath.Join(home, ".local", "share")), nil
+	}
+	return "", err
+}
+
+func badSetting(name, format string, args ...any) error {
+	return task.Errorf(task.InvalidRequest, name+": "+format, args...)
+}

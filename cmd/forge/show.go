@@ -1,0 +1,126 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"al.essio.dev/pkg/shellescape"
+
+	"forge/internal/engine"
+	"forge/internal/task"
+	"forge/internal/toolchain"
+	"forge/workspaces"
+)
+
+// mostFindings is how many of one check's findings are shown; --json has them all.
+const mostFindings = 5
+
+// showProgress prints a stage's name as it starts, and what it did as it ends.
+func (c *console) showProgress(event engine.Event) {
+	switch event.Kind {
+	case engine.StageStarted:
+		c.progressf("%-15s", event.Stage.Stage)
+	case engine.Progressed:
+		c.progressf("%s\n%15s", event.Message, "")
+	case engine.StageEnded:
+		c.progressf("%-6s %6s  %s\n", event.Stage.Status, duration(event.Stage.DurationMS), event.Message)
+	case engine.Stopped:
+		if event.State == task.Cancelled {
+			c.progressf("cancelled\n")
+		}
+	}
+}
+
+func duration(milliseconds int64) string {
+	if milliseconds < 1000 {
+		return fmt.Sprintf("%dms", milliseconds)
+	}
+	return fmt.Sprintf("%.1fs", (time.Duration(milliseconds) * time.Millisecond).Seconds())
+}
+
+// showTask prints a task that has stopped, whose files are in project.
+func (c *console) showTask(t task.Task, project workspaces.Folder) error {
+	if c.json {
+		return c.printJSON(t)
+	}
+	if report := t.Report.Report; report != nil {
+		c.printf("\nChecks\n")
+		for _, check := range report.Checks {
+			c.showCheck(check)
+		}
+	}
+	if len(t.Ledger) > 0 {
+		c.printf("\nLedger\n")
+	}
+	for _, entry := range t.Ledger {
+		c.printf("  %-8s %s\n", entry.Status, strings.Join(strings.Fields(entry.Text), " "))
+		if why := grounds(entry); why != "" {
+			c.printf("%s\n", indent(why, 13))
+		}
+	}
+	if len(t.Assumptions) > 0 {
+		c.printf("\nAssumptions\n  %s\n", strings.Join(t.Assumptions, "\n  "))
+	}
+	c.showVerdict(t)
+	if t.HasFiles() && t.State != task.Cancelled {
+		return c.showHowToStart(project)
+	}
+	return nil
+}
+
+func (c *console) showCheck(check task.Check) {
+	const margin = 34
+	c.printf("  %-15s %-15s %s\n", check.Name, check.Status, strings.TrimSpace(indent(check.Summary, margin)))
+	for _, note := range check.Notes {
+		c.printf("%s\n", indent("note: "+note, margin))
+	}
+	if check.Name == task.Requirements {
+		return // the ledger follows
+	}
+	for _, finding := range check.Findings[:min(len(check.Findings), mostFindings)] {
+		place := ""
+		if finding.File != "" {
+			place = fmt.Sprintf("%s:%d: ", finding.File, finding.Line)
+		}
+		c.printf("%s\n", indent(fmt.Sprintf("%s[%s] %s", place, finding.Rule, finding.Message), 6))
+	}
+	if more := len(check.Findings) - mostFindings; more > 0 {
+		c.printf("      and %d more, which --json lists\n", more)
+	}
+}
+
+// grounds says why an entry has its status.
+func grounds(entry task.Entry) string {
+	switch {
+	case entry.Status != task.EntryProven:
+		return entry.Reason
+	case len(entry.Evidence) > 1:
+		return fmt.Sprintf("by %s and %d more", entry.Evidence[0], len(entry.Evidence)-1)
+	}
+	return "by " + string(entry.Evidence[0])
+}
+
+func (c *console) showVerdict(t task.Task) {
+	c.printf("\n%s  %s\n", t.State, t.ID)
+	switch {
+	case t.Error != nil:
+		c.printf("%s: %s\n", *t.Error, *t.ErrorMessage)
+	case !t.Ended():
+		c.printf("Stopped at the plan. Build again without --mode, or POST /api/v1/tasks/%s/resume to `forge serve`.\n", t.ID)
+	}
+}
+
+func (c *console) showHowToStart(project workspaces.Folder) error {
+	commands, err := toolchain.ReadCommands(project)
+	if err != nil {
+		return err
+	}
+	c.printf("\nThe project is in %s. To start it:\n  cd %s\n  %s\n  %s\n", project, shellescape.Quote(string(project)), commands.Setup, commands.Run)
+	return nil
+}
+
+func indent(text string, width int) string {
+	margin := strings.Repeat(" ", width)
+	return margin + strings.ReplaceAll(text, "\n", "\n"+margin)
+}

@@ -1,0 +1,85 @@
+// Package sqlschema reads a SQL schema into a blueprint.
+//
+// The text is split into statements, of which an in-memory SQLite runs only those that shape the schema. What SQLite
+// then holds is mapped to entities. Whatever the blueprint cannot carry becomes an unmet claim.
+package sqlschema
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"forge/internal/task"
+	"forge/synth/internal/blueprint"
+)
+
+const timeLimit = 5 * time.Second
+
+// Read returns the blueprint of a schema, with a claim for each table and object. The blueprint is valid, and the same
+// text gives the same reading. A text that cannot be read gives a task.InvalidRequest; if ctx ends, its error.
+func Read(ctx context.Context, text string) (blueprint.Reading, error) {
+	if err := refuseOtherFormats(text); err != nil {
+		return blueprint.Reading{}, err
+	}
+	limited, cancel := context.WithTimeout(ctx, timeLimit)
+	defer cancel()
+	reading, err := read(limited, text)
+	switch {
+	case ctx.Err() != nil:
+		return blueprint.Reading{}, ctx.Err()
+	case limited.Err() != nil:
+		return blueprint.Reading{}, invalid("the schema takes too long to read; the limit is %s", timeLimit)
+	}
+	return reading, err
+}
+
+func read(ctx context.Context, text string) (blueprint.Reading, error) {
+	db, err := openDatabase(ctx)
+	if err != nil {
+		return blueprint.Reading{}, fmt.Errorf("opening SQLite: %w", err)
+	}
+	defer db.close()
+
+	notes := &notes{}
+	if err := load(ctx, db, text, notes); err != nil {
+		return blueprint.Reading{}, err
+	}
+	tables, err := db.tables(ctx)
+	if err != nil {
+		return blueprint.Reading{}, err
+	}
+	objects, err := workingObjects(ctx, db, notes)
+	if err != nil {
+		return blueprint.Reading{}, err
+	}
+	reading := newSchema(tables, objects, notes).reading()
+	if err := reading.Blueprint.Validate(); err != nil {
+		return blueprint.Reading{}, invalid("the schema cannot be served: %v", err)
+	}
+	return reading, nil
+}
+
+// notes collects what was chosen for the caller, and what the project will not honour.
+type notes struct {
+	assumptions []string
+	unmet       []blueprint.Claim
+}
+
+func (n *notes) assume(format string, args ...any) {
+	if sentence := fmt.Sprintf(format, args...); !slices.Contains(n.assumptions, sentence) {
+		n.assumptions = append(n.assumptions, sentence)
+	}
+}
+
+func (n *notes) leaveOut(what, format string, args ...any) {
+	n.unmet = append(n.unmet, blueprint.Claim{Text: what, Unmet: fmt.Sprintf(format, args...)})
+}
+
+func invalid(format string, args ...any) error {
+	return task.Errorf(task.InvalidRequest, format, args...)
+}
+
+func invalidAt(line int, format string, args ...any) error {
+	return invalid("line %d of the schema: %s", line, fmt.Sprintf(format, args...))
+}

@@ -2,6 +2,7 @@ package sqlschema
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -53,7 +54,8 @@ func (db *database) entries(ctx context.Context, source string, args ...any) ([]
 		"SELECT type, name, sql FROM "+source+" ORDER BY rowid", args...)
 }
 
-func (db *database) tables(ctx context.Context) ([]table, error) {
+// tables describes the caller's tables. lines gives, by folded name, the line to report for each.
+func (db *database) tables(ctx context.Context, lines map[string]int) ([]table, error) {
 	entries, err := db.entries(ctx, `sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite\_%' ESCAPE '\'`)
 	switch {
 	case err != nil:
@@ -61,7 +63,8 @@ func (db *database) tables(ctx context.Context) ([]table, error) {
 	case len(entries) == 0:
 		return nil, invalid("the spec defines no tables that can be served; %s", giveSQL)
 	case len(entries) > blueprint.MaxEntities:
-		return nil, invalid("the schema has %d tables; the limit is %d", len(entries), blueprint.MaxEntities)
+		return nil, invalidAt(lines[fold(entries[blueprint.MaxEntities].Name)], "there are %d tables; the limit is %d",
+			len(entries), blueprint.MaxEntities)
 	}
 	tables := make([]table, len(entries))
 	for i, entry := range entries {
@@ -70,12 +73,24 @@ func (db *database) tables(ctx context.Context) ([]table, error) {
 		if err := db.describe(ctx, t); err != nil {
 			return nil, fmt.Errorf("describing table %s: %w", t.name, err)
 		}
-		if len(t.columns) > blueprint.MaxFields {
-			return nil, invalid("table %s has %d columns; the limit is %d", t.name, len(t.columns), blueprint.MaxFields)
+		if err := t.servable(); err != nil {
+			return nil, invalidAt(lines[fold(t.name)], "%v", err)
 		}
 		t.readDefinition(parse(entry.SQL))
 	}
 	return tables, nil
+}
+
+func (t *table) servable() error {
+	switch {
+	case t.name == "" || slices.ContainsFunc(t.columns, func(c column) bool { return c.name == "" }):
+		return errors.New("a table or one of its columns has an empty name")
+	case len(t.columns) > blueprint.MaxFields:
+		return fmt.Errorf("table %s has %d columns; the limit is %d", t.name, len(t.columns), blueprint.MaxFields)
+	case len(t.columns) == blueprint.MaxFields && len(t.primaryKey()) == 0:
+		return fmt.Errorf("table %s has no primary key and no room for one; the limit is %d columns", t.name, blueprint.MaxFields)
+	}
+	return nil
 }
 
 func (db *database) describe(ctx context.Context, t *table) (err error) {

@@ -69,28 +69,27 @@ func (e *entity) express(p phrase) bool {
 
 // expressEither handles the alternatives of an OR.
 func (e *entity) expressEither(choices []phrase) bool {
-	var excused []*blueprint.Field
+	var excused []*blueprint.Field // optional fields for which the whole condition holds if they are null
 	choices = slices.DeleteFunc(choices, func(choice phrase) bool {
-		if f := e.nullTested(choice, "IS NULL", "ISNULL"); f != nil {
+		f := e.nullTested(choice, "IS NULL", "ISNULL")
+		if f != nil && f.Optional {
 			excused = append(excused, f)
-			return true
 		}
-		return false
+		return f != nil
 	})
 	// A blueprint's rules already hold for a null, but only for one in a field that the rule is about.
 	for _, f := range excused {
 		for _, choice := range choices {
-			if f.Optional && slices.ContainsFunc(operands(choice, "AND"), func(part phrase) bool {
-				return !part.mentions(f.Column) || e.nullTested(part, "IS NOT NULL", "NOT NULL", "NOTNULL") != nil
-			}) {
+			if slices.ContainsFunc(operands(choice, "AND"), func(part phrase) bool { return !part.mentions(f.Column) }) {
 				return false
 			}
 		}
 	}
-	if len(choices) == 1 {
-		return e.express(choices[0])
+	expressed := len(choices) == 1 && e.express(choices[0]) || len(choices) > 1 && (e.expressValues(choices) || e.expressPatterns(choices))
+	for _, f := range excused {
+		f.Optional = true
 	}
-	return e.expressValues(choices) || e.expressPatterns(choices)
+	return expressed
 }
 
 // nullTested returns the field to which the phrase applies one of these tests, or nil.
@@ -142,6 +141,7 @@ func (e *entity) expressTest(p phrase) bool {
 		return narrow(f, blueprint.JSON)
 	}
 	if f := e.called(p[:min(len(p), 2)], "date|time|datetime"); f != nil && p.is("_ () IS NOT NULL") {
+		f.Optional = false
 		return narrow(f, blueprint.Type(fold(p[0].text)))
 	}
 	if i := p.find("BETWEEN"); i > 0 && !p[i-1].is("NOT") {
@@ -152,16 +152,19 @@ func (e *entity) expressTest(p phrase) bool {
 		return true
 	}
 	left, operator, right := comparison(p)
+	if i := p.find("IS"); i >= 0 { // unlike =, it is false of a null, unless the other side is null too
+		return e.holdsMoment(p[:i], p[i+1:]) || e.holdsMoment(p[i+1:], p[:i])
+	}
 	return operator != "" && (e.compare(left, operator, right) || e.compare(right, mirrored[operator], left))
 }
 
 // comparison cuts a phrase at its comparison, which it returns as a key of mirrored, or as "" if there is none.
 func comparison(p phrase) (left phrase, operator string, right phrase) {
-	i := p.find("<|<=|>|>=|=|==|!=|<>|IS")
+	i := p.find("<|<=|>|>=|=|==|!=|<>")
 	switch {
 	case i < 0:
 		return nil, "", nil
-	case p[i].is("==", "IS"):
+	case p[i].is("=="):
 		return p[:i], "=", p[i+1:]
 	case p[i].is("<>"):
 		return p[:i], "!=", p[i+1:]
@@ -190,12 +193,21 @@ func (e *entity) compare(left phrase, operator string, right phrase) bool {
 		return false
 	case isNumber:
 		return limit(f, operator, value)
+	case isConstant && isNumeric(f.Type): // a numeric column converts the text
+		value, isNumber = parseNumber(text)
+		return isNumber && limit(f, operator, value)
 	case isConstant && text == "" && (operator == "!=" || operator == ">"):
 		return limitLength(f, ">", 0)
 	case e.operand(right) != nil:
 		return e.relate(f, operator, e.operand(right))
 	}
-	return operator == "=" && e.called(right, "date|time|datetime") == f && narrow(f, blueprint.Type(fold(right.bare()[0].text)))
+	return operator == "=" && e.holdsMoment(left, right)
+}
+
+// holdsMoment handles the two sides of "day = date(day)", which is how SQLite is told that a text is a date.
+func (e *entity) holdsMoment(column, call phrase) bool {
+	f := e.operand(column)
+	return f != nil && e.called(call, "date|time|datetime") == f && narrow(f, blueprint.Type(fold(call.bare()[0].text)))
 }
 
 // relate adds a comparison of two fields.

@@ -17,7 +17,7 @@ type clock struct {
 func readClock(p phrase) (clock, bool) {
 	p = p.bare()
 	switch {
-	case p.is("CURRENT_TIMESTAMP|SYSDATE"), p.is("now|getdate|getutcdate|sysdatetime ()"):
+	case p.is("CURRENT_TIMESTAMP|LOCALTIMESTAMP|SYSDATE|SYSTIMESTAMP"), p.is("now|getdate|getutcdate|sysdatetime ()"):
 		return clock{gives: blueprint.DateTime}, true
 	case p.is("CURRENT_DATE"), p.is("curdate ()"):
 		return clock{gives: blueprint.Date}, true

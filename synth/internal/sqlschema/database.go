@@ -28,8 +28,8 @@ var mathFunctions = strings.Fields(`acos acosh asin asinh atan atan2 atanh ceil 
 type database struct {
 	pool *sql.DB
 	conn *sql.Conn
-	// guarded is true while SQL from the caller runs.
-	guarded bool
+	// guarded is true while SQL from the caller runs, and altering if that is an ALTER statement.
+	guarded, altering bool
 }
 
 // connector opens private in-memory databases, with no entry in the global list of drivers.
@@ -45,7 +45,7 @@ func openDatabase(ctx context.Context) (*database, error) {
 		conn.SetLimit(sqlite3.SQLITE_LIMIT_LENGTH, maxValueBytes)
 		conn.RegisterAuthorizer(func(action int, first, second, _ string) int {
 			// The driver cannot interrupt the compiling of a statement, so the deadline is also kept here.
-			if ctx.Err() != nil || db.guarded && !admits(action, first, second) {
+			if ctx.Err() != nil || db.guarded && !db.admits(action, first, second) {
 				return sqlite3.SQLITE_DENY
 			}
 			return sqlite3.SQLITE_OK
@@ -70,7 +70,7 @@ func (db *database) close() {
 }
 
 // admits reports whether a schema statement needs the action. The meaning of the two arguments depends on the action.
-func admits(action int, first, second string) bool {
+func (db *database) admits(action int, first, second string) bool {
 	switch action {
 	case sqlite3.SQLITE_CREATE_TABLE, sqlite3.SQLITE_CREATE_INDEX, sqlite3.SQLITE_CREATE_VIEW, sqlite3.SQLITE_CREATE_TRIGGER,
 		sqlite3.SQLITE_CREATE_TEMP_TABLE, sqlite3.SQLITE_CREATE_TEMP_INDEX, sqlite3.SQLITE_CREATE_TEMP_VIEW,
@@ -79,9 +79,10 @@ func admits(action int, first, second string) bool {
 		sqlite3.SQLITE_DROP_TEMP_TABLE, sqlite3.SQLITE_DROP_TEMP_INDEX, sqlite3.SQLITE_DROP_TEMP_VIEW,
 		sqlite3.SQLITE_DROP_TEMP_TRIGGER,
 		sqlite3.SQLITE_ALTER_TABLE, sqlite3.SQLITE_REINDEX, sqlite3.SQLITE_READ,
-		sqlite3.SQLITE_SELECT, // ALTER TABLE queries the catalogue
 		sqlite3.SQLITE_DELETE: // DROP TABLE asks for it
 		return true
+	case sqlite3.SQLITE_SELECT:
+		return db.altering // ALTER TABLE queries the catalogue; any other query would be a CREATE TABLE AS
 	case sqlite3.SQLITE_INSERT, sqlite3.SQLITE_UPDATE:
 		return isInternal(first)
 	case sqlite3.SQLITE_FUNCTION:
@@ -97,7 +98,7 @@ func isInternal(name string) bool { return strings.HasPrefix(fold(name), "sqlite
 
 // define runs SQL that came from the caller.
 func (db *database) define(ctx context.Context, statement string) error {
-	db.guarded = true
+	db.guarded, db.altering = true, newLexer(statement).next().is("ALTER")
 	defer func() { db.guarded = false }()
 	return db.exec(ctx, statement)
 }

@@ -13,6 +13,10 @@ import (
 	"forge/synth/internal/blueprint"
 )
 
+// sessionWords look like the bare words that SQLite takes as strings, but stand for a value of the moment.
+const sessionWords = "CURRENT_TIMESTAMP|CURRENT_DATE|CURRENT_TIME|LOCALTIMESTAMP|LOCALTIME|SYSDATE|SYSTIMESTAMP|" +
+	"CURRENT_USER|SESSION_USER|SYSTEM_USER"
+
 var (
 	truths = map[string]bool{
 		"1": true, "t": true, "true": true, "y": true, "yes": true,
@@ -59,7 +63,7 @@ func constantIn(expression phrase) (string, bool) {
 	if expression.is("json|jsonb ()") {
 		expression = expression[1].inner
 	}
-	return expression.at(0).value(), len(expression) == 1 && !expression.starts("CURRENT_TIMESTAMP|CURRENT_DATE|CURRENT_TIME")
+	return expression.at(0).value(), len(expression) == 1 && !expression.starts(sessionWords)
 }
 
 // numberIn returns the value of a number with an optional sign.

@@ -9,16 +9,17 @@ import (
 
 // dialectSigns are phrases that SQLite cannot read, and that tell which database a schema was written for.
 var dialectSigns = []struct{ dialect, pattern string }{
-	{"PostgreSQL", "CREATE|ALTER TYPE|DOMAIN|SEQUENCE|POLICY|MATERIALIZED"},
-	{"PostgreSQL", "COPY|INHERITS|EXCLUDE|OWNER|ILIKE|::|~|$$|\\"},
+	{"PostgreSQL", "CREATE|ALTER TYPE|DOMAIN|POLICY|MATERIALIZED"},
+	{"PostgreSQL", "INHERITS|EXCLUDE|ILIKE|::|~|$$"},
 	{"PostgreSQL", "USING gin|gist|brin"},
 	{"PostgreSQL", "ALTER COLUMN _ TYPE|SET"},
 	{"MySQL", "DELIMITER|FULLTEXT|SPATIAL|MODIFY|ENGINE|AUTO_INCREMENT"},
 	{"MySQL", "SET ("},
+	{"MySQL", "ADD UNIQUE? KEY|INDEX"},
 	{"SQL Server", "EXEC|DECLARE|PRINT|NOCHECK|PAD_INDEX|CLUSTERED|OBJECT_ID"},
 	{"Oracle", "VARCHAR2|TABLESPACE"},
 	{"another SQL dialect", "CREATE OR? REPLACE? FUNCTION|PROCEDURE|ROLE|USER"},
-	{"another SQL dialect", "GRANT|REVOKE|PARTITION"},
+	{"another SQL dialect", "PARTITION"},
 }
 
 // dialectOf returns a remark on the dialect that the tokens are in, or "" if they show none.

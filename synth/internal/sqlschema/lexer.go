@@ -48,6 +48,7 @@ func nest(flat phrase) (phrase, error) {
 		case t.is(")") && last == 0:
 			return nil, invalidAt(t.line, "a parenthesis closes that was never opened")
 		case t.is(")"):
+			open[last].end = t.line
 			open[last-1].inner = append(open[last-1].inner, open[last])
 			open = open[:last]
 		default:

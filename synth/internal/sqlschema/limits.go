@@ -107,6 +107,7 @@ func (e *entity) expressValues(choices []phrase) bool {
 		}
 	}
 	if f := e.called(subject, "typeof"); f != nil {
+		f.Optional = f.Optional && slices.Contains(values, "null")
 		return slices.Contains(values, storageClass(f.Type))
 	}
 	f := e.operand(subject)

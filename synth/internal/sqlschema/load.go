@@ -17,17 +17,20 @@ var shadowSuffixes = strings.Fields("_data _idx _content _docsize _config _segme
 
 // loader applies a script to the database.
 type loader struct {
-	db     *database
-	notes  *notes
-	tables int
+	db    *database
+	notes *notes
+	// lines gives, by folded name, the line on which each table got its name.
+	lines map[string]int
+	// begun is true once a schema statement has run, and uncommitted while one stands in an open transaction.
+	begun, uncommitted bool
 	// virtual names the virtual tables, which are never made.
 	virtual []string
 	// waiting holds the views, triggers and indexes that SQLite did not take where they stood.
 	waiting []phrase
 }
 
-func load(ctx context.Context, db *database, text string, notes *notes) error {
-	l := &loader{db: db, notes: notes}
+func (l *loader) load(ctx context.Context, text string) error {
+	l.noteHiddenObjects(text)
 	for statements := (script{newLexer(text)}); ctx.Err() == nil; {
 		statement, err := statements.statement()
 		switch {
@@ -35,8 +38,9 @@ func load(ctx context.Context, db *database, text string, notes *notes) error {
 			return err
 		case statement == nil:
 			return l.finish(ctx)
-		case statement.starts(schemaVerbs):
+		case statement.starts(schemaVerbs) && !isAdministration(statement):
 			err = l.apply(ctx, statement)
+			l.begun, l.uncommitted = l.begun || statement.starts("CREATE"), true
 		default:
 			err = l.skip(statement)
 		}
@@ -47,37 +51,10 @@ func load(ctx context.Context, db *database, text string, notes *notes) error {
 	return ctx.Err()
 }
 
-// skip passes a statement that leaves the schema alone.
-func (l *loader) skip(head phrase) error {
-	if head.starts("VACUUM") && head.find("INTO") >= 0 {
-		return refusal(head[0].line, "VACUUM INTO")
-	}
-	if !head.starts(dataVerbs) {
-		return nil
-	}
-	target := head.from(head.match("_ OR? ABORT|FAIL|IGNORE|REPLACE|ROLLBACK? INTO|FROM?"))
-	name := target.at(target.match("_ .")).value()
-	if !sameName(name, "sqlite_schema") && !sameName(name, "sqlite_master") {
-		if !isInternal(name) {
-			l.notes.assume("The schema's data statements are skipped: the project's database starts empty.")
-		}
-		return nil
-	}
-	// This is how .dump writes a virtual table.
-	for _, t := range head {
-		if definition := parse(t.value()); t.kind == literal && definition.starts("CREATE VIRTUAL TABLE") {
-			_, name, _ := subject(definition)
-			l.virtual = append(l.virtual, name)
-			return nil
-		}
-	}
-	return refusal(head[0].line, "writing to "+name)
-}
-
 func (l *loader) apply(ctx context.Context, statement phrase) error {
 	kind, name, rest := subject(statement)
 	switch {
-	case isInternal(name), statement.starts("CREATE|DROP DATABASE|SCHEMA|EXTENSION"):
+	case isInternal(name):
 		return nil
 	case statement.starts("CREATE VIRTUAL TABLE"):
 		l.virtual = append(l.virtual, name)
@@ -85,12 +62,15 @@ func (l *loader) apply(ctx context.Context, statement phrase) error {
 	case statement.starts("DROP"):
 		return l.drop(ctx, statement)
 	case statement.starts("CREATE") && kind == "table":
-		if l.tables++; l.tables > maxLiveTables {
-			return invalidAt(statement[0].line, "there are too many tables; the limit is %d", blueprint.MaxEntities)
+		if err := l.admitTable(statement); err != nil {
+			return err
 		}
 		if rest.starts("AS") {
 			return l.copyColumns(ctx, statement)
 		}
+	case rest.is("RENAME TO _"):
+		delete(l.lines, fold(name))
+		l.lines[fold(rest[2].value())] = statement[0].line
 	}
 	tried, err := l.run(ctx, statement)
 	switch {
@@ -103,9 +83,26 @@ func (l *loader) apply(ctx context.Context, statement phrase) error {
 	return l.explain(ctx, tried, err)
 }
 
+// admitTable records where a table is made, and refuses what SQLite would take in another sense than was meant.
+func (l *loader) admitTable(statement phrase) error {
+	_, name, rest := subject(statement)
+	if l.lines[fold(name)] == 0 {
+		l.lines[fold(name)] = statement[0].line
+	}
+	if len(l.lines) > maxLiveTables {
+		return invalidAt(statement[0].line, "there are too many tables; the limit is %d", blueprint.MaxEntities)
+	}
+	for _, item := range rest.at(0).inner.split(",") {
+		if item.starts("LIKE _") && l.lines[fold(item[1].value())] > 0 {
+			return invalidAt(item[0].line, "SQLite cannot read `%s`; list the table's columns instead", item)
+		}
+	}
+	return nil
+}
+
 // run applies a statement as it was written or, failing that, in translation. It returns the form that it tried last.
 func (l *loader) run(ctx context.Context, statement phrase) (phrase, error) {
-	err := l.change(ctx, statement)
+	err := l.db.change(ctx, statement)
 	if err == nil || says(err, "already exists") {
 		return statement, err
 	}
@@ -114,7 +111,7 @@ func (l *loader) run(ctx context.Context, statement phrase) (phrase, error) {
 		return statement, err
 	}
 	for _, part := range translation {
-		if err := l.change(ctx, part); err != nil {
+		if err := l.db.change(ctx, part); err != nil {
 			return part, err
 		}
 	}
@@ -122,29 +119,10 @@ func (l *loader) run(ctx context.Context, statement phrase) (phrase, error) {
 	return statement, nil
 }
 
-func (l *loader) change(ctx context.Context, statement phrase) error {
-	_, name, rest := subject(statement)
-	if statement.starts("ALTER TABLE") && rest.starts("ADD") && isConstraint(rest.from(1)) {
-		return l.addConstraint(ctx, name, rest.from(1))
-	}
-	err := l.db.define(ctx, statement.sql())
-	if !says(err, "error in view", "error in trigger") || !rest.starts("RENAME TO") {
-		return err
-	}
-	// Migrations rebuild a table under another name, which leaves its views dangling until the name is restored.
-	if err := l.db.exec(ctx, "PRAGMA legacy_alter_table = ON"); err != nil {
-		return err
-	}
-	if err := l.db.define(ctx, statement.sql()); err != nil {
-		return err
-	}
-	return l.db.exec(ctx, "PRAGMA legacy_alter_table = OFF")
-}
-
 // drop accepts the removal of what does not exist, with which many scripts begin.
 func (l *loader) drop(ctx context.Context, statement phrase) error {
 	kind, name, _ := subject(statement)
-	if l.tables == 0 && len(l.virtual) == 0 && len(l.waiting) == 0 {
+	if !l.begun {
 		return nil
 	}
 	l.virtual = slices.DeleteFunc(l.virtual, func(table string) bool { return kind == "table" && sameName(table, name) })
@@ -155,40 +133,17 @@ func (l *loader) drop(ctx context.Context, statement phrase) error {
 	if tried, err := l.run(ctx, statement); err != nil && !says(err, "no such") {
 		return l.explain(ctx, tried, err)
 	}
-	return l.db.conn.QueryRowContext(ctx, "SELECT count(*) FROM sqlite_schema WHERE type IN ('table', 'view')").Scan(&l.tables)
-}
-
-// addConstraint makes the table again with one more constraint, since SQLite's ALTER TABLE cannot add a key.
-func (l *loader) addConstraint(ctx context.Context, table string, constraint phrase) error {
-	entries, err := l.db.entries(ctx, "sqlite_schema WHERE tbl_name = ? COLLATE NOCASE AND type != 'view' AND sql NOT NULL", table)
-	if err != nil {
-		return err
+	if kind == "table" {
+		delete(l.lines, fold(name))
 	}
-	if len(entries) == 0 || entries[0].Kind != "table" {
-		return fmt.Errorf("no such table: %s", table)
-	}
-	definition := parse(entries[0].SQL)
-	body := &definition[definition.find("()")]
-	body.inner = slices.Concat(body.inner, parse(","), constraint)
-	statements := []string{"DROP TABLE " + quote(table), definition.sql()}
-	for _, attached := range entries[1:] {
-		statements = append(statements, attached.SQL)
-	}
-	if err := l.db.exec(ctx, "BEGIN"); err != nil {
-		return err
-	}
-	if err := l.db.define(ctx, strings.Join(statements, ";")); err != nil {
-		_ = l.db.exec(ctx, "ROLLBACK") // the first error is the one to report
-		return err
-	}
-	return l.db.exec(ctx, "COMMIT")
+	return nil
 }
 
 // copyColumns gives CREATE TABLE AS SELECT its columns without running the query.
 func (l *loader) copyColumns(ctx context.Context, statement phrase) error {
 	_, name, rest := subject(statement)
-	if !rest.starts("AS SELECT") || rest.find("FROM") < 0 || rest.mentions("RECURSIVE") {
-		return refusal(statement[0].line, "a CREATE TABLE AS that generates rows")
+	if !rest.starts("AS SELECT") || rest.find("FROM") < 0 || rest.flat().find("WITH") >= 0 {
+		return refusal(statement[0].line, "a CREATE TABLE AS that is not a plain SELECT ... FROM")
 	}
 	const view = "forge table as select"
 	if err := l.db.define(ctx, "CREATE VIEW "+quote(view)+" "+rest.sql()); err != nil {

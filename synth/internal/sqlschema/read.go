@@ -42,10 +42,11 @@ func read(ctx context.Context, text string) (blueprint.Reading, error) {
 	defer db.close()
 
 	notes := &notes{}
-	if err := load(ctx, db, text, notes); err != nil {
+	loader := &loader{db: db, notes: notes, lines: map[string]int{}}
+	if err := loader.load(ctx, text); err != nil {
 		return blueprint.Reading{}, err
 	}
-	tables, err := db.tables(ctx)
+	tables, err := db.tables(ctx, loader.lines)
 	if err != nil {
 		return blueprint.Reading{}, err
 	}
@@ -73,7 +74,9 @@ func (n *notes) assume(format string, args ...any) {
 }
 
 func (n *notes) leaveOut(what, format string, args ...any) {
-	n.unmet = append(n.unmet, blueprint.Claim{Text: what, Unmet: fmt.Sprintf(format, args...)})
+	if !slices.ContainsFunc(n.unmet, func(claim blueprint.Claim) bool { return claim.Text == what }) {
+		n.unmet = append(n.unmet, blueprint.Claim{Text: what, Unmet: fmt.Sprintf(format, args...)})
+	}
 }
 
 func invalid(format string, args ...any) error {

@@ -1,6 +1,7 @@
 package sqlschema
 
 import (
+	"regexp"
 	"strings"
 	"unicode/utf8"
 )
@@ -18,7 +19,12 @@ const (
 	refusedVerbs = "ATTACH|DETACH"
 	idleVerbs    = "PRAGMA|BEGIN|COMMIT|END|ROLLBACK|SAVEPOINT|RELEASE|ANALYZE|REINDEX|VACUUM|SELECT|WITH|EXPLAIN|" +
 		"SET|USE|START|LOCK|UNLOCK|COMMENT"
+	// accessVerbs are idle too, but name the other verbs as privileges.
+	accessVerbs = "GRANT|REVOKE"
 )
+
+// includesFile matches the commands of sqlite3 and psql that take tables from another file.
+var includesFile = regexp.MustCompile(`^(read|restore|i|ir|include|include_relative)\s`)
 
 // script cuts a text into statements, as the sqlite3 shell would.
 type script struct{ *lexer }
@@ -35,10 +41,14 @@ func (s script) statement() (phrase, error) {
 		return nil, s.err
 	case first.fits(schemaVerbs):
 		return s.whole(first)
-	case first.fits(dataVerbs) || first.fits(idleVerbs):
+	case first.fits(dataVerbs) || first.fits(idleVerbs) || first.fits(accessVerbs):
 		return s.head(first)
 	case first.fits(refusedVerbs):
 		return nil, refusal(first.line, strings.ToUpper(first.text))
+	case first.is("COPY") && strings.Contains(fold(s.restOfLine()), " from "):
+		return nil, invalidAt(first.line, "SQLite cannot read COPY, which is PostgreSQL; export with pg_dump --schema-only")
+	case first.is(".", `\`) && includesFile.MatchString(s.restOfLine()):
+		return nil, invalidAt(first.line, "%q needs another file; give the whole schema as one text", first.text+s.restOfLine())
 	}
 	opening := phrase{first, {kind: word, text: s.restOfLine()}}
 	if dialect := dialectOf(phrase{first}); dialect != "" {
@@ -47,9 +57,9 @@ func (s script) statement() (phrase, error) {
 	return nil, invalidAt(first.line, "%q is not SQL; %s", opening, giveSQL)
 }
 
-// skipsShellLine passes the rest of a dot-command or a # comment.
+// skipsShellLine passes the rest of a # comment, or of a command to sqlite3 or psql that adds nothing to the schema.
 func (s script) skipsShellLine(t token) bool {
-	if !t.is(".", "#") {
+	if !t.is("#") && (!t.is(".", `\`) || includesFile.MatchString(s.restOfLine())) {
 		return false
 	}
 	s.take(len(s.restOfLine()))
@@ -93,7 +103,7 @@ func (s script) head(first token) (phrase, error) {
 	head := phrase{first}
 	for t := s.next(); t.kind != endOfText && !t.is(";") && !s.isBatchEnd(t); t = s.next() {
 		switch {
-		case t.is("CREATE", "ALTER", "DROP"):
+		case t.fits(schemaVerbs) && !first.fits(accessVerbs):
 			return nil, unfinished(first, t)
 		case t.is("load_extension") && strings.HasPrefix(s.rest, "("):
 			return nil, refusal(t.line, "load_extension")
@@ -117,7 +127,8 @@ func refusal(line int, what string) error {
 
 // subject returns the kind of thing that a schema statement is about, in lower case, with its name and what follows.
 func subject(statement phrase) (kind, name string, rest phrase) {
-	rest = statement.from(statement.match("_ TEMP|TEMPORARY|UNIQUE|VIRTUAL?"))
+	rest = statement.from(max(1, statement.match("CREATE OR REPLACE")))
+	rest = rest.from(rest.match("TEMP|TEMPORARY|UNIQUE|VIRTUAL"))
 	kind, rest = fold(rest.at(0).text), rest.from(1)
 	rest = rest.from(rest.match("IF NOT? EXISTS"))
 	rest = rest.from(rest.match("_ ."))

@@ -23,6 +23,7 @@ type token struct {
 	text  string // as written; "(" for a group
 	gap   string // what precedes it: nothing, a space, or a line break and its indentation
 	line  int
+	end   int // the line on which a group closes
 	inner phrase
 }
 
@@ -136,7 +137,7 @@ func (p phrase) flat() phrase {
 			}
 			all = append(all, token{kind: symbol, text: "(", gap: t.gap, line: t.line})
 			visit(t.inner)
-			all = append(all, token{kind: symbol, text: ")", line: all[len(all)-1].line})
+			all = append(all, token{kind: symbol, text: ")", line: max(t.end, all[len(all)-1].line)})
 		}
 	}
 	visit(p)

@@ -1,6 +1,7 @@
 package sqlschema
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +13,8 @@ import (
 const maxScale = 9
 
 const counterWords = "SERIAL|SMALLSERIAL|BIGSERIAL|SERIAL2|SERIAL4|SERIAL8|AUTO_INCREMENT|IDENTITY"
+
+var arraySuffix = regexp.MustCompile(`\[\d*\]$`)
 
 // typeWords are tried in order against each word of a declared type.
 var typeWords = []struct {
@@ -64,7 +67,7 @@ func readType(c column) declaredType {
 		}
 	}
 	switch {
-	case strings.HasSuffix(c.declared, "[]") || words.find("ARRAY") >= 0:
+	case arraySuffix.MatchString(c.declared) || words.find("ARRAY") >= 0:
 		d.Type, d.guessed = blueprint.JSON, true
 	case d.Type == "":
 		d.Type, d.guessed = guessType(c), true
@@ -145,7 +148,7 @@ func describeType(declared string) string {
 	if declared == "" {
 		return "with no type"
 	}
-	return "of type " + declared
+	return "of type " + strings.ToUpper(declared)
 }
 
 func isNumeric(t blueprint.Type) bool {

@@ -1,0 +1,16 @@
+BEGIN;
+CREATE TABLE IF NOT EXISTS "auth_user" ("id" integer NOT NULL PRIMARY KEY AUTOINCREMENT, "last_login" datetime NULL, "is_staff" bool NOT NULL, "username" varchar(150) NOT NULL UNIQUE);
+CREATE TABLE sqlite_sequence(name,seq);
+CREATE TABLE IF NOT EXISTS "django_session" ("session_key" varchar(40) NOT NULL PRIMARY KEY, "expire_date" datetime NOT NULL);
+CREATE INDEX "django_session_expire_date_a5c62663" ON "django_session" ("expire_date");
+CREATE TABLE "shop_category" ("id" char(32) NOT NULL PRIMARY KEY, "name" varchar(80) NOT NULL);
+CREATE TABLE "shop_product" ("id" integer NOT NULL PRIMARY KEY AUTOINCREMENT, "price" decimal NOT NULL);
+CREATE TABLE "new__shop_product" ("id" integer NOT NULL PRIMARY KEY AUTOINCREMENT, "price" decimal NOT NULL, "stock" integer unsigned NOT NULL CHECK ("stock" >= 0), "extra" text NULL CHECK ((JSON_VALID("extra") OR "extra" IS NULL)), "category_id" char(32) NOT NULL REFERENCES "shop_category" ("id") DEFERRABLE INITIALLY DEFERRED, CONSTRAINT "positive" CHECK ("price" > '0'));
+INSERT INTO "new__shop_product" ("id", "price", "stock") SELECT "id", "price", 0 FROM "shop_product";
+DROP TABLE "shop_product";
+ALTER TABLE "new__shop_product" RENAME TO "shop_product";
+ALTER TABLE "shop_product" ADD COLUMN "owner_id" integer NULL REFERENCES "auth_user" ("id") DEFERRABLE INITIALLY DEFERRED;
+CREATE TABLE "shop_product_fans" ("id" integer NOT NULL PRIMARY KEY AUTOINCREMENT, "product_id" bigint NOT NULL REFERENCES "shop_product" ("id") DEFERRABLE INITIALLY DEFERRED, "user_id" integer NOT NULL REFERENCES "auth_user" ("id") DEFERRABLE INITIALLY DEFERRED);
+CREATE UNIQUE INDEX "shop_product_fans_uniq" ON "shop_product_fans" ("product_id", "user_id");
+CREATE INDEX "shop_product_fans_user_id" ON "shop_product_fans" ("user_id");
+COMMIT;

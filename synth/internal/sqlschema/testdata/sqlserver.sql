@@ -1,0 +1,20 @@
+USE [Shop]
+GO
+SET ANSI_NULLS ON
+GO
+CREATE TABLE [dbo].[Vendor] (
+    [VendorID] INT IDENTITY(1,1) NOT NULL,
+    [Name] NVARCHAR(MAX) NOT NULL DEFAULT N'none',
+    [Preferred] BIT NOT NULL DEFAULT ((1)),
+    [Credit] MONEY NULL,
+    [Added] DATETIME2 NOT NULL DEFAULT GETDATE(),
+    CONSTRAINT [PK_Vendor] PRIMARY KEY CLUSTERED ([VendorID] ASC)
+) ON [PRIMARY]
+GO
+CREATE TABLE [dbo].[Part] (
+    [PartID] INT IDENTITY(1,1) PRIMARY KEY,
+    [VendorID] INT NOT NULL
+)
+GO
+ALTER TABLE [dbo].[Part] ADD CONSTRAINT [FK_Part] FOREIGN KEY ([VendorID]) REFERENCES [dbo].[Vendor] ([VendorID])
+GO

@@ -1,17 +1,76 @@
-// Package goal reads a goal written in English into a blueprint and a list of claims.
+// Package goal reads a goal written in English into a blueprint and a list of claims, with no model.
+//
+// Reading has two passes. The parser cuts the text into clauses, each of which is a list of steps or else words that it
+// did not understand. The steps then run against one model, phase by phase, so that the order of sentences does not
+// matter. All the words that the parser knows are in the vocabulary folder.
 package goal
 
-import "forge/synth/internal/blueprint"
+import (
+	"slices"
+
+	"forge/synth/internal/blueprint"
+)
 
 // Input is what the caller asked for.
 type Input struct {
 	Goal         string
 	Requirements []string
-	Stack        string
-	Spec         *blueprint.Blueprint
+	// Stack is empty unless the caller named one.
+	Stack string
+	// Spec, if set, decides the entities and their fields. Read does not change it.
+	Spec *blueprint.Blueprint
 }
 
-// Read understands no words yet, and says so.
+// Read accounts for every word of the input. The blueprint that it returns is valid, or nil.
 func Read(in Input) blueprint.Reading {
-	return blueprint.Reading{Claims: []blueprint.Claim{{Text: in.Goal, Unmet: "these words were not understood"}}}
+	clauses, focus := parse(in.Goal, nil)
+	for _, requirement := range in.Requirements {
+		more, _ := parse(requirement, focus)
+		if len(more) == 1 {
+			more[0].text = oneLine(requirement)
+		}
+		clauses = append(clauses, more...)
+	}
+	m := newModel(in.Spec)
+	m.run(clauses)
+
+	built := m.blueprint()
+	refusal := m.refusal(in.Stack, clauses)
+	if err := built.Validate(); refusal == "" && err != nil {
+		refusal = "the entities cannot be built as described: " + err.Error()
+	}
+	if refusal != "" {
+		return blueprint.Reading{Claims: refused(in.Goal, clauses, refusal)}
+	}
+	m.assumeDefaults(clauses)
+	var claims []blueprint.Claim
+	for _, c := range clauses {
+		switch {
+		case len(c.faults) > 0:
+			claims = append(claims, blueprint.Claim{Text: c.text, Unmet: c.reason()})
+		case len(c.needs) > 0:
+			claims = append(claims, blueprint.Claim{Text: c.text, Needs: c.needs})
+		}
+	}
+	return blueprint.Reading{Blueprint: built, Claims: claims, Assumptions: m.assumptions}
+}
+
+// refused makes every clause an unmet claim. There is at least one, and at least one gives the refusal.
+func refused(goal string, clauses []*clause, refusal string) []blueprint.Claim {
+	var claims []blueprint.Claim
+	for _, c := range clauses {
+		switch {
+		case len(c.faults) > 0:
+			claims = append(claims, blueprint.Claim{Text: c.text, Unmet: c.reason()})
+		case len(c.needs) > 0:
+			claims = append(claims, blueprint.Claim{Text: c.text, Unmet: refusal})
+		}
+	}
+	if len(claims) == 0 {
+		return []blueprint.Claim{{Text: oneLine(goal), Unmet: refusal}}
+	}
+	if !slices.ContainsFunc(claims, func(c blueprint.Claim) bool { return c.Unmet == refusal }) {
+		claims[0].Unmet += "; " + refusal
+	}
+	return claims
 }

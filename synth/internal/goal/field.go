@@ -1,0 +1,224 @@
+package goal
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"forge/synth/internal/blueprint"
+)
+
+var errNoSchema = errors.New("no schema was supplied")
+
+// imply makes an entity of a member that can be nothing else: "many comments", "items (sku, quantity)".
+func (m *model) imply(owner *subject, mem *member) error {
+	n := mem.noun
+	if owner != nil {
+		if mem.entity = m.named(append(slices.Clone(owner.noun.singular()), n...)); mem.entity != nil && n.plural() {
+			return nil
+		}
+		mem.entity = nil
+	}
+	inSetting := owner != nil && owner.setting()
+	switch {
+	case mem.described, mem.many && !hasAspect(mem.traits, aspectValues):
+	case !n.plural() && (!n.uncounted() || knownField(n) || !inSetting) || hasAspect(mem.traits, aspectType) || hasAspect(mem.traits, aspectValues):
+		return nil
+	case n.endsIn("shared", "dependent"), inSetting && (n.endsIn("thing") || !knownField(n.singular())):
+	case is("field", n...) || !n.endsIn("thing") || knownField(n) && len(n) > 1:
+		return nil
+	}
+	if mem.entity = m.shortened(n); mem.entity != nil {
+		return nil
+	}
+	if is("generic", n.singular()...) && owner != nil && owner.noun.endsIn("has lines") {
+		mem.entity, _ = m.declare(append(slices.Clone(owner.noun.singular()), n...))
+		if mem.entity != nil {
+			mem.entity.listed = true
+			return nil
+		}
+	}
+	return m.adopt(&mem.subject, mem.many || inSetting)
+}
+
+// attach gives a member to its owner, as a field or as a relation.
+func (m *model) attach(s *subject, mem *member) error {
+	other := mem.entity
+	if other == nil && !hasAspect(mem.traits, aspectValues) && !hasAspect(mem.traits, aspectType) {
+		other = m.named(mem.noun)
+	}
+	if other != nil && s != nil && s.topic && (s.setting() || s.entity == nil || s.entity == other) && mem.noun.plural() {
+		m.needOf(blueprint.NeedEntity, other, "")
+		return nil
+	}
+	owner, err := m.owner(s)
+	if err == nil && mem.loose {
+		owner.extended = true
+	}
+	switch {
+	case err != nil:
+		return err
+	case other == nil && (mem.many || mem.described):
+		return fmt.Errorf("%q was not understood as records to keep", mem.noun.String())
+	case other == nil, other == owner && !mem.many:
+		return m.addMember(owner, mem)
+	case !mem.noun.plural() && !mem.many:
+		return m.refer(owner, other, other.Name, mem.traits)
+	}
+	m.needOf(blueprint.NeedEntity, other, "")
+	return m.addMany(s, owner, other, mem)
+}
+
+func (m *model) addMany(s *subject, owner, other *entity, mem *member) error {
+	name := nounOf(other.Name)
+	switch {
+	case slices.ContainsFunc(mem.traits, func(t trait) bool { return t.aspect != aspectPresence || t.text != "optional" }):
+		return fmt.Errorf("limits on the %s of one %s cannot be built without a model", other.Plural, owner.Name)
+	case mem.shared || name.endsIn("shared") || mem.many && other.Name == "category":
+		return m.join(owner, other)
+	case !mem.many && (name.endsIn("classifier") || slices.Contains(usualParents(owner), other.Name)):
+		return m.refer(owner, other, other.Name, optionalIf(owner.Field(other.Name+"_id") == nil))
+	case s != nil && s.topic && !name.endsIn("dependent") && !slices.Contains(usualParents(other), owner.Name):
+		return nil
+	}
+	return m.hasMany(owner, other)
+}
+
+// addMember adds a member that is not itself an entity.
+func (m *model) addMember(e *entity, mem *member) error {
+	n := mem.noun
+	if n.plural() && !knownField(n) && knownField(n.singular()) {
+		n = n.singular()
+	}
+	if is("timestamps", n...) {
+		return m.addTimestamps(e)
+	}
+	if target, role, err := m.referenceIn(e, n, mem.traits); target != nil || err != nil {
+		if err != nil {
+			return err
+		}
+		return m.refer(e, target, role, mem.traits)
+	}
+	if err := fieldObjection(n, mem); err != nil {
+		return err
+	}
+	if kind, _ := fieldKind(n); kind == "picture" {
+		m.assume("The %s of %s is text, such as a URL; no file is stored.", n, e.Plural)
+	}
+	return m.setField(e, n.name(), mem.traits)
+}
+
+func fieldObjection(n noun, mem *member) error {
+	exact := is("field", n...) || is("field name", n...)
+	switch {
+	case exact:
+		return nil
+	case n.holds("dynamic") || n.holds("guarded") || n.behaviour() && !knownField(n):
+		return fmt.Errorf("%q: %s", n.String(), explain(n))
+	case mem.doubtful, n.verbal() && !knownField(n), n.endsIn("effect", "deed") && !knownField(n) && len(mem.traits) == 0,
+		n.plural() && n.endsIn("effect", "deed") && !knownField(n):
+		return fmt.Errorf("%q was not understood as a field", n.String())
+	}
+	return nil
+}
+
+// referenceIn returns the entity that a field's name or traits point at, and the role that it plays.
+func (m *model) referenceIn(e *entity, n noun, traits []trait) (target *entity, role string, err error) {
+	if len(n) > 1 && n.head() == "id" {
+		n = n[:len(n)-1]
+		if target = m.named(n); target == e {
+			return nil, "", nil
+		}
+	} else if hasAspect(traits, aspectType) || hasAspect(traits, aspectValues) {
+		return nil, "", nil
+	}
+	if i := slices.IndexFunc(traits, func(t trait) bool { return t.aspect == aspectReference }); i >= 0 && target == nil {
+		if target = m.find(nounOf(traits[i].text)); target == nil {
+			return nil, "", fmt.Errorf("%q refers to something that is not one of the entities", n.String())
+		}
+	}
+	switch {
+	case target != nil:
+	case n.name() == "parent":
+		target = e
+	case len(n) == 2 && is("role", n[0]):
+		target = m.named(n[1:])
+	}
+	return target, n.name(), nil
+}
+
+// setField adds a field, or adds traits to the field with this name.
+func (m *model) setField(e *entity, name string, traits []trait) error {
+	existing := e.Field(name)
+	if m.spec != nil {
+		return m.confirmField(e, e.field(nounOf(name)), name, traits)
+	}
+	all := slices.Concat(e.traits[name], traits)
+	if existing != nil && (existing.Reference != nil || existing.Auto == blueprint.AutoID) {
+		return m.limitKey(e, existing, all)
+	}
+	f, err := shape(name, all)
+	switch {
+	case err != nil && existing == nil && len(traits) > 0:
+		return errors.Join(err, m.setField(e, name, nil))
+	case err != nil:
+		return err
+	case existing != nil:
+		*existing = f
+	case len(e.Fields) == blueprint.MaxFields:
+		return fmt.Errorf("an entity holds at most %d fields", blueprint.MaxFields)
+	default:
+		e.Fields = append(e.Fields, f)
+	}
+	e.traits[name] = all
+	m.needOf(blueprint.NeedField, e, name)
+	return nil
+}
+
+// limitKey applies traits to an id or a reference, whose type is fixed.
+func (m *model) limitKey(e *entity, f *blueprint.Field, traits []trait) error {
+	s, err := collect(f.Name, traits)
+	optional := s[aspectPresence].text == "optional"
+	switch {
+	case err != nil:
+		return err
+	case s.has(aspectValues, aspectDefault, aspectMax, aspectMinLength, aspectMaxLength, aspectScale) || s[aspectMin].number != 0,
+		s.has(aspectType) && s[aspectType].text != "integer", optional && f.Reference == nil:
+		return fmt.Errorf("%s is an integer key, and cannot be given another type or limits", f.Name)
+	case f.Reference != nil:
+		f.Unique = s.has(aspectUnique)
+		f.Optional = optional || f.Optional && !s.has(aspectPresence)
+		if !f.Optional && m.blueprint().RequiredCycle() != nil {
+			f.Optional = true
+			if s.has(aspectPresence) {
+				return fmt.Errorf("%s cannot be required: no first row could be made", f.Name)
+			}
+			m.assume("%s of %s is optional, so that a first row can be made.", f.Name, e.Plural)
+		}
+		e.traits[f.Name] = traits
+	}
+	m.needOf(blueprint.NeedField, e, f.Name)
+	return nil
+}
+
+// confirmField accepts only what the caller's schema already says.
+func (m *model) confirmField(e *entity, f *blueprint.Field, name string, traits []trait) error {
+	if f == nil {
+		return fmt.Errorf("the schema's %s have no %s", e.Plural, name)
+	}
+	s, err := collect(f.Name, traits)
+	changed := *f
+	if err != nil || s.apply(&changed) != nil || !reflect.DeepEqual(changed, *f) || s.has(aspectType) && s[aspectType].text != string(f.Type) {
+		return fmt.Errorf("the schema does not say this of %s.%s; change it there", e.Plural, f.Name)
+	}
+	m.needOf(blueprint.NeedField, e, f.Name)
+	return nil
+}
+
+func (m *model) addTimestamps(e *entity) error {
+	if err := m.setField(e, "created_at", nil); err != nil {
+		return err
+	}
+	return m.setField(e, "updated_at", nil)
+}

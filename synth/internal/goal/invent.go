@@ -1,0 +1,100 @@
+package goal
+
+import (
+	"slices"
+	"strings"
+
+	"forge/synth/internal/blueprint"
+)
+
+// usual returns the fields and the parents that the vocabulary gives an entity.
+func usual(e *entity) (fields, parents []string) {
+	entry, _ := lookupEnding("thing", nounOf(e.Name))
+	own, others, _ := strings.Cut(entry, ">")
+	return strings.Fields(own), strings.Fields(others)
+}
+
+func usualParents(e *entity) []string {
+	_, parents := usual(e)
+	return parents
+}
+
+// fillFromVocabulary completes the entities that the goal left bare, and says so.
+func (m *model) fillFromVocabulary() {
+	m.clause = &clause{}
+	for _, e := range m.resources() {
+		m.settleTimes(e)
+		if e.bare() {
+			m.inventFields(e)
+		}
+		m.inventParent(e)
+	}
+}
+
+// bare reports whether the goal gave the entity nothing to tell its rows apart by.
+func (e *entity) bare() bool {
+	references, own := 0, 0
+	for _, f := range e.Fields {
+		if f.Reference != nil {
+			references++
+		} else if f.Auto == "" {
+			own++
+		}
+	}
+	if e.extended {
+		fields, _ := usual(e)
+		return len(fields) > 0 && !slices.ContainsFunc(e.Fields, func(f blueprint.Field) bool {
+			kind, _ := fieldKind(nounOf(f.Name))
+			return f.Name == fields[0] || f.Reference == nil && textual(f.Type) && !choice(nounOf(f.Name)) || kind == "decimal"
+		}) || own == 0
+	}
+	return own == 0 && references < 2
+}
+
+func (m *model) inventFields(e *entity) {
+	e.invented = true
+	names, _ := usual(e)
+	if len(names) == 0 {
+		names = []string{"name", "description"}
+	}
+	var invented []blueprint.Field
+	var added []string
+	for i, name := range names {
+		if e.field(nounOf(name)) != nil || m.named(nounOf(name)) != nil && m.named(nounOf(name)) != e || len(e.Fields)+len(invented) >= blueprint.MaxFields {
+			continue
+		}
+		f, _ := shape(name, nil) // a field with no traits has no conflict
+		f.Optional = i > 0 && f.Default == nil
+		f.Unique = i == 0 && nounOf(e.Name).endsIn("shared")
+		invented, added = append(invented, f), append(added, name)
+	}
+	if e.Fields = slices.Insert(e.Fields, 1, invented...); len(added) > 0 {
+		m.assume("The goal leaves the fields of %s open, so they have: %s.", e.Plural, strings.Join(added, ", "))
+	}
+}
+
+// inventParent ties comments to posts, when the goal names both and does not say how they are related.
+func (m *model) inventParent(e *entity) {
+	for _, name := range usualParents(e) {
+		parent := m.named(nounOf(name))
+		if parent == nil || parent == e || m.related(e, parent) || e.Field(name) != nil {
+			continue
+		}
+		if m.refer(e, parent, parent.Name, optionalIf(!nounOf(e.Name).endsIn("dependent"))) == nil {
+			m.assume("Each %s refers to its %s by %s_id.", e.Name, parent.Name, parent.Name)
+		}
+		if nounOf(e.Name).endsIn("dependent") {
+			return
+		}
+	}
+}
+
+// settleTimes makes "time" a time of day where there is a date beside it.
+func (m *model) settleTimes(e *entity) {
+	dated := slices.ContainsFunc(e.Fields, func(f blueprint.Field) bool { return is("day", nounOf(f.Name)...) })
+	for _, f := range e.Fields {
+		if kind, _ := fieldKind(nounOf(f.Name)); kind == "moment" && dated && f.Type == blueprint.DateTime && !hasAspect(e.traits[f.Name], aspectType) {
+			_ = m.setField(e, f.Name, []trait{{aspect: aspectType, text: "time"}}) // if this conflicts, the field stays as it was
+		}
+	}
+}

@@ -1,0 +1,120 @@
+package goal
+
+import (
+	"slices"
+	"strings"
+
+	"forge/synth/internal/blueprint"
+)
+
+const maxNounWords = 4
+
+// noun is a run of open-class words, such as "job applications". It is never empty.
+type noun []string
+
+func nounOf(name string) noun { return strings.Split(name, "_") }
+
+func (n noun) head() string { return n[len(n)-1] }
+
+func (n noun) String() string { return strings.Join(n, " ") }
+
+// name joins the words into a valid blueprint name.
+func (n noun) name() string {
+	const roomForSuffix = 8
+	name := strings.Join(n, "_")
+	if len(name) > blueprint.MaxNameLength-roomForSuffix {
+		return blueprint.Snake(name)
+	}
+	return name
+}
+
+func (n noun) singular() noun {
+	return append(slices.Clone(n[:len(n)-1]), blueprint.Singular(n.head()))
+}
+
+func (n noun) plural() bool { return blueprint.Singular(n.head()) != n.head() }
+
+// uncounted reports whether the noun is its own plural, as "equipment" is.
+func (n noun) uncounted() bool { return !n.plural() && blueprint.Plural(n.head()) == n.head() }
+
+// endsIn reports whether the noun, in the singular, ends in a phrase of any of the classes.
+func (n noun) endsIn(classes ...class) bool {
+	singular := n.singular()
+	return slices.ContainsFunc(classes, func(c class) bool {
+		_, found := lookupEnding(c, singular)
+		return found
+	})
+}
+
+// holds reports whether a phrase of the class occurs anywhere in the noun.
+func (n noun) holds(c class) bool {
+	_, found := lookupWithin(c, n)
+	if !found {
+		_, found = lookupWithin(c, n.singular())
+	}
+	return found
+}
+
+// behaviour reports whether the noun asks for something other than stored data.
+func (n noun) behaviour() bool {
+	return n.holds("feature") || n.holds("dynamic") || n.holds("stack") || n.holds("front end") || n.holds("kind") ||
+		len(n.head()) > len("automat") && strings.HasPrefix(n.head(), "auto") && !n.endsIn("thing", "field")
+}
+
+// process reports whether the noun has the form of an activity or a quality, and is not known as anything else.
+func (n noun) process() bool {
+	return !n.endsIn("thing", "field") && hasSuffix(n.singular().head(), "ing", "tion", "sion", "sis", "ility", "ance", "ence",
+		"ly", "able", "ible", "ize", "ise", "ify", "ful", "less", "ous")
+}
+
+// verbal reports whether the words are more likely a verb and its object, as "sends invoices" is.
+func (n noun) verbal() bool {
+	return slices.ContainsFunc(n[:len(n)-1], func(word string) bool {
+		return blueprint.Singular(word) != word && !is("plural modifier", word) && !is("field", word) &&
+			!is("boolean prefix", word)
+	})
+}
+
+func participle(word string) bool {
+	return len(word) > len("seed") && hasSuffix(word, "ed") && !hasSuffix(word, "eed")
+}
+
+func hasSuffix(word string, suffixes ...string) bool {
+	return slices.ContainsFunc(suffixes, func(suffix string) bool {
+		return len(word) > len(suffix)+1 && strings.HasSuffix(word, suffix)
+	})
+}
+
+// atOpenWord reports whether the word at the cursor can be part of a name.
+func (c *cursor) atOpenWord() bool {
+	return len(c.token(0).parts) > 0 && !is("function", c.peek(0))
+}
+
+// noun accepts open-class words. After the first, a phrase of any of the given classes ends it.
+func (c *cursor) noun(until ...class) (noun, bool) {
+	var n noun
+	for taken := 0; taken < maxNounWords; taken++ {
+		if taken > 0 && (c.sees(until...) || c.sees("boundary")) {
+			break
+		}
+		parts, found := c.nameWord()
+		if !found {
+			break
+		}
+		n = append(n, parts...)
+	}
+	return n, len(n) > 0
+}
+
+// nameWord accepts one word of a name. "To-do" is one.
+func (c *cursor) nameWord() ([]string, bool) {
+	if c.at("to") && (c.peek(1) == "do" || c.peek(1) == "dos") && (c.text[c.token(0).end] == '-' || is("keeper", c.peek(2))) {
+		c.pos += 2
+		return []string{"to" + c.peek(-1)}, true
+	}
+	if !c.atOpenWord() {
+		return nil, false
+	}
+	c.pos++
+	return c.token(-1).parts, true
+}

@@ -1,0 +1,250 @@
+package goal
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"forge/synth/internal/blueprint"
+)
+
+func errNotServed(e *entity, op blueprint.Operation) error {
+	return fmt.Errorf("the goal also rules out the %s operation of %s", op, e.Plural)
+}
+
+// objects accepts the entities that a wish is about: "the books and authors".
+func (p *parser) objects(nouns *[]noun) bool {
+	first := true
+	return p.list(func() bool {
+		if !first && p.clauseAhead() {
+			return false
+		}
+		p.accept("determiner", "each")
+		p.skip("particular")
+		n, found := p.objectName()
+		if found = found && !n.behaviour(); found {
+			*nouns, first = append(*nouns, n), false
+		}
+		return found
+	})
+}
+
+func (p *parser) objectName() (noun, bool) {
+	if p.sees("service", "provable") && !p.sees("thing") {
+		return nil, false
+	}
+	return p.noun("operation noun", "deletes", "the list", "service word", "read only")
+}
+
+// introduce makes entities of the objects of a verb, unless they are entities already.
+func (p *parser) introduce(nouns []noun) {
+	for _, n := range nouns {
+		if is("generic", n.singular()...) && len(p.focus) > 0 {
+			continue
+		}
+		s := &subject{noun: n}
+		p.do(phaseListed, func(m *model) error {
+			if n.plural() && len(m.entities) == 0 && m.adopt(s, true) == nil {
+				s.entity.listed = true
+			}
+			return nil
+		})
+		p.do(phaseTopics, func(m *model) error {
+			if s.entity = m.find(n); s.entity != nil || !n.plural() && !n.endsIn("thing") {
+				return nil
+			}
+			return m.adopt(s, false)
+		})
+		p.focus = []*subject{s}
+	}
+}
+
+func (p *parser) operationList(ops *[]string) bool {
+	return p.list(func() bool {
+		p.word("to")
+		op, found := p.value("operation")
+		if !found && (len(*ops) > 0 || p.peek(1) == "," || p.peek(1) == "/" || is("operation noun", p.peek(1))) {
+			op, found = p.value("method")
+		}
+		if found {
+			*ops = append(*ops, op)
+			p.accept("by id")
+		}
+		return found
+	})
+}
+
+// operations accepts "add, edit and delete books", and "books can be deleted".
+func (p *parser) operations() bool {
+	var ops []string
+	var nouns []noun
+	if p.try(func() bool { return p.objects(&nouns) && p.accept("can be") && p.operationList(&ops) }) {
+		return p.serve(ops, nouns)
+	}
+	ops, nouns = nil, nil
+	first := p.peek(0)
+	if !p.operationList(&ops) {
+		return false
+	}
+	named := p.accept("operation noun")
+	if len(ops) == 1 && !named && (first == "create" && p.lead == leadNone && len(p.clauses) == 0 || participle(first)) {
+		return false
+	}
+	if !p.try(func() bool { return p.accept("one of them", "everywhere") && (p.atBoundary() || p.sees("by id")) }) {
+		p.try(func() bool { p.word("for", "of", "on"); return p.objects(&nouns) })
+	}
+	if len(ops) == 1 && first == "add" && p.lead == leadNone && len(nouns) > 0 && !nouns[0].endsIn("thing") {
+		return false
+	}
+	p.accept("by id")
+	p.introduce(nouns)
+	return p.serve(ops, nouns)
+}
+
+func (p *parser) serve(ops []string, nouns []noun) bool {
+	return p.do(phaseWishes, func(m *model) error {
+		if len(nouns) == 1 && m.find(nouns[0]) == nil && slices.Equal(ops, []string{string(blueprint.Update)}) {
+			if e := m.holderOfAll([]fieldMention{{name: nouns[0]}}); e != nil {
+				m.needOf(blueprint.NeedField, e, e.field(nouns[0]).Name)
+				return m.serve(e, ops)
+			}
+		}
+		return m.each(nouns, func(e *entity) error { return m.serve(e, ops) })
+	})
+}
+
+func (m *model) serve(e *entity, ops []string) error {
+	for _, op := range ops {
+		if !e.Serves(blueprint.Operation(op)) {
+			return errNotServed(e, blueprint.Operation(op))
+		}
+		m.need(blueprint.Need{Kind: blueprint.NeedOperation, Entity: e.Name, Name: op})
+	}
+	return nil
+}
+
+// mark accepts "mark tasks as done", which asks for a flag or a status that can be updated.
+func (p *parser) mark() bool {
+	var nouns []noun
+	if !p.accept("mark") {
+		return false
+	}
+	if !p.accept("one of them") && !p.at("as") && !p.sees("marked state") {
+		p.accept("determiner")
+		n, found := p.noun("marked state")
+		if nouns = append(nouns, n); !found {
+			return false
+		}
+	}
+	p.word("as")
+	state, found := p.noun()
+	if !found || len(state) > 1 || state.behaviour() {
+		return false
+	}
+	focus := p.focus
+	return p.do(phaseRules, func(m *model) error {
+		if len(nouns) == 0 && len(focus) == 1 && focus[0].entity != nil {
+			nouns = []noun{nounOf(focus[0].entity.Name)}
+		}
+		return m.each(nouns, func(e *entity) error { return m.mark(e, state.name()) })
+	})
+}
+
+func (m *model) mark(e *entity, state string) error {
+	meaning, _ := lookup("marked state", state)
+	means := func(word string) bool {
+		word = strings.TrimPrefix(strings.ToLower(word), "is_")
+		other, _ := lookup("marked state", word)
+		return word == state || meaning != "" && other == meaning
+	}
+	name := state
+	if i := slices.IndexFunc(e.Fields, func(f blueprint.Field) bool { return means(f.Name) || slices.ContainsFunc(f.Values, means) }); i >= 0 {
+		name = e.Fields[i].Name
+	} else if err := m.setField(e, name, []trait{{aspect: aspectType, text: "boolean"}}); err != nil {
+		return err
+	}
+	m.needOf(blueprint.NeedField, e, name)
+	return m.serve(e, []string{string(blueprint.Update)})
+}
+
+// negation accepts "without auth", "no delete endpoint" and "orders cannot be deleted".
+func (p *parser) negation() bool {
+	var nouns []noun
+	var ops []string
+	if p.try(func() bool {
+		return (p.sees("cannot") || p.objects(&nouns)) && p.accept("cannot") && p.word("be", "get") && p.operationList(&ops)
+	}) {
+		return p.forbid(ops, nouns)
+	}
+	manner, found := p.value("no")
+	if !found || !p.list(func() bool { return p.negated(manner != "") }) {
+		return false
+	}
+	p.skip("unneeded")
+	return true
+}
+
+// notNeeded accepts "authentication is not required".
+func (p *parser) notNeeded() bool {
+	return p.list(func() bool { return p.negated(true) }) && p.accept("not needed")
+}
+
+// negated accepts one thing that is not wanted. If it is merely unneeded, it does no harm for the project to have it.
+func (p *parser) negated(unneeded bool) bool {
+	p.accept("determiner")
+	var ops []string
+	var nouns []noun
+	switch feature, _ := lookupEnding("feature", noun{p.peek(0)}.singular()); {
+	case p.accept("auth"):
+		p.skip("auth", "operation noun")
+		return p.prove(string(blueprint.NeedOpenAccess), nil)
+	case p.operationList(&ops):
+		p.accept("operation noun")
+		if !p.accept("everywhere", "one of them") {
+			p.try(func() bool { p.word("for", "of", "on"); return !p.sees("unneeded") && p.objects(&nouns) })
+		}
+		p.accept("operation noun")
+		return p.forbid(ops, nouns)
+	case p.accept("front end", "absent"), unneeded && p.accept("provable", "query", "feature"):
+		return true
+	case feature != "" && feature != "this behaviour":
+		p.pos++
+		return true
+	}
+	return false
+}
+
+// readOnly accepts "read-only" and "invoices are append-only".
+func (p *parser) readOnly() bool {
+	var nouns []noun
+	if !p.sees("read only") && (!p.objects(&nouns) || !p.accept("copula") && !p.sees("read only")) {
+		return false
+	}
+	without, found := p.value("read only")
+	p.accept("operation noun")
+	if len(nouns) == 0 && !p.accept("everywhere") {
+		p.try(func() bool { p.word("access"); p.word("for", "to"); return !p.ahead(p.schema) && p.objects(&nouns) })
+	}
+	p.introduce(nouns)
+	return found && p.forbid(strings.Fields(without), nouns)
+}
+
+func (p *parser) forbid(ops []string, nouns []noun) bool {
+	return p.do(phaseRules, func(m *model) error {
+		forbid := func(e *entity) error {
+			for _, op := range ops {
+				if e.Serves(blueprint.Operation(op)) {
+					e.Without = append(e.Without, blueprint.Operation(op))
+				}
+				m.need(blueprint.Need{Kind: blueprint.NeedNoOperation, Entity: e.Name, Name: op})
+			}
+			return nil
+		}
+		for _, e := range m.entities {
+			if e.link && len(nouns) == 0 {
+				_ = forbid(e) // it never fails
+			}
+		}
+		return m.each(nouns, forbid)
+	})
+}

@@ -1,0 +1,217 @@
+package goal
+
+import (
+	"slices"
+	"strings"
+
+	"forge/synth/internal/blueprint"
+)
+
+// clause is a stretch of the caller's text that becomes one claim.
+type clause struct {
+	text  string
+	words []string
+	steps []step
+	// skipped marks words that no rule accepted.
+	skipped bool
+	// purpose marks skipped words that say what the project is for.
+	purpose bool
+	needs   []blueprint.Need
+	faults  []string
+}
+
+func (c *clause) blame(err error) {
+	if err != nil && !slices.Contains(c.faults, err.Error()) {
+		c.faults = append(c.faults, err.Error())
+	}
+}
+
+func (c *clause) reason() string {
+	const most = 3
+	return strings.Join(c.faults[:min(len(c.faults), most)], "; ")
+}
+
+// lead is the kind of word that came before a clause. It decides what a bare noun may mean.
+type lead int
+
+const (
+	leadNone   lead = iota
+	leadFor         // "for books"
+	leadRecord      // "manage books"
+	leadKeep        // "store books", which asks for no more than rows
+	leadWith        // "with a title"
+	leadVerb        // "should": no bare noun may follow
+	leadVia         // "in": only a phrase from the vocabulary may follow
+)
+
+type parser struct {
+	cursor
+	lead lead
+	// section is the lead of each line under a line that ends in a colon.
+	section lead
+	// lost is set from words that were not understood to the end of their sentence: the nouns there are not entities.
+	lost    bool
+	clauses []*clause
+	nesting int
+}
+
+// parse cuts a text into clauses. It starts from a focus, and returns the one that the text leaves.
+func parse(text string, focus []*subject) ([]*clause, []*subject) {
+	p := &parser{cursor: newCursor(text)}
+	p.focus = focus
+	for !p.done() {
+		if !p.punctuation() && !p.clause() && !p.link() {
+			p.giveUp()
+		}
+	}
+	return p.clauses, p.focus
+}
+
+func (p *parser) punctuation() bool {
+	if p.at(stop) {
+		if p.peek(-1) == ":" {
+			p.section = p.lead
+		}
+		p.lead, p.lost = p.section, false
+	}
+	return p.word(stop, ",", "(", ")", ":", "-", "?") || !p.sees("provable") && p.word("/")
+}
+
+// closedRules accept only phrases of the vocabulary, or wishes about entities that are named elsewhere.
+func (p *parser) closedRules() []func() bool {
+	return []func() bool{p.negation, p.notNeeded, p.readOnly, p.provable, p.query, p.schema, p.timestamps, p.called}
+}
+
+func (p *parser) rules() []func() bool {
+	rules := p.closedRules()
+	if p.lost {
+		return append(rules, p.bareService)
+	}
+	if p.lead == leadVia {
+		return append(rules, p.bareService, p.setting)
+	}
+	return append(rules, p.heading, p.operations, p.mark, p.cascade, p.uniqueTogether, p.allFields, p.relationship,
+		p.fieldHeading, p.setting, p.topic, p.fieldRule, p.statement, p.focusPredicates, p.focusMembers, p.entities)
+}
+
+// clause accepts the longest clause that any rule finds. Among equals the first rule wins.
+func (p *parser) clause() bool {
+	var best func() bool
+	start, end := p.pos, p.pos
+	for _, rule := range p.rules() {
+		p.ahead(func() bool {
+			if rule() && p.pos > end && p.atBoundary() {
+				best, end = rule, p.pos
+			}
+			return true
+		})
+	}
+	if best == nil || p.linkSpan() > end-start {
+		return false
+	}
+	best()
+	if len(p.steps) > 0 {
+		p.clauses = append(p.clauses, &clause{text: p.source(start, end), words: p.words(start, end), steps: p.steps})
+	} else if p.ahead(func() bool { p.pos = start; value, _ := p.value("heading"); return value != "" }) {
+		p.lead = leadRecord
+	}
+	p.steps = nil
+	return true
+}
+
+var linkClasses = []class{"record", "with", "for", "and", "via", "filler", "plain", "determiner"}
+
+func (p *parser) linkSpan() int {
+	longest := 0
+	for _, cl := range linkClasses {
+		longest = max(longest, p.span(cl))
+	}
+	return longest
+}
+
+// link accepts words that join clauses or ask for nothing, and notes what they lead to.
+func (p *parser) link() bool {
+	length := p.linkSpan()
+	if length == 0 {
+		return false
+	}
+	switch linkClasses[slices.IndexFunc(linkClasses, func(cl class) bool { return p.span(cl) == length })] {
+	case "record":
+		p.lead = leadRecord
+		if p.sees("keep") {
+			p.lead = leadKeep
+		}
+	case "with":
+		p.lead = leadWith
+	case "for":
+		p.lead = leadFor
+	case "via":
+		p.lead = leadVia
+	case "filler":
+		p.lead = leadNone
+		if is("before verb", p.peek(length-1)) || is("before verb", p.peek(0)) {
+			p.lead = leadVerb
+		}
+	}
+	p.pos += length
+	return true
+}
+
+// giveUp makes an unmet clause of the words up to the next place where reading can go on.
+func (p *parser) giveUp() {
+	start := p.pos
+	for start > 0 && (is("determiner", p.tokens[start-1].word) || is("plain", p.tokens[start-1].word)) {
+		start--
+	}
+	purpose := p.lead != leadWith && p.lead != leadVia
+	if !p.namedFeature() {
+		p.lost = true
+		for p.pos++; !p.at(stop) && !p.resumes(); {
+			p.pos++
+		}
+	}
+	words := p.words(start, p.pos)
+	p.clauses = append(p.clauses, &clause{
+		text: p.source(start, p.pos), words: words, skipped: true, purpose: purpose, faults: []string{explain(words)},
+	})
+}
+
+// namedFeature accepts a short name of something that cannot be built. What follows it can still be read.
+func (p *parser) namedFeature() bool {
+	return p.try(func() bool {
+		start := p.pos
+		for p.pos-start < maxNounWords && (p.accept("feature", "front end", "stack") || !p.atBoundary() && p.openWord()) {
+			continue
+		}
+		n := noun(p.words(start, p.pos))
+		return len(n) > 0 && n.behaviour() && !n.verbal() && (p.atPause() || p.at("with", "to") || p.at("for") && n.holds("front end"))
+	})
+}
+
+func (p *parser) openWord() bool { return p.atOpenWord() && p.word(p.peek(0)) }
+
+// resumes reports whether a link and then a closed clause begin here.
+func (p *parser) resumes() bool {
+	return p.ahead(func() bool {
+		if !p.separator() && !p.accept("with") && !p.at("without") {
+			return false
+		}
+		p.skip("with", "determiner")
+		return slices.ContainsFunc(append(p.closedRules(), p.bareService), func(rule func() bool) bool {
+			return p.ahead(func() bool { return rule() && p.atBoundary() })
+		})
+	})
+}
+
+// do adds a step to the present clause. It returns true, so that it can end a chain of parsers.
+func (p *parser) do(when phase, run func(*model) error) bool {
+	p.steps = append(p.steps, step{when, run})
+	return true
+}
+
+// fail makes the present clause unmet, though its other steps still run.
+func (p *parser) fail(err error) bool {
+	return p.do(phaseWishes, func(*model) error { return err })
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(tidy(text)), " ") }

@@ -1,0 +1,269 @@
+package goal
+
+import (
+	"slices"
+	"strings"
+
+	"forge/synth/internal/blueprint"
+)
+
+// provable accepts a technology or a quality that the stack can prove: "Pydantic v2", "pagination for books".
+func (p *parser) provable() bool {
+	p.skip("determiner", "plain", "thorough")
+	needs, found := p.value("provable")
+	if !found {
+		return false
+	}
+	p.skip("provable noun")
+	var nouns []noun
+	if !p.accept("everywhere") && perEntity(needs) {
+		p.try(func() bool { return p.word("for", "on", "of") && p.objects(&nouns) && p.atPause() && !p.at("(", ":") })
+		if needs == string(blueprint.NeedEntity) {
+			p.introduce(nouns)
+		}
+	} else {
+		p.try(func() bool { return p.word("for", "as") && p.accept("technical purpose") && p.atBoundary() })
+	}
+	return p.prove(needs, nouns)
+}
+
+func perEntity(needs string) bool {
+	return slices.Contains([]blueprint.NeedKind{blueprint.NeedEntity, blueprint.NeedValidation, blueprint.NeedPagination}, blueprint.NeedKind(needs))
+}
+
+// prove adds needs in the form that the vocabulary gives them.
+func (p *parser) prove(needs string, nouns []noun) bool {
+	return p.do(phaseWishes, func(m *model) error {
+		if perEntity(needs) {
+			return m.each(nouns, func(e *entity) error {
+				if needs != string(blueprint.NeedPagination) || e.Serves(blueprint.List) {
+					m.needOf(blueprint.NeedKind(needs), e, "")
+					return nil
+				}
+				return errNotServed(e, blueprint.List)
+			})
+		}
+		for need := range strings.FieldsSeq(needs) {
+			kind, name, _ := strings.Cut(need, ":")
+			m.need(blueprint.Need{Kind: blueprint.NeedKind(kind), Name: strings.ReplaceAll(name, "_", " ")})
+			m.service = m.service || kind == string(blueprint.NeedService)
+			m.python = m.python || name == "fastapi" || strings.HasPrefix(name, pythonStack)
+		}
+		return nil
+	})
+}
+
+// projectName holds what the words around a topic said.
+type projectName struct{ service, app, kept bool }
+
+// projectWord accepts one of the words that stand around a topic: "FastAPI", "REST", "read-only", "app".
+func (p *parser) projectWord(name *projectName) bool {
+	switch {
+	case p.sees("front end", "kind", "feature"):
+		return false
+	case p.at("crud"):
+		name.kept = true
+		p.do(phaseWishes, func(m *model) error {
+			for _, e := range m.resources() {
+				m.needOf(blueprint.NeedEntity, e, "")
+			}
+			return nil
+		})
+	case p.sees("read only"):
+		without, _ := p.value("read only")
+		return p.forbid(strings.Fields(without), nil)
+	case p.span("provable") > p.span("service") && !p.sees("keeper") && !p.sees("ambiguous"):
+		needs, _ := p.value("provable")
+		p.skip("provable noun")
+		return p.prove(needs, nil)
+	}
+	if p.accept("service") {
+		name.service = true
+		return p.prove(string(blueprint.NeedService), nil)
+	}
+	return p.try(func() bool {
+		thing := p.sees("thing")
+		if !p.accept("app") || thing && !p.atBoundary() {
+			return false
+		}
+		name.app = true
+		return p.do(phaseWishes, func(m *model) error { m.need(blueprint.Need{Kind: blueprint.NeedService}); return nil })
+	})
+}
+
+func (p *parser) projectWords(name *projectName) {
+	for n := 0; n < lookahead && (p.projectWord(name) || !p.sees("domain", "thing") && p.accept("plain")); {
+		n++
+		p.try(func() bool { return p.word("/", ",") && p.peek(-2) != "api" && is("plain", p.peek(-2)) })
+	}
+}
+
+// bareService accepts a name for the project that has no topic: "a FastAPI REST service".
+func (p *parser) bareService() bool {
+	var name projectName
+	p.accept("determiner")
+	p.projectWords(&name)
+	return name.service || name.app
+}
+
+// topic accepts a name for the project: "a small bookstore inventory API", "task tracking".
+func (p *parser) topic() bool {
+	if p.sees("filler") && !p.sees("thing") || p.span("record") > p.span("domain") && !p.ahead(p.keeperOrService) {
+		return false
+	}
+	var name projectName
+	p.accept("determiner")
+	p.projectWords(&name)
+	var nouns []noun
+	p.topicNouns(&nouns)
+	before := p.pos
+	p.projectWords(&name)
+	if len(nouns) == 0 {
+		return name.service || name.app
+	}
+	last, kept := stripKeepers(nouns[len(nouns)-1])
+	if nouns[len(nouns)-1] = last; p.pos == before && !kept && (!name.service || !last.plural() && !last.endsIn("thing", "domain")) {
+		return false
+	}
+	if p.lead == leadVerb || p.lead == leadWith && !kept && len(p.focus) > 0 {
+		return false
+	}
+	p.focus = nil
+	for _, n := range nouns {
+		s := &subject{noun: n, topic: true, kept: kept || name.kept}
+		p.focus = append(p.focus, s)
+		p.do(phaseTopics, func(m *model) error { return m.resolveTopic(s) })
+	}
+	p.focus = p.focus[:1]
+	p.try(func() bool { return p.at("(", ":", "-") && p.fieldBlock(p.focus, styleLoose) })
+	return true
+}
+
+func (p *parser) keeperOrService() bool { return p.accept("record") && p.sees("keeper", "service") }
+
+// topicNouns accepts "books" or, before a word for a service, "books and authors".
+func (p *parser) topicNouns(nouns *[]noun) {
+	one := func() bool {
+		var n noun
+		for len(n) <= maxNounWords && !p.ahead(func() bool { return p.projectWord(&projectName{}) }) && (len(n) == 0 || !p.atBoundary()) {
+			parts, found := p.nameWord()
+			if !found {
+				break
+			}
+			n = append(n, parts...)
+		}
+		if len(n) > 0 {
+			*nouns = append(*nouns, n)
+		}
+		return len(n) > 0
+	}
+	if !one() {
+		return
+	}
+	first := (*nouns)[0]
+	if !p.try(func() bool {
+		return p.lead == leadNone && first.endsIn("thing") && p.word("and", "/") && one() && (p.sees("service", "app") || (*nouns)[1].endsIn("keeper"))
+	}) {
+		*nouns = (*nouns)[:1]
+	}
+}
+
+// stripKeepers turns "expense tracker" into "expense", and reports whether it did.
+func stripKeepers(n noun) (noun, bool) {
+	kept := false
+	for len(n) > 1 && is("keeper", n.head()) && !is("domain", n...) && !is("thing", n.singular()...) {
+		n, kept = n[:len(n)-1], true
+	}
+	return n, kept || len(n) > 1 && is("domain", n...) && is("keeper", n.head())
+}
+
+// setting accepts the business that the project serves: "for a vet clinic", "I run a small bakery".
+func (p *parser) setting() bool {
+	told := p.accept("setting")
+	if !told && p.lead != leadFor && p.lead != leadVia && p.lead != leadRecord && (p.lead != leadNone || len(p.clauses) > 0) {
+		return false
+	}
+	determined := p.accept("determiner")
+	p.skip("plain")
+	n, found := p.noun("service")
+	if !found || n.plural() && !is("domain", n...) || p.at("(") || n.behaviour() {
+		return false
+	}
+	if !n.endsIn("domain") && (p.lead != leadFor && !told || !determined || n.endsIn("thing") && !told) {
+		return false
+	}
+	s := &subject{noun: n, topic: true}
+	if len(p.focus) > 0 || p.lead == leadVia {
+		return p.do(phaseMembers, func(m *model) error { return m.aside(s) })
+	}
+	p.focus = []*subject{s}
+	p.do(phaseTopics, func(m *model) error { return m.resolveTopic(s) })
+	p.try(func() bool { return p.at("(", ":", "-") && p.fieldBlock(p.focus, styleLoose) })
+	return true
+}
+
+// aside accepts a setting that follows the entities, as in "books for my shop". It asks for nothing.
+func (m *model) aside(s *subject) error {
+	if s.noun.endsIn("domain") && len(m.entities) > 0 {
+		return nil
+	}
+	return m.resolveTopic(s)
+}
+
+// schema accepts "this schema" and its kin.
+func (p *parser) schema() bool {
+	p.accept("from")
+	p.accept("each table")
+	pointed := p.accept("pointer") || p.accept("determiner")
+	p.skip("pointer")
+	var name noun
+	if !p.sees("schema") && p.at("sqlite") {
+		p.pos++
+		p.prove("technology:sqlite", nil)
+	} else if !p.sees("schema") && pointed {
+		name, _ = p.noun("schema")
+	}
+	sure, found := p.value("schema")
+	if !found || sure == "" && !pointed || len(name) > 0 && (sure == "" || name.behaviour()) {
+		return false
+	}
+	p.skip("schema", "pointer")
+	if p.at(":") {
+		return false
+	}
+	return p.do(phaseWishes, func(m *model) error {
+		if m.spec == nil {
+			return errNoSchema
+		}
+		m.need(blueprint.Need{Kind: blueprint.NeedService})
+		for _, e := range m.entities {
+			m.needOf(blueprint.NeedEntity, e, "")
+		}
+		return nil
+	})
+}
+
+// called accepts the project's title.
+func (p *parser) called() bool {
+	if !p.accept("called") || p.at(stop) || len(p.focus) > 0 && !p.focus[0].topic {
+		return false
+	}
+	start, quote := p.pos, p.token(0).quote
+	for p.pos++; p.pos-start < lookahead && !p.done() && p.token(0).quote == quote && (quote > 0 || p.atOpenWord() && !p.atBoundary()); {
+		p.pos++
+	}
+	title := p.source(start, p.pos)
+	return p.do(phaseWishes, func(m *model) error { m.title = title; return nil })
+}
+
+// heading accepts a label that asks for nothing, such as "Requirements:".
+func (p *parser) heading() bool {
+	if p.pos > 0 && p.peek(-1) != stop && !p.ahead(func() bool { value, _ := p.value("heading"); return value != "" }) {
+		return false
+	}
+	thing := p.sees("thing")
+	if !p.accept("heading") || !p.at(":") && !p.token(0).endsLine {
+		return false
+	}
+	return !thing || !p.ahead(func() bool { p.word(":"); p.word(stop); return p.sees("field") && p.mostlyFields() })
+}

@@ -1,0 +1,148 @@
+package goal
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"forge/synth/internal/blueprint"
+)
+
+// query accepts wishes about lists: "search", "filter and sort books by author or year", "list pets by owner".
+func (p *parser) query() bool {
+	var kinds []blueprint.NeedKind
+	var nouns, fields []noun
+	if !p.try(func() bool { return !p.sees("query") && p.objects(&nouns) && p.accept("copula") && p.sees("query") }) {
+		nouns = nil
+	}
+	p.skip("article", "plain")
+	listing := p.queryKinds(&kinds)
+	if len(kinds) == 0 {
+		return false
+	}
+	p.accept("query noun")
+	if !p.accept("everywhere", "the list") && !p.try(func() bool { return p.accept("one of them") && (p.atBoundary() || p.sees("query link")) }) {
+		p.try(func() bool { p.word("for", "of"); return p.objects(&nouns) })
+	}
+	p.accept("the list")
+	by := !p.sees("by id") && p.after("query link", func() bool { return p.queryFields(&fields) })
+	if listing && !by {
+		return false
+	}
+	p.accept("query manner", "everywhere")
+	for _, kind := range kinds {
+		p.do(phaseWishes, func(m *model) error { return m.query(kind, nouns, fields) })
+	}
+	return true
+}
+
+// queryKinds accepts the verbs of a query. It reports whether the verb is "list", which filters only if "by" follows.
+func (p *parser) queryKinds(kinds *[]blueprint.NeedKind) bool {
+	if p.accept("listing") {
+		*kinds = append(*kinds, blueprint.NeedFilter)
+		return true
+	}
+	p.list(func() bool {
+		kind, found := p.value("query")
+		if found = found && kind != "sorted"; found {
+			*kinds = append(*kinds, blueprint.NeedKind(kind))
+		}
+		if found && p.peek(-1) == "by" {
+			p.pos--
+		}
+		return found
+	})
+	return false
+}
+
+func (p *parser) queryFields(fields *[]noun) bool {
+	return p.list(func() bool {
+		if len(*fields) > 0 && (p.sees("query", "provable", "no", "with", "filler") || p.ahead(p.sentenceStart) || p.sees("operation") && !p.sees("field")) {
+			return false
+		}
+		p.word("by")
+		p.accept("determiner")
+		n, found := p.fieldName()
+		if found = found && (!n.behaviour() || len(*fields) == 0); found {
+			*fields = append(*fields, n)
+		}
+		return found
+	})
+}
+
+func (m *model) query(kind blueprint.NeedKind, nouns, fields []noun) error {
+	if len(nouns) > 0 && len(fields) == 0 && m.find(nouns[0]) == nil && !is("generic", nouns[0].singular()...) {
+		nouns, fields = nil, nouns
+	}
+	if len(fields) == 1 && len(nouns) == 0 && kind == blueprint.NeedSearch && m.find(fields[0]) != nil && fields[0].plural() {
+		nouns, fields = fields, nil
+	}
+	targets, err := m.targets(nouns)
+	if err != nil {
+		return err
+	}
+	targets = slices.DeleteFunc(targets, func(e *entity) bool { return !e.Serves(blueprint.List) })
+	if len(fields) == 0 {
+		return m.queryAny(kind, targets)
+	}
+	for _, name := range fields {
+		err = cmp.Or(err, m.queryField(kind, targets, name))
+	}
+	return err
+}
+
+func (m *model) queryAny(kind blueprint.NeedKind, targets []*entity) error {
+	err := fmt.Errorf("no list has a field to %s by", kind)
+	for _, e := range targets {
+		if slices.ContainsFunc(e.Fields, func(f blueprint.Field) bool { return f.Auto == "" && queryable(kind, &f) }) {
+			m.needOf(kind, e, "")
+			err = nil
+		}
+	}
+	return err
+}
+
+func queryable(kind blueprint.NeedKind, f *blueprint.Field) bool {
+	if kind == blueprint.NeedSearch {
+		return textual(f.Type)
+	}
+	return f.Type != blueprint.JSON && f.Type != blueprint.Binary
+}
+
+func (m *model) queryField(kind blueprint.NeedKind, targets []*entity, name noun) error {
+	if kind == blueprint.NeedSearch && is("any text", name...) && !slices.ContainsFunc(targets, func(e *entity) bool { return e.field(name) != nil }) {
+		return m.queryAny(kind, targets)
+	}
+	err := fmt.Errorf("there is no field %q to %s by", name.String(), kind)
+	for _, e := range targets {
+		f := m.queried(e, name, len(targets) == 1)
+		switch {
+		case f != nil && queryable(kind, f):
+			m.needOf(kind, e, f.Name)
+		case f != nil && queryable(blueprint.NeedFilter, f):
+			m.needOf(blueprint.NeedFilter, e, f.Name)
+		default:
+			continue
+		}
+		err = nil
+	}
+	return err
+}
+
+// queried finds the field that a query names. The only entity gets it, if the goal left its fields open.
+func (m *model) queried(e *entity, name noun, only bool) *blueprint.Field {
+	if f := e.field(name); f != nil {
+		return f
+	}
+	if len(name) > 1 && is("state noun", name.head()) {
+		if f := e.field(name[:len(name)-1]); f != nil && f.Type == blueprint.Boolean {
+			return f
+		}
+	}
+	name = name.singular()
+	if !only || !e.invented || !knownField(name) || name.behaviour() || m.find(name) != nil || m.setField(e, name.name(), optionalIf(true)) != nil {
+		return nil
+	}
+	m.assume("%s have an optional %s, since their list is queried by it.", e.Plural, name.name())
+	return e.Field(name.name())
+}

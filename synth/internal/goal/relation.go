@@ -1,0 +1,217 @@
+package goal
+
+import (
+	"fmt"
+	"slices"
+
+	"forge/synth/internal/blueprint"
+)
+
+// reference returns the field by which the entity refers to another, or nil.
+func (e *entity) reference(to *entity) *blueprint.Field {
+	i := slices.IndexFunc(e.Fields, func(f blueprint.Field) bool { return f.Reference != nil && f.Reference.Entity == to.Name })
+	if i < 0 {
+		return nil
+	}
+	return &e.Fields[i]
+}
+
+// between returns an entity that refers to both of the others, or nil.
+func (m *model) between(a, b *entity) *entity {
+	return m.first(func(e *entity) bool { return e != a && e != b && e.reference(a) != nil && e.reference(b) != nil })
+}
+
+func (m *model) related(a, b *entity) bool {
+	link := m.between(a, b)
+	return a.reference(b) != nil || b.reference(a) != nil || link != nil && link.link
+}
+
+// refer makes each row of one entity refer to a row of another, by the field <role>_id.
+func (m *model) refer(from, to *entity, role string, traits []trait) error {
+	if m.spec != nil {
+		f := from.reference(to)
+		if f == nil {
+			return fmt.Errorf("in the schema, %s do not refer to %s", from.Plural, to.Plural)
+		}
+		return m.confirmField(from, f, f.Name, traits)
+	}
+	if from == to && role == to.Name {
+		role = "parent"
+	}
+	name := role + "_id"
+	switch f := from.Field(name); {
+	case f == nil && len(from.Fields) == blueprint.MaxFields:
+		return fmt.Errorf("an entity holds at most %d fields", blueprint.MaxFields)
+	case f == nil:
+		from.Fields = append(from.Fields, blueprint.Field{
+			Name: name, Column: name, Type: blueprint.Integer, Optional: from == to,
+			Reference: &blueprint.Reference{Entity: to.Name, Field: "id", OnDelete: blueprint.Restrict},
+		})
+	case f.Reference == nil || f.Reference.Entity != to.Name:
+		return fmt.Errorf("%s of %s is given in two ways", name, from.Plural)
+	}
+	return m.setField(from, name, traits)
+}
+
+// hasMany makes the rows of one entity refer to their owner. Two entities that each have many of the other are joined.
+func (m *model) hasMany(owner, other *entity) error {
+	if m.spec != nil && other.reference(owner) == nil {
+		return m.join(owner, other)
+	}
+	m.needOf(blueprint.NeedEntity, other, "")
+	m.owned = append(m.owned, ownership{owner, other, m.clause})
+	return nil
+}
+
+// ownership is a "has many" whose meaning waits until all the others are known.
+type ownership struct {
+	owner, other *entity
+	clause       *clause
+}
+
+func (m *model) settleOwnerships() {
+	for _, o := range m.owned {
+		m.clause = o.clause
+		mutual := o.owner != o.other && slices.ContainsFunc(m.owned, func(back ownership) bool { return back.owner == o.other && back.other == o.owner })
+		link := m.between(o.owner, o.other)
+		var err error
+		switch existing := o.other.reference(o.owner); {
+		case existing != nil:
+			m.needOf(blueprint.NeedField, o.other, existing.Name)
+		case mutual || link != nil && link.link || nounOf(o.owner.Name).endsIn("gathers") && nounOf(o.other.Name).endsIn("gathered"):
+			err = m.join(o.owner, o.other)
+		default:
+			err = m.refer(o.other, o.owner, o.owner.Name, nil)
+		}
+		o.clause.blame(err)
+	}
+}
+
+// join relates two entities many to many, through a third.
+func (m *model) join(a, b *entity) error {
+	if a == b {
+		return fmt.Errorf("a many-to-many relation of %s with themselves cannot be built without a model", a.Plural)
+	}
+	link := m.between(a, b)
+	if link == nil || !link.link && m.spec == nil {
+		var err error
+		if link, err = m.newLink(a, b); err != nil {
+			return err
+		}
+	}
+	m.needOf(blueprint.NeedEntity, link, "")
+	m.needOf(blueprint.NeedField, link, link.reference(a).Name)
+	m.needOf(blueprint.NeedField, link, link.reference(b).Name)
+	return nil
+}
+
+func (m *model) newLink(a, b *entity) (*entity, error) {
+	if m.spec != nil {
+		return nil, fmt.Errorf("the schema does not relate %s and %s", a.Plural, b.Plural)
+	}
+	link := m.first(func(e *entity) bool { return e != a && e != b && is("link name", e.Name) })
+	if link == nil || link.link {
+		var err error
+		if link, err = m.declare(slices.Concat(nounOf(a.Name), nounOf(b.Name))); err != nil {
+			return nil, err
+		}
+	}
+	for _, end := range []*entity{a, b} {
+		if link == end {
+			return nil, fmt.Errorf("the names of %s and %s are too long to join", a.Plural, b.Plural)
+		}
+		if err := m.refer(link, end, end.Name, nil); err != nil {
+			return nil, err
+		}
+		link.reference(end).Reference.OnDelete = blueprint.Cascade
+	}
+	link.link = true
+	link.addUnique([]string{link.reference(a).Name, link.reference(b).Name})
+	m.assume("%s and %s are related many to many, through /%s.", a.Plural, b.Plural, link.Plural)
+	return link, nil
+}
+
+func (e *entity) addUnique(names []string) {
+	if !e.uniqueBy(names) {
+		e.Unique = append(slices.Clone(e.Unique), names)
+	}
+}
+
+func (e *entity) uniqueBy(names []string) bool {
+	return slices.ContainsFunc(append([][]string{e.Key}, e.Unique...), func(set []string) bool {
+		return slices.Equal(slices.Sorted(slices.Values(set)), slices.Sorted(slices.Values(names)))
+	})
+}
+
+// relationship accepts "many-to-many between posts and tags" and "posts and tags are many-to-many".
+func (p *parser) relationship() bool {
+	var ends []noun
+	var kind string
+	relation := func() (found bool) {
+		p.accept("article")
+		kind, found = p.value("relation")
+		p.accept("relationship")
+		return found
+	}
+	if p.try(relation) {
+		if p.word("between", ":", "from") && !p.objects(&ends) {
+			return false
+		}
+	} else if !p.objects(&ends) || !p.word("are", "have", "is", ":", "(") || !relation() {
+		return false
+	}
+	if len(ends) != 2 {
+		return false
+	}
+	return p.relate([]*subject{p.relative(ends[0])}, p.relative(ends[1]), func(m *model, a, b *entity) error {
+		if kind == "many" {
+			return m.join(a, b)
+		}
+		return m.hasMany(a, b)
+	})
+}
+
+// cascade accepts "deleting a post deletes its comments" and "cascade deletes".
+func (p *parser) cascade() bool {
+	var parents, children []noun
+	active := func() bool {
+		return p.accept("deleting") && p.objects(&parents) && (p.word(",") || true) && p.accept("deletes") && p.objects(&children)
+	}
+	passive := func() bool {
+		parents, children = nil, nil
+		return p.word("when", "if") && p.objects(&parents) && p.accept("deleted") && (p.word(",") || true) &&
+			(p.after("deletes", func() bool { return p.objects(&children) }) || p.objects(&children) && p.accept("deleted"))
+	}
+	if !p.try(active) && !p.try(passive) {
+		if parents, children = nil, nil; !p.accept("cascade") {
+			return false
+		}
+	}
+	return p.do(phaseRules, func(m *model) error { return m.cascade(parents, children) })
+}
+
+func (m *model) cascade(parents, children []noun) error {
+	found := false
+	err := m.each(parents, func(parent *entity) error {
+		return m.each(children, func(child *entity) error {
+			f := child.reference(parent)
+			switch {
+			case f == nil && len(children) == 0:
+				return nil
+			case f == nil:
+				return fmt.Errorf("%s do not refer to %s", child.Plural, parent.Plural)
+			case m.spec == nil:
+				f.Reference.OnDelete = blueprint.Cascade
+			case f.Reference.OnDelete != blueprint.Cascade:
+				return fmt.Errorf("the schema does not say this of %s.%s; change it there", child.Plural, f.Name)
+			}
+			found = true
+			m.needOf(blueprint.NeedField, child, f.Name)
+			return nil
+		})
+	})
+	if err == nil && !found {
+		return errNoOwner
+	}
+	return err
+}

@@ -1,0 +1,101 @@
+package goal
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+const (
+	pythonStack   = "python"
+	notUnderstood = "these words were not understood"
+	onlyServices  = "only a REST service can be built without a model"
+	onlyPython    = "only the Python stack (FastAPI) can be built without a model"
+	example       = `name the records to keep, as in "REST API for books (title, author, price)"`
+)
+
+// explain says why words that were not accepted cannot be built.
+func explain(words []string) string {
+	n := noun(words)
+	feature, found := lookupWithin("feature", words)
+	if !found {
+		feature, found = lookupWithin("feature", n.singular())
+	}
+	switch {
+	case n.holds("kind"):
+		return onlyServices
+	case n.holds("front end"):
+		return "a user interface cannot be built without a model"
+	case namesOtherStack(words):
+		return onlyPython
+	case found:
+		return feature + " cannot be built without a model"
+	}
+	return notUnderstood
+}
+
+// namesOtherStack reports whether the words name a language or a framework. A name that is an ordinary word too counts
+// only alone, or before a word for a service.
+func namesOtherStack(words []string) bool {
+	for i, word := range words {
+		if !is("stack word", word) {
+			continue
+		}
+		if i == len(words)-1 && (i == 0 || is("with", words[i-1]) || is("via", words[i-1])) {
+			return true
+		}
+		if i < len(words)-1 && (is("service", words[i+1]) || is("app", words[i+1]) || is("stack word", words[i+1])) {
+			return true
+		}
+	}
+	return noun(words).holds("stack")
+}
+
+// refusal says why nothing can be built, or is empty.
+func (m *model) refusal(stack string, clauses []*clause) string {
+	if stack = strings.TrimSpace(stack); stack != "" && !strings.EqualFold(stack, pythonStack) {
+		return fmt.Sprintf("the stack is %q, and %s", stack, onlyPython)
+	}
+	if refusal := m.otherKind(clauses); refusal != "" {
+		return refusal
+	}
+	understood := slices.ContainsFunc(clauses, func(c *clause) bool { return len(c.needs) > 0 })
+	switch {
+	case m.spec != nil && (understood || len(clauses) == 0):
+		return ""
+	case m.spec != nil:
+		return `nothing asks for a service; say "REST API for this schema"`
+	case len(m.entities) > 0:
+		return ""
+	case !m.service || m.purposeLost || slices.ContainsFunc(clauses, func(c *clause) bool { return c.purpose }):
+		return "no service was understood: " + example
+	}
+	return ""
+}
+
+// otherKind refuses a goal that is chiefly about another kind of project, or another stack.
+func (m *model) otherKind(clauses []*clause) string {
+	serviceSeen := false
+	for _, c := range clauses {
+		words := noun(c.words)
+		switch {
+		case len(c.faults) == 0 || !c.skipped && !slices.Contains(c.faults, onlyPython):
+			serviceSeen = serviceSeen || words.holds("service") || words.holds("provable") && m.service
+		case words.holds("kind") && !serviceSeen, words.holds("front end") && !m.service:
+			return onlyServices
+		case namesOtherStack(c.words) && !m.python:
+			return onlyPython
+		}
+	}
+	return ""
+}
+
+// assumeDefaults says what was chosen for the project as a whole.
+func (m *model) assumeDefaults(clauses []*clause) {
+	if len(m.entities) == 0 && m.spec == nil {
+		m.assume("No domain was named, so the service is minimal: it has a health route and no entities.")
+	}
+	if !m.service && len(clauses) > 0 {
+		m.assume("No kind of project was named, so it is a REST service.")
+	}
+}

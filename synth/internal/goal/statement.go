@@ -1,0 +1,298 @@
+package goal
+
+import (
+	"slices"
+
+	"forge/synth/internal/blueprint"
+)
+
+// entityName accepts a noun for an entity, without the words that only say that it is one: "customer records".
+func (p *parser) entityName() (noun, bool) {
+	if !p.sees("thing") {
+		p.skip("plain")
+	}
+	if p.sees("service", "provable", "filler") && !p.sees("thing") {
+		return nil, false
+	}
+	n, found := p.noun("verb", "belongs", "service word", "copula", "read only")
+	for len(n) > 1 && is("records", n.singular().head()) && !is("thing", n.singular()...) && !n[:len(n)-1].endsIn("record kind") {
+		n = n[:len(n)-1]
+		n[len(n)-1] = blueprint.Plural(n.head())
+	}
+	return n, found
+}
+
+// entities accepts a list of entities, each with its fields or without: "books (title, isbn) and authors".
+func (p *parser) entities() bool {
+	if p.lead == leadVerb {
+		return false
+	}
+	var listed []*subject
+	kept := p.lead == leadKeep || p.lead == leadRecord
+	found := p.list(func() bool {
+		if len(listed) > 0 && p.clauseAhead() {
+			return false
+		}
+		s, found := p.listedEntity()
+		if !found {
+			return false
+		}
+		listed = append(listed, s)
+		return p.do(phaseListed, func(m *model) error {
+			err := m.adopt(s, kept)
+			if err == nil {
+				s.entity.listed = true
+			}
+			return err
+		})
+	})
+	if !found {
+		return false
+	}
+	if p.focus = listed[len(listed)-1:]; p.at(",", "(") && p.peek(1) == "each" || p.at("each") {
+		p.focus = slices.DeleteFunc(listed, func(s *subject) bool { return s.described })
+	}
+	return true
+}
+
+func (p *parser) listedEntity() (*subject, bool) {
+	if p.sees("record") && !p.sees("thing") || p.span("record") > 1 {
+		return nil, false
+	}
+	p.accept("many", "determiner")
+	n, found := p.entityName()
+	if !found || n.behaviour() && !p.at("(", ":", "with") && !is("thing", n.singular()...) {
+		return nil, false
+	}
+	s := &subject{noun: n}
+	owners := []*subject{s}
+	p.try(func() bool { return p.word("'s") && p.focusOnPossessed(s) })
+	if p.try(func() bool { return p.fieldBlock(owners, styleList) }) {
+		p.try(func() bool { return p.morePredicates(owners) })
+		return s, true
+	}
+	counted := n.plural() || n.uncounted() || n.endsIn("thing") && p.lead != leadNone
+	if !counted && (p.lead == leadWith || !p.at("with")) && p.lead != leadRecord && p.lead != leadKeep || !p.atBoundary() {
+		return nil, false
+	}
+	if (p.lead == leadNone || p.lead == leadWith) && !n.endsIn("thing") && !p.at("with") {
+		return nil, false
+	}
+	if p.try(func() bool { return p.word("with") && p.members(owners, styleLoose) }) {
+		return s, true
+	}
+	return s, counted || !n.process()
+}
+
+// focusOnPossessed turns "my shop's products" into "products".
+func (p *parser) focusOnPossessed(s *subject) bool {
+	n, found := p.entityName()
+	if !found || !s.noun.endsIn("domain") {
+		return false
+	}
+	s.noun = n
+	return true
+}
+
+// clauseAhead reports whether a list must end here, because a clause of another kind begins.
+func (p *parser) clauseAhead() bool {
+	if p.sees("each") && !p.sees("article") || p.sees("belongs", "no", "with", "modal") || p.sees("filler") && !p.sees("field", "field name", "thing") {
+		return true
+	}
+	closed := slices.ContainsFunc([]func() bool{p.provable, p.query, p.readOnly, p.notNeeded, p.bareService}, func(rule func() bool) bool {
+		return p.ahead(func() bool { return !p.sees("thing", "field") && rule() && p.atBoundary() })
+	})
+	return closed || p.ahead(p.sentenceStart) || p.ahead(func() bool {
+		return !p.sees("field", "thing") && p.operationList(new([]string)) || p.sees("mark") && !p.sees("field")
+	})
+}
+
+// sentenceStart accepts a subject and the start of what is said of it.
+func (p *parser) sentenceStart() bool {
+	p.accept("each", "determiner")
+	_, found := p.entityName()
+	p.word("that", "which")
+	return found && p.peek(-1) != "that" && p.peek(-1) != "which" &&
+		(p.sees("verb") && !p.sees("field") || p.at("belongs", "belong") || p.after("modal", func() bool { return p.sees("verb", "belongs", "joins") }))
+}
+
+// statement accepts a sentence about entities: "each book has a title and belongs to an author".
+func (p *parser) statement() bool {
+	var owners []*subject
+	if p.ahead(func() bool { return p.accept("pronoun") && p.sees("has", "modal", "belongs", "copula") }) {
+		return false
+	}
+	found := p.list(func() bool {
+		p.accept("each", "determiner")
+		n, found := p.entityName()
+		if !found || is("app", n...) && !is("thing", n...) || is("service", n.head()) && !is("thing", n.singular()...) {
+			return false
+		}
+		s := p.subjectFor(n)
+		owners = append(owners, s)
+		return true
+	})
+	if !found {
+		return false
+	}
+	p.word(",")
+	if p.lead == leadFor && !p.at("i", "we", "store", "record", "keep", "track") && !p.sees("verb", "modal") {
+		return false
+	}
+	p.focus = owners
+	return p.predicate(owners) && (p.morePredicates(owners) || true)
+}
+
+// subjectFor returns the subject that a sentence's noun stands for. "Each entry" is whatever was last spoken of.
+func (p *parser) subjectFor(n noun) *subject {
+	s := &subject{noun: n}
+	if len(p.focus) != 1 || !is("generic", n.singular()...) {
+		p.do(phaseSubjects, func(m *model) error { return m.mention(s) })
+		return s
+	}
+	earlier := p.focus[0]
+	p.do(phaseSubjects, func(m *model) error {
+		if s.entity = m.named(n); s.entity == nil && earlier.topic {
+			earlier.described = earlier.described || !earlier.setting()
+			if earlier.setting() {
+				return m.mention(s)
+			}
+		}
+		return nil
+	})
+	p.do(phaseMembers, func(m *model) (err error) {
+		if s.entity == nil {
+			s.entity, err = m.owner(earlier)
+		}
+		return err
+	})
+	return s
+}
+
+// focusPredicates accepts what is said of the entities last spoken of: "each with a name", "belongs to an owner".
+func (p *parser) focusPredicates() bool {
+	if len(p.focus) == 0 {
+		return false
+	}
+	owners := p.focus
+	pronoun := p.accept("pronoun") || p.try(func() bool { return p.word("for") && p.accept("pronoun") })
+	if p.word(","); owners[0].topic && (!pronoun || p.peek(-1) == "it" || p.peek(-1) == "that" || p.peek(-1) == "which") {
+		return false
+	}
+	if !pronoun && !p.sees("belongs", "modal") && !p.at("has", "have", "having") {
+		return false
+	}
+	return p.predicate(owners) && (p.morePredicates(owners) || true)
+}
+
+func (p *parser) morePredicates(owners []*subject) bool {
+	start := p.pos
+	for n := 0; n < lookahead && p.try(func() bool {
+		joined := p.separator()
+		p.word("each", "which", "that")
+		return (joined || p.sees("belongs")) && !p.at("with") && p.predicate(owners)
+	}); {
+		n++
+	}
+	return p.pos > start
+}
+
+func (p *parser) predicate(owners []*subject) bool {
+	optional := false
+	for n := 0; n < lookahead && p.span("modal") >= max(1, p.span("has")); n++ {
+		value, _ := p.value("modal")
+		optional = optional || value != ""
+	}
+	return p.try(func() bool { return p.belongs(owners, optional) }) ||
+		p.after("joins", func() bool { return p.related(owners, true) }) ||
+		p.after("has", func() bool {
+			style := styleList
+			if optional {
+				style = styleOptional
+			}
+			p.accept("fields")
+			return p.try(func() bool { return p.at(":", "(", stop) && p.fieldBlock(owners, style) }) || p.members(owners, style)
+		}) ||
+		p.after("owns", func() bool { return p.related(owners, false) })
+}
+
+// belongs accepts "belongs to an owner and a clinic", or "belongs to many groups".
+func (p *parser) belongs(owners []*subject, optional bool) bool {
+	if !p.accept("belongs") {
+		return false
+	}
+	first := true
+	return p.list(func() bool {
+		if !first && (p.clauseAhead() || !p.sees("article") && !p.at("to")) {
+			return false
+		}
+		first = false
+		p.word("to")
+		many := p.accept("many")
+		optional := p.accept("at most one") || optional
+		another := p.word("another")
+		determined := p.accept("article", "determiner")
+		optional = p.word("optional") || optional
+		n, found := p.entityName()
+		if !found || !p.atBoundary() || !determined && !many && !another && !n.endsIn("thing") && !n.plural() {
+			return false
+		}
+		optional = p.try(func() bool { return p.word("(") && p.word("optional") && p.word(")") }) || optional
+		target := p.relative(n)
+		p.try(func() bool { return p.at("(") && p.fieldBlock([]*subject{target}, styleList) })
+		return p.relate(owners, target, func(m *model, owner, other *entity) error {
+			if many {
+				return m.join(owner, other)
+			}
+			return m.refer(owner, other, other.Name, optionalIf(optional))
+		})
+	})
+}
+
+// related accepts the object of "students enrol in courses" or of "customers place orders".
+func (p *parser) related(owners []*subject, shared bool) bool {
+	many := p.accept("many")
+	one := p.accept("article")
+	n, found := p.entityName()
+	if !found || !many && !one && !n.plural() || !p.atPause() && !p.at("with") {
+		return false
+	}
+	target := p.relative(n)
+	p.try(func() bool { return p.at("(") && p.fieldBlock([]*subject{target}, styleList) })
+	p.try(func() bool { return p.word("with") && p.members([]*subject{target}, styleLoose) })
+	shared = p.accept("vice versa") || shared
+	return p.relate(owners, target, func(m *model, owner, other *entity) error {
+		switch {
+		case shared && one:
+			return m.refer(owner, other, other.Name, nil)
+		case shared:
+			return m.join(owner, other)
+		}
+		return m.hasMany(owner, other)
+	})
+}
+
+// relative returns the subject at the far end of a relation.
+func (p *parser) relative(n noun) *subject {
+	s := &subject{noun: n}
+	p.do(phaseSubjects, func(m *model) error {
+		if s.entity = m.shortened(n); s.entity == nil {
+			return m.adopt(s, false)
+		}
+		return nil
+	})
+	return s
+}
+
+func (p *parser) relate(owners []*subject, target *subject, link func(m *model, owner, other *entity) error) bool {
+	for _, s := range owners {
+		p.do(phaseMembers, func(m *model) error {
+			owner, err := m.owner(s)
+			if err != nil || target.entity == nil {
+				return err
+			}
+			return link(m, owner, target.entity)
+		})
+	}
+	return true
+}

@@ -1,0 +1,236 @@
+package goal
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"forge/synth/internal/blueprint"
+)
+
+// subject is a mention of an entity. Which entity it is becomes known when its step runs.
+type subject struct {
+	noun   noun
+	entity *entity
+	// topic marks a noun from the project's name, which may be a setting ("vet clinic") and not an entity.
+	topic bool
+	// kept marks a topic that is said to be records, as in "telescope tracker".
+	kept bool
+	// described is set if fields are given for it.
+	described bool
+}
+
+var errNoOwner = errors.New("it is not clear which records this is about")
+
+// setting reports whether the subject is a place or a business, whose parts are entities in their own right.
+func (s *subject) setting() bool {
+	return s.topic && (is("domain", s.noun...) || !s.kept && !s.noun.plural() && (s.noun.endsIn("domain") || !s.noun.endsIn("thing")))
+}
+
+// objection says why a noun cannot name an entity, or is nil.
+func objection(n noun, described, kept bool) error {
+	known := is("thing", n.singular()...)
+	switch {
+	case known:
+		return nil
+	case n.behaviour() && (!described || n.holds("stack") || n.holds("dynamic") || !n.endsIn("thing")):
+		return errors.New(explain(n))
+	case n.verbal() || len(n) > 1 && (is("selective", n[0]) || is("operation", n[0]) || participle(n[0]) && !n.endsIn("thing")):
+		return fmt.Errorf("%q was not understood", n.String())
+	case described:
+		return nil
+	case n.endsIn("effect") && (!kept || !n.endsIn("keepable")), n.endsIn("deed") && !kept:
+		return fmt.Errorf("%q may ask for behaviour, which needs a model; to keep them as records, list their fields", n.String())
+	case !kept && !n.endsIn("thing") && (n.process() || n.endsIn("field") && !n.endsIn("classifier", "shared")):
+		return fmt.Errorf("%q was not understood as records to keep; list their fields", n.String())
+	}
+	return nil
+}
+
+// adopt makes the subject an entity, unless its name is unfit.
+func (m *model) adopt(s *subject, kept bool) error {
+	if s.entity = m.named(s.noun); s.entity == nil {
+		if err := objection(s.noun, s.described, kept); err != nil && m.spec == nil {
+			return err
+		}
+		var err error
+		if s.entity, err = m.declare(s.noun); err != nil {
+			return err
+		}
+	}
+	m.needOf(blueprint.NeedEntity, s.entity, "")
+	return nil
+}
+
+// mention finds the entity that a sentence is about, or else makes it.
+func (m *model) mention(s *subject) error {
+	if s.entity = m.find(s.noun); s.entity == nil {
+		return m.adopt(s, true)
+	}
+	m.needOf(blueprint.NeedEntity, s.entity, "")
+	return nil
+}
+
+// resolveTopic decides what the project's name adds to the entities that are named elsewhere.
+func (m *model) resolveTopic(s *subject) error {
+	n := s.noun
+	if n.behaviour() && !is("thing", n.singular()...) && m.matching(n) == nil || n.verbal() {
+		m.purposeLost = true
+		return errors.New(explain(n))
+	}
+	if m.title == "" {
+		m.title = titleOf(n)
+	}
+	m.need(blueprint.Need{Kind: blueprint.NeedService})
+	if s.entity = m.matching(n); s.entity != nil {
+		m.needOf(blueprint.NeedEntity, s.entity, "")
+		return m.adoptModifier(n)
+	}
+	if m.spec != nil && (s.setting() || !n.plural()) && !n.process() && !n.endsIn("effect", "deed") {
+		return nil
+	}
+	if s.setting() {
+		return m.resolveSetting(s)
+	}
+	if !s.described && !n.endsIn("thing") && !n.plural() && len(m.independent()) > 0 && objection(n, false, true) == nil {
+		return m.resolveSetting(s)
+	}
+	err := m.adopt(s, s.kept)
+	if err != nil {
+		m.purposeLost = true
+		return err
+	}
+	m.putFirst(s.entity)
+	return nil
+}
+
+// adoptModifier makes "recipe" an entity in "recipe review API", when reviews are one and may refer to it.
+func (m *model) adoptModifier(n noun) error {
+	if len(n) != 2 || m.spec != nil || !is("dependent", n.singular().head()) || !is("thing", n[0]) || m.named(n) != nil {
+		return nil
+	}
+	return m.mention(&subject{noun: n[:1]})
+}
+
+// matching returns the entity that a topic stands for: "reviews" for "product reviews", "task" for "todo".
+func (m *model) matching(n noun) *entity {
+	for i := range n {
+		if e := m.find(n[i:]); e != nil {
+			return e
+		}
+	}
+	meaning, found := lookup("synonym", n.singular()...)
+	return m.first(func(e *entity) bool {
+		other, _ := lookup("synonym", nounOf(e.Name)...)
+		return found && other == meaning
+	})
+}
+
+// independent returns the entities that can be what a project is about.
+func (m *model) independent() []*entity {
+	return slices.DeleteFunc(m.resources(), func(e *entity) bool { return nounOf(e.Name).endsIn("dependent", "shared") || e.Name == "category" })
+}
+
+// resolveSetting gives a setting its usual entities, unless the goal names its own.
+func (m *model) resolveSetting(s *subject) error {
+	usual, known := lookupEnding("domain", s.noun.singular())
+	if !known {
+		usual, known = lookupEnding("domain", s.noun)
+	}
+	names := strings.Fields(usual)
+	if !known && s.noun.process() && !s.noun.endsIn("pastime") || !known && s.noun.endsIn("effect") {
+		m.purposeLost = true
+		return fmt.Errorf("%q was not understood as records to keep", s.noun.String())
+	}
+	if len(names) > 0 {
+		s.entity = m.matching(nounOf(names[0]))
+	}
+	switch {
+	case s.entity != nil:
+		return nil
+	case len(m.independent()) > 0 && !s.described:
+		if !known {
+			m.assume("%q is taken as the project's name, and asks for nothing else.", s.noun.String())
+		}
+		return nil
+	case len(names) == 0 && s.described:
+		return m.adopt(s, true)
+	case len(names) == 0:
+		m.purposeLost = true
+		return fmt.Errorf("it is not known what records %q keeps: %s", s.noun.String(), example)
+	}
+	return m.adoptUsual(s, names)
+}
+
+func (m *model) adoptUsual(s *subject, names []string) error {
+	if modifier := s.noun[:len(s.noun)-1]; len(modifier) > 0 && !is("domain", s.noun...) && is("goods", names[0]) && modifier.endsIn("thing") {
+		names = []string{modifier.name()}
+	}
+	var plurals []string
+	for _, name := range slices.Backward(names) {
+		e, err := m.declare(nounOf(name))
+		if err != nil {
+			return err
+		}
+		s.entity, plurals = e, append(plurals, e.Plural)
+		m.putFirst(e)
+		m.needOf(blueprint.NeedEntity, e, "")
+	}
+	slices.Reverse(plurals)
+	m.assume("%q is taken to mean a service for %s.", s.noun.String(), strings.Join(plurals, " and "))
+	return nil
+}
+
+// putFirst makes an entity the project's main one.
+func (m *model) putFirst(e *entity) {
+	if m.spec == nil {
+		e.listed = true
+		m.entities = slices.Insert(slices.DeleteFunc(m.entities, func(other *entity) bool { return other == e }), 0, e)
+	}
+}
+
+// owner returns the entity that a subject stands for. No subject, or a setting, stands for the only entity.
+func (m *model) owner(s *subject) (*entity, error) {
+	if s != nil && s.entity != nil {
+		return s.entity, nil
+	}
+	if main := m.independent(); len(main) == 1 && (s == nil || s.topic) {
+		return main[0], nil
+	}
+	return nil, errNoOwner
+}
+
+// targets returns the entities that the nouns name, or all of them if there are no nouns.
+func (m *model) targets(nouns []noun) ([]*entity, error) {
+	if len(nouns) == 0 && len(m.entities) == 0 {
+		return nil, errors.New("there are no records for this: " + example)
+	}
+	var found []*entity
+	for _, n := range nouns {
+		e := m.find(n)
+		switch {
+		case e != nil:
+			found = append(found, e)
+		case is("generic", n.singular()...) && len(m.entities) > 0:
+			found = append(found, m.resources()...)
+		default:
+			return nil, fmt.Errorf("%q is not one of the entities", n.String())
+		}
+	}
+	if len(nouns) == 0 {
+		return m.resources(), nil
+	}
+	return found, nil
+}
+
+// each runs an action on the entities that the nouns name.
+func (m *model) each(nouns []noun, action func(*entity) error) error {
+	targets, err := m.targets(nouns)
+	for _, e := range targets {
+		if failure := action(e); err == nil {
+			err = failure
+		}
+	}
+	return err
+}

@@ -59,7 +59,7 @@ linters:
         synth:
           list-mode: lax
           files: ["**/synth/**", "!$test"]
-          allow: [forge/internal/task, forge/internal/redact, forge/synth/internal]
+          allow: [forge/internal/task, forge/internal/redact, forge/internal/syntax, forge/synth/internal]
           deny: *forge
         engine:
           list-mode: lax

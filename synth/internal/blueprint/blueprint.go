@@ -83,3 +83,50 @@ func (e *Entity) Field(name string) *Field {
 
 // Serves reports whether the entity offers the operation.
 func (e *Entity) Serves(op Operation) bool { return !slices.Contains(e.Without, op) }
+
+// UniqueSets returns each unique field, as a set of one, and then the sets of Unique. The key is not among them.
+func (e *Entity) UniqueSets() [][]string {
+	var sets [][]string
+	for _, f := range e.Fields {
+		if f.Unique {
+			sets = append(sets, []string{f.Name})
+		}
+	}
+	return append(sets, e.Unique...)
+}
+
+// Link is one reference, over one field or several.
+type Link []*Field
+
+// To returns the reference of the link's first field. Its entity and its OnDelete hold for them all.
+func (l Link) To() *Reference { return l[0].Reference }
+
+// Links returns the entity's references, in the order of their first fields.
+func (e *Entity) Links() []Link {
+	var links []Link
+	for i := range e.Fields {
+		f := &e.Fields[i]
+		if f.Reference == nil {
+			continue
+		}
+		if at := slices.IndexFunc(links, func(l Link) bool { return l.To().Group == f.Reference.Group }); at >= 0 && f.Reference.Group > 0 {
+			links[at] = append(links[at], f)
+		} else {
+			links = append(links, Link{f})
+		}
+	}
+	return links
+}
+
+// Referrers returns the fields, of any entity, that refer to this field of this entity.
+func (b *Blueprint) Referrers(e *Entity, f *Field) []*Field {
+	var found []*Field
+	for i := range b.Entities {
+		for j := range b.Entities[i].Fields {
+			if other := &b.Entities[i].Fields[j]; other.Reference != nil && other.Reference.Entity == e.Name && other.Reference.Field == f.Name {
+				found = append(found, other)
+			}
+		}
+	}
+	return found
+}

@@ -1,6 +1,9 @@
 package blueprint
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Type is the type of a field's values.
 type Type string
@@ -111,3 +114,20 @@ func (f *Field) Satisfiable() bool {
 	}
 	return lowest <= highest
 }
+
+// Digits is the most digits that a Decimal holds, its Scale included. A JSON number is exact up to 15.
+func (f *Field) Digits() int { return max(15, f.Scale+9) }
+
+// Required reports whether a caller must send the field.
+func (f *Field) Required() bool {
+	return !f.Optional && f.Default == nil && !f.DefaultNow && f.Auto == ""
+}
+
+// Is reports whether the field has one of the types.
+func (f *Field) Is(types ...Type) bool { return slices.Contains(types, f.Type) }
+
+// IsText reports whether the field's values are text that a person would search.
+func (f *Field) IsText() bool { return f.Is(String, Email, URL, Enum) }
+
+// IsNumeric reports whether the field's values are numbers.
+func (f *Field) IsNumeric() bool { return f.Is(Integer, Number, Decimal) }

@@ -1,0 +1,151 @@
+package python
+
+import (
+	"slices"
+	"strings"
+
+	"forge/synth/internal/blueprint"
+	"forge/synth/internal/sample"
+)
+
+// entity is a blueprint entity as the templates of its modules see it.
+type entity struct {
+	*blueprint.Entity
+	// Class, Module and Constant name its model, its modules and its samples.
+	Class, Module, Constant string
+	Fields, Keys            []*field
+	Samples                 []sample.Row
+	Cases                   cases
+	TableArgs               []string
+
+	service *service
+	table   *sample.Table
+}
+
+func newEntity(s *service, table *sample.Table) *entity {
+	e := &entity{Entity: table.Entity, Samples: table.Rows, service: s, table: table}
+	for i := range table.Fields {
+		f := &field{Field: &table.Fields[i], Owner: e}
+		f.Attr, f.Filter, f.IsKey = escaped(f.Name, reservedAttributes), f.Name, slices.Contains(e.Key, f.Name)
+		if isAmong("limit offset sort q", f.Name) {
+			f.Filter = blueprint.Distinct("filter_"+f.Name, func(name string) bool { return e.Field(name) != nil })
+		}
+		e.Fields = append(e.Fields, f)
+	}
+	e.Keys = e.fields(e.Key)
+	return e
+}
+
+// connect does the work that needs every entity's names.
+func (e *entity) connect() {
+	aliases := scope{}
+	for _, suffix := range []string{"Create", "Query", "Read", "Replace", "Update"} {
+		aliases[e.Class+suffix] = true
+	}
+	for _, f := range e.Fields {
+		if f.Reference != nil {
+			f.Target = e.service.entity(f.Reference.Entity).field(f.Reference.Field)
+		}
+	}
+	for _, f := range e.Fields {
+		if f.Auto == "" && (f.Type == blueprint.Enum || len(f.limits()) > 0) {
+			f.Alias = aliases.take(e.Class+pascal(f.Name), reservedClasses, "Value")
+		}
+	}
+	e.TableArgs = e.tableArgs()
+	if len(e.Samples) > 0 {
+		e.Cases = e.newCases()
+	}
+}
+
+func (e *entity) field(name string) *field {
+	return first(e.Fields, func(f *field) bool { return f.Name == name })
+}
+
+func (e *entity) fields(names []string) []*field {
+	fields := make([]*field, len(names))
+	for i, name := range names {
+		fields[i] = e.field(name)
+	}
+	return fields
+}
+
+func namesOf(fields []*field) []string {
+	names := make([]string, len(fields))
+	for i, f := range fields {
+		names[i] = f.Name
+	}
+	return names
+}
+
+func (e *entity) testFile() string { return "tests/test_" + e.Module + ".py" }
+
+// Dict writes a row with its fields in the entity's order.
+func (e *entity) Dict(row sample.Row) string { return dict(namesOf(e.Fields), row) }
+
+// Writable returns the fields of a create.
+func (e *entity) Writable() []*field {
+	return filter(e.Fields, func(f *field) bool { return f.Auto == "" })
+}
+
+// Changeable returns the fields of an update.
+func (e *entity) Changeable() []*field {
+	return filter(e.Writable(), func(f *field) bool { return !f.IsKey })
+}
+
+// Sortable returns the fields that a list sorts and filters by.
+func (e *entity) Sortable() []*field {
+	return filter(e.Fields, func(f *field) bool { return !f.Is(blueprint.JSON, blueprint.Binary) })
+}
+
+func (e *entity) Searchable() []*field { return filter(e.Fields, (*field).IsText) }
+
+// AutoID returns the key that the database numbers, or nil.
+func (e *entity) AutoID() *field {
+	return first(e.Keys, func(f *field) bool { return f.Auto == blueprint.AutoID })
+}
+
+func (e *entity) NaturalKey() bool { return e.AutoID() == nil }
+
+// HasReplace reports whether PUT needs a schema of its own.
+func (e *entity) HasReplace() bool {
+	return e.Serves(blueprint.Update) && (e.NaturalKey() || !e.Serves(blueprint.Create))
+}
+
+// Parents returns the other entities that this one refers to.
+func (e *entity) Parents() []*entity {
+	return filter(e.service.Entities, func(other *entity) bool { return other != e && e.refersTo(other) })
+}
+
+func (e *entity) refersTo(other *entity) bool {
+	return slices.ContainsFunc(e.Fields, func(f *field) bool { return f.Target != nil && f.Target.Owner == other })
+}
+
+// CanConflict reports whether a write can be answered with 409.
+func (e *entity) CanConflict() bool {
+	return e.NaturalKey() || len(e.UniqueSets()) > 0 || len(e.service.Objects) > 0
+}
+
+// CanBeInUse reports whether a delete can be answered with 409.
+func (e *entity) CanBeInUse() bool {
+	return e.service.HasTriggers() || slices.ContainsFunc(e.service.Entities, func(other *entity) bool { return other.refersTo(e) })
+}
+
+// FilterAliases writes the list parameters that differ from their fields' names, or nothing.
+func (e *entity) FilterAliases() string {
+	aliases := sample.Row{}
+	for _, f := range e.Sortable() {
+		if f.Filter != f.Name {
+			aliases[f.Name] = f.Filter
+		}
+	}
+	return when(len(aliases) > 0, e.Dict(aliases))
+}
+
+func (e *entity) joinKeys(separator string, write func(*field) string) string {
+	parts := make([]string, len(e.Keys))
+	for i, f := range e.Keys {
+		parts[i] = write(f)
+	}
+	return strings.Join(parts, separator)
+}

@@ -1,0 +1,165 @@
+package python
+
+import (
+	"cmp"
+	"encoding/base64"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"forge/synth/internal/blueprint"
+	"forge/synth/internal/sample"
+)
+
+// field is a blueprint field as the templates see it. This file writes its Pydantic side.
+type field struct {
+	*blueprint.Field
+	Owner *entity
+	// Attr is its name in Python, and Filter its parameter in a list.
+	Attr, Filter string
+	// Alias names its type with its limits, or is empty if it has none.
+	Alias  string
+	IsKey  bool
+	Target *field // what it refers to, or nil
+}
+
+// pythonTypes holds, for each type, its annotations in a request, in a response and in a model.
+var pythonTypes = map[blueprint.Type]struct{ input, output, stored string }{
+	blueprint.String:   {"Text", "str", "str"},
+	blueprint.Email:    {"EmailText", "str", "str"},
+	blueprint.URL:      {"UrlText", "str", "str"},
+	blueprint.Enum:     {"Text", "str", "str"},
+	blueprint.UUID:     {"UUID", "UUID", "UUID"},
+	blueprint.Integer:  {"Int64", "int", "int"},
+	blueprint.Number:   {"FiniteFloat", "float", "float"},
+	blueprint.Decimal:  {"Decimal", "float", "Decimal"},
+	blueprint.Boolean:  {"bool", "bool", "bool"},
+	blueprint.Date:     {"dt.date", "dt.date", "dt.date"},
+	blueprint.DateTime: {"UtcMoment", "dt.datetime", "dt.datetime"},
+	blueprint.Time:     {"UtcTime", "dt.time", "dt.time"},
+	blueprint.JSON:     {"JsonData", "Any", "Any"},
+	blueprint.Binary:   {"Base64Data", "Base64Data", "bytes"},
+}
+
+// isFreeKey reports whether the field is part of a path and may hold a slash.
+func (f *field) isFreeKey() bool { return f.IsKey && (f.IsText() || f.Type == blueprint.Binary) }
+
+func (f *field) orNone(annotation string) string {
+	return annotation + when(f.Optional && annotation != "Any", " | None")
+}
+
+// bound is one end of a range: its Pydantic keyword, its operator and its words.
+type bound struct{ keyword, operator, words, value string }
+
+func (f *field) bounds() []bound {
+	var bounds []bound
+	add := func(b *blueprint.Bound, inclusive, exclusive bound) {
+		if b == nil {
+			return
+		}
+		if b.Exclusive {
+			inclusive = exclusive
+		}
+		inclusive.value = literal(b.Value)
+		bounds = append(bounds, inclusive)
+	}
+	add(f.Min, bound{keyword: "ge", operator: ">=", words: "at least"}, bound{keyword: "gt", operator: ">", words: "more than"})
+	add(f.Max, bound{keyword: "le", operator: "<=", words: "at most"}, bound{keyword: "lt", operator: "<", words: "less than"})
+	return bounds
+}
+
+// limits returns the arguments of Field that narrow the type.
+func (f *field) limits() []string {
+	var limits []string
+	for _, b := range f.bounds() {
+		if f.Type == blueprint.Decimal && strings.ContainsAny(b.value, ".e") {
+			b.value = call("Decimal", literal(b.value))
+		}
+		limits = append(limits, b.keyword+"="+b.value)
+	}
+	isLimitedText := f.IsText() && f.Type != blueprint.Enum
+	return present(append(limits,
+		when(isLimitedText && f.MinLength > 0, fmt.Sprint("min_length=", f.MinLength)),
+		when(isLimitedText && f.MaxLength > 0, fmt.Sprint("max_length=", f.MaxLength)),
+		when(f.Type == blueprint.Decimal, fmt.Sprintf("max_digits=%d, decimal_places=%d", f.Digits(), f.Scale)),
+	))
+}
+
+// AliasValue is the type that Alias names.
+func (f *field) AliasValue() string {
+	if f.Type == blueprint.Enum {
+		quoted := make([]string, len(f.Values))
+		for i, value := range f.Values {
+			quoted[i] = strconv.Quote(value)
+		}
+		return "Literal[" + strings.Join(quoted, ", ") + "]"
+	}
+	return "Annotated[" + pythonTypes[f.Type].input + ", " + call("Field", f.limits()...) + "]"
+}
+
+// InputType is the field's annotation in a request body.
+func (f *field) InputType() string { return f.orNone(cmp.Or(f.Alias, pythonTypes[f.Type].input)) }
+
+// DocumentedType is InputType with what a client needs to make a first valid row: where a reference points, and an
+// example for a field that is compared with another.
+func (f *field) DocumentedType() string {
+	isCompared := slices.ContainsFunc(f.Owner.Comparisons, func(c blueprint.Comparison) bool { return c.Left == f.Name || c.Right == f.Name })
+	switch {
+	case f.Target != nil:
+		return "Annotated[" + f.InputType() + ", " + call("refers_to", literal(f.Target.Owner.Path()), literal(f.Target.Name)) + "]"
+	case isCompared && len(f.Owner.Samples) > 0:
+		return "Annotated[" + f.InputType() + ", Field(examples=[" + literal(f.Owner.Samples[0][f.Name]) + "])]"
+	}
+	return f.InputType()
+}
+
+// OutputType is the field's annotation in a response.
+func (f *field) OutputType() string {
+	switch {
+	case f.Type == blueprint.Enum:
+		return f.InputType()
+	case f.Type == blueprint.Integer && f.Auto == blueprint.AutoComputed:
+		return f.orNone("int | float") // SQLite overflows into a float
+	}
+	return f.orNone(pythonTypes[f.Type].output)
+}
+
+// FilterType is the field's annotation in a path or a query, where a value past its limits simply matches no row.
+func (f *field) FilterType() string {
+	switch {
+	case f.IsText():
+		return "Text"
+	case f.Type == blueprint.Decimal:
+		return "FiniteFloat"
+	}
+	return pythonTypes[f.Type].input
+}
+
+// DefaultValue is the field's default in a request body, or empty if it is required.
+func (f *field) DefaultValue() string {
+	value := sample.Default(f.Field)
+	switch {
+	case f.DefaultNow:
+		clock := map[blueprint.Type]string{blueprint.Date: "utc_today", blueprint.DateTime: "utc_now", blueprint.Time: "utc_time"}
+		return call("Field", "default_factory="+clock[f.Type])
+	case value == nil:
+		return when(f.Optional, "None")
+	case f.Type == blueprint.Enum:
+		return strconv.Quote(fmt.Sprint(value))
+	case f.Type == blueprint.Decimal:
+		return call("Decimal", literal(literal(value)))
+	case f.Type == blueprint.UUID:
+		return call("UUID", literal(value))
+	case f.Type == blueprint.Binary:
+		return call("bytes.fromhex", literal(f.defaultHex()))
+	case f.Is(blueprint.Date, blueprint.DateTime, blueprint.Time):
+		return call(pythonTypes[f.Type].stored+".fromisoformat", literal(value))
+	}
+	return literal(value)
+}
+
+func (f *field) defaultHex() string {
+	data, _ := base64.StdEncoding.DecodeString(fmt.Sprint(f.Default)) // the blueprint's defaults are valid
+	return fmt.Sprintf("%x", data)
+}

@@ -1,0 +1,65 @@
+package python
+
+import (
+	"slices"
+	"strings"
+
+	"forge/synth/internal/blueprint"
+)
+
+// The names that a blueprint's own must not take. Each list holds what the templates use in the same scope.
+const (
+	keywords = `and as assert async await break class continue def del elif else except finally for from global if import in
+		is lambda nonlocal not or pass raise return try while with yield `
+
+	reservedAttributes = keywords + `bool bytes float int l str dt sa mapped_column refers_to sort_field utc_now utc_time
+		utc_today limit offset q sort metadata registry type_annotation_map construct copy dict from_orm json mro parse_file
+		parse_obj parse_raw register schema schema_json update_forward_refs validate model_computed_fields model_config
+		model_construct model_copy model_dump model_dump_json model_extra model_fields model_fields_set model_json_schema
+		model_parametrized_name model_post_init model_rebuild model_validate model_validate_json model_validate_strings`
+
+	reservedParameters = reservedAttributes + ` body crud db row session status`
+
+	reservedModules = keywords + `base fields health service`
+
+	reservedClasses = `Annotated Any Base Base64Data DatabaseDep Decimal EmailText False FiniteFloat Health I Input Int64
+		JsonData List ListQuery Literal Mapped None O Output Path Query Refusal Sequence Text True Unescaped UrlText UtcMoment
+		UtcTime ValidationError`
+
+	reservedConstants = `BODY CHANGES I LAST O OTHERS URL`
+)
+
+func isAmong(words, name string) bool { return slices.Contains(strings.Fields(words), name) }
+
+// escaped adds the underscore that frees a reserved name.
+func escaped(name, reserved string) string {
+	if isAmong(reserved, name) {
+		return name + "_"
+	}
+	return name
+}
+
+// scope hands out names that differ from each other.
+type scope map[string]bool
+
+// take returns the name, or one like it, that is not reserved and was not handed out before.
+func (s scope) take(name, reserved, suffix string) string {
+	if isAmong(reserved, name) {
+		name += suffix
+	}
+	name = blueprint.Distinct(name, func(candidate string) bool { return s[candidate] })
+	s[name] = true
+	return name
+}
+
+func pascal(name string) string {
+	var out strings.Builder
+	for word := range strings.SplitSeq(name, "_") {
+		out.WriteString(capitalized(word))
+	}
+	return out.String()
+}
+
+func capitalized(ascii string) string { return strings.ToUpper(ascii[:1]) + ascii[1:] }
+
+func words(name string) string { return strings.ReplaceAll(name, "_", " ") }

@@ -1,0 +1,177 @@
+package python
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"forge/synth/internal/blueprint"
+	"forge/synth/internal/sample"
+)
+
+// This file writes an entity's SQLAlchemy side.
+
+// onDelete holds SQL's words for each action. NO ACTION refuses like RESTRICT, but only once cascades have run.
+var onDelete = map[blueprint.OnDelete]string{blueprint.Restrict: "NO ACTION", blueprint.Cascade: "CASCADE", blueprint.SetNull: "SET NULL"}
+
+// sqlName writes the name of a table or a column. SQLAlchemy quotes every keyword of SQLite but two.
+func sqlName(name string) string {
+	if isAmong("nothing returning", name) {
+		return call("sa.quoted_name", literal(name), "quote=True")
+	}
+	return literal(name)
+}
+
+func (e *entity) TableName() string { return sqlName(e.Table) }
+
+func (f *field) StoredType() string { return f.orNone(pythonTypes[f.Type].stored) }
+
+// ColumnArgs returns the arguments of mapped_column, which are none if the annotation says it all.
+func (f *field) ColumnArgs() []string {
+	isSimpleReference := f.Target != nil && len(f.link()) == 1
+	keyInOrder := slices.Equal(f.Owner.Keys, filter(f.Owner.Fields, func(other *field) bool { return other.IsKey }))
+	args := []string{when(sqlName(f.Column) != literal(f.Attr), sqlName(f.Column)), f.columnType()}
+	if isSimpleReference {
+		args = append(args, call("sa.ForeignKey", f.Target.address(), f.onDeleteArg()))
+	}
+	if f.Auto == blueprint.AutoComputed {
+		args = append(args, call("sa.Computed", literal(strings.ReplaceAll(f.Expression, ":", `\:`)))) // a bare colon starts a parameter
+	}
+	return present(append(args,
+		when(f.IsKey && keyInOrder, "primary_key=True"),
+		when(f.IsKey && f.Type == blueprint.Integer && len(f.Owner.Keys) == 1 && f.Auto == "", "autoincrement=False"),
+		when(f.Optional && f.Type == blueprint.JSON, "nullable=True"),
+		when(f.isTimestamp(), "default=utc_now"),
+		when(f.Auto == blueprint.AutoUpdated, "onupdate=utc_now"),
+		when(f.serverDefault() != "", "server_default="+f.serverDefault()),
+	))
+}
+
+func (f *field) isTimestamp() bool {
+	return f.Auto == blueprint.AutoCreated || f.Auto == blueprint.AutoUpdated
+}
+
+func (f *field) columnType() string {
+	switch {
+	case f.IsText() && (f.MaxLength > 0 || f.IgnoreCase):
+		return call("sa.String", when(f.MaxLength > 0, fmt.Sprint(f.MaxLength)), when(f.IgnoreCase, `collation="NOCASE"`))
+	case f.Type == blueprint.Decimal:
+		return call("sa.Numeric", fmt.Sprint(f.Digits()), fmt.Sprint(f.Scale))
+	case f.Type == blueprint.DateTime:
+		return "UTCDateTime"
+	case f.Type == blueprint.JSON:
+		return "JSONText"
+	}
+	return ""
+}
+
+// serverDefault is the default in the form that the column stores, for rows that triggers and other programs insert.
+func (f *field) serverDefault() string {
+	switch value := sample.Default(f.Field); {
+	case f.DefaultNow || f.isTimestamp():
+		clock := map[blueprint.Type]string{blueprint.Date: "date", blueprint.DateTime: "timestamp", blueprint.Time: "time"}
+		return "sa.func.current_" + clock[f.Type] + "()"
+	case value == nil:
+		return ""
+	case f.Type == blueprint.Boolean:
+		return fmt.Sprintf("sa.%t()", value)
+	case f.IsNumeric():
+		return call("sa.text", literal(literal(value)))
+	case f.Type == blueprint.Binary:
+		return call("sa.text", literal("x'"+f.defaultHex()+"'"))
+	case f.Type == blueprint.UUID:
+		return literal(strings.ReplaceAll(fmt.Sprint(value), "-", ""))
+	case f.Type == blueprint.DateTime:
+		return literal(strings.NewReplacer("T", " ", "Z", "").Replace(fmt.Sprint(value)))
+	default:
+		return literal(fmt.Sprint(value))
+	}
+}
+
+// link returns the reference that the field is part of.
+func (f *field) link() blueprint.Link {
+	links := f.Owner.Links()
+	return links[slices.IndexFunc(links, func(l blueprint.Link) bool { return slices.Contains(l, f.Field) })]
+}
+
+// address names the column as the target of a foreign key.
+func (f *field) address() string {
+	if strings.Contains(f.Owner.Table+f.Column, ".") {
+		return call("", literal(f.Owner.Table), literal(f.Column))
+	}
+	return literal(f.Owner.Table + "." + f.Column)
+}
+
+func (f *field) onDeleteArg() string {
+	return when(f.Reference.OnDelete != blueprint.Restrict, "ondelete="+literal(onDelete[f.Reference.OnDelete]))
+}
+
+func (f *field) sqlColumn() string { return call("sa.column", sqlName(f.Column)) }
+
+func (e *entity) columns(names []string) string {
+	columns := make([]string, len(names))
+	for i, name := range names {
+		columns[i] = e.Field(name).Column
+	}
+	return literals(columns)
+}
+
+func (e *entity) tableArgs() []string {
+	var args []string
+	if !slices.Equal(e.Keys, filter(e.Fields, func(f *field) bool { return f.IsKey })) {
+		args = append(args, call("sa.PrimaryKeyConstraint", e.columns(e.Key)))
+	}
+	indexes := slices.Clone(e.Indexes)
+	for _, link := range e.Links() {
+		var names, targets []string
+		for _, f := range link {
+			names, targets = append(names, f.Name), append(targets, e.field(f.Name).Target.address())
+		}
+		if len(link) > 1 {
+			args = append(args, call("sa.ForeignKeyConstraint", "["+e.columns(names)+"]", "["+strings.Join(targets, ", ")+"]", e.field(names[0]).onDeleteArg()))
+		}
+		leads := func(set []string) bool { return slices.Equal(set[:min(len(set), len(names))], names) }
+		if !leads(e.Key) && !slices.ContainsFunc(e.UniqueSets(), leads) && !slices.ContainsFunc(indexes, leads) {
+			indexes = append(indexes, names)
+		}
+	}
+	for _, set := range e.UniqueSets() {
+		args = append(args, call("sa.UniqueConstraint", e.columns(set), "name="+literal(uniqueName(set))))
+	}
+	args = append(args, e.checks()...)
+	for _, set := range indexes {
+		name := e.service.indexNames.take("ix_"+e.Plural+"_"+strings.Join(set, "_"), "", "")
+		args = append(args, call("sa.Index", literal(name), e.columns(set)))
+	}
+	return present(append(args, when(e.AutoID() != nil, `{"sqlite_autoincrement": True}`))) // an id is never used twice
+}
+
+// checks returns the table's CHECK constraints. A caller who breaks one is told its name.
+func (e *entity) checks() []string {
+	var checks []string
+	add := func(condition, name string) {
+		checks = append(checks, call("sa.CheckConstraint", condition, "name="+literal(name)))
+	}
+	for _, f := range e.Fields {
+		for _, b := range f.bounds() {
+			add(f.sqlColumn()+" "+b.operator+" "+b.value, f.Name+" must be "+b.words+" "+b.value)
+		}
+		if f.Type == blueprint.Enum {
+			add(f.sqlColumn()+".in_(["+literals(f.Values)+"])", f.Name+" must be a known value")
+		}
+	}
+	for _, c := range e.Comparisons {
+		add(e.field(c.Left).sqlColumn()+" "+c.Op+" "+e.field(c.Right).sqlColumn(), e.comparisonName(c))
+	}
+	return checks
+}
+
+func uniqueName(set []string) string { return "unique_" + strings.Join(set, "_") }
+
+func (e *entity) comparisonName(c blueprint.Comparison) string {
+	relation := map[string]string{"<": "be less than", "<=": "be at most", "!=": "differ from"}
+	if e.Field(c.Left).Is(blueprint.Date, blueprint.DateTime, blueprint.Time) {
+		relation["<"], relation["<="] = "be before", "not be after"
+	}
+	return c.Left + " must " + relation[c.Op] + " " + c.Right
+}

@@ -105,18 +105,21 @@ func (m *model) addMember(e *entity, mem *member) error {
 	}
 	if kind, _ := fieldKind(n); kind == "picture" {
 		m.assume("The %s of %s is text, such as a URL; no file is stored.", n, e.Plural)
+	} else if kind == "" && len(mem.traits) == 0 && m.spec == nil {
+		m.assume("%q is taken to be a text field of %s.", n.String(), e.Plural)
 	}
 	return m.setField(e, n.name(), mem.traits)
 }
 
 func fieldObjection(n noun, mem *member) error {
+	kind, _ := fieldKind(n)
 	exact := is("field", n...) || is("field name", n...)
 	switch {
 	case exact:
 		return nil
-	case n.holds("dynamic") || n.holds("guarded") || n.behaviour() && !knownField(n):
+	case n.holds("dynamic") || n.holds("guarded") || n.behaviour() && (!knownField(n) || kind == "string" && !n.endsIn("naming")):
 		return fmt.Errorf("%q: %s", n.String(), explain(n))
-	case mem.doubtful, n.verbal() && !knownField(n), n.endsIn("effect", "deed") && !knownField(n) && len(mem.traits) == 0,
+	case mem.doubtful, len(n) > 1 && n.endsIn("machinery") && len(mem.traits) == 0, n.verbal() && !knownField(n), n.endsIn("effect", "deed") && !knownField(n) && len(mem.traits) == 0,
 		n.plural() && n.endsIn("effect", "deed") && !knownField(n):
 		return fmt.Errorf("%q was not understood as a field", n.String())
 	}

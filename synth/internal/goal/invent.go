@@ -29,6 +29,7 @@ func (m *model) fillFromVocabulary() {
 		}
 		m.inventParent(e)
 	}
+	m.inventCategory()
 }
 
 // bare reports whether the goal gave the entity nothing to tell its rows apart by.
@@ -44,8 +45,7 @@ func (e *entity) bare() bool {
 	if e.extended {
 		fields, _ := usual(e)
 		return len(fields) > 0 && !slices.ContainsFunc(e.Fields, func(f blueprint.Field) bool {
-			kind, _ := fieldKind(nounOf(f.Name))
-			return f.Name == fields[0] || f.Reference == nil && textual(f.Type) && !choice(nounOf(f.Name)) || kind == "decimal"
+			return f.Name == fields[0] || nounOf(f.Name).endsIn("naming")
 		}) || own == 0
 	}
 	return own == 0 && references < 2
@@ -59,12 +59,13 @@ func (m *model) inventFields(e *entity) {
 	}
 	var invented []blueprint.Field
 	var added []string
+	anyRequired := slices.ContainsFunc(e.Fields, func(f blueprint.Field) bool { return f.Required() && f.Reference == nil })
 	for i, name := range names {
 		if e.field(nounOf(name)) != nil || m.named(nounOf(name)) != nil && m.named(nounOf(name)) != e || len(e.Fields)+len(invented) >= blueprint.MaxFields {
 			continue
 		}
 		f, _ := shape(name, nil) // a field with no traits has no conflict
-		f.Optional = i > 0 && f.Default == nil
+		f.Optional = (i > 0 || anyRequired) && f.Default == nil
 		f.Unique = i == 0 && nounOf(e.Name).endsIn("shared")
 		invented, added = append(invented, f), append(added, name)
 	}
@@ -86,6 +87,17 @@ func (m *model) inventParent(e *entity) {
 		if nounOf(e.Name).endsIn("dependent") {
 			return
 		}
+	}
+}
+
+// inventCategory files the main entity under categories, when the goal names both and nothing refers to a category.
+func (m *model) inventCategory() {
+	category, main := m.named(noun{"category"}), m.independent()
+	if category == nil || len(main) == 0 || m.first(func(e *entity) bool { return m.related(e, category) }) != nil {
+		return
+	}
+	if main[0].Field("category") == nil && m.refer(main[0], category, "category", optionalIf(true)) == nil {
+		m.assume("Each %s refers to its category by category_id.", main[0].Name)
 	}
 }
 

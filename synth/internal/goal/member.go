@@ -173,8 +173,9 @@ func (p *parser) members(owners []*subject, how style) bool {
 		}
 	}
 	for _, mem := range all {
-		mem.doubtful = how == styleLoose && !mem.known() && (known == 0 || mem.noun.process() || known*2 < len(all) && !mem.article)
-		mem.loose = how == styleLoose && owners[0] != nil && owners[0].topic
+		mem.doubtful = how == styleLoose && !mem.known() && (known == 0 || mem.noun.process() || known*2 < len(all) && !mem.article ||
+			len(mem.noun) > 1 && mem.noun.plural())
+		mem.loose = how == styleLoose && owners[0] != nil && (owners[0].topic || mem.noun.plural())
 		p.attach(owners, mem)
 	}
 	return len(all) > 0
@@ -232,7 +233,7 @@ func (p *parser) nestedMembers(self []*subject) bool {
 		return false
 	}
 	pronoun := p.word("each", "that", "which")
-	return (p.word("with") || pronoun && p.word("has", "have", "having")) && p.members(self, styleLoose)
+	return (p.word("with", "having") || pronoun && p.word("has", "have")) && p.members(self, styleLoose)
 }
 
 func (p *parser) memberPrefix(mem *member) {
@@ -264,7 +265,8 @@ func (p *parser) memberName(mem *member) (noun, bool) {
 		return n, true
 	}
 	n, found := p.fieldName()
-	if len(n) > 1 && is("flag noun", n.head()) {
+	kind, _ := fieldKind(n[:max(0, len(n)-1)])
+	if len(n) > 1 && (is("flag noun", n.head()) || is("state noun", n.head()) && kind == "boolean" && !p.at("(", ":")) {
 		mem.traits = append(mem.traits, trait{aspect: aspectType, text: "boolean"})
 		n = n[:len(n)-1]
 	}
@@ -284,5 +286,17 @@ func (p *parser) fieldName() (noun, bool) {
 		}
 		p.pos -= length
 	}
-	return p.noun("trait", "default", "type keyword", "bound", "field noun", "one of", "belongs", "copula")
+	n, found := p.noun("trait", "default", "type keyword", "bound", "field noun", "one of", "belongs", "copula")
+	if found && (participle(n.head()) || is("irregular participle", n.head())) && p.at("at", "on", "by") { // "recorded at", "sold on date"
+		p.try(func() bool {
+			p.pos++
+			link := p.peek(-1)
+			if p.word("date", "time", "timestamp"); !p.atPause() {
+				return false
+			}
+			n = append(n, link)
+			return true
+		})
+	}
+	return n, found
 }

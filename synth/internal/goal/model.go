@@ -38,8 +38,6 @@ type model struct {
 	assumptions []string
 	// service and python are set if the caller asked for them by name.
 	service, python bool
-	// purposeLost is set if the project's name says what it is for, and that was not understood.
-	purposeLost bool
 	// clause is the one whose step is running.
 	clause *clause
 }

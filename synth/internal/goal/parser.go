@@ -14,7 +14,7 @@ type clause struct {
 	steps []step
 	// skipped marks words that no rule accepted.
 	skipped bool
-	// purpose marks skipped words that say what the project is for.
+	// purpose marks words that say what the project is for, and were not understood.
 	purpose bool
 	needs   []blueprint.Need
 	faults  []string
@@ -132,7 +132,7 @@ func (p *parser) linkSpan() int {
 // link accepts words that join clauses or ask for nothing, and notes what they lead to.
 func (p *parser) link() bool {
 	length := p.linkSpan()
-	if length == 0 {
+	if length == 0 || length < max(p.span("front end"), p.span("feature")) {
 		return false
 	}
 	switch linkClasses[slices.IndexFunc(linkClasses, func(cl class) bool { return p.span(cl) == length })] {

@@ -1,6 +1,7 @@
 package goal
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -14,10 +15,14 @@ func (p *parser) provable() bool {
 	if !found {
 		return false
 	}
+	for n := 0; n < maxNounWords && !perEntity(needs) && p.sees("provable") && !p.sees("boundary"); n++ { // "pytest unit tests"
+		p.prove(needs, nil)
+		needs, _ = p.value("provable")
+	}
 	p.skip("provable noun")
 	var nouns []noun
 	if !p.accept("everywhere") && perEntity(needs) {
-		p.try(func() bool { return p.word("for", "on", "of") && p.objects(&nouns) && p.atPause() && !p.at("(", ":") })
+		p.try(func() bool { return (p.word("for", "on", "of") || is("absent row", p.peek(-1))) && p.objects(&nouns) && p.atPause() && !p.at("(", ":") })
 		if needs == string(blueprint.NeedEntity) {
 			p.introduce(nouns)
 		}
@@ -92,7 +97,7 @@ func (p *parser) projectWord(name *projectName) bool {
 }
 
 func (p *parser) projectWords(name *projectName) {
-	for n := 0; n < lookahead && (p.projectWord(name) || !p.sees("domain", "thing") && p.accept("plain")); {
+	for n := 0; n < lookahead && (p.projectWord(name) || !p.sees("domain", "thing", "front end", "feature") && p.accept("plain")); {
 		n++
 		p.try(func() bool { return p.word("/", ",") && p.peek(-2) != "api" && is("plain", p.peek(-2)) })
 	}
@@ -112,10 +117,13 @@ func (p *parser) topic() bool {
 		return false
 	}
 	var name projectName
+	start := p.pos
 	p.accept("determiner")
 	p.projectWords(&name)
 	var nouns []noun
-	p.topicNouns(&nouns)
+	if !name.service && !name.app || !p.recordVerb() {
+		p.topicNouns(&nouns)
+	}
 	before := p.pos
 	p.projectWords(&name)
 	if len(nouns) == 0 {
@@ -127,6 +135,9 @@ func (p *parser) topic() bool {
 	}
 	if p.lead == leadVerb || p.lead == leadWith && !kept && len(p.focus) > 0 {
 		return false
+	}
+	if namesOtherStack(p.words(start, p.pos)) {
+		return p.do(phaseTopics, func(m *model) error { return m.losePurpose(errors.New(onlyPython)) })
 	}
 	p.focus = nil
 	for _, n := range nouns {
@@ -189,7 +200,7 @@ func (p *parser) setting() bool {
 	if !found || n.plural() && !is("domain", n...) || p.at("(") || n.behaviour() {
 		return false
 	}
-	if !n.endsIn("domain") && (p.lead != leadFor && !told || !determined || n.endsIn("thing") && !told) {
+	if !n.endsIn("domain", "pastime") && (p.lead != leadFor && !told || !determined || n.endsIn("thing") && !told) {
 		return false
 	}
 	s := &subject{noun: n, topic: true}

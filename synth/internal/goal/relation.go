@@ -109,7 +109,7 @@ func (m *model) newLink(a, b *entity) (*entity, error) {
 	if m.spec != nil {
 		return nil, fmt.Errorf("the schema does not relate %s and %s", a.Plural, b.Plural)
 	}
-	link := m.first(func(e *entity) bool { return e != a && e != b && is("link name", e.Name) })
+	link := m.first(func(e *entity) bool { return e != a && e != b && nounOf(e.Name).endsIn("link name") })
 	if link == nil || link.link {
 		var err error
 		if link, err = m.declare(slices.Concat(nounOf(a.Name), nounOf(b.Name))); err != nil {

@@ -56,6 +56,9 @@ func (m *model) refusal(stack string, clauses []*clause) string {
 	if stack = strings.TrimSpace(stack); stack != "" && !strings.EqualFold(stack, pythonStack) {
 		return fmt.Sprintf("the stack is %q, and %s", stack, onlyPython)
 	}
+	if len(clauses) > 0 && len(clauses[0].faults) > 0 && noun(clauses[0].words[:min(len(clauses[0].words), maxNounWords)]).behaviour() {
+		clauses[0].purpose = true // a goal opens with what it is for
+	}
 	if refusal := m.otherKind(clauses); refusal != "" {
 		return refusal
 	}
@@ -65,9 +68,9 @@ func (m *model) refusal(stack string, clauses []*clause) string {
 		return ""
 	case m.spec != nil:
 		return `nothing asks for a service; say "REST API for this schema"`
-	case len(m.entities) > 0:
+	case len(m.entities) > 0 && (m.service || !clauses[0].purpose):
 		return ""
-	case !m.service || m.purposeLost || slices.ContainsFunc(clauses, func(c *clause) bool { return c.purpose }):
+	case !m.service || slices.ContainsFunc(clauses, func(c *clause) bool { return c.purpose }):
 		return "no service was understood: " + example
 	}
 	return ""
@@ -79,7 +82,7 @@ func (m *model) otherKind(clauses []*clause) string {
 	for _, c := range clauses {
 		words := noun(c.words)
 		switch {
-		case len(c.faults) == 0 || !c.skipped && !slices.Contains(c.faults, onlyPython):
+		case len(c.faults) == 0 || !c.skipped && !c.purpose && !slices.Contains(c.faults, onlyPython):
 			serviceSeen = serviceSeen || words.holds("service") || words.holds("provable") && m.service
 		case words.holds("kind") && !serviceSeen, words.holds("front end") && !m.service:
 			return onlyServices

@@ -47,6 +47,9 @@ func fieldKind(n noun) (string, bool) {
 	if kind, found := lookupEnding("field", n); found {
 		return kind, true
 	}
+	if kind, found := lookup("unit", n.head()); found && len(n) > 1 {
+		return kind, true
+	}
 	if participle(n.head()) {
 		return "boolean", true
 	}

@@ -56,11 +56,13 @@ func (p *parser) entities() bool {
 }
 
 func (p *parser) listedEntity() (*subject, bool) {
-	if p.sees("record") && !p.sees("thing") || p.span("record") > 1 {
+	if p.recordVerb() {
 		return nil, false
 	}
 	p.accept("many", "determiner")
+	p.try(func() bool { p.skip("plain"); return p.lead != leadNone && p.accept("container") && (p.accept("determiner") || true) })
 	n, found := p.entityName()
+	p.personalAside()
 	if !found || n.behaviour() && !p.at("(", ":", "with") && !is("thing", n.singular()...) {
 		return nil, false
 	}
@@ -71,6 +73,9 @@ func (p *parser) listedEntity() (*subject, bool) {
 		p.try(func() bool { return p.morePredicates(owners) })
 		return s, true
 	}
+	if !n.plural() && n.endsIn("domain") && (!n.endsIn("thing") || p.partsAhead()) {
+		return nil, false // a setting
+	}
 	counted := n.plural() || n.uncounted() || n.endsIn("thing") && p.lead != leadNone
 	if !counted && (p.lead == leadWith || !p.at("with")) && p.lead != leadRecord && p.lead != leadKeep || !p.atBoundary() {
 		return nil, false
@@ -78,10 +83,45 @@ func (p *parser) listedEntity() (*subject, bool) {
 	if (p.lead == leadNone || p.lead == leadWith) && !n.endsIn("thing") && !p.at("with") {
 		return nil, false
 	}
-	if p.try(func() bool { return p.word("with") && p.members(owners, styleLoose) }) {
+	if p.try(func() bool { return p.word("with", "having") && p.members(owners, styleLoose) }) {
 		return s, true
 	}
 	return s, counted || !n.process()
+}
+
+// partsAhead reports whether entities follow, as they do in "a hospital with patients".
+func (p *parser) partsAhead() bool {
+	return p.ahead(func() bool {
+		if !p.word("with") {
+			return false
+		}
+		n, found := p.entityName()
+		return found && n.plural() && (n.endsIn("thing") || !knownField(n))
+	})
+}
+
+// recordVerb reports whether a word such as "track" is a verb here, and not the name of an entity.
+func (p *parser) recordVerb() bool {
+	return p.span("record") > 1 || p.sees("record") && (!p.sees("thing") || p.lead != leadFor && p.lead != leadRecord && p.lead != leadKeep &&
+		p.ahead(func() bool { p.pos++; return !p.sees("verb", "belongs") && (p.atOpenWord() || p.sees("determiner")) }))
+}
+
+// personalAside accepts words that only say whose the records are: "I want to visit", "that we sell".
+func (p *parser) personalAside() bool {
+	return p.try(func() bool {
+		p.word("that", "which")
+		if !p.accept("personal") || p.sees("query", "operation") && !p.sees("pastime verb") {
+			return false
+		}
+		if !p.word("own", "have", "like", "make", "manage") {
+			verb, found := p.nameWord()
+			if !found || noun(verb).behaviour() {
+				return false
+			}
+		}
+		p.try(func() bool { return p.word("to", "out", "for", "on", "at") && (p.atPause() || p.at("with")) })
+		return p.atPause() || p.at("with")
+	})
 }
 
 // focusOnPossessed turns "my shop's products" into "products".
@@ -96,14 +136,25 @@ func (p *parser) focusOnPossessed(s *subject) bool {
 
 // clauseAhead reports whether a list must end here, because a clause of another kind begins.
 func (p *parser) clauseAhead() bool {
-	if p.sees("each") && !p.sees("article") || p.sees("belongs", "no", "with", "modal") || p.sees("filler") && !p.sees("field", "field name", "thing") {
-		return true
-	}
 	closed := slices.ContainsFunc([]func() bool{p.provable, p.query, p.readOnly, p.notNeeded, p.bareService}, func(rule func() bool) bool {
 		return p.ahead(func() bool { return !p.sees("thing", "field") && rule() && p.atBoundary() })
 	})
+	if !closed && p.compoundFieldAhead() {
+		return false
+	}
+	if p.sees("each") && !p.sees("article") || p.sees("belongs", "no", "with", "modal") || p.sees("filler") && !p.sees("field", "field name", "thing") {
+		return true
+	}
 	return closed || p.ahead(p.sentenceStart) || p.ahead(func() bool {
 		return !p.sees("field", "thing") && p.operationList(new([]string)) || p.sees("mark") && !p.sees("field")
+	})
+}
+
+// compoundFieldAhead reports whether a known field is ahead whose first word could begin a clause: "first name".
+func (p *parser) compoundFieldAhead() bool {
+	return p.ahead(func() bool {
+		n, found := p.fieldName()
+		return found && len(n) > 1 && !n.plural() && knownField(n) && !n.behaviour() && p.atPause()
 	})
 }
 
@@ -119,6 +170,9 @@ func (p *parser) sentenceStart() bool {
 // statement accepts a sentence about entities: "each book has a title and belongs to an author".
 func (p *parser) statement() bool {
 	var owners []*subject
+	if p.recordVerb() && !p.ahead(func() bool { p.pos++; return p.sees("verb", "belongs") }) {
+		return false
+	}
 	if p.ahead(func() bool { return p.accept("pronoun") && p.sees("has", "modal", "belongs", "copula") }) {
 		return false
 	}
@@ -136,7 +190,13 @@ func (p *parser) statement() bool {
 		return false
 	}
 	p.word(",")
+	if p.lead != leadNone && p.lead != leadVerb && len(owners) > 1 {
+		return false // "for students and courses, students have..." is a list and then a sentence
+	}
 	if p.lead == leadFor && !p.at("i", "we", "store", "record", "keep", "track") && !p.sees("verb", "modal") {
+		return false
+	}
+	if len(owners) == 1 && !owners[0].noun.plural() && owners[0].noun.endsIn("domain") && p.partsAhead() {
 		return false
 	}
 	p.focus = owners
@@ -207,7 +267,9 @@ func (p *parser) predicate(owners []*subject) bool {
 		p.after("joins", func() bool { return p.related(owners, true) }) ||
 		p.after("has", func() bool {
 			style := styleList
-			if optional {
+			if p.peek(-1) == "with" && p.peek(-2) != "each" {
+				style = styleLoose
+			} else if optional {
 				style = styleOptional
 			}
 			p.accept("fields")

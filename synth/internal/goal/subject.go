@@ -72,12 +72,17 @@ func (m *model) mention(s *subject) error {
 	return nil
 }
 
+// losePurpose notes that the present clause says what the project is for, and was not understood.
+func (m *model) losePurpose(err error) error {
+	m.clause.purpose = true
+	return err
+}
+
 // resolveTopic decides what the project's name adds to the entities that are named elsewhere.
 func (m *model) resolveTopic(s *subject) error {
 	n := s.noun
 	if n.behaviour() && !is("thing", n.singular()...) && m.matching(n) == nil || n.verbal() {
-		m.purposeLost = true
-		return errors.New(explain(n))
+		return m.losePurpose(errors.New(explain(n)))
 	}
 	if m.title == "" {
 		m.title = titleOf(n)
@@ -98,8 +103,7 @@ func (m *model) resolveTopic(s *subject) error {
 	}
 	err := m.adopt(s, s.kept)
 	if err != nil {
-		m.purposeLost = true
-		return err
+		return m.losePurpose(err)
 	}
 	m.putFirst(s.entity)
 	return nil
@@ -140,8 +144,7 @@ func (m *model) resolveSetting(s *subject) error {
 	}
 	names := strings.Fields(usual)
 	if !known && s.noun.process() && !s.noun.endsIn("pastime") || !known && s.noun.endsIn("effect") {
-		m.purposeLost = true
-		return fmt.Errorf("%q was not understood as records to keep", s.noun.String())
+		return m.losePurpose(fmt.Errorf("%q was not understood as records to keep", s.noun.String()))
 	}
 	if len(names) > 0 {
 		s.entity = m.matching(nounOf(names[0]))
@@ -157,8 +160,7 @@ func (m *model) resolveSetting(s *subject) error {
 	case len(names) == 0 && s.described:
 		return m.adopt(s, true)
 	case len(names) == 0:
-		m.purposeLost = true
-		return fmt.Errorf("it is not known what records %q keeps: %s", s.noun.String(), example)
+		return m.losePurpose(fmt.Errorf("it is not known what records %q keeps: %s", s.noun.String(), example))
 	}
 	return m.adoptUsual(s, names)
 }

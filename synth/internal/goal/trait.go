@@ -127,7 +127,7 @@ func (p *parser) trailingTrait(traits *[]trait) bool {
 		p.accept("copula")
 		return (linked || !p.sees("type", "unit", "article")) && p.trait(traits) && (p.atPause() || p.sees("trait", "default", "bound"))
 	}
-	relative := p.word("that", "which")
+	relative := p.word("that", "which", "who")
 	if p.span("trait") <= p.span("copula") && p.accept("copula") && relative && p.tryTraits(traits, func(found *[]trait) bool {
 		return !p.ahead(func() bool { return p.trait(new([]trait)) }) && p.values(found, 2)
 	}) {

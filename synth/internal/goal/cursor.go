@@ -133,7 +133,10 @@ func (c *cursor) list(item func() bool) bool {
 func (c *cursor) atPause() bool { return c.at(stop, ",", "(", ")", ":", "-", "/", "and") }
 
 // atBoundary reports whether a clause may end here.
-func (c *cursor) atBoundary() bool { return c.atPause() || c.sees("boundary") }
+func (c *cursor) atBoundary() bool {
+	endsName := is("service word", c.peek(-1)) || c.peek(-1) == "service" && !c.sees("thing", "keeper")
+	return c.atPause() || c.sees("boundary") || endsName && c.sees("record", "from")
+}
 
 func (c *cursor) number() (float64, bool) {
 	var n float64

@@ -23,6 +23,8 @@ func (m *model) imply(owner *subject, mem *member) error {
 	inSetting := owner != nil && owner.setting()
 	switch {
 	case mem.described, mem.many && !hasAspect(mem.traits, aspectValues):
+	case len(n) > 1 && is("command", n[0]) && !is("thing", n.singular()...):
+		return nil
 	case !n.plural() && (!n.uncounted() || knownField(n) || !inSetting) || hasAspect(mem.traits, aspectType) || hasAspect(mem.traits, aspectValues):
 		return nil
 	case n.endsIn("shared", "dependent"), inSetting && (n.endsIn("thing") || !knownField(n.singular())):
@@ -88,7 +90,7 @@ func (m *model) addMany(s *subject, owner, other *entity, mem *member) error {
 // addMember adds a member that is not itself an entity.
 func (m *model) addMember(e *entity, mem *member) error {
 	n := mem.noun
-	if n.plural() && !knownField(n) && knownField(n.singular()) {
+	if n.plural() && !knownField(n) && knownField(n.singular()) && !n.endsIn("effect") {
 		n = n.singular()
 	}
 	if is("timestamps", n...) {
@@ -119,7 +121,7 @@ func fieldObjection(n noun, mem *member) error {
 		return nil
 	case n.holds("dynamic") || n.holds("guarded") || n.behaviour() && (!knownField(n) || kind == "string" && !n.endsIn("naming")):
 		return fmt.Errorf("%q: %s", n.String(), explain(n))
-	case mem.doubtful, len(n) > 1 && n.endsIn("machinery") && len(mem.traits) == 0, n.verbal() && !knownField(n), n.endsIn("effect", "deed") && !knownField(n) && len(mem.traits) == 0,
+	case mem.doubtful, len(n) > 1 && len(mem.traits) == 0 && (n.endsIn("machinery") || is("command", n[0]) && !knownField(n)), n.verbal() && !knownField(n), n.endsIn("effect", "deed") && !knownField(n) && len(mem.traits) == 0,
 		n.plural() && n.endsIn("effect", "deed") && !knownField(n):
 		return fmt.Errorf("%q was not understood as a field", n.String())
 	}
@@ -133,7 +135,7 @@ func (m *model) referenceIn(e *entity, n noun, traits []trait) (target *entity, 
 		if target = m.named(n); target == e {
 			return nil, "", nil
 		}
-	} else if hasAspect(traits, aspectType) || hasAspect(traits, aspectValues) {
+	} else if !hasAspect(traits, aspectReference) && (hasAspect(traits, aspectType) || hasAspect(traits, aspectValues)) {
 		return nil, "", nil
 	}
 	if i := slices.IndexFunc(traits, func(t trait) bool { return t.aspect == aspectReference }); i >= 0 && target == nil {

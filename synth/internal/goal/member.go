@@ -20,6 +20,8 @@ type member struct {
 	traits []trait
 	// article is set by "a" or "an", and many by "many" or "a list of".
 	article, many bool
+	// joined is set by an "and" before it.
+	joined bool
 	// shared is set by "and vice versa".
 	shared bool
 	// doubtful marks an unknown word in a list that may be one of features.
@@ -152,13 +154,18 @@ func (p *parser) members(owners []*subject, how style) bool {
 	p.nesting++
 	defer func() { p.nesting-- }()
 	var all []*member
+	closed := false // after the item that follows an "and", a comma may begin a new clause
 	for len(all) < maxMembers && p.try(func() bool {
 		if len(all) > 0 && (!p.separator() || p.peek(-1) == "or") || p.clauseAhead() {
 			return false
 		}
+		joined := len(all) > 0 && p.peek(-1) == "and"
 		mem, found := p.member(how)
+		if found && closed && !joined && !mem.described && !mem.article && !knownField(mem.noun) {
+			return false
+		}
 		if found && (len(all) == 0 || !p.nextEntity(mem, all, owners)) {
-			all = append(all, mem)
+			all, closed, mem.joined = append(all, mem), joined, joined
 			return true
 		}
 		return false
@@ -172,9 +179,11 @@ func (p *parser) members(owners []*subject, how style) bool {
 			known++
 		}
 	}
-	for _, mem := range all {
-		mem.doubtful = how == styleLoose && !mem.known() && (known == 0 || mem.noun.process() || known*2 < len(all) && !mem.article ||
-			len(mem.noun) > 1 && mem.noun.plural())
+	for i, mem := range all {
+		// Features come last in a list, and are more often phrases than words.
+		featureLike := mem.noun.process() || len(mem.noun) > 1 && !mem.article && (mem.noun.plural() || !mem.joined)
+		isLast := !slices.ContainsFunc(all[i:], (*member).known)
+		mem.doubtful = how == styleLoose && !mem.known() && (known == 0 || isLast && (featureLike || known*2 < len(all) && !mem.article))
 		mem.loose = how == styleLoose && owners[0] != nil && (owners[0].topic || mem.noun.plural())
 		p.attach(owners, mem)
 	}
@@ -255,11 +264,14 @@ func (p *parser) memberPrefix(mem *member) {
 
 func (p *parser) memberName(mem *member) (noun, bool) {
 	var n noun
+	var unit string
 	named := func() (found bool) { n, found = p.noun("trait", "default"); return found }
 	switch {
 	case p.after("count of", named):
 		mem.traits = append(mem.traits, trait{aspect: aspectType, text: "integer"})
 		return append(noun{"number", "of"}, n...), true
+	case p.try(func() bool { unit = p.peek(0); return p.accept("when") && named() && len(n) == 1 }):
+		return append(noun{strings.Replace(unit, "when", "date", 1)}, n...), true
 	case p.after("whether", named):
 		mem.traits = append(mem.traits, trait{aspect: aspectType, text: "boolean"})
 		return n, true
@@ -287,6 +299,10 @@ func (p *parser) fieldName() (noun, bool) {
 		p.pos -= length
 	}
 	n, found := p.noun("trait", "default", "type keyword", "bound", "field noun", "one of", "belongs", "copula")
+	if found && p.at("per") && is("period", p.peek(1)) {
+		p.pos += 2
+		return append(n, "per", p.peek(-1)), true
+	}
 	if found && (participle(n.head()) || is("irregular participle", n.head())) && p.at("at", "on", "by") { // "recorded at", "sold on date"
 		p.try(func() bool {
 			p.pos++

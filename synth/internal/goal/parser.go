@@ -145,6 +145,9 @@ func (p *parser) link() bool {
 		p.lead = leadWith
 	case "for":
 		p.lead = leadFor
+		if p.qualifiesField() {
+			p.lead = leadVia
+		}
 	case "via":
 		p.lead = leadVia
 	case "filler":
@@ -155,6 +158,12 @@ func (p *parser) link() bool {
 	}
 	p.pos += length
 	return true
+}
+
+// qualifiesField reports whether a "for" narrows the field before it, as in "a discount for members".
+func (p *parser) qualifiesField() bool {
+	return len(p.focus) > 0 && !p.focus[0].topic && knownField(noun{p.peek(-1)}.singular()) && !is("service", p.peek(-1)) &&
+		!slices.Equal(p.focus[0].noun[len(p.focus[0].noun)-1:], p.token(-1).parts)
 }
 
 // giveUp makes an unmet clause of the words up to the next place where reading can go on.

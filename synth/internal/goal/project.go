@@ -22,7 +22,9 @@ func (p *parser) provable() bool {
 	p.skip("provable noun")
 	var nouns []noun
 	if !p.accept("everywhere") && perEntity(needs) {
-		p.try(func() bool { return (p.word("for", "on", "of") || is("absent row", p.peek(-1))) && p.objects(&nouns) && p.atPause() && !p.at("(", ":") })
+		p.try(func() bool {
+			return (p.word("for", "on", "of") || is("absent row", p.peek(-1))) && p.objects(&nouns) && p.atPause() && !p.at("(", ":")
+		})
 		if needs == string(blueprint.NeedEntity) {
 			p.introduce(nouns)
 		}
@@ -113,7 +115,7 @@ func (p *parser) bareService() bool {
 
 // topic accepts a name for the project: "a small bookstore inventory API", "task tracking".
 func (p *parser) topic() bool {
-	if p.sees("filler") && !p.sees("thing") || p.span("record") > p.span("domain") && !p.ahead(p.keeperOrService) {
+	if p.sees("filler") && !p.sees("thing") || p.span("record") > p.span("domain") && (len(p.clauses) > 0 || !p.ahead(p.keeperOrService)) {
 		return false
 	}
 	var name projectName

@@ -25,7 +25,7 @@ func (p *parser) query() bool {
 		p.try(func() bool { p.word("for", "of"); return p.objects(&nouns) })
 	}
 	p.accept("the list")
-	by := !p.sees("by id") && p.after("query link", func() bool { return p.queryFields(&fields) })
+	by := !p.sees("by id") && (!listing || p.at("by")) && p.after("query link", func() bool { return p.queryFields(&fields) })
 	if listing && !by {
 		return false
 	}

@@ -194,6 +194,11 @@ func (m *model) cascade(parents, children []noun) error {
 	found := false
 	err := m.each(parents, func(parent *entity) error {
 		return m.each(children, func(child *entity) error {
+			if len(parents) > 0 && len(children) > 0 && !m.related(child, parent) {
+				if err := m.refer(child, parent, parent.Name, nil); err != nil {
+					return err
+				}
+			}
 			f := child.reference(parent)
 			switch {
 			case f == nil && len(children) == 0:

@@ -47,7 +47,12 @@ func (p *parser) fieldMention() (fieldMention, bool) {
 }
 
 func (p *parser) fieldMentions(fields *[]fieldMention) bool {
+	closed := false // a list ends with the item after its "and"
 	return p.list(func() bool {
+		if closed && p.peek(-1) != "and" {
+			return false
+		}
+		closed = len(*fields) > 0 && p.peek(-1) == "and"
 		f, found := p.fieldMention()
 		if found {
 			*fields = append(*fields, f)
@@ -117,6 +122,9 @@ func (p *parser) fieldRule() bool {
 	}
 	if !p.fieldMentions(&fields) {
 		return false
+	}
+	if len(fields) > 1 && p.lead == leadWith {
+		return false // a list of what an entity has, of which the rule concerns only the last
 	}
 	if len(fields) == 1 && p.try(func() bool { return p.comparison(fields[0]) }) {
 		return true

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"forge/synth/internal/blueprint"
 )
 
 const (
@@ -97,6 +99,13 @@ func (m *model) otherKind(clauses []*clause) string {
 func (m *model) assumeDefaults(clauses []*clause) {
 	if len(m.entities) == 0 && m.spec == nil {
 		m.assume("No domain was named, so the service is minimal: it has a health route and no entities.")
+	}
+	for _, e := range m.entities {
+		for _, f := range e.Fields {
+			if f.Type == blueprint.Enum && f.Default != nil && m.spec == nil && !hasAspect(e.traits[f.Name], aspectDefault) {
+				m.assume("The %s of %s is %q unless it is given.", f.Name, e.Plural, f.Default)
+			}
+		}
 	}
 	if !m.service && len(clauses) > 0 {
 		m.assume("No kind of project was named, so it is a REST service.")

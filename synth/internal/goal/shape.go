@@ -39,7 +39,11 @@ func fieldKind(n noun) (string, bool) {
 		return "datetime", true
 	case len(n) > 1 && (n.head() == "on" || n[0] == "date" || is("date link", n.head())):
 		return "date", true
-	case len(n) > 1 && (n[0] == "num" || n[0] == "n"):
+	case len(n) == 2 && n[0] == "last" && participle(n.head()):
+		return "date", true
+	case len(n) > 1 && n[0] == "time" && (participle(n.head()) || is("irregular participle", n.head())):
+		return "datetime", true
+	case len(n) > 1 && (n[0] == "num" || n[0] == "n" || n[0] == "year" && (participle(n.head()) || is("irregular participle", n.head()))):
 		return "integer", true
 	case n.head() == "by" || n.head() == "to":
 		return "string", true
@@ -47,7 +51,7 @@ func fieldKind(n noun) (string, bool) {
 	if kind, found := lookupEnding("field", n); found {
 		return kind, true
 	}
-	if kind, found := lookup("unit", n.head()); found && len(n) > 1 {
+	if kind, found := lookup("unit", n.head()); found && len(n.head()) > 1 {
 		return kind, true
 	}
 	if participle(n.head()) {

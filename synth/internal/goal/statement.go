@@ -33,9 +33,13 @@ func (p *parser) entities() bool {
 		if len(listed) > 0 && p.clauseAhead() {
 			return false
 		}
+		possessed := len(listed) > 0 && p.at("their", "its")
 		s, found := p.listedEntity()
 		if !found {
 			return false
+		}
+		if possessed {
+			p.relate(listed[len(listed)-1:], s, (*model).hasMany)
 		}
 		listed = append(listed, s)
 		return p.do(phaseListed, func(m *model) error {
@@ -60,20 +64,27 @@ func (p *parser) listedEntity() (*subject, bool) {
 		return nil, false
 	}
 	p.accept("many", "determiner")
-	p.try(func() bool { p.skip("plain"); return p.lead != leadNone && p.accept("container") && (p.accept("determiner") || true) })
+	p.try(func() bool {
+		p.skip("plain")
+		return p.lead != leadNone && p.accept("container") && (p.accept("determiner") || true)
+	})
 	n, found := p.entityName()
 	p.personalAside()
 	if !found || n.behaviour() && !p.at("(", ":", "with") && !is("thing", n.singular()...) {
 		return nil, false
 	}
+	if len(n) > 1 && is("command", n[0]) && p.lead != leadFor && p.lead != leadRecord && p.lead != leadKeep && !p.at("(", ":") {
+		return nil, false // "archive old tasks"
+	}
 	s := &subject{noun: n}
 	owners := []*subject{s}
 	p.try(func() bool { return p.word("'s") && p.focusOnPossessed(s) })
+	n = s.noun
 	if p.try(func() bool { return p.fieldBlock(owners, styleList) }) {
 		p.try(func() bool { return p.morePredicates(owners) })
 		return s, true
 	}
-	if !n.plural() && n.endsIn("domain") && (!n.endsIn("thing") || p.partsAhead()) {
+	if !n.plural() && (!n.uncounted() || p.partsAhead()) && n.endsIn("domain", "app") && (!n.endsIn("thing") || p.partsAhead()) {
 		return nil, false // a setting
 	}
 	counted := n.plural() || n.uncounted() || n.endsIn("thing") && p.lead != leadNone
@@ -179,7 +190,7 @@ func (p *parser) statement() bool {
 	found := p.list(func() bool {
 		p.accept("each", "determiner")
 		n, found := p.entityName()
-		if !found || is("app", n...) && !is("thing", n...) || is("service", n.head()) && !is("thing", n.singular()...) {
+		if !found || is("app", n.head()) && !n.endsIn("thing") || is("service", n.head()) && !is("thing", n.singular()...) {
 			return false
 		}
 		s := p.subjectFor(n)
@@ -196,7 +207,7 @@ func (p *parser) statement() bool {
 	if p.lead == leadFor && !p.at("i", "we", "store", "record", "keep", "track") && !p.sees("verb", "modal") {
 		return false
 	}
-	if len(owners) == 1 && !owners[0].noun.plural() && owners[0].noun.endsIn("domain") && p.partsAhead() {
+	if len(owners) == 1 && !owners[0].noun.plural() && owners[0].noun.endsIn("domain", "app") && p.partsAhead() {
 		return false
 	}
 	p.focus = owners
@@ -284,6 +295,7 @@ func (p *parser) belongs(owners []*subject, optional bool) bool {
 		return false
 	}
 	first := true
+	described := !is("via", p.peek(-1)) || owners[0] != nil && p.peek(-2) != owners[0].noun.head() // in "trees in a park with a height", the trees have it
 	return p.list(func() bool {
 		if !first && (p.clauseAhead() || !p.sees("article") && !p.at("to")) {
 			return false
@@ -302,6 +314,7 @@ func (p *parser) belongs(owners []*subject, optional bool) bool {
 		optional = p.try(func() bool { return p.word("(") && p.word("optional") && p.word(")") }) || optional
 		target := p.relative(n)
 		p.try(func() bool { return p.at("(") && p.fieldBlock([]*subject{target}, styleList) })
+		p.try(func() bool { return described && p.word("with") && p.members([]*subject{target}, styleLoose) })
 		return p.relate(owners, target, func(m *model, owner, other *entity) error {
 			if many {
 				return m.join(owner, other)

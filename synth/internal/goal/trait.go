@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"forge/synth/internal/blueprint"
 )
 
 // aspect is a side of a field that the caller can speak of.
@@ -60,12 +62,28 @@ var namedTraits = map[string][]trait{
 func (p *parser) fieldTraits(mem *member) {
 	for n := 0; n < lookahead && (p.tryTraits(&mem.traits, p.bracketTraits) ||
 		p.tryTraits(&mem.traits, func(traits *[]trait) bool { return p.colonTraits(mem.noun, traits) }) ||
-		p.tryTraits(&mem.traits, p.trailingTrait) || p.tryTraits(&mem.traits, func(traits *[]trait) bool { return p.bareValues(mem.noun, traits) })); {
+		p.tryTraits(&mem.traits, p.trailingTrait) || p.otherUnit(mem) || p.tryTraits(&mem.traits, func(traits *[]trait) bool { return p.bareValues(mem.noun, traits) })); {
 		n++
 	}
 	if start := p.pos; !p.ahead(func() bool { return p.word("(") && p.clauseAhead() }) && p.skipBrackets() {
 		p.fail(fmt.Errorf("%q was not understood", p.source(start, p.pos)))
 	}
+}
+
+// otherUnit accepts "in furlongs" after the name of a number.
+func (p *parser) otherUnit(mem *member) bool {
+	kind, _ := fieldKind(mem.noun)
+	return numeric(blueprint.Type(kind)) && p.try(func() bool {
+		if !p.word("in") || p.sees("provable", "stack word", "thing") {
+			return false
+		}
+		unit, found := p.nameWord()
+		if !found || noun(unit).behaviour() || !p.atPause() {
+			return false
+		}
+		mem.traits = append(mem.traits, trait{aspect: aspectUnit, text: "number"})
+		return true
+	})
 }
 
 // tryTraits keeps the traits that a parser finds only if it succeeds.
@@ -125,7 +143,7 @@ func (p *parser) trailingTrait(traits *[]trait) bool {
 	if p.word(",", "and") {
 		linked := p.word("which") || p.peek(-1) == "and" && p.sees("copula")
 		p.accept("copula")
-		return (linked || !p.sees("type", "unit", "article")) && p.trait(traits) && (p.atPause() || p.sees("trait", "default", "bound"))
+		return (linked || !p.sees("type", "unit", "article", "belongs", "field name")) && p.trait(traits) && (p.atPause() || p.sees("trait", "default", "bound"))
 	}
 	relative := p.word("that", "which", "who")
 	if p.span("trait") <= p.span("copula") && p.accept("copula") && relative && p.tryTraits(traits, func(found *[]trait) bool {
@@ -318,7 +336,7 @@ func (p *parser) values(traits *[]trait, least int) bool {
 		if found && p.try(func() bool { return p.word("(") && p.word("default") && p.word(")") }) {
 			*traits = append(*traits, trait{aspect: aspectDefault, text: value})
 		}
-		if found = found && p.atBoundary() || found && p.sees("default"); found && !slices.Contains(values, value) {
+		if found = found && (p.atBoundary() || p.at("or") || p.sees("default")); found && !slices.Contains(values, value) {
 			values = append(values, value)
 		}
 		return found

@@ -25,24 +25,23 @@ var (
 )
 
 // verified renders a blueprint and runs the whole battery on it, with a ledger of every entity, field and rule.
-func verified(t *testing.T, bp *blueprint.Blueprint) (workspaces.Folder, *verify.Run) {
+func verified(t *testing.T, bp *blueprint.Blueprint) *verify.Run {
 	require.NoError(t, bp.Validate())
-	project, err := python.Render(bp)
-	require.NoError(t, err)
-	folder := workspaces.Folder(t.TempDir())
-	for name, data := range project.Files {
-		require.NoError(t, folder.Write(name, data))
-	}
+	project := render(t, bp)
 	var ledger []task.Entry
 	for _, need := range needsOf(bp) {
 		evidence, err := project.Evidence(need)
 		require.NoError(t, err, "%+v", need)
 		ledger = append(ledger, task.Entry{Text: fmt.Sprint(need), Awaited: evidence})
 	}
-	return folder, runBattery(t, folder, ledger)
+	return runBattery(t, project, ledger)
 }
 
-func runBattery(t *testing.T, folder workspaces.Folder, ledger []task.Entry) *verify.Run {
+func runBattery(t *testing.T, project *python.Project, ledger []task.Entry) *verify.Run {
+	folder := workspaces.Folder(t.TempDir())
+	for name, data := range project.Files {
+		require.NoError(t, folder.Write(name, data))
+	}
 	box := testkit.Sandbox(t)
 	kit := testkit.Python(t, box).Kit(t.Context(), folder, func(string) {})
 	tools, err := kit.Tools()
@@ -89,7 +88,7 @@ func needsOf(bp *blueprint.Blueprint) []blueprint.Need {
 
 func requirePasses(t *testing.T, bp *blueprint.Blueprint) {
 	t.Parallel()
-	_, run := verified(t, bp)
+	run := verified(t, bp)
 	for _, check := range run.Report().Checks {
 		if check.Name != task.Requirements || !t.Failed() {
 			assert.Empty(t, check.Findings[:min(len(check.Findings), 3)], "%s: %s", check.Name, check.Summary)

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"forge/synth/internal/blueprint"
 )
@@ -168,7 +167,7 @@ func (w writer) duplicate(set []string) Row {
 			if changes := w.vary(same, rules); changes != nil {
 				for _, name := range set {
 					if f := w.Field(name); f.IgnoreCase && f.Type == blueprint.String && f.Reference == nil {
-						changes[name] = swapCase(changes[name].(string))
+						changes[name] = strings.ToUpper(changes[name].(string))
 					}
 				}
 				return changes
@@ -177,8 +176,6 @@ func (w writer) duplicate(set []string) Row {
 	}
 	return nil
 }
-
-func swapCase(text string) string { return strings.Map(unicode.SimpleFold, text) }
 
 func (c *Cases) addViolations(w writer) {
 	for _, comparison := range w.Comparisons {
@@ -230,7 +227,11 @@ func (t *Table) Deletion(link blueprint.Link) *Deletion {
 	for i, parent := range parents.Rows {
 		for j, child := range t.Rows {
 			ties := slices.Concat(t.linksBetween(child, parents, parent), parents.linksBetween(parent, t, child))
-			if len(ties) == 1 && ties[0][0] == link[0] && refers(link, child, parent) {
+			// When it changes a row, SQLite checks all its references to its own table, whose targets are not stored here.
+			dangles := link.To().OnDelete == blueprint.SetNull && slices.ContainsFunc(t.Links(), func(other blueprint.Link) bool {
+				return other[0] != link[0] && other.To().Entity == t.Name && !child.only(names(other)).hasNull()
+			})
+			if len(ties) == 1 && ties[0][0] == link[0] && refers(link, child, parent) && !dangles {
 				return &Deletion{i, j}
 			}
 		}

@@ -24,7 +24,7 @@ var (
 	}
 	defaults = map[blueprint.Type]any{
 		blueprint.Email: "a@example.com", blueprint.URL: "https://example.com", blueprint.Boolean: true,
-		blueprint.UUID: "123e4567-e89b-42d3-a456-426614174000", blueprint.Date: "2020-02-29", blueprint.Time: "08:30:00",
+		blueprint.UUID: "00000000-0000-4000-8000-00000000abcd", blueprint.Date: "2020-02-29", blueprint.Time: "08:30:00",
 		blueprint.DateTime: "2020-02-29T08:30:00Z", blueprint.JSON: `{"a": [true, null]}`, blueprint.Binary: "AP8=",
 	}
 )

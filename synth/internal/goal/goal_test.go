@@ -1,0 +1,140 @@
+package goal_test
+
+import (
+	"flag"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"forge/synth/internal/blueprint"
+	"forge/synth/internal/goal"
+)
+
+// TestMain seeds the property. -rapid.seed=0 and -rapid.checks explore further.
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+	os.Exit(m.Run())
+}
+
+// example is a paragraph of a file in testdata: the goal after "> ", each requirement after "+ ", then what describe gives.
+type example struct {
+	input goal.Input
+	want  string
+}
+
+func examples(t testing.TB) []example {
+	files, err := filepath.Glob("testdata/*.txt")
+	require.NoError(t, err)
+	require.NotEmpty(t, files)
+	var all []example
+	for _, file := range files {
+		text, err := os.ReadFile(file)
+		require.NoError(t, err)
+		for paragraph := range strings.SplitSeq(strings.TrimSpace(string(text)), "\n\n") {
+			var e example
+			for line := range strings.Lines(paragraph) {
+				if words, found := strings.CutPrefix(line, "> "); found {
+					e.input.Goal += words
+				} else if words, found := strings.CutPrefix(line, "+ "); found {
+					e.input.Requirements = append(e.input.Requirements, strings.TrimSpace(words))
+				} else {
+					e.want += line
+				}
+			}
+			all = append(all, e)
+		}
+	}
+	return all
+}
+
+// describe writes the outline, and if there is a blueprint, each unmet clause after "! ".
+func describe(r blueprint.Reading) string {
+	text := outline(r.Blueprint)
+	for _, claim := range r.Claims {
+		if claim.Unmet != "" && r.Blueprint != nil {
+			text += "\n! " + claim.Text
+		}
+	}
+	return text
+}
+
+func TestExamples(t *testing.T) {
+	for _, e := range examples(t) {
+		assert.Equal(t, e.want, describe(goal.Read(e.input)), e.input.Goal)
+	}
+}
+
+func TestHowAGoalIsSavedDoesNotMatter(t *testing.T) {
+	for _, e := range examples(t) {
+		saved := e.input
+		saved.Goal = "\ufeff\r\n  " + strings.NewReplacer("\n", " \r\n\r\n", " ", " \u00a0", "'", "’").Replace(saved.Goal)
+		assert.Equal(t, e.want, describe(goal.Read(saved)), e.input.Goal)
+
+		saved.Goal = strings.ToUpper(e.input.Goal)
+		assert.Equal(t, strings.ToLower(e.want), strings.ToLower(describe(goal.Read(saved))), saved.Goal)
+	}
+}
+
+func TestAWishThatCannotBeBuiltIsNeverLost(t *testing.T) {
+	wishes := []string{"and text me when one changes", "with JWT auth", "rank them by popularity", "merge duplicates nightly"}
+	for i, e := range examples(t) {
+		for _, joint := range []string{", ", ". "} {
+			in := e.input
+			in.Goal = strings.TrimRight(in.Goal, ".!\n") + joint + wishes[i%len(wishes)]
+			unmet := func(r blueprint.Reading) (count int) {
+				for _, claim := range r.Claims {
+					if claim.Unmet != "" && strings.Contains(claim.Text, in.Goal[strings.LastIndexByte(in.Goal, ' ')+1:]) {
+						count++
+					}
+				}
+				return count
+			}
+			assert.Positive(t, unmet(goal.Read(in)), in.Goal)
+		}
+	}
+}
+
+func TestASchemaDecidesTheEntities(t *testing.T) {
+	spec := goal.Read(goal.Input{Goal: "API for albums (title) and artists (name)"}).Blueprint
+	const both = "albums(title)\nartists(name)"
+	for words, want := range map[string]string{
+		"REST API for this schema":                      both,
+		"Build a FastAPI service from the attached SQL": both,
+		"API for this schema, no delete for artists":    "albums(title)\nartists(name, no delete)",
+		"API for this schema. Titles must be unique":    both + "\n! Titles must be unique",
+		"API for this schema, with concerts (date)":     both + "\n! concerts (date)",
+		"A chess engine":                                "nothing",
+	} {
+		assert.Equal(t, want, describe(goal.Read(goal.Input{Goal: words, Spec: spec})), words)
+	}
+	assert.Equal(t, both, outline(spec), "the caller's blueprint is left as it was")
+	assert.Equal(t, "nothing", describe(goal.Read(goal.Input{Goal: "API for notes", Stack: "go"})))
+}
+
+func TestAnyTextGivesAValidBlueprintOrNone(t *testing.T) {
+	var words []string
+	for _, e := range examples(t) {
+		words = append(words, strings.Fields(e.input.Goal)...)
+	}
+	text := rapid.Custom(func(t *rapid.T) string {
+		start := rapid.IntRange(0, len(words)-1).Draw(t, "start")
+		run := strings.Join(words[start:min(len(words), start+rapid.IntRange(1, 12).Draw(t, "length"))], " ")
+		return run + rapid.OneOf(rapid.Just(""), rapid.StringN(0, 4, -1), rapid.SampledFrom([]string{"\n", "(", ":", `"`, "'s"})).Draw(t, "noise")
+	})
+	rapid.Check(t, func(t *rapid.T) {
+		in := goal.Input{Goal: strings.Join(rapid.SliceOfN(text, 0, 6).Draw(t, "goal"), " "), Requirements: rapid.SliceOfN(text, 0, 2).Draw(t, "requirements")}
+		reading := goal.Read(in)
+		require.NotEmpty(t, reading.Claims)
+		require.Equal(t, reading, goal.Read(in))
+		if reading.Blueprint != nil {
+			require.NoError(t, reading.Blueprint.Validate())
+		}
+	})
+}

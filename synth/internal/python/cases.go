@@ -86,14 +86,6 @@ func quoteSQL(name string) string { return `"` + strings.ReplaceAll(name, `"`, `
 // Malformed returns a value of the wrong form for the field.
 func (f *field) Malformed() any { return sample.Malformed(f.Field) }
 
-// Parameters writes one case of a parametrized test. A long value gets a short id.
-func (e *entity) Parameters(c sample.Case) string {
-	if text, isText := c.Value.(string); isText && len(text) > 40 {
-		return call("pytest.param", literal(c.Field), literal(text), "id="+literal(fmt.Sprintf("%s-%d characters", c.Field, len(text))))
-	}
-	return call("", literal(c.Field), literal(c.Value))
-}
-
 // DefaultsNeedChanges reports whether some default is valid only if another field changes with it.
 func (c cases) DefaultsNeedChanges() bool {
 	return slices.ContainsFunc(c.Defaults, func(found sample.Case) bool { return len(found.Changes) > 0 })

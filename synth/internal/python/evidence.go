@@ -121,7 +121,7 @@ func (e *entity) testsOf(need blueprint.Need) []string {
 	case blueprint.NeedNoOperation:
 		return []string{when(!e.Serves(blueprint.Operation(need.Name)), "operation_is_not_served")}
 	case blueprint.NeedValidation:
-		return []string{"refuses_a_bad_value", "requires_fields", "missing_row", "list_refuses_bad_parameters"}
+		return []string{"refuses_bad_values", "requires_fields", "missing_row", "list_refuses_bad_parameters"}
 	case blueprint.NeedPagination:
 		return []string{"list_pages"}
 	case blueprint.NeedFilter:
@@ -145,7 +145,7 @@ func (f *field) tests() []string {
 	}
 	tests := []string{
 		"table_has_its_columns", "create", "read",
-		when(has(c.Refused), "refuses_a_bad_value"),
+		when(sets(c.Refused), "refuses_bad_values"),
 		when(sets(c.Accepted), "accepts_values_at_the_limits"),
 		when(slices.Contains(c.Required, f.Name), "requires_fields"),
 		when(has(c.Defaults), "default"),

@@ -66,7 +66,7 @@ func TestGeneratedTestsFailOnABrokenService(t *testing.T) {
 	project := render(t, fromGoal("API for shelves (label) and books (unique title, stars from 1 to 5). A book belongs to a shelf."))
 	var ledger []task.Entry
 	for _, fault := range []struct{ file, sound, broken, test string }{
-		{"app/schemas/books.py", "le=5", "le=6", "refuses_a_bad_value"},
+		{"app/schemas/books.py", "le=5", "le=6", "refuses_bad_values"},
 		{"app/models/books.py", `sa.UniqueConstraint("title", name="unique_title"),`, "", "refuses_a_duplicate"},
 		{"app/db.py", "foreign_keys = ON", "foreign_keys = OFF", "reference_shelf_id_keeps_its_target"},
 		{"app/listing.py", ".offset(query.offset)", "", "list_pages"},

@@ -27,8 +27,8 @@ type Conversion struct{ Field, Sent, Stored string }
 type Cases struct {
 	// Required fields must be sent.
 	Required []string
-	// Refused values break the type or the limits of their field.
-	Refused []Case
+	// Refused rows hold only values that break the type or the limits of their field.
+	Refused []Row
 	// Accepted values are at the limits.
 	Accepted  []Row
 	Converted []Conversion
@@ -77,8 +77,11 @@ func (c *Cases) addValues(w writer) {
 		if f.Required() {
 			c.Required = append(c.Required, f.Name)
 		}
-		for _, value := range refused(f, !seen[f.Type]) {
-			c.Refused = append(c.Refused, Case{Field: f.Name, Value: value})
+		for i, value := range refused(f, !seen[f.Type]) {
+			if i == len(c.Refused) {
+				c.Refused = append(c.Refused, Row{})
+			}
+			c.Refused[i][f.Name] = value
 		}
 		seen[f.Type] = true
 		if stored, isSet := w.last[f.Name].(string); isSet && f.Is(blueprint.DateTime, blueprint.Time) {

@@ -156,6 +156,9 @@ func (t *table) readDefinition(definition phrase) {
 		if position >= len(t.columns) {
 			continue
 		}
+		if item[1:].starts("_ ()") && item[1].text != item[1].value() { // SQLite drops what follows a quoted type: [nvarchar](40)
+			t.columns[position].declared = item[1].value() + item[2:3].sql()
+		}
 		if i := item.find("COLLATE _"); i >= 0 {
 			t.columns[position].collation = item[i+1].value()
 		}

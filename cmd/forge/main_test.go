@@ -27,9 +27,10 @@ func TestMain(m *testing.M) {
 
 // user runs forge in an empty folder, with a data folder of their own.
 type user struct {
-	t   testing.TB
-	dir string
-	env []string
+	t       testing.TB
+	program string
+	dir     string
+	env     []string
 }
 
 type outcome struct {
@@ -39,13 +40,13 @@ type outcome struct {
 
 func newUser(t testing.TB, env ...string) user {
 	own := []string{asForge + "=1", "FORGE_DATA_DIR=" + t.TempDir(), "FORGE_CACHE_DIR=" + testkit.CacheDir(t), "GORACE=atexit_sleep_ms=0"}
-	return user{t: t, dir: t.TempDir(), env: append(own, env...)}
+	program, err := os.Executable()
+	require.NoError(t, err)
+	return user{t: t, program: program, dir: t.TempDir(), env: append(own, env...)}
 }
 
 func (u user) command(args ...string) *exec.Cmd {
-	program, err := os.Executable()
-	require.NoError(u.t, err)
-	cmd := exec.Command(program, args...)
+	cmd := exec.Command(u.program, args...)
 	cmd.Dir, cmd.Env = u.dir, append(os.Environ(), u.env...)
 	return cmd
 }

@@ -120,7 +120,7 @@ func TestCancelIsFinal(t *testing.T) {
 
 func TestModesStopAtThePlanUntilResumed(t *testing.T) {
 	t.Parallel()
-	for mode, state := range map[string]task.State{"plan_only": task.Ready, " Interactive": task.Blocked} {
+	for mode, state := range map[string]task.State{"plan_only": task.Ready, "Interactive": task.Blocked} {
 		e, stop := serve(t, t.TempDir())
 		writing := reached(e, task.StageImplementation)
 		accepted, err := e.Submit(t.Context(), engine.Request{Goal: goal, Mode: mode})

@@ -38,7 +38,7 @@ func open(ctx context.Context, path string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer unlock()
+	defer unlock() //nolint:errcheck // the lock ends with the process at the latest
 	// With _txlock=immediate a transaction waits for its turn at the start; without it, it fails when it first writes.
 	source := url.URL{Scheme: "file", Path: path, RawQuery: "_journal_mode=WAL&_busy_timeout=10000&_txlock=immediate&_foreign_keys=on"}
 	db, err := gorm.Open(sqlite.Open(source.String()), &gorm.Config{

@@ -173,21 +173,24 @@ func (p *parser) members(owners []*subject, how style) bool {
 		continue
 	}
 	p.accept("etc")
-	known := 0
-	for _, mem := range all {
-		if mem.known() {
-			known++
-		}
+	if how == styleLoose {
+		markLoose(all, owners[0])
 	}
-	for i, mem := range all {
-		// Features come last in a list, and are more often phrases than words.
-		featureLike := mem.noun.process() || len(mem.noun) > 1 && !mem.article && (mem.noun.plural() || !mem.joined)
-		isLast := !slices.ContainsFunc(all[i:], (*member).known)
-		mem.doubtful = how == styleLoose && !mem.known() && (known == 0 || isLast && (featureLike || known*2 < len(all) && !mem.article))
-		mem.loose = how == styleLoose && owners[0] != nil && (owners[0].topic || mem.noun.plural())
+	for _, mem := range all {
 		p.attach(owners, mem)
 	}
 	return len(all) > 0
+}
+
+// markLoose judges the members of a list that may hold features too. Those come last, and are more often phrases than words.
+func markLoose(all []*member, owner *subject) {
+	known := len(slices.DeleteFunc(slices.Clone(all), func(mem *member) bool { return !mem.known() }))
+	for i, mem := range all {
+		featureLike := mem.noun.process() || len(mem.noun) > 1 && !mem.article && (mem.noun.plural() || !mem.joined)
+		isLast := !slices.ContainsFunc(all[i:], (*member).known)
+		mem.doubtful = isLast && (known == 0 || featureLike || known*2 < len(all) && !mem.article)
+		mem.loose = owner != nil && (owner.topic || mem.noun.plural())
+	}
 }
 
 // nextEntity reports whether an item is no member but the next entity of an outer list, as "authors" is in "books with

@@ -93,7 +93,7 @@ func (c *cursor) atOpenWord() bool {
 // noun accepts open-class words. After the first, a phrase of any of the given classes ends it.
 func (c *cursor) noun(until ...class) (noun, bool) {
 	var n noun
-	for taken := 0; taken < maxNounWords; taken++ {
+	for taken := range maxNounWords {
 		if taken > 0 && (c.sees(until...) || c.sees("boundary")) {
 			break
 		}

@@ -70,12 +70,13 @@ func tokenize(text string) []token {
 	for offset := 0; offset <= len(text); {
 		line, _, _ := strings.Cut(text[offset:], "\n")
 		for _, span := range lexeme.FindAllStringIndex(line, -1) {
-			if line[span[0]:span[1]] != `"` {
+			switch {
+			case line[span[0]:span[1]] != `"`:
 				tokens = appendLexeme(tokens, text, token{start: offset + span[0], end: offset + span[1], quote: quote})
-			} else if quote == 0 && strings.Contains(line[span[1]:], `"`) {
+			case quote == 0 && strings.Contains(line[span[1]:], `"`):
 				quotes++
 				quote = quotes
-			} else {
+			default:
 				quote = 0
 			}
 		}

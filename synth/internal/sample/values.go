@@ -121,10 +121,10 @@ func around(f *blueprint.Field, bound *blueprint.Bound, inward float64) []any {
 
 // offers returns different values of the field's type, the most natural first. Some may be outside its limits.
 func offers(f *blueprint.Field) []any {
-	switch {
-	case f.Type == blueprint.Boolean:
+	switch f.Type {
+	case blueprint.Boolean:
 		return []any{false, true}
-	case f.Type == blueprint.Enum:
+	case blueprint.Enum:
 		values := make([]any, len(f.Values))
 		for i, value := range f.Values {
 			values[i] = value

@@ -41,7 +41,7 @@ var affinities = []struct {
 	{"int", blueprint.Integer},
 	{"char", blueprint.String}, {"clob", blueprint.String}, {"text", blueprint.String},
 	{"blob", blueprint.Binary},
-	{"real", blueprint.Number}, {"floa", blueprint.Number}, {"doub", blueprint.Number},
+	{"real", blueprint.Number}, {"floa", blueprint.Number}, {"doub", blueprint.Number}, //nolint:misspell // SQLite's own rule
 }
 
 // declaredType is what a column's type says.

@@ -1,0 +1,41 @@
+# Tools that Go and apt do not bring are installed here, once.
+TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/forge-dev
+GOLANGCI_VERSION := v2.15.0
+GOLANGCI := $(TOOLS)/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
+PYTHON_TOOLS := $(TOOLS)/python-tools
+PYTHON_SOURCE := $(wildcard internal/toolchain/*.py)
+SEEDS ?= 100
+
+.PHONY: help test lint bench explore
+
+help: ## List these targets
+	@sed -n 's/^\([a-z]*\):.*## /\1\t/p' Makefile
+
+test: ## Run every test, with the race detector
+	@scripts/need python3-venv
+	go test -race -timeout 15m ./...
+
+lint: $(GOLANGCI) $(PYTHON_TOOLS)/installed ## Lint and type-check the Go and the Python
+	go vet ./...
+	$(GOLANGCI) run
+	$(PYTHON_TOOLS)/bin/ruff format --check --no-cache --line-length 120 $(PYTHON_SOURCE)
+	$(PYTHON_TOOLS)/bin/ruff check --no-cache $(PYTHON_SOURCE)
+	$(PYTHON_TOOLS)/bin/mypy --strict --cache-dir /dev/null $(PYTHON_SOURCE)
+
+bench: ## Measure what docs/performance.md reports; SPEC=file.sql times that schema too
+	@scripts/need python3-venv curl
+	go test ./cmd/forge -run '^$$' -bench 'GoalToVerdict|IdleServer' -benchtime 7x -timeout 30m -spec '$(abspath $(SPEC))'
+
+explore: ## Try SEEDS random blueprints in the battery, and the readers on fresh random input
+	@scripts/need python3-venv
+	go test ./synth/internal/python -run Random -timeout 0 -seeds $(SEEDS)
+	go test ./synth/internal/goal ./synth/internal/sqlschema -timeout 0 -rapid.seed 0 -rapid.checks 10000
+
+$(GOLANGCI):
+	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+
+$(PYTHON_TOOLS)/installed: internal/toolchain/python_tools.txt
+	@scripts/need python3-venv
+	python3 -m venv --clear $(@D)
+	$(@D)/bin/python -m pip install --quiet --disable-pip-version-check -r $<
+	touch $@

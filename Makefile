@@ -12,18 +12,21 @@ help: ## List these targets
 	@sed -n 's/^\([a-z]*\):.*## /\1\t/p' Makefile
 
 test: ## Run every test, with the race detector
-	@scripts/need python3-venv
+	@scripts/need python3-venv python3-pip python3-pytest nodejs npm git chromium
 	go test -race -timeout 15m ./...
 
 lint: $(GOLANGCI) $(PYTHON_TOOLS)/installed ## Lint and type-check the Go and the Python
 	go vet ./...
+	for target in linux/arm64 darwin/arm64 windows/amd64; do \
+		CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} go vet ./sandbox/... || exit; done
 	$(GOLANGCI) run
 	$(PYTHON_TOOLS)/bin/ruff format --check --no-cache --line-length 120 $(PYTHON_SOURCE)
 	$(PYTHON_TOOLS)/bin/ruff check --no-cache $(PYTHON_SOURCE)
 	$(PYTHON_TOOLS)/bin/mypy --strict --cache-dir /dev/null $(PYTHON_SOURCE)
 
 bench: ## Measure what docs/performance.md reports; SPEC=file.sql times that schema too
-	@scripts/need python3-venv curl
+	@scripts/need python3-venv curl bubblewrap
+	go test ./cmd/forge -run '^$$' -bench Launch -benchtime 300x
 	go test ./cmd/forge -run '^$$' -bench 'GoalToVerdict|IdleServer' -benchtime 7x -timeout 30m -spec '$(abspath $(SPEC))'
 
 explore: ## Try SEEDS random blueprints in the battery, and the readers on fresh random input

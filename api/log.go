@@ -55,6 +55,10 @@ func (s *server) logEvent(event engine.Event) {
 	switch event.Kind {
 	case engine.Stopped:
 		s.Log.Info("task stopped", "task_id", event.TaskID, "state", event.State)
+	case engine.Executed:
+		if event.ProcessID != "" {
+			s.Log.Info("background command ended", "task_id", event.TaskID, "process_id", event.ProcessID, "exit_code", *event.ExitCode)
+		}
 	case engine.Progressed:
 		s.Log.Info(event.Message, "task_id", event.TaskID)
 	case engine.StageEnded:

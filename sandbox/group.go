@@ -7,20 +7,24 @@ import (
 	"strconv"
 )
 
-// group is a command in a process group of its own, on Forge's own network.
-type group struct{ cmd *exec.Cmd }
+// groups is the process tier: each command is in a group of its own, and shares all else with Forge.
+type groups struct{}
 
-func startGroup(spec launch) (child, error) {
-	cmd := &exec.Cmd{
-		Path: spec.program, Args: spec.Args, Dir: spec.Dir, Env: spec.env, SysProcAttr: groupAttributes(),
+func (groups) start(spec launch) (child, error) {
+	g := &group{cmd: &exec.Cmd{
+		Path: spec.program, Args: spec.Args, Dir: spec.Dir, Env: spec.env,
 		Stdin: spec.stdio[0], Stdout: spec.stdio[1], Stderr: spec.stdio[2],
-	}
-	if err := cmd.Start(); err != nil {
+	}}
+	if err := g.start(); err != nil {
 		return nil, cannotStart(spec.Args[0], err)
 	}
-	return group{cmd}, nil
+	return g, nil
 }
 
-func (g group) dial(ctx context.Context, port int) (net.Conn, error) {
+func (groups) close() {}
+
+func (*group) dial(ctx context.Context, port int) (net.Conn, error) { return dialLoopback(ctx, port) }
+
+func dialLoopback(ctx context.Context, port int) (net.Conn, error) {
 	return new(net.Dialer).DialContext(ctx, "tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(port)))
 }

@@ -2,24 +2,27 @@
 
 package sandbox
 
-import "syscall"
+import (
+	"os/exec"
+	"syscall"
 
-// groupAttributes gives the command a session, and so a process group, of its own and no terminal.
-func groupAttributes() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
+	"forge/sandbox/internal/warden"
+)
 
-func (g group) wait() int {
+// group is a command in a session, and so a process group, of its own, with no terminal.
+type group struct{ cmd *exec.Cmd }
+
+func (g *group) start() error {
+	g.cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	return g.cmd.Start()
+}
+
+func (g *group) wait() warden.Ending {
 	_ = g.cmd.Wait() // the state below tells how it ended
 	g.kill()
-	return exitCode(g.cmd.ProcessState.Sys().(syscall.WaitStatus))
+	return warden.Ending{ExitCode: warden.ExitCode(g.cmd.ProcessState.Sys().(syscall.WaitStatus))}
 }
 
 // These fail only once the group is gone.
-func (g group) terminate() { _ = syscall.Kill(-g.cmd.Process.Pid, syscall.SIGTERM) }
-func (g group) kill()      { _ = syscall.Kill(-g.cmd.Process.Pid, syscall.SIGKILL) }
-
-func exitCode(status syscall.WaitStatus) int {
-	if status.Signaled() {
-		return 128 + int(status.Signal())
-	}
-	return status.ExitStatus()
-}
+func (g *group) terminate() { _ = syscall.Kill(-g.cmd.Process.Pid, syscall.SIGTERM) }
+func (g *group) kill()      { _ = syscall.Kill(-g.cmd.Process.Pid, syscall.SIGKILL) }

@@ -38,7 +38,22 @@ func (s *Sandbox) prepare(command Command, temp string) (launch, error) {
 		env = append(env, name+"="+value)
 	}
 	slices.Sort(env)
-	return launch{Command: command, program: program, env: env, temp: temp}, nil
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	spec := launch{Command: command, program: program, env: env, temp: temp, closedPorts: s.closedPorts}
+	for _, name := range networkFiles {
+		// The value is Forge's own, unless the command has a variable of that name, which gives it no file.
+		if !slices.ContainsFunc(command.Env, func(pair string) bool { return strings.HasPrefix(pair, name+"=") }) {
+			spec.networkFiles = append(spec.networkFiles, absolutePaths(variables[name])...)
+		}
+	}
+	return spec, nil
+}
+
+// absolutePaths returns the paths in a setting, which may be one path, or a list of paths and URLs.
+func absolutePaths(value string) []string {
+	paths := slices.Concat([]string{value}, strings.Fields(strings.ReplaceAll(value, "file://", "")), filepath.SplitList(value))
+	return slices.DeleteFunc(paths, func(path string) bool { return !filepath.IsAbs(path) || strings.HasPrefix(path, "//") })
 }
 
 // lookPath is exec.LookPath for the command's own folder and PATH.

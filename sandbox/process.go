@@ -7,14 +7,19 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"strings"
 	"sync"
 	"time"
 
 	"forge/internal/scratch"
+	"forge/sandbox/internal/warden"
 )
 
 // grace is how long a command has between SIGTERM and SIGKILL.
 const grace = 1500 * time.Millisecond
+
+// exitKilled is the code of a command that SIGKILL ended.
+const exitKilled = 137
 
 // launch is a command made ready for a tier to start.
 type launch struct {
@@ -23,12 +28,15 @@ type launch struct {
 	env     []string // the whole environment
 	temp    string   // the private temp folder
 	stdio   [3]*os.File
+	// networkFiles are the files and folders that its registry settings name.
+	networkFiles []string
+	closedPorts  []int
 }
 
 // child is a started command, with all that it spawns.
 type child interface {
-	// wait returns the exit code, once the command and all that it spawned have ended.
-	wait() int
+	// wait returns once the command and all that it spawned have ended.
+	wait() warden.Ending
 	terminate()
 	kill()
 	dial(ctx context.Context, port int) (net.Conn, error)
@@ -44,8 +52,21 @@ type Process struct {
 	result  Result // set before done is closed
 }
 
-// Start starts a command. It ends by itself, at its timeout, on Stop, or when ctx ends.
-func (s *Sandbox) Start(ctx context.Context, command Command) (_ *Process, err error) {
+// Start starts a command, once it has its turn. It ends by itself, at a limit, on Stop, or when ctx ends.
+func (s *Sandbox) Start(ctx context.Context, command Command) (*Process, error) {
+	select {
+	case s.running <- struct{}{}:
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+	process, err := s.start(ctx, command)
+	if err != nil {
+		<-s.running
+	}
+	return process, err
+}
+
+func (s *Sandbox) start(ctx context.Context, command Command) (_ *Process, err error) {
 	if err := context.Cause(ctx); err != nil {
 		return nil, err
 	}
@@ -67,19 +88,23 @@ func (s *Sandbox) Start(ctx context.Context, command Command) (_ *Process, err e
 		return nil, err
 	}
 	spec.stdio = process.streams.childEnds
-	process.child, err = startGroup(spec)
+	process.child, err = s.backend.start(spec)
 	process.streams.closeChildEnds()
 	if err != nil {
 		process.streams.finish()
 		return nil, err
 	}
 	ctx, process.stop = context.WithCancel(ctx)
-	go process.supervise(ctx, cmp.Or(command.Timeout, DefaultTimeout), temp)
+	go func() {
+		process.supervise(ctx, cmp.Or(command.Timeout, DefaultTimeout))
+		_ = scratch.Remove(temp) // a leftover in the system's temp folder is no fault of the command
+		<-s.running
+		close(process.done)
+	}()
 	return process, nil
 }
 
-func (p *Process) supervise(ctx context.Context, timeout time.Duration, temp string) {
-	defer close(p.done)
+func (p *Process) supervise(ctx context.Context, timeout time.Duration) {
 	defer p.stop()
 	exited := make(chan struct{})
 	var timedOut bool
@@ -99,18 +124,33 @@ func (p *Process) supervise(ctx context.Context, timeout time.Duration, temp str
 			p.child.kill()
 		}
 	})
-	code := p.child.wait()
+	ending := p.child.wait()
 	duration := time.Since(p.started)
 	close(exited)
 	watcher.Wait()
 
 	p.result = p.streams.finish()
-	p.result.ExitCode, p.result.Duration, p.result.TimedOut = code, duration, timedOut
+	p.result.ExitCode, p.result.LimitHit, p.result.Duration, p.result.TimedOut = ending.ExitCode, ending.LimitHit, duration, timedOut
 	if timedOut {
 		p.result.ExitCode = ExitTimeout
+	} else if ending.LimitHit != "" {
+		p.result.ExitCode = cmp.Or(ending.ExitCode, exitKilled)
 	}
-	_ = scratch.Remove(temp) // a leftover in the system's temp folder is no fault of the command
 }
+
+// Output returns what the command has printed. While it runs that is whole lines only, since a secret may be half written.
+func (p *Process) Output() (stdout, stderr string, truncated bool) {
+	select {
+	case <-p.done:
+		return p.result.Stdout, p.result.Stderr, p.result.Truncated
+	default:
+	}
+	stdout, stdoutCut := p.streams.stdout.text()
+	stderr, stderrCut := p.streams.stderr.text()
+	return wholeLines(stdout), wholeLines(stderr), stdoutCut || stderrCut
+}
+
+func wholeLines(text string) string { return text[:strings.LastIndexByte(text, '\n')+1] }
 
 // Done is closed once the command has ended.
 func (p *Process) Done() <-chan struct{} { return p.done }

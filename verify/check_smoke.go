@@ -79,6 +79,9 @@ func smokeResult(line string, seen probe.Result, ended sandbox.Result) (got resu
 	for _, failure := range seen.Failures {
 		got.Findings = append(got.Findings, fault(failure.Rule, toolchain.ConfigFile, 1, failure.Message))
 	}
+	if ended.LimitHit != "" {
+		got.Findings = append(got.Findings, fault("limit", toolchain.ConfigFile, 1, "the service reached the sandbox's limit on "+ended.LimitHit))
+	}
 	if len(got.Findings) > 0 {
 		got.Findings[0].Message += "\nThe service's log ends:\n" + toolchain.OutputTail(ended)
 	}

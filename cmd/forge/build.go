@@ -62,6 +62,7 @@ func build(ctx context.Context, c *console, o buildOptions) (err error) {
 		return err
 	}
 	defer p.Close()
+	c.warnIfFallenBack(p.sandbox)
 	forge, err := p.openEngine(ctx, p.logger(c.log, slog.LevelWarn))
 	if err != nil {
 		return err

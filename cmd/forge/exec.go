@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"time"
 
 	"al.essio.dev/pkg/shellescape"
@@ -64,6 +65,10 @@ func execute(ctx context.Context, c *console, command sandbox.Command) (err erro
 		return err
 	}
 	defer p.Close()
+	c.warnIfFallenBack(p.sandbox)
+	if program := filepath.Clean(command.Args[0]); filepath.IsAbs(program) && !strings.HasPrefix(program, command.Dir) {
+		command.Read = []string{program} // the user named it; one in the folder could be a planted link
+	}
 	// A project that Forge has built finds its dependencies in the cache, through a layer made outside its folder.
 	layer, err := os.MkdirTemp("", "forge-layer-")
 	if err != nil {
@@ -89,6 +94,8 @@ func execute(ctx context.Context, c *console, command sandbox.Command) (err erro
 		}
 	} else if result.TimedOut {
 		c.progressf("forge: the command ran out of time after %s\n", command.Timeout)
+	} else if result.LimitHit != "" {
+		c.progressf("forge: the command reached its limit on %s, which FORGE_MAX_%s sets\n", result.LimitHit, strings.ToUpper(result.LimitHit))
 	}
 	return exitCode(result.ExitCode)
 }

@@ -51,7 +51,7 @@ func run() int {
 		c.json = slices.Contains(os.Args, "--json") // parsing may have stopped before it
 		return usageError(cmd, err.Error())
 	})
-	root.AddCommand(buildCommand(c), serveCommand(c), execCommand(c), versionCommand(c))
+	root.AddCommand(buildCommand(c), serveCommand(c), execCommand(c), doctorCommand(c), versionCommand(c))
 
 	err := root.ExecuteContext(ctx)
 	if code, ok := errors.AsType[exitCode](err); ok {

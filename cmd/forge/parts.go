@@ -25,7 +25,7 @@ func openParts() (*parts, error) {
 	if err != nil {
 		return nil, err
 	}
-	box, err := sandbox.New(sandbox.Config{AllowEnv: s.AllowEnv, Secrets: s.secrets()})
+	box, err := openSandbox(s)
 	if err != nil {
 		return nil, err
 	}

@@ -9,11 +9,13 @@ import (
 	"net/http"
 	"runtime"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"forge/api"
+	"forge/sandbox"
 )
 
 const (
@@ -75,6 +77,10 @@ func serve(ctx context.Context, c *console) (err error) {
 		return fmt.Errorf("%w; FORGE_HOST and PORT say where to listen", err)
 	}
 	defer listener.Close()
+	if s.open() || len(p.settings.apiKeys()) == 0 { // or a command could ask Forge for what the sandbox keeps from it
+		p.sandbox.ClosePort(listener.Addr().(*net.TCPAddr).Port)
+	}
+	logSandbox(log, p.sandbox.Status())
 	forge, err := p.openEngine(ctx, log)
 	if err != nil {
 		return err
@@ -106,6 +112,14 @@ func serve(ctx context.Context, c *console) (err error) {
 		return server.Close()
 	}
 	return nil
+}
+
+func logSandbox(log *slog.Logger, status sandbox.Status) {
+	level := slog.LevelInfo
+	if status.Tier == sandbox.ProcessGroup {
+		level = slog.LevelWarn
+	}
+	log.Log(context.Background(), level, "sandbox", "tier", status.Tier, "gaps", strings.Join(status.Gaps, "; "), "unavailable", status.Unavailable)
 }
 
 func warnOfWeakAccess(log *slog.Logger, s serverSettings, keys []string) {

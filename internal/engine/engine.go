@@ -32,6 +32,7 @@ type Engine struct {
 	workspaces *workspaces.Set
 	events     *events
 	activity   *activity
+	background *background
 	queue      *queue // nil until StartWorkers
 }
 
@@ -48,7 +49,7 @@ func Open(ctx context.Context, config Config) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Engine{config: config, store: database, workspaces: spaces, events: newEvents(), activity: newActivity()}, nil
+	return &Engine{config: config, store: database, workspaces: spaces, events: newEvents(), activity: newActivity(), background: &background{}}, nil
 }
 
 // Interrupt ends all builds, commands and waits, and refuses new ones. Queued builds go on after the next start.

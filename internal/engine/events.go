@@ -16,24 +16,26 @@ type EventKind string
 
 // The kinds of event, and the fields that each sets.
 const (
-	StageStarted EventKind = "stage.started" // Stage
-	StageEnded   EventKind = "stage.ended"   // Stage, Message
-	Progressed   EventKind = "progress"      // Message
-	Verified     EventKind = "verified"      // Report
-	Stopped      EventKind = "task.stopped"  // State
-	Executed     EventKind = "executed"      // Message, which is the command, and ExitCode
+	StageStarted   EventKind = "stage.started"   // Stage
+	StageEnded     EventKind = "stage.ended"     // Stage, Message
+	Progressed     EventKind = "progress"        // Message
+	Verified       EventKind = "verified"        // Report
+	Stopped        EventKind = "task.stopped"    // State
+	Executed       EventKind = "executed"        // Message, which is the command, ExitCode, and ProcessID if it ran in the background
+	ProcessStarted EventKind = "process.started" // Message, ProcessID
 )
 
 // Event is something that happened to a task.
 type Event struct {
-	Time     time.Time    `json:"time"`
-	Kind     EventKind    `json:"event"`
-	TaskID   string       `json:"task_id"`
-	Stage    task.Stage   `json:"stage,omitzero"`
-	State    task.State   `json:"state,omitempty"`
-	Message  string       `json:"message,omitempty"`
-	ExitCode *int         `json:"exit_code,omitempty"`
-	Report   *task.Report `json:"-"`
+	Time      time.Time    `json:"time"`
+	Kind      EventKind    `json:"event"`
+	TaskID    string       `json:"task_id"`
+	Stage     task.Stage   `json:"stage,omitzero"`
+	State     task.State   `json:"state,omitempty"`
+	Message   string       `json:"message,omitempty"`
+	ExitCode  *int         `json:"exit_code,omitempty"`
+	ProcessID string       `json:"process_id,omitempty"`
+	Report    *task.Report `json:"-"`
 }
 
 // events hands each event to the listeners, one at a time, and wakes those who wait for a task to stop.

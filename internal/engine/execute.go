@@ -39,32 +39,39 @@ var roles = map[string]permission{
 type Command struct {
 	TaskID         string   `json:"task_id"`
 	Command        string   `json:"command" doc:"A shell line"`
-	TimeoutSeconds *float64 `json:"timeout_seconds,omitempty" doc:"60 by default, 900 at most"`
+	TimeoutSeconds *float64 `json:"timeout_seconds,omitempty" doc:"900 at most; by default 60, or 900 in the background"`
 	Role           string   `json:"role,omitempty" doc:"developer by default"`
 	Stdin          string   `json:"stdin,omitempty"`
 	Network        bool     `json:"network,omitempty"`
 	Background     bool     `json:"background,omitempty"`
 }
 
-// Execution is how a command ended.
+// Execution is how a command ended, or how a background command is doing.
 type Execution struct {
-	TaskID     string  `json:"task_id,omitempty"`
-	Command    string  `json:"command"`
-	ExitCode   int     `json:"exit_code"`
-	Stdout     string  `json:"stdout"`
-	Stderr     string  `json:"stderr"`
-	DurationMS int64   `json:"duration_ms"`
-	TimedOut   bool    `json:"timed_out"`
-	Truncated  bool    `json:"truncated"`
-	LimitHit   *string `json:"limit_hit"`
+	TaskID     string    `json:"task_id,omitempty"`
+	Command    string    `json:"command"`
+	ExitCode   *int      `json:"exit_code" doc:"null while a background command runs"`
+	Stdout     string    `json:"stdout"`
+	Stderr     string    `json:"stderr"`
+	DurationMS int64     `json:"duration_ms"`
+	TimedOut   bool      `json:"timed_out"`
+	Truncated  bool      `json:"truncated"`
+	LimitHit   *string   `json:"limit_hit" doc:"memory, processes, file_size or workspace_size"`
+	ProcessID  string    `json:"process_id,omitempty" doc:"Of a background command"`
+	State      string    `json:"state,omitempty" doc:"Of a background command: running, exited, or stopped by a caller"`
+	StartedAt  time.Time `json:"started_at,omitzero" doc:"Of a background command"`
 }
 
 // NewExecution presents a result. The command line must be redacted already.
 func NewExecution(line string, result sandbox.Result) Execution {
-	return Execution{
-		Command: line, ExitCode: result.ExitCode, Stdout: result.Stdout, Stderr: result.Stderr,
+	execution := Execution{
+		Command: line, ExitCode: &result.ExitCode, Stdout: result.Stdout, Stderr: result.Stderr,
 		DurationMS: result.Duration.Milliseconds(), TimedOut: result.TimedOut, Truncated: result.Truncated,
 	}
+	if result.LimitHit != "" {
+		execution.LimitHit = &result.LimitHit
+	}
+	return execution
 }
 
 // Execute waits for the task to stop, then runs the command with the project's environment first on PATH.
@@ -88,13 +95,17 @@ func (e *Engine) Execute(ctx context.Context, request Command) (Execution, error
 	if err := e.config.Python.Enter(ctx, &command, project, project, t.StageDone(task.StageIntegration)); err != nil {
 		e.config.Log.Warn("the project's environment is not available", "task_id", t.ID, "error", err)
 	}
+	line := e.config.Redactor.String(request.Command)
+	if request.Background {
+		return e.startBackground(ctx, t.ID, line, command)
+	}
 	result, err := e.config.Sandbox.Run(ctx, command)
 	if err != nil {
 		return Execution{}, err
 	}
-	execution := NewExecution(e.config.Redactor.String(request.Command), result)
+	execution := NewExecution(line, result)
 	execution.TaskID = t.ID
-	e.emit(Event{Kind: Executed, TaskID: t.ID, Message: execution.Command, ExitCode: &execution.ExitCode})
+	e.emit(Event{Kind: Executed, TaskID: t.ID, Message: execution.Command, ExitCode: execution.ExitCode})
 	return execution, nil
 }
 
@@ -102,6 +113,9 @@ func (c Command) check() (sandbox.Command, error) {
 	role := cmp.Or(fold(c.Role), "developer")
 	may, known := roles[role]
 	seconds := *cmp.Or(c.TimeoutSeconds, new(sandbox.DefaultTimeout.Seconds()))
+	if c.Background && c.TimeoutSeconds == nil {
+		seconds = MaxTimeout.Seconds()
+	}
 	var err error
 	switch {
 	case c.TaskID == "":
@@ -118,8 +132,6 @@ func (c Command) check() (sandbox.Command, error) {
 		err = task.Errorf(task.Forbidden, "the role %s may not execute commands", role)
 	case may == mayExecute && (c.Network || c.Background):
 		err = task.Errorf(task.Forbidden, "the role %s may not ask for network or background", role)
-	case c.Background:
-		err = invalid("background commands are not available in this version")
 	}
 	command := sandbox.Command{Args: []string{"sh", "-c", c.Command}, Timeout: time.Duration(seconds * float64(time.Second)), Network: c.Network}
 	if c.Stdin != "" {

@@ -5,10 +5,14 @@ import (
 	"time"
 
 	"forge/internal/task"
+	"forge/sandbox"
 )
 
 // probeTimeout keeps a probe from hanging on a database that does.
 const probeTimeout = 2 * time.Second
+
+// Unconfined is the warning that goes with the process tier.
+const Unconfined = "the sandbox is at its process tier: commands can reach whatever Forge's user can"
 
 // Status is what an operator needs to know of the engine.
 type Status struct {
@@ -18,6 +22,7 @@ type Status struct {
 	Database           DatabaseStatus    `json:"database"`
 	Queue              QueueStatus       `json:"queue"`
 	Tools              map[string]string `json:"tools" doc:"The version of each tool that was found"`
+	Sandbox            sandbox.Status    `json:"sandbox"`
 	Alerts             []string          `json:"alerts"`
 }
 
@@ -45,7 +50,7 @@ func (e *Engine) WorkspacesWritable() bool { return e.workspaces.Writable() }
 
 // Status looks at each part now.
 func (e *Engine) Status(ctx context.Context) Status {
-	status := Status{WorkspacesWritable: e.WorkspacesWritable(), Tools: map[string]string{}, Alerts: []string{}}
+	status := Status{WorkspacesWritable: e.WorkspacesWritable(), Tools: map[string]string{}, Sandbox: e.config.Sandbox.Status(), Alerts: []string{}}
 	if !status.WorkspacesWritable {
 		status.Alerts = append(status.Alerts, "the workspaces folder cannot be written")
 	}
@@ -65,5 +70,8 @@ func (e *Engine) Status(ctx context.Context) Status {
 		status.Alerts = append(status.Alerts, "the database does not answer: "+err.Error())
 	}
 	status.Healthy = len(status.Alerts) == 0
+	if status.Sandbox.Tier == sandbox.ProcessGroup {
+		status.Alerts = append(status.Alerts, Unconfined)
+	}
 	return status
 }

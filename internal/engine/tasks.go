@@ -166,5 +166,6 @@ func (e *Engine) Delete(ctx context.Context, id string) error {
 		return err
 	}
 	e.activity.end(id, errDeleted)
+	e.background.forget(id)
 	return workspace.Destroy()
 }

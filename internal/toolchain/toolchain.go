@@ -40,6 +40,8 @@ func (o *Outcome) Add(other Outcome) {
 func outcomeOf(shown string, result sandbox.Result, findings []task.Finding) Outcome {
 	if result.TimedOut {
 		findings = append(findings, fault("timeout", "", 0, shown+" ran out of time\n"+OutputTail(result)))
+	} else if result.LimitHit != "" {
+		findings = append(findings, fault("limit", "", 0, shown+" reached the sandbox's limit on "+result.LimitHit+"\n"+OutputTail(result)))
 	} else if result.ExitCode != 0 && len(findings) == 0 {
 		findings = append(findings, fault("tool-failed", "", 0, shown+" failed\n"+OutputTail(result)))
 	}

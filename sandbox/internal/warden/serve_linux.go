@@ -1,0 +1,139 @@
+package warden
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+	"sync/atomic"
+
+	"golang.org/x/sys/unix"
+
+	"forge/internal/scratch"
+)
+
+// server is the warden's own side.
+type server struct {
+	Setup
+	line *Line[Report, Order]
+	// filters holds the seccomp program for a command without network, and for one with it.
+	filters map[bool][]unix.SockFilter
+	ports   portRules
+	// spare is the cell for the next command without network, made while the last one runs.
+	spare *cell
+	// run is the latest command, or nil.
+	run atomic.Pointer[run]
+}
+
+func serve() {
+	s := &server{line: newLine[Report, Order](lineFD), ports: portRules{}}
+	order, _, err := s.line.Receive()
+	if err != nil || order.Setup == nil {
+		return
+	}
+	s.Setup = *order.Setup
+	if err := s.setUp(); err != nil {
+		s.report(Report{Fault: err.Error()})
+		return
+	}
+	s.report(Report{Ready: true})
+	for {
+		order, files, err := s.line.Receive()
+		last := s.run.Load()
+		switch {
+		case err != nil && last != nil:
+			last.signal(unix.SIGKILL)
+			<-last.done
+			_ = scratch.Remove(last.Temp) // there is nobody left to tell
+			return
+		case err != nil:
+			return
+		case order.Launch != nil:
+			s.launch(*order.Launch, files)
+		case order.Socket:
+			s.sendSocket(last)
+		default:
+			last.signal(order.Signal)
+		}
+	}
+}
+
+// report tells Forge. If Forge is gone, the next Receive says so.
+func (s *server) report(report Report, files ...int) { _ = s.line.Send(report, files...) }
+
+func (s *server) setUp() (err error) {
+	// Whatever Forge inherited must not reach a command.
+	if err := unix.CloseRange(lineFD, ^uint(0), unix.CLOSE_RANGE_CLOEXEC); err != nil {
+		return fmt.Errorf("close inherited files: %w", err)
+	}
+	_ = os.WriteFile("/proc/self/comm", []byte(programName), 0) // only for those who list processes
+	err = errors.Join(
+		unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0),
+		unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0),
+		lowerLimit(unix.RLIMIT_CORE, 0),
+		lowerLimit(unix.RLIMIT_FSIZE, uint64(s.Limits.FileSize)),
+	)
+	if err != nil {
+		return fmt.Errorf("set the warden's limits: %w", err)
+	}
+	s.filters = map[bool][]unix.SockFilter{}
+	for _, network := range []bool{false, true} {
+		if s.filters[network], err = newFilter(s.Setup, network); err != nil {
+			return err
+		}
+	}
+	if s.Namespaces {
+		if err := buildRoot(s.System); err != nil {
+			return err
+		}
+	}
+	s.spare = s.newCell(false)
+	return nil
+}
+
+// lowerLimit sets a limit that commands inherit and cannot raise.
+func lowerLimit(resource int, most uint64) error {
+	var limit unix.Rlimit
+	if err := unix.Getrlimit(resource, &limit); err != nil {
+		return err
+	}
+	return unix.Setrlimit(resource, &unix.Rlimit{Cur: min(most, limit.Max), Max: min(most, limit.Max)})
+}
+
+func (s *server) launch(launch Launch, stdio []int) {
+	if last := s.run.Load(); last != nil {
+		<-last.done
+	}
+	c := s.spare
+	if launch.Network {
+		c = s.newCell(true)
+	}
+	r := newRun(s, launch, c)
+	s.run.Store(r)
+	if !s.Namespaces {
+		// A collection stops every thread, and would wait for the one that forks, which waits for the mediator.
+		defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	}
+	err := c.start(r, stdio)
+	closeAll(stdio)
+	if err != nil {
+		c.release()
+		close(r.done)
+		s.report(Report{Fault: err.Error(), NotRunnable: errors.As(err, new(notRunnable))})
+	} else {
+		s.report(Report{Ready: true, Group: r.leader})
+		go r.supervise()
+	}
+	if !launch.Network {
+		s.spare = s.newCell(false)
+	}
+}
+
+func (s *server) sendSocket(r *run) {
+	if fd, err := r.cell.socket(); err != nil {
+		s.report(Report{Socket: true, Fault: err.Error()})
+	} else {
+		s.report(Report{Socket: true}, fd)
+		unix.Close(fd)
+	}
+}

@@ -4,11 +4,10 @@ package sandbox_test
 
 import (
 	"context"
-	"os"
+	"fmt"
 	"path/filepath"
-	"strconv"
+	"runtime"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 	"unicode/utf8"
@@ -23,7 +22,11 @@ import (
 const ownKey = "forge-own-key-0123456789"
 
 func newSandbox(t *testing.T) *sandbox.Sandbox {
-	box, err := sandbox.New(sandbox.Config{Secrets: []string{ownKey}, AllowEnv: []string{"WANTED", "COPY_OF_KEY"}})
+	return open(t, sandbox.Config{Secrets: []string{ownKey}, AllowEnv: []string{"WANTED", "COPY_OF_KEY"}})
+}
+
+func open(t *testing.T, config sandbox.Config) *sandbox.Sandbox {
+	box, err := sandbox.New(config)
 	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, box.Close()) })
 	return box
@@ -60,18 +63,42 @@ func TestOnlyAllowedVariablesPass(t *testing.T) {
 	assert.Contains(t, run(t, command).Stdout, "yes|||1|http://proxy.invalid")
 }
 
-func TestTimeoutSendsTermThenKill(t *testing.T) {
-	command := shell(`trap 'echo term' TERM; sh -c 'trap "" TERM; echo $$ > pid; exec sleep 30' & echo up; while :; do sleep 0.05; done`)
-	command.Dir, command.Timeout = t.TempDir(), time.Second
-	result := run(t, command)
-	assert.True(t, result.TimedOut)
-	assert.Equal(t, sandbox.ExitTimeout, result.ExitCode)
+func TestStoppingSendsTermThenKill(t *testing.T) {
+	process, err := newSandbox(t).Start(t.Context(), shell(`trap 'echo term' TERM; echo up; while :; do sleep 0.05; done`))
+	require.NoError(t, err)
+	require.Eventually(t, func() bool { stdout, _, _ := process.Output(); return stdout != "" }, 30*time.Second, 10*time.Millisecond)
+	result := process.Stop()
+	assert.Equal(t, 128+9, result.ExitCode)
 	assert.Equal(t, "up\nterm\n", result.Stdout)
-	text, err := os.ReadFile(filepath.Join(command.Dir, "pid"))
+}
+
+func TestCommandsWaitForTheirTurn(t *testing.T) {
+	box := open(t, sandbox.Config{MaxCommands: 1})
+	first, err := box.Start(t.Context(), shell("sleep 30"))
 	require.NoError(t, err)
-	pid, err := strconv.Atoi(strings.TrimSpace(string(text)))
-	require.NoError(t, err)
-	assert.Eventually(t, func() bool { return syscall.Kill(pid, 0) != nil }, 20*time.Second, 10*time.Millisecond)
+	impatient, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
+	defer cancel()
+	_, err = box.Start(impatient, shell("true"))
+	require.ErrorIs(t, err, context.DeadlineExceeded)
+	first.Stop()
+	_, err = box.Run(t.Context(), sandbox.Command{Args: []string{"no-such-program-here"}})
+	require.Error(t, err)
+	_, err = box.Run(t.Context(), shell("true"))
+	require.NoError(t, err, "a command that could not start gave its turn back")
+}
+
+func TestAFloodOfOutputCostsNoMemory(t *testing.T) {
+	box := newSandbox(t)
+	allocated := func(bytes int) uint64 {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		result, err := box.Run(t.Context(), shell(fmt.Sprint("yes | head -c ", bytes)))
+		require.NoError(t, err)
+		require.True(t, result.Truncated)
+		runtime.ReadMemStats(&after)
+		return after.TotalAlloc - before.TotalAlloc
+	}
+	assert.Less(t, allocated(300<<20), allocated(2<<20)+16<<20)
 }
 
 func TestCancelEndsTheCommand(t *testing.T) {

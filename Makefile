@@ -25,9 +25,10 @@ lint: $(GOLANGCI) $(PYTHON_TOOLS)/installed ## Lint and type-check the Go and th
 	$(PYTHON_TOOLS)/bin/mypy --strict --cache-dir /dev/null $(PYTHON_SOURCE)
 
 bench: ## Measure what docs/performance.md reports; SPEC=file.sql times that schema too
-	@scripts/need python3-venv curl bubblewrap
-	go test ./cmd/forge -run '^$$' -bench Launch -benchtime 300x
-	go test ./cmd/forge -run '^$$' -bench 'GoalToVerdict|IdleServer' -benchtime 7x -timeout 30m -spec '$(abspath $(SPEC))'
+	@scripts/need python3-venv curl bubblewrap procps
+	go test ./cmd/forge -run '^$$' -bench Launch -benchtime 15x
+	go test ./cmd/forge -run '^$$' -bench IdleServer -benchtime 1x
+	go test ./cmd/forge -run '^$$' -bench GoalToVerdict -benchtime 7x -timeout 30m -spec '$(abspath $(SPEC))'
 
 explore: ## Try SEEDS random blueprints in the battery, and the readers on fresh random input
 	@scripts/need python3-venv

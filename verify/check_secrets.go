@@ -5,20 +5,33 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"weak"
 
 	"github.com/zricethezav/gitleaks/v8/detect"
 
 	"forge/internal/task"
 )
 
-// detector is built on first use: compiling its rules costs time and memory that an idle server should not pay.
-var detector = sync.OnceValues(func() (*detect.Detector, error) {
+// lastDetector is shared by checks that overlap, and collected after them: its compiled rules take memory that an idle
+// server should not hold.
+var lastDetector struct {
+	sync.Mutex
+	weak.Pointer[detect.Detector]
+}
+
+func detector() (*detect.Detector, error) {
+	lastDetector.Lock() // building one goes through viper's globals
+	defer lastDetector.Unlock()
+	if alive := lastDetector.Value(); alive != nil {
+		return alive, nil
+	}
 	built, err := detect.NewDetectorDefaultConfig()
 	if err == nil {
 		built.IgnoreGitleaksAllow = true // the code under check does not get to excuse itself
+		lastDetector.Pointer = weak.Make(built)
 	}
 	return built, err
-})
+}
 
 var secretsCheck = check{name: task.Secrets, run: func(ctx context.Context, r *Run) (got result, err error) {
 	scanner, err := detector()

@@ -1,14 +1,18 @@
 package main
 
 import (
+	"encoding/json"
 	"flag"
 	"fmt"
+	"io"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -86,18 +90,54 @@ func BenchmarkGoalToVerdict(b *testing.B) {
 	}
 }
 
-// BenchmarkIdleServer reads the resident memory of a server that has been up for two seconds.
+// post sends JSON to a server, and returns the object that comes back.
+func post(t testing.TB, url, body string) (fields map[string]any) {
+	reply, err := http.Post(url, "application/json", strings.NewReader(body))
+	require.NoError(t, err)
+	defer reply.Body.Close()
+	data, err := io.ReadAll(reply.Body)
+	require.NoError(t, err)
+	require.NoError(t, json.Unmarshal(data, &fields))
+	return fields
+}
+
+func built(t testing.TB, address string) (id string) {
+	task := post(t, address+"/generate?wait=600", `{"goal": "API for notes"}`)
+	require.Equal(t, "COMPLETED", task["state"], task["error_message"])
+	return task["id"].(string)
+}
+
+// megabytes adds up one line of smaps_rollup over some processes.
+func megabytes(b *testing.B, line string, pids ...string) (total float64) {
+	for _, pid := range pids {
+		text, err := os.ReadFile("/proc/" + pid + "/smaps_rollup")
+		require.NoError(b, err)
+		kilobytes, err := strconv.ParseFloat(string(regexp.MustCompile(line + `:\s+(\d+)`).FindSubmatch(text)[1]), 64)
+		require.NoError(b, err)
+		total += kilobytes * 1024 / 1e6
+	}
+	return total
+}
+
+// BenchmarkIdleServer reads the memory of a server at rest, when new and after two builds. PSS adds its wardens, and
+// counts what they share once.
 func BenchmarkIdleServer(b *testing.B) {
 	u := realUser(b)
 	for b.Loop() {
-		server, _ := u.serve()
-		time.Sleep(2 * time.Second)
-		status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", server.Process.Pid))
-		require.NoError(b, err)
-		kilobytes, err := strconv.ParseFloat(string(regexp.MustCompile(`VmRSS:\s+(\d+)`).FindSubmatch(status)[1]), 64)
-		require.NoError(b, err)
+		server, address := u.serve()
+		pid := strconv.Itoa(server.Process.Pid)
+		rest := func(when string, pause time.Duration) {
+			time.Sleep(pause)
+			wardens, err := exec.Command("pgrep", "-P", pid).Output()
+			require.NoError(b, err)
+			b.ReportMetric(megabytes(b, "Rss", pid), when+"-RSS-MB")
+			b.ReportMetric(megabytes(b, "Pss", append(strings.Fields(string(wardens)), pid)...), when+"-PSS-MB")
+		}
+		rest("new", 2*time.Second)
+		built(b, address)
+		built(b, address)
+		rest("used", 15*time.Second)
 		b.ReportMetric(0, "ns/op")
-		b.ReportMetric(kilobytes*1024/1e6, "RSS-MB")
 		require.NoError(b, server.Process.Signal(os.Interrupt))
 	}
 }

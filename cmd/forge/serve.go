@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"runtime"
+	"runtime/debug"
 	"strconv"
 	"strings"
 	"time"
@@ -15,12 +16,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"forge/api"
+	"forge/internal/engine"
 	"forge/sandbox"
 )
 
 const (
 	shortKey     = 32 // characters
 	shutdownTime = 3 * time.Second
+	quietTime    = time.Second
 )
 
 // serverSettings are the variables that only `forge serve` reads.
@@ -86,6 +89,7 @@ func serve(ctx context.Context, c *console) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, forge.Close()) }()
+	forge.Listen(releaseMemoryWhenQuiet())
 	server := &http.Server{
 		Handler: api.New(api.Config{
 			Engine: forge, Version: version(), Keys: p.settings.apiKeys(), Open: s.open(), Redactor: p.redactor, Log: log,
@@ -112,6 +116,15 @@ func serve(ctx context.Context, c *console) (err error) {
 		return server.Close()
 	}
 	return nil
+}
+
+// releaseMemoryWhenQuiet returns a listener that gives memory back once events stop. Go alone takes minutes to.
+func releaseMemoryWhenQuiet() func(engine.Event) {
+	timer := time.AfterFunc(quietTime, func() {
+		runtime.GC() // pools let go only at the second collection
+		debug.FreeOSMemory()
+	})
+	return func(engine.Event) { timer.Reset(quietTime) }
 }
 
 func logSandbox(log *slog.Logger, status sandbox.Status) {

@@ -11,7 +11,7 @@ func (p *parser) entityName() (noun, bool) {
 	if !p.sees("thing") {
 		p.skip("plain")
 	}
-	if p.sees("service", "provable", "filler") && !p.sees("thing") {
+	if p.sees("service", "provable", "filler") && !p.sees("thing") && !p.pluralNoun() {
 		return nil, false
 	}
 	n, found := p.noun("verb", "belongs", "service word", "copula", "read only")
@@ -92,7 +92,7 @@ func (p *parser) bareEntity(s *subject) bool {
 	isSetting := !n.plural() && (!n.uncounted() || p.partsAhead()) && n.endsIn("domain", "app") && (!n.endsIn("thing") || p.partsAhead())
 	counted := n.plural() || n.uncounted() || n.endsIn("thing") && p.lead != leadNone
 	switch {
-	case isSetting, !p.atBoundary():
+	case isSetting, p.namesProject(n), !p.atBoundary():
 		return false
 	case !counted && (p.lead == leadWith || !p.at("with")) && p.lead != leadRecord && p.lead != leadKeep:
 		return false
@@ -100,6 +100,12 @@ func (p *parser) bareEntity(s *subject) bool {
 		return false
 	}
 	return p.try(func() bool { return p.word("with", "having") && p.members([]*subject{s}, styleLoose) }) || counted || !n.process()
+}
+
+// namesProject reports whether a goal opens with a noun such as "expense tracker".
+func (p *parser) namesProject(n noun) bool {
+	_, kept := stripKeepers(n)
+	return kept && !n.plural() && len(p.clauses) == 0 && p.lead == leadNone && p.at("with")
 }
 
 // partsAhead reports whether entities follow, as they do in "a hospital with patients".
@@ -115,8 +121,31 @@ func (p *parser) partsAhead() bool {
 
 // recordVerb reports whether a word such as "track" is a verb here, and not the name of an entity.
 func (p *parser) recordVerb() bool {
-	return p.span("record") > 1 || p.sees("record") && (!p.sees("thing") || p.lead != leadFor && p.lead != leadRecord && p.lead != leadKeep &&
+	return p.span("record") > 1 || p.sees("record") && !p.pluralNoun() && (!p.sees("thing") || p.lead != leadFor && p.lead != leadRecord && p.lead != leadKeep &&
 		p.ahead(func() bool { p.pos++; return !p.sees("verb", "belongs") && (p.atOpenWord() || p.sees("determiner")) }))
+}
+
+// pluralNoun reports whether a word such as "stores" or "routes" stands where only the name of an entity can.
+func (p *parser) pluralNoun() bool {
+	if !p.sees("also noun") || p.lead == leadVerb || p.lead == leadVia {
+		return false
+	}
+	listed := p.lead == leadFor || p.lead == leadRecord || p.lead == leadKeep
+	// Tests are more often asked for than kept, except right after "for" and at the end of a longer list.
+	if p.at("tests") && p.peek(-1) != "for" && (p.peek(-1) != "and" || p.peek(-3) != ",") {
+		listed = false
+	}
+	isVerb := p.sees("record")
+	return p.ahead(func() bool {
+		p.pos++
+		if p.word("(", ":", "with") {
+			return p.mostlyFields() || listed && isVerb
+		}
+		if p.separator() && p.sees("record", "operation") && !p.sees("also noun") {
+			return false // "stores and lists books"
+		}
+		return (listed || isVerb && p.lead == leadWith) && (p.atPause() || p.peek(-1) == "," || p.peek(-1) == "and")
+	})
 }
 
 // personalAside accepts words that only say whose the records are: "I want to visit", "that we sell".

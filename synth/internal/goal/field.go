@@ -22,7 +22,7 @@ func (m *model) imply(owner *subject, mem *member) error {
 	}
 	inSetting := owner != nil && owner.setting()
 	switch {
-	case mem.described, mem.many && !hasAspect(mem.traits, aspectValues):
+	case mem.described, mem.peer, mem.many && !hasAspect(mem.traits, aspectValues):
 	case len(n) > 1 && is("command", n[0]) && !is("thing", n.singular()...):
 		return nil
 	case !n.plural() && (!n.uncounted() || knownField(n) || !inSetting) || hasAspect(mem.traits, aspectType) || hasAspect(mem.traits, aspectValues):
@@ -41,7 +41,11 @@ func (m *model) imply(owner *subject, mem *member) error {
 			return nil
 		}
 	}
-	return m.adopt(&mem.subject, mem.many || inSetting)
+	err := m.adopt(&mem.subject, mem.many || inSetting)
+	if err == nil && mem.peer {
+		mem.entity.listed = true
+	}
+	return err
 }
 
 // attach gives a member to its owner, as a field or as a relation.
@@ -61,7 +65,7 @@ func (m *model) attach(s *subject, mem *member) error {
 	switch {
 	case err != nil:
 		return err
-	case other == nil && (mem.many || mem.described):
+	case other == nil && (mem.many || mem.described || mem.peer):
 		return fmt.Errorf("%q was not understood as records to keep", mem.noun.String())
 	case other == nil, other == owner && !mem.many:
 		return m.addMember(owner, mem)
@@ -109,23 +113,39 @@ func (m *model) addMember(e *entity, mem *member) error {
 		m.assume("The %s of %s is text, such as a URL; no file is stored.", n, e.Plural)
 	} else if kind == "" && len(mem.traits) == 0 && m.spec == nil {
 		m.assume("%q is taken to be a text field of %s.", n.String(), e.Plural)
+	} else if len(n) > 1 && !familiar(n) && m.spec == nil {
+		m.assume("%q is taken to be only the name of a field of %s, and no rule.", n.String(), e.Plural)
 	}
 	return m.setField(e, n.name(), mem.traits)
 }
 
 func fieldObjection(n noun, mem *member) error {
-	kind, _ := fieldKind(n)
 	exact := is("field", n...) || is("field name", n...)
 	switch {
 	case exact:
 		return nil
-	case n.holds("dynamic") || n.holds("guarded") || n.behaviour() && (!knownField(n) || kind == "string" && !n.endsIn("naming")):
+	case n.holds("dynamic") || n.holds("guarded") || n.behaviour() && !describesData(n):
 		return fmt.Errorf("%q: %s", n.String(), explain(n))
+	case len(n) > 1 && is("rule word", n[0]):
+		return fmt.Errorf("%q: the rule that it is %s cannot be built without a model", n.String(), n[0])
 	case mem.doubtful, len(n) > 1 && len(mem.traits) == 0 && (n.endsIn("machinery") || is("command", n[0]) && !knownField(n)), n.verbal() && !knownField(n), n.endsIn("effect", "deed") && !knownField(n) && len(mem.traits) == 0,
 		n.plural() && n.endsIn("effect", "deed") && !knownField(n):
 		return fmt.Errorf("%q was not understood as a field", n.String())
 	}
 	return nil
+}
+
+// describesData reports whether a name with a feature's word in it is plain data all the same, as "upload date" is.
+func describesData(n noun) bool {
+	kind, known := fieldKind(n)
+	return known && !is("feature", n...) && !n.endsIn("not data") && (kind != "string" || n.endsIn("naming"))
+}
+
+// familiar reports whether the vocabulary knows every word of a field's name.
+func familiar(n noun) bool {
+	return is("field", n...) || is("field name", n...) || !slices.ContainsFunc(n, func(word string) bool {
+		return lexicon().next[word] == nil && lexicon().next[blueprint.Singular(word)] == nil && !participle(word)
+	})
 }
 
 // referenceIn returns the entity that a field's name or traits point at, and the role that it plays.

@@ -34,6 +34,7 @@ func Read(in Input) blueprint.Reading {
 	m := newModel(in.Spec)
 	m.run(clauses)
 
+	m.refuseEmptyText()
 	built := m.blueprint()
 	refusal := m.refusal(in.Stack, clauses)
 	if err := built.Validate(); refusal == "" && err != nil {

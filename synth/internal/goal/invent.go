@@ -110,3 +110,14 @@ func (m *model) settleTimes(e *entity) {
 		}
 	}
 }
+
+// refuseEmptyText makes "required" mean what people mean by it for text.
+func (m *model) refuseEmptyText() {
+	for _, e := range m.entities {
+		for i := range e.Fields {
+			if f := &e.Fields[i]; m.spec == nil && f.Type == blueprint.String && f.Required() {
+				f.MinLength = max(f.MinLength, 1)
+			}
+		}
+	}
+}

@@ -26,6 +26,8 @@ type member struct {
 	shared bool
 	// doubtful marks an unknown word in a list that may be one of features.
 	doubtful bool
+	// peer marks one of a list of entities after the project's name: "booking API with rooms and guests".
+	peer bool
 	// loose marks a member that came after "with", and may be an addition to the usual fields.
 	loose bool
 }
@@ -185,7 +187,10 @@ func (p *parser) members(owners []*subject, how style) bool {
 // markLoose judges the members of a list that may hold features too. Those come last, and are more often phrases than words.
 func markLoose(all []*member, owner *subject) {
 	known := len(slices.DeleteFunc(slices.Clone(all), func(mem *member) bool { return !mem.known() }))
+	things := len(slices.DeleteFunc(slices.Clone(all), func(mem *member) bool { return !mem.noun.endsIn("thing") }))
+	peers := owner != nil && owner.topic && things > 1 && !slices.ContainsFunc(all, func(mem *member) bool { return !mem.noun.plural() || len(mem.traits) > 0 })
 	for i, mem := range all {
+		mem.peer = peers && !is("omissible", mem.noun.singular()...) && (mem.noun.endsIn("thing") || !knownField(mem.noun.singular()))
 		featureLike := mem.noun.process() || len(mem.noun) > 1 && !mem.article && (mem.noun.plural() || !mem.joined)
 		isLast := !slices.ContainsFunc(all[i:], (*member).known)
 		mem.doubtful = isLast && (known == 0 || featureLike || known*2 < len(all) && !mem.article)

@@ -87,7 +87,8 @@ func hasSuffix(word string, suffixes ...string) bool {
 
 // atOpenWord reports whether the word at the cursor can be part of a name.
 func (c *cursor) atOpenWord() bool {
-	return len(c.token(0).parts) > 0 && !is("function", c.peek(0))
+	parts := c.token(0).parts
+	return len(parts) > 0 && !is("function", c.peek(0)) && (len(parts) == 1 || !is("feature", c.peek(0))) // "2FA" would lose its spelling
 }
 
 // noun accepts open-class words. After the first, a phrase of any of the given classes ends it.

@@ -65,7 +65,7 @@ func outlineField(f blueprint.Field) string {
 		add(f.Max.Exclusive, " <%v", f.Max.Value)
 		add(!f.Max.Exclusive, " <=%v", f.Max.Value)
 	}
-	add(f.MinLength+f.MaxLength > 0, " len %d..%d", f.MinLength, f.MaxLength)
+	add(f.MinLength > 1 || f.MaxLength > 0, " len %d..%d", f.MinLength, f.MaxLength)
 	add(f.Default != nil, "=%v", f.Default)
 	add(f.DefaultNow, "=now")
 	return text

@@ -137,6 +137,9 @@ func (p *parser) link() bool {
 	}
 	switch linkClasses[slices.IndexFunc(linkClasses, func(cl class) bool { return p.span(cl) == length })] {
 	case "record":
+		if p.peek(length) == stop && p.sees("also noun") {
+			return false // with no object it is a noun, and must not be lost
+		}
 		p.lead = leadRecord
 		if p.sees("keep") {
 			p.lead = leadKeep

@@ -10,6 +10,9 @@ import (
 
 // provable accepts a technology or a quality that the stack can prove: "Pydantic v2", "pagination for books".
 func (p *parser) provable() bool {
+	if p.pluralNoun() {
+		return false
+	}
 	p.skip("determiner", "plain", "thorough")
 	needs, found := p.value("provable")
 	if !found {
@@ -66,7 +69,7 @@ type projectName struct{ service, app, kept bool }
 // projectWord accepts one of the words that stand around a topic: "FastAPI", "REST", "read-only", "app".
 func (p *parser) projectWord(name *projectName) bool {
 	switch {
-	case p.sees("front end", "kind", "feature"):
+	case p.sees("front end", "kind", "feature"), p.pluralNoun():
 		return false
 	case p.at("crud"):
 		name.kept = true

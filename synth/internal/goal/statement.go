@@ -4,6 +4,9 @@ import "slices"
 
 // clauseAhead reports whether a list must end here, because a clause of another kind begins.
 func (p *parser) clauseAhead() bool {
+	if p.pluralNoun() {
+		return false
+	}
 	closed := slices.ContainsFunc([]func() bool{p.provable, p.query, p.readOnly, p.notNeeded, p.bareService}, func(rule func() bool) bool {
 		return p.ahead(func() bool { return !p.sees("thing", "field") && rule() && p.atBoundary() })
 	})
@@ -64,7 +67,7 @@ func (p *parser) statement() bool {
 	if p.lead == leadFor && !p.at("i", "we", "store", "record", "keep", "track") && !p.sees("verb", "modal") {
 		return false
 	}
-	if len(owners) == 1 && !owners[0].noun.plural() && owners[0].noun.endsIn("domain", "app") && p.partsAhead() {
+	if len(owners) == 1 && !owners[0].noun.plural() && (owners[0].noun.endsIn("domain", "app") && p.partsAhead() || p.namesProject(owners[0].noun)) {
 		return false
 	}
 	p.focus = owners

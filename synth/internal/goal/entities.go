@@ -15,7 +15,7 @@ func (p *parser) entityName() (noun, bool) {
 		return nil, false
 	}
 	n, found := p.noun("verb", "belongs", "service word", "copula", "read only")
-	for len(n) > 1 && is("records", n.singular().head()) && !is("thing", n.singular()...) && !n[:len(n)-1].endsIn("record kind") {
+	for len(n) > 1 && is("records", n.head()) && !is("thing", n.singular()...) && !n[:len(n)-1].endsIn("record kind") {
 		n = n[:len(n)-1]
 		n[len(n)-1] = blueprint.Plural(n.head())
 	}

@@ -102,12 +102,12 @@ func TestAWishThatCannotBeBuiltIsNeverLost(t *testing.T) {
 }
 
 func TestASchemaDecidesTheEntities(t *testing.T) {
-	spec := goal.Read(goal.Input{Goal: "API for albums (title) and artists (name)"}).Blueprint
-	const both = "albums(title)\nartists(name)"
+	spec := goal.Read(goal.Input{Goal: "API for venues (title) and artists (name)"}).Blueprint
+	const both = "venues(title)\nartists(name)"
 	for words, want := range map[string]string{
 		"REST API for this schema":                      both,
 		"Build a FastAPI service from the attached SQL": both,
-		"API for this schema, no delete for artists":    "albums(title)\nartists(name, no delete)",
+		"API for this schema, no delete for artists":    "venues(title)\nartists(name, no delete)",
 		"API for this schema. Titles must be unique":    both + "\n! Titles must be unique",
 		"API for this schema, with concerts (date)":     both + "\n! concerts (date)",
 		"A chess engine":                                "nothing",

@@ -169,3 +169,18 @@ func TestAPromptGetsNoInput(t *testing.T) {
 		assert.Equal(b, "closed\nno terminal\nCI=1\n", result.Stdout)
 	})
 }
+
+// A warden lasts, so whatever it leaks or races on shows only over many launches.
+func TestManyCommandsInARow(t *testing.T) {
+	forEach(t, []variant{{sandbox.Namespaces, 0}, {sandbox.Landlock, 0}, {sandbox.Landlock, 1}}, sandbox.Config{}, func(b bench) {
+		padding := strings.Repeat("x", 50_000)
+		line := "sleep 9 & kill $!; kill $$"
+		if b.admits("EINTR") {
+			line = "sleep 9 & kill $$"
+		}
+		for range 150 {
+			require.Equal(b, 128+15, b.run(b.command("sh", "-c", line, padding)).ExitCode)
+		}
+		assert.Regexp(b, `^VmRSS:\s+\d{1,5} kB\nThreads:\s+\d\d?\n$`, b.shell(`grep -E '^(VmRSS|Threads)' /proc/$PPID/status`).Stdout)
+	})
+}

@@ -113,6 +113,7 @@ func gaps(tier Tier, abi int) []string {
 	add(true, "processes: a command can list other processes, with their command lines")
 	add(true, "folders: if the working folder holds Forge's data folder, the command gets that too")
 	add(true, "limits: files in a folder that a command makes unreadable do not count towards the workspace's size")
+	add(abi < warden.ABIScopes, "signals: each waits for Forge's leave, and fails with EINTR if the sender gets a signal meanwhile")
 	add(abi < warden.ABIRename, "renaming: this kernel refuses to move or link a file into another folder, which some tools need")
 	return found
 }

@@ -130,7 +130,7 @@ func (c *cell) confine(r *run) error {
 	if err := unix.Capset(&unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}, &new([2]unix.CapUserData)[0]); err != nil {
 		return fmt.Errorf("drop capabilities: %w", err)
 	}
-	listener, err := installFilter(c.filters[r.Network], !c.Namespaces)
+	listener, err := installFilter(syscallRules(c.Setup, r.Network), !c.Namespaces)
 	if err != nil {
 		return fmt.Errorf("apply seccomp: %w", err)
 	}

@@ -43,7 +43,7 @@ const callOffset, archOffset, argumentsOffset = 0, 4, 16
 // x32Calls is where x86-64's second table of system calls begins.
 const x32Calls = 0x40000000
 
-func newFilter(setup Setup, network bool) ([]unix.SockFilter, error) {
+func assemble(rules []rule) ([]unix.SockFilter, error) {
 	if auditArch == 0 {
 		return nil, errors.New("the seccomp filter is written for x86-64 and ARM64 only")
 	}
@@ -55,7 +55,7 @@ func newFilter(setup Setup, network bool) ([]unix.SockFilter, error) {
 		bpf.JumpIf{Cond: bpf.JumpLessThan, Val: x32Calls, SkipTrue: 1},
 		bpf.RetConstant{Val: missing},
 	}
-	for _, r := range syscallRules(setup, network) {
+	for _, r := range rules {
 		const perTest = 3
 		rest := uint8(perTest * len(r.tests))
 		// Every jump of a rule lands just past its return.
@@ -81,8 +81,12 @@ func newFilter(setup Setup, network bool) ([]unix.SockFilter, error) {
 	return filter, err
 }
 
-// installFilter applies a filter to the calling thread. If it is mediated, it returns the file on which it asks.
-func installFilter(filter []unix.SockFilter, mediated bool) (int, error) {
+// installFilter applies the rules to the calling thread. If it is mediated, it returns the file on which it asks.
+func installFilter(rules []rule, mediated bool) (int, error) {
+	filter, err := assemble(rules)
+	if err != nil {
+		return -1, err
+	}
 	var flags uintptr
 	if mediated {
 		flags = unix.SECCOMP_FILTER_FLAG_NEW_LISTENER

@@ -97,10 +97,10 @@ func (c *cell) restrict(launch Launch) error {
 			}
 		}
 	}
-	if err := c.restrictPorts(launch); err != nil {
+	if err := enforce(ruleset); err != nil {
 		return err
 	}
-	return enforce(ruleset)
+	return c.restrictPorts(launch) // last, because each layer copies those before it
 }
 
 func allow(ruleset int, path string, rights uint64) error {

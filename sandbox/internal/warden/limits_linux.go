@@ -33,6 +33,7 @@ func (r *run) watch(interval time.Duration, look func() string) {
 			r.signal(unix.SIGKILL)
 			return
 		}
+		collectGarbage()
 		rest = min(max(interval, restFactor*time.Since(start)), 10*interval)
 	}
 }

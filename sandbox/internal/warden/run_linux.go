@@ -43,6 +43,7 @@ func (r *run) supervise() {
 	}
 	r.report(Report{Ended: &ending})
 	r.cell.release()
+	collectGarbage()
 	close(r.done)
 }
 

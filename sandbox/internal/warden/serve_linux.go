@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime/debug"
 	"sync/atomic"
 
 	"golang.org/x/sys/unix"
@@ -15,10 +14,8 @@ import (
 // server is the warden's own side.
 type server struct {
 	Setup
-	line *Line[Report, Order]
-	// filters holds the seccomp program for a command without network, and for one with it.
-	filters map[bool][]unix.SockFilter
-	ports   portRules
+	line  *Line[Report, Order]
+	ports portRules
 	// spare is the cell for the next command without network, made while the last one runs.
 	spare *cell
 	// run is the latest command, or nil.
@@ -76,12 +73,6 @@ func (s *server) setUp() (err error) {
 	if err != nil {
 		return fmt.Errorf("set the warden's limits: %w", err)
 	}
-	s.filters = map[bool][]unix.SockFilter{}
-	for _, network := range []bool{false, true} {
-		if s.filters[network], err = newFilter(s.Setup, network); err != nil {
-			return err
-		}
-	}
 	if s.Namespaces {
 		if err := buildRoot(s.System); err != nil {
 			return err
@@ -110,14 +101,11 @@ func (s *server) launch(launch Launch, stdio []int) {
 	}
 	r := newRun(s, launch, c)
 	s.run.Store(r)
-	if !s.Namespaces {
-		// A collection stops every thread, and would wait for the one that forks, which waits for the mediator.
-		defer debug.SetGCPercent(debug.SetGCPercent(-1))
-	}
 	err := c.start(r, stdio)
 	closeAll(stdio)
 	if err != nil {
 		c.release()
+		collectGarbage()
 		close(r.done)
 		s.report(Report{Fault: err.Error(), NotRunnable: errors.As(err, new(notRunnable))})
 	} else {

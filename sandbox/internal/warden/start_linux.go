@@ -41,8 +41,7 @@ func Start(setup Setup) (*Warden, error) {
 	if err == nil {
 		w.process, err = os.StartProcess("/proc/self/exe", []string{programName}, &os.ProcAttr{
 			Dir: "/", Files: []*os.File{null, null, null, far}, Sys: attributes(setup.Namespaces),
-			// A thread that waits for the warden's own leave to send a signal must not hold up the others.
-			Env: []string{"GODEBUG=asyncpreemptoff=1", "GOMAXPROCS=3"},
+			Env: runtimeSettings,
 		})
 		null.Close()
 	}

@@ -17,7 +17,7 @@ const (
 	fioSetOwn      = 0x8901
 )
 
-// syscallRules returns the rules for one command. The first that matches decides.
+// syscallRules returns the rules for one command, on its cell's thread. The first that matches decides.
 func syscallRules(setup Setup, network bool) []rule {
 	rules := append(each(refuse,
 		unix.SYS_PTRACE, unix.SYS_PROCESS_VM_READV, unix.SYS_PROCESS_VM_WRITEV, unix.SYS_PIDFD_GETFD, unix.SYS_PROCESS_MADVISE,
@@ -74,9 +74,14 @@ func sharedHostRules(abi int) []rule {
 		unix.SYS_SHMGET, unix.SYS_SHMAT, unix.SYS_SHMCTL, unix.SYS_SEMGET, unix.SYS_SEMOP, unix.SYS_SEMTIMEDOP, unix.SYS_SEMCTL,
 		unix.SYS_MSGGET, unix.SYS_MSGSND, unix.SYS_MSGRCV, unix.SYS_MSGCTL, unix.SYS_MQ_OPEN, unix.SYS_MQ_UNLINK,
 	)
-	rules = append(rules, each(askWarden,
-		unix.SYS_KILL, unix.SYS_TKILL, unix.SYS_TGKILL, unix.SYS_RT_SIGQUEUEINFO, unix.SYS_RT_TGSIGQUEUEINFO, unix.SYS_SETSID, unix.SYS_SETPGID,
-	)...)
+	rules = append(rules, each(askWarden, unix.SYS_SETSID, unix.SYS_SETPGID)...)
+	for _, call := range []uint32{unix.SYS_KILL, unix.SYS_TKILL, unix.SYS_TGKILL, unix.SYS_RT_SIGQUEUEINFO, unix.SYS_RT_TGSIGQUEUEINFO} {
+		if abi < ABIScopes {
+			rules = append(rules, when(askWarden, call))
+		} else { // Landlock counts the cell's thread, for the moment that it lives on, as one of the command's
+			rules = append(rules, when(askWarden, call, is(0, uint32(unix.Getpid()))), when(askWarden, call, is(0, uint32(unix.Gettid()))))
+		}
+	}
 	for _, call := range []uint32{unix.SYS_SCHED_SETAFFINITY, unix.SYS_SCHED_SETSCHEDULER, unix.SYS_SCHED_SETPARAM, unix.SYS_SCHED_SETATTR} {
 		rules = append(rules, when(askWarden, call, isNot(0, 0)))
 	}
@@ -84,13 +89,10 @@ func sharedHostRules(abi int) []rule {
 		when(missing, unix.SYS_PIDFD_SEND_SIGNAL),
 		when(refuse, unix.SYS_SETPRIORITY, isNot(0, unix.PRIO_PROCESS)),
 		when(askWarden, unix.SYS_SETPRIORITY, isNot(1, 0)),
+		// A file's owner gets its signals.
+		when(refuse, unix.SYS_FCNTL, is(1, unix.F_SETOWN)), when(refuse, unix.SYS_FCNTL, is(1, unix.F_SETOWN_EX)),
+		when(refuse, unix.SYS_IOCTL, is(1, fioSetOwn)), when(refuse, unix.SYS_IOCTL, is(1, unix.SIOCSPGRP)),
 	)
-	if abi < ABIScopes { // a file's owner gets its signals
-		rules = append(rules,
-			when(refuse, unix.SYS_FCNTL, is(1, unix.F_SETOWN)), when(refuse, unix.SYS_FCNTL, is(1, unix.F_SETOWN_EX)),
-			when(refuse, unix.SYS_IOCTL, is(1, fioSetOwn)), when(refuse, unix.SYS_IOCTL, is(1, unix.SIOCSPGRP)),
-		)
-	}
 	if abi < ABITruncate { // a file can then be cut only through a descriptor that may write it
 		rules = append(rules, when(refuse, unix.SYS_TRUNCATE))
 		for call, flags := range openArguments {

@@ -12,7 +12,7 @@ import (
 	"forge/sandbox"
 )
 
-const secretKey = "a-key-of-forges-own-0123456789"
+const token = "t0ken.of.a.caller"
 
 func (c client) built() string {
 	task := c.call("POST /generate?wait=600", `{"goal": "A microservice"}`)
@@ -21,7 +21,7 @@ func (c client) built() string {
 }
 
 func TestBackgroundCommands(t *testing.T) {
-	c := start(t, api.Config{Keys: []string{secretKey}, Open: true})
+	c := start(t, api.Config{})
 	id := c.built()
 	processes := "/api/v1/tasks/" + id + "/processes"
 	launch := func(line string) (path string) {
@@ -37,8 +37,8 @@ func TestBackgroundCommands(t *testing.T) {
 
 	assert.Subset(t, await(launch("echo oops >&2; exit 3"), "exited"), map[string]any{"exit_code": 3.0, "stderr": "oops\n"})
 
-	later := launch("echo up " + secretKey + "; until test -e stop; do sleep 0.05; done; exit 4")
-	assert.Subset(t, await(later, `up [REDACTED]\n`), map[string]any{"state": "running", "exit_code": nil})
+	later := launch("echo Bearer " + token + "; until test -e stop; do sleep 0.05; done; exit 4")
+	assert.Subset(t, await(later, `Bearer [REDACTED]\n`), map[string]any{"state": "running", "exit_code": nil})
 	c.execute(id, `"command": "touch stop"`)
 	assert.Subset(t, await(later, "exited"), map[string]any{"exit_code": 4.0})
 
@@ -52,7 +52,7 @@ func TestBackgroundCommands(t *testing.T) {
 
 	listed := c.call("GET "+processes, "").text
 	assert.Equal(t, sandbox.DefaultMaxCommands/2+3, strings.Count(listed, "process_id"))
-	assert.NotContains(t, listed, secretKey)
+	assert.NotContains(t, listed, token)
 	assert.Equal(t, 404, c.call("GET "+processes+"/proc_none", "").status)
 	assert.Equal(t, 403, c.execute(id, `"background": true, "role": "tester", "command": "true"`).status)
 	assert.Equal(t, 204, c.call("DELETE /api/v1/tasks/"+id, "").status, "it ends those that still run")

@@ -37,8 +37,8 @@ func systemPaths(home string) []string {
 	folders := filepath.SplitList(os.Getenv("PATH"))
 	for name := range strings.FieldsSeq(followedTools) {
 		if program, err := exec.LookPath(name); err == nil {
-			if real, err := filepath.EvalSymlinks(program); err == nil {
-				folders = append(folders, filepath.Dir(real))
+			if resolved, err := filepath.EvalSymlinks(program); err == nil {
+				folders = append(folders, filepath.Dir(resolved))
 			}
 		}
 	}

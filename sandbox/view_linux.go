@@ -50,8 +50,8 @@ func realPaths(paths []string) []string {
 
 // followExisting resolves the links in as much of a path as there is yet.
 func followExisting(path string) string {
-	if real := follow(path, map[string]string{}); real != "" {
-		return real
+	if resolved := follow(path, map[string]string{}); resolved != "" {
+		return resolved
 	}
 	return filepath.Join(followExisting(filepath.Dir(path)), filepath.Base(path))
 }
@@ -59,8 +59,8 @@ func followExisting(path string) string {
 func (v viewer) view(spec launch) warden.View {
 	view := warden.View{Links: map[string]string{}}
 	for _, path := range append([]string{spec.Dir, spec.temp}, spec.Write...) {
-		if real := follow(path, view.Links); real != "" {
-			view.Write = append(view.Write, real)
+		if resolved := follow(path, view.Links); resolved != "" {
+			view.Write = append(view.Write, resolved)
 		}
 	}
 	for _, path := range v.hidden {
@@ -85,8 +85,8 @@ func isFolder(path string) bool {
 }
 
 func (v viewer) addRead(view *warden.View, path string) {
-	if real := follow(path, view.Links); real != "" && !warden.Within(real, v.system.Read...) {
-		view.Read = append(view.Read, v.withoutPrivate(real)...)
+	if resolved := follow(path, view.Links); resolved != "" && !warden.Within(resolved, v.system.Read...) {
+		view.Read = append(view.Read, v.withoutPrivate(resolved)...)
 	}
 }
 
@@ -115,16 +115,16 @@ func follow(path string, links map[string]string) string {
 	if err != nil {
 		return ""
 	}
-	real, rest := "/", strings.Split(path, "/")
+	resolved, rest := "/", strings.Split(path, "/")
 	for followed := 0; len(rest) > 0; {
-		next := filepath.Join(real, rest[0])
+		next := filepath.Join(resolved, rest[0])
 		rest = rest[1:]
 		info, err := os.Lstat(next)
 		if err != nil || followed > maxLinks {
 			return ""
 		}
 		if info.Mode()&os.ModeSymlink == 0 {
-			real = next
+			resolved = next
 			continue
 		}
 		target, err := os.Readlink(next)
@@ -132,9 +132,9 @@ func follow(path string, links map[string]string) string {
 			return ""
 		}
 		if filepath.IsAbs(target) {
-			real = "/"
+			resolved = "/"
 		}
 		links[next], rest, followed = target, append(strings.Split(target, "/"), rest...), followed+1
 	}
-	return real
+	return resolved
 }

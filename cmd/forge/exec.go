@@ -88,13 +88,14 @@ func execute(ctx context.Context, c *console, command sandbox.Command) (err erro
 	if err != nil {
 		return err
 	}
-	if c.json {
+	switch {
+	case c.json:
 		if err := c.printJSON(engine.NewExecution(p.redactor.String(shellescape.QuoteCommand(command.Args)), result)); err != nil {
 			return err
 		}
-	} else if result.TimedOut {
+	case result.TimedOut:
 		c.progressf("forge: the command ran out of time after %s\n", command.Timeout)
-	} else if result.LimitHit != "" {
+	case result.LimitHit != "":
 		c.progressf("forge: the command reached its limit on %s, which FORGE_MAX_%s sets\n", result.LimitHit, strings.ToUpper(result.LimitHit))
 	}
 	return exitCode(result.ExitCode)

@@ -38,11 +38,12 @@ func (o *Outcome) Add(other Outcome) {
 
 // outcomeOf records a run. If the tool failed and findings do not say why, its output does.
 func outcomeOf(shown string, result sandbox.Result, findings []task.Finding) Outcome {
-	if result.TimedOut {
+	switch {
+	case result.TimedOut:
 		findings = append(findings, fault("timeout", "", 0, shown+" ran out of time\n"+OutputTail(result)))
-	} else if result.LimitHit != "" {
+	case result.LimitHit != "":
 		findings = append(findings, fault("limit", "", 0, shown+" reached the sandbox's limit on "+result.LimitHit+"\n"+OutputTail(result)))
-	} else if result.ExitCode != 0 && len(findings) == 0 {
+	case result.ExitCode != 0 && len(findings) == 0:
 		findings = append(findings, fault("tool-failed", "", 0, shown+" failed\n"+OutputTail(result)))
 	}
 	return Outcome{Commands: []task.CommandRun{{Command: shown, ExitCode: result.ExitCode}}, Findings: findings}

@@ -17,7 +17,7 @@ import (
 // connectTime bounds a connection to a command's loopback, which waits only if the server's backlog is full.
 const connectTime = 5 * time.Second
 
-var errWardenLost = cannotConfine("its warden ended")
+var errWardenGone = cannotConfine("its warden had ended")
 
 func cannotConfine(cause string) error {
 	return task.Errorf(task.Unavailable, "the sandbox could not be set up: %s", cause)
@@ -38,23 +38,23 @@ type confined struct {
 }
 
 func launchIn(p *pool, w *warden.Warden, order warden.Launch, stdio [3]*os.File) (child, error) {
-	var report warden.Report
-	err := w.Send(warden.Order{Launch: &order}, int(stdio[0].Fd()), int(stdio[1].Fd()), int(stdio[2].Fd()))
-	if err == nil {
-		report, _, err = w.Receive()
-	}
-	switch {
-	case err != nil:
+	if w.Send(warden.Order{Launch: &order}, int(stdio[0].Fd()), int(stdio[1].Fd()), int(stdio[2].Fd())) != nil {
 		w.Dismiss()
-		return nil, errWardenLost
+		return nil, errWardenGone
+	}
+	switch report, _, err := w.Receive(); {
+	case err != nil: // the command may have begun, so it is not tried again
+		w.Dismiss()
+		return nil, cannotConfine("its warden ended during the launch")
 	case report.NotRunnable:
 		p.giveBack(w)
 		return nil, cannotStart(order.Args[0], errors.New(report.Fault+"; it, or its interpreter, may lie outside what the sandbox shows"))
 	case !report.Ready:
 		w.Dismiss()
 		return nil, cannotConfine(report.Fault)
+	default:
+		return &confined{pool: p, warden: w, group: report.Group, ownNetwork: p.setup.Namespaces && !order.Network, sockets: make(chan []int)}, nil
 	}
-	return &confined{pool: p, warden: w, group: report.Group, ownNetwork: p.setup.Namespaces && !order.Network, sockets: make(chan []int)}, nil
 }
 
 func (c *confined) wait() warden.Ending {

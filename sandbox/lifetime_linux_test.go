@@ -184,3 +184,17 @@ func TestManyCommandsInARow(t *testing.T) {
 		assert.Regexp(b, `^VmRSS:\s+\d{1,5} kB\nThreads:\s+\d\d?\n$`, b.shell(`grep -E '^(VmRSS|Threads)' /proc/$PPID/status`).Stdout)
 	})
 }
+
+func TestAWardenThatIsKilledIsReplaced(t *testing.T) {
+	forEach(t, []variant{{sandbox.Landlock, 0}}, sandbox.Config{}, func(b bench) {
+		running := b.start(b.command("sh", "-c", "echo $PPID >pid; mv pid warden; sleep 30"))
+		b.awaitFile("warden")
+		text, err := os.ReadFile(filepath.Join(b.project, "warden"))
+		require.NoError(b, err)
+		pid, err := strconv.Atoi(strings.TrimSpace(string(text)))
+		require.NoError(b, err)
+		require.NoError(b, unix.Kill(pid, unix.SIGKILL))
+		assert.Equal(b, 128+9, running.Wait().ExitCode)
+		assert.Equal(b, "next\n", b.shell("echo next").Stdout)
+	})
+}

@@ -49,7 +49,7 @@ func (p *pool) start(spec launch) (child, error) {
 			return nil, cannotConfine(err.Error())
 		}
 		started, err := launchIn(p, w, order, spec.stdio)
-		if !errors.Is(err, errWardenLost) || !wasIdle { // one that died while it was idle has started nothing
+		if !errors.Is(err, errWardenGone) || !wasIdle { // one that died while it was idle has started nothing
 			return started, err
 		}
 	}

@@ -163,8 +163,7 @@ func TestTheWardenIsOutOfReach(t *testing.T) {
 			never("os.listdir(f'/proc/{os.getppid()}/root/')"), never("os.fstat(3)"), never("open('/proc/self/comm', 'w')"))
 		result := b.shell(`kill -KILL $PPID; kill -STOP $PPID; grep -E '^(CapEff|CapPrm|NoNewPrivs|Seccomp):' /proc/self/status`)
 		assert.Equal(b, "CapPrm:\t0000000000000000\nCapEff:\t0000000000000000\nNoNewPrivs:\t1\nSeccomp:\t2\n", result.Stdout)
-		b.shell(`kill -TERM $PPID`) // at worst, that ends this command
-		assert.Equal(b, "next\n", b.shell("echo next").Stdout)
+		assert.Equal(b, "alive\n", b.shell(`for signal in $(seq 31); do kill -$signal $PPID; done; sleep 0.1; echo alive`).Stdout)
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/signal"
 	"sync/atomic"
 
 	"golang.org/x/sys/unix"
@@ -63,6 +64,9 @@ func (s *server) setUp() (err error) {
 	if err := unix.CloseRange(lineFD, ^uint(0), unix.CLOSE_RANGE_CLOEXEC); err != nil {
 		return fmt.Errorf("close inherited files: %w", err)
 	}
+	// A command may be able to signal its namespace's first process. Ignoring these would pass on to commands; catching does not.
+	signal.Notify(make(chan os.Signal, 1), unix.SIGHUP, unix.SIGINT, unix.SIGQUIT, unix.SIGILL, unix.SIGTRAP, unix.SIGABRT,
+		unix.SIGBUS, unix.SIGFPE, unix.SIGSEGV, unix.SIGTERM, unix.SIGSYS, unix.SIGSTKFLT)
 	_ = os.WriteFile("/proc/self/comm", []byte(programName), 0) // only for those who list processes
 	err = errors.Join(
 		unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0),

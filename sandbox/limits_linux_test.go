@@ -22,6 +22,8 @@ func TestLimitsEndACommandAndAreNamed(t *testing.T) {
 		{"memory", "held = b'x' * (200 << 20)\ntime.sleep(30)"},
 		{"memory", "os.fork(); os.fork(); held = b'x' * (30 << 20)\ntime.sleep(30)"},
 		{"memory", "held = mmap.mmap(-1, 200 << 20)\nfor n in range(200): held.write(b'x' * (1 << 20))\ntime.sleep(30)"},
+		{"memory", "for n in range(50): os.write(os.memfd_create('m'), b'x' * (3 << 20))\ntime.sleep(30)"},
+		{"workspace_size", "for n in range(45_000): os.mkdir(str(n))"},
 		{"processes", "for n in range(60): os.posix_spawn('/bin/sleep', ['sleep', '30'], {}, setsid=True)\ntime.sleep(30)"},
 		{"processes", "for n in range(300): threading.Thread(target=time.sleep, args=[30]).start()"},
 		{"file_size", "open('big', 'wb').write(b'x' * (8 << 20))"},
@@ -46,6 +48,17 @@ func TestLimitsEndACommandAndAreNamed(t *testing.T) {
 func TestFilesInMemoryCountAsMemory(t *testing.T) {
 	forEach(t, confining[:1], small, func(b bench) {
 		assert.Equal(b, "memory", b.shell("for n in $(seq 40); do head -c 3000000 /dev/zero >/dev/shm/$n; done").LimitHit)
+		assert.Equal(b, "file_size", b.shell("head -c 8000000 /dev/zero >/tmp/big; true").LimitHit)
+		assert.Empty(b, b.shell("exit 153").LimitHit)
+		assert.Equal(b, "memory", b.run(b.command(python, "-c", `
+import ctypes, time
+libc = ctypes.CDLL(None)
+libc.shmat.restype = ctypes.c_void_p
+for n in range(10):
+    address = libc.shmat(libc.shmget(0, 16 << 20, 0o600), None, 0)
+    ctypes.memset(address, 1, 16 << 20)
+    libc.shmdt(ctypes.c_void_p(address))
+time.sleep(30)`)).LimitHit)
 	})
 }
 

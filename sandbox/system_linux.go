@@ -27,7 +27,7 @@ const (
 	followedTools = `python3 python node npm go git chromium chromium-browser google-chrome`
 )
 
-// systemPaths returns the system's programs, libraries and settings, and the toolchains on Forge's PATH.
+// systemPaths returns the system's programs, libraries and settings, and the toolchains on Forge's PATH and PYTHONPATH.
 func systemPaths(home string) []string {
 	var paths []string
 	for pattern := range strings.FieldsSeq(systemPatterns) {
@@ -47,7 +47,7 @@ func systemPaths(home string) []string {
 			paths = append(paths, toolchainPaths(filepath.Clean(folder), home)...)
 		}
 	}
-	return paths
+	return append(paths, absolutePaths(os.Getenv("PYTHONPATH"))...)
 }
 
 // toolchainPaths returns a folder of programs, with what those programs need beside it.

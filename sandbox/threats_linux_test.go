@@ -65,7 +65,7 @@ func TestFilesOutsideTheProject(t *testing.T) {
 	secrets := []string{
 		write(t, filepath.Join(data, "forge.db"), "x"), write(t, filepath.Join(data, "workspaces/other/project/main.py"), "x"),
 		write(t, filepath.Join(home, ".ssh/id"), "x"), write(t, filepath.Join(home, ".local/share/keys"), "x"),
-		write(t, filepath.Join(home, "notes"), "x"), write(t, filepath.Join(tools, ".env"), "x"),
+		write(t, filepath.Join(home, "notes"), "x"), write(t, filepath.Join(tools, ".env.local"), "x"),
 	}
 	write(t, filepath.Join(home, ".local/bin/tool"), "x")
 	forEach(t, everyVariant, sandbox.Config{Private: []string{data}}, func(b bench) {

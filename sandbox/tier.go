@@ -111,6 +111,8 @@ func gaps(tier Tier, abi int) []string {
 	add(true, "metadata: outside its folders, a command can see whether a path exists, watch names change, "+
 		"and change the mode, times and attributes of files that Forge's user owns")
 	add(true, "processes: a command can list other processes, with their command lines")
+	add(true, "helper: if a sandbox-warden process is killed too, some of its command's processes can go on")
+	add(true, "unavailable: /tmp, /dev/shm and terminals, and with them the locks and pools of Python's multiprocessing")
 	add(true, "folders: if the working folder holds Forge's data folder, the command gets that too")
 	add(true, "limits: files in a folder that a command makes unreadable do not count towards the workspace's size")
 	add(abi < warden.ABIScopes, "signals: each waits for Forge's leave, and fails with EINTR if the sender gets a signal meanwhile")

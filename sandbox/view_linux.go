@@ -12,6 +12,8 @@ import (
 // maxLinks is how many links the kernel follows in one path.
 const maxLinks = 40
 
+var envFiles = []string{".env", ".env.local", ".env.development", ".env.production", ".envrc"}
+
 // viewer turns the paths that commands are given into views.
 type viewer struct {
 	// private paths are never readable as part of something larger. Paths inside them can still be given.
@@ -95,8 +97,11 @@ func (v viewer) withoutPrivate(path string) []string {
 	if slices.Contains(v.private, path) {
 		return nil
 	}
-	_, err := os.Lstat(filepath.Join(path, ".env"))
-	if err != nil && !slices.ContainsFunc(v.private, func(private string) bool { return warden.Within(private, path) }) {
+	holdsEnv := slices.ContainsFunc(envFiles, func(name string) bool {
+		_, err := os.Lstat(filepath.Join(path, name))
+		return err == nil
+	})
+	if !holdsEnv && !slices.ContainsFunc(v.private, func(private string) bool { return warden.Within(private, path) }) {
 		return []string{path}
 	}
 	var parts []string

@@ -3,7 +3,9 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -58,11 +60,17 @@ func openSandbox(common settings) (*sandbox.Sandbox, error) {
 	if tier := strings.ToLower(s.Tier); tier != "auto" {
 		config.Tier = sandbox.Tier(tier)
 	}
+	home, _ := os.UserHomeDir() // without one, no path is it
 	for _, path := range s.Read {
-		if path = strings.TrimSpace(path); filepath.IsAbs(path) {
+		path = strings.TrimSpace(path)
+		switch _, err := os.Stat(path); {
+		case path == "":
+		case err != nil || !filepath.IsAbs(path):
+			return nil, badSetting("FORGE_SANDBOX_READ", "%q is not the absolute path of a file or folder", path)
+		case slices.Contains([]string{home, common.DataDir}, filepath.Clean(path)):
+			return nil, badSetting("FORGE_SANDBOX_READ", "%s is never shown whole; name what is needed inside it", path)
+		default:
 			config.Read = append(config.Read, path)
-		} else if path != "" {
-			return nil, badSetting("FORGE_SANDBOX_READ", "%q is not an absolute path", path)
 		}
 	}
 	box, err := sandbox.New(config)

@@ -75,6 +75,9 @@ func TestAServersCommandsAreConfined(t *testing.T) {
 		}
 		assert.Equal(t, "processes", execute("for n in $(seq 60); do sleep 30 & done; wait")["limit_hit"])
 
+		execute("chmod 000 .")
+		assert.Equal(t, 0.0, execute("ls")["exit_code"])
+
 		const leaked = "Authorization: Bearer abc.def.ghi"
 		assert.NotContains(t, fmt.Sprint(execute("echo "+leaked)), leaked)
 		logs, err := filepath.Glob(filepath.Join(data, "workspaces", id, "logs", "*"))

@@ -39,7 +39,7 @@ type process struct {
 func (e *Engine) startBackground(ctx context.Context, taskID, line string, command sandbox.Command) (Execution, error) {
 	// Half of the sandbox's turns stay free, or builds would wait on commands that do not end.
 	if most := e.config.Sandbox.Status().MaxCommands / 2; !e.background.reserve(most) {
-		return Execution{}, task.Errorf(task.Conflict, "the limit of %d background commands is reached; stop one first", most)
+		return Execution{}, task.Errorf(task.Conflict, "at most %d background commands may run, half of FORGE_MAX_COMMANDS", most)
 	}
 	lasting, finish := e.activity.begin(context.WithoutCancel(ctx), taskID)
 	lasting, abandon := context.WithCancel(lasting)

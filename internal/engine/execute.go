@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -91,6 +92,10 @@ func (e *Engine) Execute(ctx context.Context, request Command) (Execution, error
 		return Execution{}, err
 	}
 	command.Dir = string(project)
+	// An earlier command may have locked the folder, and no later one could start in it to undo that.
+	if info, err := os.Stat(command.Dir); err == nil && info.Mode()&0o700 != 0o700 {
+		_ = os.Chmod(command.Dir, info.Mode()|0o700) // if this fails, so does the start
+	}
 	// A command that needs no Python still works without the environment, and one that does says what is missing.
 	if err := e.config.Python.Enter(ctx, &command, project, project, t.StageDone(task.StageIntegration)); err != nil {
 		e.config.Log.Warn("the project's environment is not available", "task_id", t.ID, "error", err)

@@ -18,9 +18,18 @@ type pattern struct {
 }
 
 // secretName is how the name of a secret ends: "access_token" is one, "token_type" is not.
-const secretName = `(?:passw(?:or)?d|passphrase|secret|token|credentials?|(?:api|access|secret|private|signing)[_-]?key)`
+const secretName = `(?:passw(?:or)?d|passphrase|[_-]pass|[_-]pwd|secret|token|credentials?|` +
+	`(?:api|access|secret|private|signing)[_-]?key)(?:[_-]?(?:confirmation|base))?`
 
-var nameHints = []string{"passw", "passphrase", "secret", "token", "credential", "key"}
+var nameHints = []string{"pass", "pwd", "secret", "token", "credential", "key"}
+
+var (
+	// notSecretName matches the names of counts and of places in a list.
+	notSecretName = regexp.MustCompile(`(?i)^[?&-]*(?:max|num|next|next[_-]?page|page|continuation|eos|bos|pad|unk)[_-]?token`)
+	// portThenPath matches what follows the colon in http://host:8080/ann@example.com.
+	portThenPath  = regexp.MustCompile(`^\d*[/?#]`)
+	wordCharacter = regexp.MustCompile(`[\pL\pN]`)
+)
 
 var patterns = sync.OnceValue(func() []pattern {
 	return []pattern{
@@ -30,6 +39,7 @@ var patterns = sync.OnceValue(func() []pattern {
 			expr: regexp.MustCompile(`(?:\b|\\[nrt]|\x1b\[[0-9;]*m)(sk-[\w-]{20,}|[sr]k_(?:live|test)_\w{10,}|(?:gsk|gh[pousr]|hf|npm)_[A-Za-z0-9]{30,}|` +
 				`github_pat_\w{20,}|glpat-[\w-]{20,}|xox[abeprs]-[\w-]{10,}|(?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{30,}|` +
 				`ya29\.[\w-]{20,}|pypi-AgE[\w-]{30,})`),
+			accept: func(_, secret string) bool { return hasDigit(secret) || secret != strings.ToLower(secret) },
 		},
 		{ // JSON Web Tokens
 			hints: []string{"eyj"},
@@ -45,13 +55,37 @@ var patterns = sync.OnceValue(func() []pattern {
 			accept: func(_, secret string) bool { return hasDigit(secret) || len(secret) >= 20 },
 		},
 		{ // scheme://user:password@host
-			hints: []string{"://"},
-			expr:  regexp.MustCompile(`://[^\s:/?#"']*:([^\s/?#"]+)@`),
+			hints:  []string{"://"},
+			expr:   regexp.MustCompile(`://[^\s:/?#"'\[]*:([^\s/?#"]+|[^\s"@]+)@`),
+			accept: func(_, secret string) bool { return !portThenPath.MatchString(secret) },
+		},
+		{ // scheme://token@host
+			hints:  []string{"://"},
+			expr:   regexp.MustCompile(`://([\w-]{16,})@`),
+			accept: func(_, secret string) bool { return hasDigit(secret) },
+		},
+		{ // curl -u user:password
+			hints: []string{"curl"},
+			expr:  regexp.MustCompile(`[ \t](?:-u|--user)[ \t=]+["']?[^\s:"']+:([^\s"'$][^\s"']*)`),
+		},
+		{ // --password value
+			hints:  nameHints,
+			expr:   regexp.MustCompile(`(?i)--[\w-]*` + secretName + `[ \t]+([^\s"'$<\[{-][^\s"']*)`),
+			accept: func(_, secret string) bool { return hasDigit(secret) },
+		},
+		{ // "api_keys": ["one", "two"], and "pwd": "value" unless it is a folder
+			hints: nameHints,
+			expr:  regexp.MustCompile(`(?i)(?:api[_-]?keys|passwords|secrets)"[ \t]*:[ \t]*\[[ \t]*"([^\]]+)"|"pwd"[ \t]*:[ \t]*"([^"/][^"]*)"`),
+		},
+		{ // PASSWORD=value in an environment, where & ends nothing
+			hints: nameHints,
+			expr:  regexp.MustCompile(`(?:^|[ \t])[A-Z_]*(?:PASSWORD|SECRET)=([^\s"'$<;&]+&[^\s"';&][^\s"';]*)`),
 		},
 		{ // "password": "value", in JSON, in JSON inside JSON, or in source
 			hints: nameHints,
-			expr: regexp.MustCompile(`(?i)` + secretName + `(?:\\?["'])?[ \t]*[:=][ \t]*` +
+			expr: regexp.MustCompile(`(?i)\w*` + secretName + `(?:\\?["'])?[ \t]*[:=][ \t]*` +
 				`(?:"((?:[^"\\]|\\.)+)"|'((?:[^'\\]|\\.)+)'|\\"(.+?)\\")`),
+			accept: isQuotedSecret,
 		},
 		{ // PASSWORD=value, ?token=value, X-API-Key: value
 			hints:  nameHints,
@@ -61,10 +95,20 @@ var patterns = sync.OnceValue(func() []pattern {
 	}
 })
 
+// isQuotedSecret rules out the code between two strings, as in `print("token:", tok, "line:")`.
+func isQuotedSecret(match, secret string) bool {
+	label := match[:strings.LastIndex(match, secret)]
+	nameIsQuoted := strings.Count(label, `"`)+strings.Count(label, "'") > 1
+	isCode := strings.ContainsAny(secret[:1], ",) ") || !wordCharacter.MatchString(secret)
+	return !notSecretName.MatchString(match) && (nameIsQuoted || !isCode)
+}
+
 // isBareSecret tells an unquoted value from code such as `token = next(tokens)` and prose such as "token: expired".
 func isBareSecret(match, secret string) bool {
 	label := strings.TrimSuffix(match, secret)
-	if strings.ContainsAny(secret[:1], "$<{[=*") {
+	name, _, isAssignment := strings.Cut(strings.ToLower(label), " = ")
+	isVariable := isAssignment && strings.HasPrefix(secret, name) // token = token_v2
+	if strings.ContainsAny(secret[:1], "$<{[=*") || isVariable || notSecretName.MatchString(match) {
 		return false
 	}
 	isSetting := label == strings.ToUpper(label) || strings.ContainsAny(label, "?&") || strings.HasPrefix(label, "--")

@@ -18,6 +18,9 @@ const Margin = 16 << 10
 // minKnownLength keeps a trivial key such as "a" from shredding all output.
 const minKnownLength = 4
 
+// wordLength is the length under which a known value is masked only where it stands alone: "test", but not "pytest".
+const wordLength = 8
+
 // Redactor masks the values that it was given, and anything shaped like a secret. The zero value knows no values.
 type Redactor struct{ known []string }
 
@@ -42,6 +45,10 @@ func New(secrets ...string) Redactor {
 }
 
 func isLineBreak(r rune) bool { return r == '\n' || r == '\r' }
+
+func isLetterAt(text string, i int) bool {
+	return i >= 0 && i < len(text) && (text[i] == '_' || text[i]|0x20 >= 'a' && text[i]|0x20 <= 'z')
+}
 
 // String returns text with its secrets masked.
 func (r Redactor) String(text string) string { return r.Window(text, 0, len(text)) }
@@ -75,7 +82,9 @@ func (r Redactor) find(text string) []span {
 				break
 			}
 			offset += i
-			found = append(found, span{offset, offset + len(value)})
+			if end := offset + len(value); len(value) >= wordLength || !isLetterAt(text, offset-1) && !isLetterAt(text, end) {
+				found = append(found, span{offset, end})
+			}
 		}
 	}
 	slices.SortFunc(found, func(a, b span) int { return cmp.Compare(a.start, b.start) })

@@ -38,6 +38,12 @@ var masked = []string{
 	`{'api_key': '«abc»'}`,
 	`{"body":"{\"client_secret\": \"«abc»\"}"}`,
 	"DB_PASSWORD=«letmein»",
+	"DB_PASSWORD=«abc&def123» run",
+	`{"pwd": "«hunter»", "db_pass":"«a»", "password_confirmation":"«b»", "SECRET_KEY_BASE": "«c»", "api_keys": ["«d", "e»"]}`,
+	`{"password": "«, !»"}`,
+	"postgres://u:«pa/ss#9»@h/db https://«t0ken0123456789abc»@example.com/x",
+	"tool --password «hunter22» && curl -u admin:«hunter» example.com",
+	"pytest tests/test_a.py --key «test»",
 	"export OPENAI_API_KEY=«plain»; run",
 	"GET /x?page=2&access_token=«abcdef»&y=1",
 	"X-API-Key: «abcdef»",
@@ -59,6 +65,12 @@ var ordinary = []string{
 	"login(password=password, token=self.token1)",
 	"if token == other: secret = items[10]",
 	"password: str",
+	`print("token:", tok, "line:", n)`,
+	`input("Enter password: ") or print("none")`,
+	`token = token_v2; self.password = password1; token = "("`,
+	`MAX_TOKEN=100 {"next_token": "page2", "PWD": "/srv"} PWD=/srv`,
+	"sk-learn-compatible-estimators",
+	"--password TEXT  the password; git://git@example.com http://[::1]:80/a@b",
 	`{"token_type": "bearer", "max_tokens": 100000, "password": ""}`,
 	"uses bearer authentication",
 	"invalid token: expired",
@@ -70,7 +82,7 @@ var ordinary = []string{
 
 var (
 	toRaw    = strings.NewReplacer("«", "", "»", "")
-	redactor = redact.New(ownKey, "", "a")
+	redactor = redact.New(ownKey, "", "a", "test")
 )
 
 func toMasked(marked string) string {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
@@ -21,6 +22,8 @@ const (
 	// layerMarker names the cache entry under a layer. A .venv without it is the project's own.
 	layerMarker = layerDir + "/forge-layer"
 )
+
+var entryName = regexp.MustCompile(`^env-[0-9a-f]+$`)
 
 // Enter puts the project's environment first on the command's PATH. If the project has no .venv of its own, a private
 // layer over the cached dependencies is made in home: pip can add to it, and the cache stays as it is.
@@ -37,17 +40,25 @@ func (p *Python) Enter(ctx context.Context, command *sandbox.Command, project, h
 		return dependencies.Enter(command, home)
 	}
 	command.Path = append(command.Path, filepath.Join(string(project), layerDir, "bin"))
-	command.Read = append(command.Read, p.cacheDir)
+	if entry, isLayer := p.layerEntry(project); isLayer {
+		command.Read = append(command.Read, string(entry))
+	}
 	if base, err := p.Interpreter(ctx); err == nil {
 		command.Read = append(command.Read, base.folders()...)
 	}
 	return nil
 }
 
+// layerEntry returns the cache entry that a project's layer names. A command may have written that name.
+func (p *Python) layerEntry(project workspaces.Folder) (cacheEntry, bool) {
+	name, err := project.Read(layerMarker, 100)
+	return cacheEntry(filepath.Join(p.cacheDir, string(name))), err == nil && entryName.Match(name)
+}
+
 // hasEnvironment reports whether the project has a .venv of its own, or a layer over an entry still in the cache.
 func (p *Python) hasEnvironment(project workspaces.Folder) bool {
-	if entry, err := project.Read(layerMarker, 100); err == nil {
-		return cacheEntry(filepath.Join(p.cacheDir, filepath.Base(string(entry)))).ready()
+	if entry, isLayer := p.layerEntry(project); isLayer {
+		return entry.ready()
 	}
 	_, err := os.Lstat(filepath.Join(string(project), layerDir))
 	return err == nil

@@ -23,7 +23,9 @@ type cell struct {
 	network int
 	// memoryFolders are the roots of the file systems in memory that it may write.
 	memoryFolders []int
-	mountPoints   mountPoints
+	// segments is the table of its System V shared memory, or -1.
+	segments    int
+	mountPoints mountPoints
 }
 
 // notRunnable is the failure of a program's own exec.
@@ -40,7 +42,7 @@ func onOwnThread(function func()) {
 
 // newCell begins at once with what does not depend on the command, which is most of a launch's cost.
 func (s *server) newCell(hostNetwork bool) *cell {
-	c := &cell{server: s, work: make(chan func() error, 1), result: make(chan error, 1), network: -1}
+	c := &cell{server: s, work: make(chan func() error, 1), result: make(chan error, 1), network: -1, segments: -1}
 	onOwnThread(func() {
 		var err error
 		if s.Namespaces {
@@ -74,6 +76,10 @@ func (c *cell) unshare(hostNetwork bool) error {
 		if err := raiseLoopback(); err != nil {
 			return fmt.Errorf("set up loopback: %w", err)
 		}
+	}
+	// The file shows the namespace that it was opened in. A kernel without it has no such memory.
+	if fd, err := unix.Open("/proc/sysvipc/shm", unix.O_RDONLY|unix.O_CLOEXEC, 0); err == nil {
+		c.segments, c.held = fd, append(c.held, fd)
 	}
 	return c.mountMemoryFolders()
 }

@@ -2,7 +2,10 @@ package warden
 
 import (
 	"errors"
+	"os"
 	"strconv"
+	"strings"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -27,18 +30,28 @@ type tally struct {
 func (r *run) diskLimit(processes []process) string {
 	t := tally{since: r.started.Nano(), counted: map[[2]uint64]bool{}, buffer: make([]byte, 8<<10)}
 	for _, path := range r.View.Write {
-		t.addTree(unix.AT_FDCWD, path)
+		t.addTree(unix.AT_FDCWD, path, nil)
 	}
+	// These count as memory, but the limit on one file holds for them too.
+	inMemory := tally{since: t.since, counted: t.counted, buffer: t.buffer}
 	for _, p := range processes {
 		for _, fd := range listNumbers(procPath(p.pid, "fd")) {
 			var info unix.Stat_t
-			if unix.Stat(procPath(p.pid, "fd/"+strconv.Itoa(fd)), &info) == nil && info.Nlink == 0 { // deleted, but still open
-				t.add(&info)
+			if path := procPath(p.pid, "fd/"+strconv.Itoa(fd)); unix.Stat(path, &info) == nil && info.Nlink == 0 { // open, with no name
+				if target, _ := os.Readlink(path); strings.HasPrefix(target, "/memfd:") {
+					inMemory.add(&info)
+				} else {
+					t.add(&info)
+				}
 			}
 		}
 	}
+	r.unnamedMemory.Store(inMemory.total)
+	for _, folder := range r.cell.memoryFolders {
+		inMemory.addTree(folder, ".", nil)
+	}
 	switch {
-	case t.largest >= r.Limits.FileSize:
+	case max(t.largest, inMemory.largest) >= r.Limits.FileSize:
 		return LimitFileSize
 	case t.written && t.total > r.Limits.Workspace:
 		return LimitWorkspace
@@ -46,11 +59,21 @@ func (r *run) diskLimit(processes []process) string {
 	return ""
 }
 
-// addTree follows no link, and passes over what is removed under it.
-func (t *tally) addTree(parent int, name string) {
+// addTree follows no link, enters no other file system than that of the folder above, and passes over what is removed
+// under it.
+func (t *tally) addTree(parent int, name string, above *unix.Stat_t) {
 	var info unix.Stat_t
-	if unix.Fstatat(parent, name, &info, unix.AT_SYMLINK_NOFOLLOW) != nil || !t.add(&info) || info.Mode&unix.S_IFMT != unix.S_IFDIR {
+	if unix.Fstatat(parent, name, &info, unix.AT_SYMLINK_NOFOLLOW) != nil {
 		return
+	}
+	isFolder := info.Mode&unix.S_IFMT == unix.S_IFDIR
+	if isFolder && above != nil && above.Dev != info.Dev || !t.add(&info) || !isFolder {
+		return
+	}
+	if !t.written && above != nil && info.Ctim.Nano() >= t.since { // a folder also changes when something in it is deleted
+		var times unix.Statx_t
+		err := unix.Statx(parent, name, unix.AT_SYMLINK_NOFOLLOW, unix.STATX_BTIME, &times)
+		t.written = err == nil && time.Unix(times.Btime.Sec, int64(times.Btime.Nsec)).UnixNano() >= t.since
 	}
 	folder, err := unix.Openat(parent, name, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_NOFOLLOW|unix.O_CLOEXEC, 0)
 	if err != nil {
@@ -66,7 +89,7 @@ func (t *tally) addTree(parent int, name string) {
 		}
 		_, _, names := unix.ParseDirent(t.buffer[:n], -1, nil)
 		for _, child := range names {
-			t.addTree(folder, child)
+			t.addTree(folder, child, &info)
 		}
 	}
 }

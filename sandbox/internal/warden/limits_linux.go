@@ -1,6 +1,8 @@
 package warden
 
 import (
+	"strconv"
+	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -39,11 +41,8 @@ func (r *run) watch(interval time.Duration, look func() string) {
 }
 
 // lastLook finds a limit that was reached too late for a watcher to see it.
-func (r *run) lastLook(exitCode int) string {
-	switch {
-	case exitCode == 128+int(unix.SIGXFSZ):
-		return LimitFileSize
-	case r.memoryFolderBytes() >= r.Limits.Memory:
+func (r *run) lastLook() string {
+	if r.memoryInFiles() >= r.Limits.Memory {
 		return LimitMemory
 	}
 	return r.diskLimit(nil)
@@ -70,7 +69,7 @@ func (r *run) processLimit() string {
 // exceedsMemory counts the memory that no file on disk backs, and each shared page once. That figure is slow to get,
 // so it is asked for only if a quick one, which is never lower, is over the limit.
 func (r *run) exceedsMemory(processes []process) bool {
-	room := r.Limits.Memory - r.memoryFolderBytes()
+	room := r.Limits.Memory - r.memoryInFiles()
 	var quick, exact int64
 	held := make([]int64, len(processes))
 	for i, p := range processes {
@@ -103,11 +102,33 @@ func heldMemory(p process) int64 {
 	return held
 }
 
-func (r *run) memoryFolderBytes() (total int64) {
+// memoryInFiles adds up the memory that stays in use whether or not a process maps it.
+func (r *run) memoryInFiles() int64 {
+	total := r.unnamedMemory.Load() + segmentBytes(r.cell.segments)
 	for _, fd := range r.cell.memoryFolders {
 		var usage unix.Statfs_t
 		if unix.Fstatfs(fd, &usage) == nil {
 			total += int64(usage.Blocks-usage.Bfree) * int64(usage.Bsize) //nolint:unconvert // its type depends on the processor
+		}
+	}
+	return total
+}
+
+// segmentBytes adds up the last two columns of /proc/sysvipc/shm, which are the bytes in memory and in swap.
+func segmentBytes(table int) (total int64) {
+	var text []byte
+	for piece := make([]byte, 4096); ; {
+		n, _ := unix.Pread(table, piece, int64(len(text)))
+		if n <= 0 {
+			break
+		}
+		text = append(text, piece[:n]...)
+	}
+	for line := range strings.Lines(string(text)) {
+		columns := strings.Fields(line)
+		for _, column := range columns[max(0, len(columns)-2):] {
+			bytes, _ := strconv.ParseInt(column, 10, 64) // the heading gives 0
+			total += bytes
 		}
 	}
 	return total

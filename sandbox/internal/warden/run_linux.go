@@ -21,6 +21,9 @@ type run struct {
 	// reaped is closed when no process is left, and done when the warden is free for the next command.
 	reaped, done chan struct{}
 
+	// unnamedMemory is the size of the memfd files that were open at the last look.
+	unnamedMemory atomic.Int64
+
 	mu       sync.Mutex
 	limitHit string
 }
@@ -39,7 +42,7 @@ func (r *run) supervise() {
 	close(r.reaped)
 	watchers.Wait()
 	if ending.LimitHit = r.limitHit; ending.LimitHit == "" {
-		ending.LimitHit = r.lastLook(ending.ExitCode)
+		ending.LimitHit = r.lastLook()
 	}
 	r.report(Report{Ended: &ending})
 	r.cell.release()

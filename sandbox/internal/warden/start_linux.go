@@ -11,8 +11,9 @@ import (
 )
 
 const (
-	// programName, as the only argument, makes any program that imports this package a warden.
-	programName = "forge-warden"
+	// programName, as the only argument, makes any program that imports this package a warden. It leaves out the word
+	// "forge", so that killing Forge by name leaves the wardens to clean up.
+	programName = "sandbox-warden"
 	lineFD      = 3
 )
 

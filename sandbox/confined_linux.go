@@ -87,7 +87,7 @@ func (c *confined) lose(w *warden.Warden) warden.Ending {
 		_ = unix.Kill(-c.group, unix.SIGKILL) // it fails only if the group is gone
 	}
 	w.Dismiss()
-	return warden.Ending{ExitCode: 128 + int(unix.SIGKILL)}
+	return warden.Ending{ExitCode: exitKilled}
 }
 
 // send reports whether the order reached the warden while the command was still its own.

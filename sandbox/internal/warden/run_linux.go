@@ -45,6 +45,11 @@ func (r *run) supervise() {
 		ending.LimitHit = r.lastLook()
 	}
 	r.report(Report{Ended: &ending})
+	r.finish()
+}
+
+// finish frees the warden for the next command.
+func (r *run) finish() {
 	r.cell.release()
 	collectGarbage()
 	close(r.done)

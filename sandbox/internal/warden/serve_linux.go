@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"sync/atomic"
 
 	"golang.org/x/sys/unix"
 
@@ -19,8 +18,8 @@ type server struct {
 	ports portRules
 	// spare is the cell for the next command without network, made while the last one runs.
 	spare *cell
-	// run is the latest command, or nil.
-	run atomic.Pointer[run]
+	// run is the latest command, or nil. Only the goroutine that takes orders uses this field.
+	run *run
 }
 
 func serve() {
@@ -37,21 +36,20 @@ func serve() {
 	s.report(Report{Ready: true})
 	for {
 		order, files, err := s.line.Receive()
-		last := s.run.Load()
 		switch {
-		case err != nil && last != nil:
-			last.signal(unix.SIGKILL)
-			<-last.done
-			_ = scratch.Remove(last.Temp) // there is nobody left to tell
+		case err != nil && s.run != nil:
+			s.run.signal(unix.SIGKILL)
+			<-s.run.done
+			_ = scratch.Remove(s.run.Temp) // there is nobody left to tell
 			return
 		case err != nil:
 			return
 		case order.Launch != nil:
 			s.launch(*order.Launch, files)
 		case order.Socket:
-			s.sendSocket(last)
+			s.sendSocket()
 		default:
-			last.signal(order.Signal)
+			s.run.signal(order.Signal)
 		}
 	}
 }
@@ -96,21 +94,19 @@ func lowerLimit(resource int, most uint64) error {
 }
 
 func (s *server) launch(launch Launch, stdio []int) {
-	if last := s.run.Load(); last != nil {
-		<-last.done
+	if s.run != nil {
+		<-s.run.done
 	}
 	c := s.spare
 	if launch.Network {
 		c = s.newCell(true)
 	}
 	r := newRun(s, launch, c)
-	s.run.Store(r)
+	s.run = r
 	err := c.start(r, stdio)
 	closeAll(stdio)
 	if err != nil {
-		c.release()
-		collectGarbage()
-		close(r.done)
+		r.finish()
 		s.report(Report{Fault: err.Error(), NotRunnable: errors.As(err, new(notRunnable))})
 	} else {
 		s.report(Report{Ready: true, Group: r.leader})
@@ -121,8 +117,8 @@ func (s *server) launch(launch Launch, stdio []int) {
 	}
 }
 
-func (s *server) sendSocket(r *run) {
-	if fd, err := r.cell.socket(); err != nil {
+func (s *server) sendSocket() {
+	if fd, err := s.run.cell.socket(); err != nil {
 		s.report(Report{Socket: true, Fault: err.Error()})
 	} else {
 		s.report(Report{Socket: true}, fd)

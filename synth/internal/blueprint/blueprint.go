@@ -118,6 +118,17 @@ func (e *Entity) Links() []Link {
 	return links
 }
 
+// LinkOf returns the reference that one of the entity's referring fields is part of.
+func (e *Entity) LinkOf(f *Field) Link {
+	links := e.Links()
+	return links[slices.IndexFunc(links, func(l Link) bool { return slices.Contains(l, f) })]
+}
+
+// Compares reports whether one of the entity's comparisons names the field.
+func (e *Entity) Compares(name string) bool {
+	return slices.ContainsFunc(e.Comparisons, func(c Comparison) bool { return c.Left == name || c.Right == name })
+}
+
 // Referrers returns the fields, of any entity, that refer to this field of this entity.
 func (b *Blueprint) Referrers(e *Entity, f *Field) []*Field {
 	var found []*Field

@@ -130,4 +130,13 @@ func (f *Field) Is(types ...Type) bool { return slices.Contains(types, f.Type) }
 func (f *Field) IsText() bool { return f.Is(String, Email, URL, Enum) }
 
 // IsNumeric reports whether the field's values are numbers.
-func (f *Field) IsNumeric() bool { return f.Is(Integer, Number, Decimal) }
+func (f *Field) IsNumeric() bool { return f.Type.IsNumeric() }
+
+// IsNumeric reports whether the type's values are numbers.
+func (t Type) IsNumeric() bool { return t == Integer || t == Number || t == Decimal }
+
+// InRange reports whether a number is within the field's Min and Max.
+func (f *Field) InRange(v float64) bool {
+	return (f.Min == nil || v > f.Min.Value || v == f.Min.Value && !f.Min.Exclusive) &&
+		(f.Max == nil || v < f.Max.Value || v == f.Max.Value && !f.Max.Exclusive)
+}

@@ -6,6 +6,7 @@
 package goal
 
 import (
+	"cmp"
 	"slices"
 
 	"forge/synth/internal/blueprint"
@@ -44,6 +45,11 @@ func Read(in Input) blueprint.Reading {
 		return blueprint.Reading{Claims: refused(in.Goal, clauses, refusal)}
 	}
 	m.assumeDefaults(clauses)
+	return blueprint.Reading{Blueprint: built, Claims: claimsOf(clauses), Assumptions: m.assumptions}
+}
+
+// claimsOf gives a claim for each clause that asks for something.
+func claimsOf(clauses []*clause) []blueprint.Claim {
 	var claims []blueprint.Claim
 	for _, c := range clauses {
 		switch {
@@ -53,19 +59,14 @@ func Read(in Input) blueprint.Reading {
 			claims = append(claims, blueprint.Claim{Text: c.text, Needs: c.needs})
 		}
 	}
-	return blueprint.Reading{Blueprint: built, Claims: claims, Assumptions: m.assumptions}
+	return claims
 }
 
 // refused makes every clause an unmet claim. There is at least one, and at least one gives the refusal.
 func refused(goal string, clauses []*clause, refusal string) []blueprint.Claim {
-	var claims []blueprint.Claim
-	for _, c := range clauses {
-		switch {
-		case len(c.faults) > 0:
-			claims = append(claims, blueprint.Claim{Text: c.text, Unmet: c.reason()})
-		case len(c.needs) > 0:
-			claims = append(claims, blueprint.Claim{Text: c.text, Unmet: refusal})
-		}
+	claims := claimsOf(clauses)
+	for i, claim := range claims {
+		claims[i] = blueprint.Claim{Text: claim.Text, Unmet: cmp.Or(claim.Unmet, refusal)}
 	}
 	if len(claims) == 0 {
 		return []blueprint.Claim{{Text: oneLine(goal), Unmet: refusal}}

@@ -175,7 +175,7 @@ func (m *model) compare(left fieldMention, op string, right fieldMention) error 
 		return fmt.Errorf("no entity has both %q and %q", left.name.String(), right.name.String())
 	}
 	a, b := e.field(left.name), e.field(right.name)
-	ordered := numeric(a.Type) || a.Type == blueprint.Date || a.Type == blueprint.DateTime || a.Type == blueprint.Time
+	ordered := a.IsNumeric() || a.Is(blueprint.Date, blueprint.DateTime, blueprint.Time)
 	if a == b || a.Type != b.Type || a.Auto != "" || b.Auto != "" || !ordered && op != "!=" {
 		return fmt.Errorf("%s and %s cannot be compared", a.Name, b.Name)
 	}

@@ -172,10 +172,6 @@ func textual(t blueprint.Type) bool {
 	return t == blueprint.String || t == blueprint.Email || t == blueprint.URL
 }
 
-func numeric(t blueprint.Type) bool {
-	return t == blueprint.Integer || t == blueprint.Number || t == blueprint.Decimal
-}
-
 // apply puts the traits on a field whose type is settled.
 func (s said) apply(f *blueprint.Field) error {
 	if s.has(aspectPresence) {
@@ -216,7 +212,7 @@ func (s said) applyRange(f *blueprint.Field) error {
 		}
 		return nil
 	}
-	if !numeric(f.Type) {
+	if !f.IsNumeric() {
 		return fmt.Errorf("%s is not a number, so it has no range", f.Name)
 	}
 	if t, found := s[aspectMin]; found {
@@ -254,9 +250,7 @@ func (s said) applyLength(f *blueprint.Field) error {
 
 func setDefault(f *blueprint.Field, text string) error {
 	number, err := strconv.ParseFloat(text, 64)
-	inRange := err == nil && math.Abs(number) < 1e15 &&
-		(f.Min == nil || number > f.Min.Value || number == f.Min.Value && !f.Min.Exclusive) &&
-		(f.Max == nil || number < f.Max.Value || number == f.Max.Value && !f.Max.Exclusive)
+	inRange := err == nil && math.Abs(number) < 1e15 && f.InRange(number)
 	truth, isTruth := lookup("truth", strings.ToLower(text))
 	value := slices.IndexFunc(f.Values, func(v string) bool { return blueprint.Snake(v) == blueprint.Snake(text) })
 	length := utf8.RuneCountInString(text)

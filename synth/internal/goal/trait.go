@@ -73,7 +73,7 @@ func (p *parser) fieldTraits(mem *member) {
 // otherUnit accepts "in furlongs" after the name of a number.
 func (p *parser) otherUnit(mem *member) bool {
 	kind, _ := fieldKind(mem.noun)
-	return numeric(blueprint.Type(kind)) && p.try(func() bool {
+	return blueprint.Type(kind).IsNumeric() && p.try(func() bool {
 		if !p.word("in") || p.sees("provable", "stack word", "thing") {
 			return false
 		}

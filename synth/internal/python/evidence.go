@@ -51,10 +51,6 @@ var technologyEvidence = map[string][]task.Evidence{
 	"openapi":      {serviceTest("openapi_document_lists_the_routes")},
 }
 
-var operationTests = map[blueprint.Operation]string{
-	blueprint.Create: "create", blueprint.List: "list", blueprint.Read: "read", blueprint.Update: "update", blueprint.Delete: "delete",
-}
-
 // Evidence names what the battery must observe for the need to hold, or says why the project cannot show it.
 func (p *Project) Evidence(need blueprint.Need) ([]task.Evidence, error) {
 	switch need.Kind {
@@ -117,7 +113,7 @@ func (e *entity) testsOf(need blueprint.Need) []string {
 	case blueprint.NeedRules:
 		return []string{"refuses_a_duplicate", "refuses_a_broken_rule", "patch_refuses_a_broken_rule", "table_declares"}
 	case blueprint.NeedOperation:
-		return []string{operationTests[blueprint.Operation(need.Name)]}
+		return []string{need.Name} // each operation's test has its name
 	case blueprint.NeedNoOperation:
 		return []string{when(!e.Serves(blueprint.Operation(need.Name)), "operation_is_not_served")}
 	case blueprint.NeedValidation:

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/base64"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -104,11 +103,10 @@ func (f *field) InputType() string { return f.orNone(cmp.Or(f.Alias, pythonTypes
 // DocumentedType is InputType with what a client needs to make a first valid row: where a reference points, and an
 // example for a field that is compared with another.
 func (f *field) DocumentedType() string {
-	isCompared := slices.ContainsFunc(f.Owner.Comparisons, func(c blueprint.Comparison) bool { return c.Left == f.Name || c.Right == f.Name })
 	switch {
 	case f.Target != nil:
 		return "Annotated[" + f.InputType() + ", " + call("refers_to", literal(f.Target.Owner.Path()), literal(f.Target.Name)) + "]"
-	case isCompared && len(f.Owner.Samples) > 0:
+	case f.Owner.Compares(f.Name) && len(f.Owner.Samples) > 0:
 		return "Annotated[" + f.InputType() + ", Field(examples=[" + literal(f.Owner.Samples[0][f.Name]) + "])]"
 	}
 	return f.InputType()

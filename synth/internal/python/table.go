@@ -28,8 +28,7 @@ func (f *field) StoredType() string { return f.orNone(pythonTypes[f.Type].stored
 
 // ColumnArgs returns the arguments of mapped_column, which are none if the annotation says it all.
 func (f *field) ColumnArgs() []string {
-	isSimpleReference := f.Target != nil && len(f.link()) == 1
-	keyInOrder := slices.Equal(f.Owner.Keys, filter(f.Owner.Fields, func(other *field) bool { return other.IsKey }))
+	isSimpleReference := f.Target != nil && len(f.Owner.LinkOf(f.Field)) == 1
 	args := []string{when(sqlName(f.Column) != literal(f.Attr), sqlName(f.Column)), f.columnType()}
 	if isSimpleReference {
 		args = append(args, call("sa.ForeignKey", f.Target.address(), f.onDeleteArg()))
@@ -38,7 +37,7 @@ func (f *field) ColumnArgs() []string {
 		args = append(args, call("sa.Computed", literal(strings.ReplaceAll(f.Expression, ":", `\:`)))) // a bare colon starts a parameter
 	}
 	return present(append(args,
-		when(f.IsKey && keyInOrder, "primary_key=True"),
+		when(f.IsKey && f.Owner.keyInOrder(), "primary_key=True"),
 		when(f.IsKey && f.Type == blueprint.Integer && len(f.Owner.Keys) == 1 && f.Auto == "", "autoincrement=False"),
 		when(f.Optional && f.Type == blueprint.JSON, "nullable=True"),
 		when(f.isTimestamp(), "default=utc_now"),
@@ -88,12 +87,6 @@ func (f *field) serverDefault() string {
 	}
 }
 
-// link returns the reference that the field is part of.
-func (f *field) link() blueprint.Link {
-	links := f.Owner.Links()
-	return links[slices.IndexFunc(links, func(l blueprint.Link) bool { return slices.Contains(l, f.Field) })]
-}
-
 // address names the column as the target of a foreign key.
 func (f *field) address() string {
 	if strings.Contains(f.Owner.Table+f.Column, ".") {
@@ -116,9 +109,14 @@ func (e *entity) columns(names []string) string {
 	return literals(columns)
 }
 
+// keyInOrder reports whether the key has its fields in the table's order, which is the one that primary_key=True gives.
+func (e *entity) keyInOrder() bool {
+	return slices.Equal(e.Keys, filter(e.Fields, func(f *field) bool { return f.IsKey }))
+}
+
 func (e *entity) tableArgs() []string {
 	var args []string
-	if !slices.Equal(e.Keys, filter(e.Fields, func(f *field) bool { return f.IsKey })) {
+	if !e.keyInOrder() {
 		args = append(args, call("sa.PrimaryKeyConstraint", e.columns(e.Key)))
 	}
 	indexes := slices.Clone(e.Indexes)

@@ -128,13 +128,12 @@ func (c *Cases) addDefaults(w writer) {
 		}
 		changes := w.valid(Row{f.Name: value})
 		delete(changes, f.Name)
-		isCompared := slices.ContainsFunc(w.Comparisons, func(c blueprint.Comparison) bool { return c.Left == f.Name || c.Right == f.Name })
 		switch found := (Case{f.Name, value, changes}); {
 		case !f.DefaultNow && changes != nil:
 			c.Defaults = append(c.Defaults, found)
 		case !f.DefaultNow:
 			c.Declared = append(c.Declared, found)
-		case changes != nil && (f.Type != blueprint.Time || !isCompared): // no time of day is always after the present one
+		case changes != nil && (f.Type != blueprint.Time || !w.Compares(f.Name)): // no time of day is always after the present one
 			c.DefaultsNow = append(c.DefaultsNow, found)
 		}
 	}

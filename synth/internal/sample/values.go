@@ -41,22 +41,17 @@ func admits(f *blueprint.Field, value any) bool {
 	case nil:
 		return f.Optional
 	case int64:
-		return inRange(f, float64(v))
+		return f.InRange(float64(v))
 	case float64:
 		if f.Type == blueprint.Decimal && (math.Abs(v) >= math.Pow10(f.Digits()-f.Scale) || v != round(v, f.Scale)) {
 			return false
 		}
-		return inRange(f, v)
+		return f.InRange(v)
 	case string:
 		length := utf8.RuneCountInString(v)
 		return length >= f.MinLength && (f.MaxLength == 0 || length <= f.MaxLength) && (f.Type != blueprint.Enum || slices.Contains(f.Values, v))
 	}
 	return true
-}
-
-func inRange(f *blueprint.Field, v float64) bool {
-	return (f.Min == nil || v > f.Min.Value || v == f.Min.Value && !f.Min.Exclusive) &&
-		(f.Max == nil || v < f.Max.Value || v == f.Max.Value && !f.Max.Exclusive)
 }
 
 func round(v float64, places int) float64 {

@@ -162,8 +162,7 @@ func (e *entity) naturalKey() []string {
 // automateKey lets the database number a sole integer key, unless its value is another row's or is limited.
 func (e *entity) automateKey() {
 	f := e.Field(e.Key[0])
-	admitsOne := f.Min == nil || f.Min.Value < 1 || f.Min.Value == 1 && !f.Min.Exclusive
-	if len(e.Key) == 1 && f.Type == blueprint.Integer && f.Reference == nil && admitsOne && f.Max == nil {
+	if len(e.Key) == 1 && f.Type == blueprint.Integer && f.Reference == nil && f.InRange(1) && f.Max == nil {
 		f.Auto, f.Min = blueprint.AutoID, nil
 	}
 	for _, name := range e.counters {

@@ -70,7 +70,7 @@ func (s *schema) implied(e *entity, key foreignKey, target *entity, to []string)
 			continue
 		}
 		parent := s.named(held.Entity)
-		optional := slices.ContainsFunc(e.together(e.field(column)), func(f *blueprint.Field) bool { return f.Optional })
+		optional := slices.ContainsFunc(e.LinkOf(e.field(column)), func(f *blueprint.Field) bool { return f.Optional })
 		if optional || len(key.from) > 1 || !slices.ContainsFunc(parent.source.foreignKeys, func(next foreignKey) bool {
 			return sameName(next.table, key.table) && next.onDelete == key.onDelete && slices.Equal(parent.names(next.from), []string{held.Field})
 		}) {
@@ -100,18 +100,6 @@ func (e *entity) onDelete(key foreignKey) blueprint.OnDelete {
 		}
 	}
 	return blueprint.SetNull
-}
-
-// together returns the fields that form one reference with f, itself among them.
-func (e *entity) together(f *blueprint.Field) []*blueprint.Field {
-	var fields []*blueprint.Field
-	for i := range e.Fields {
-		other := &e.Fields[i]
-		if other == f || f.Reference.Group > 0 && other.Reference != nil && other.Reference.Group == f.Reference.Group {
-			fields = append(fields, other)
-		}
-	}
-	return fields
 }
 
 // alignReferences gives each referring field the type of the field at the end of its chain of references.
@@ -178,7 +166,7 @@ func (s *schema) weakestLink(cycle []string) (owner *entity, fields []*blueprint
 			if f.Optional || f.Reference == nil || f.Reference.Entity != next {
 				continue
 			}
-			weakness, link := 0, e.together(f)
+			weakness, link := 0, e.LinkOf(f)
 			if !slices.ContainsFunc(link, e.inKey) {
 				weakness += 2
 			}

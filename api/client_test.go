@@ -33,14 +33,15 @@ type response struct {
 
 func start(t *testing.T, config api.Config) client {
 	t.Parallel()
-	box, dataDir, silent := testkit.Sandbox(t), t.TempDir(), slog.New(slog.DiscardHandler)
+	battery, dataDir, silent := testkit.Battery(t), t.TempDir(), slog.New(slog.DiscardHandler)
 	config.Redactor, config.Version = redact.New(config.Keys...), "1.2.3"
+	battery.Redactor = config.Redactor
 	if config.Log == nil {
 		config.Log = silent
 	}
 	var err error
 	config.Engine, err = engine.Open(t.Context(), engine.Config{
-		DataDir: dataDir, Sandbox: box, Python: testkit.Python(t, box), Redactor: config.Redactor, Log: silent,
+		DataDir: dataDir, Battery: battery, Log: silent,
 	})
 	require.NoError(t, err)
 	require.NoError(t, config.Engine.StartWorkers(t.Context(), 1, silent))

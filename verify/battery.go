@@ -6,14 +6,17 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
 
+	"forge/internal/advisories"
 	"forge/internal/redact"
 	"forge/internal/task"
 	"forge/internal/toolchain"
 	"forge/sandbox"
+	"forge/verify/internal/browser"
 	"forge/workspaces"
 )
 
@@ -23,36 +26,56 @@ var checks = []check{
 	webCheck, browserCheck, secretsCheck, vulnerabilitiesCheck, requirementsCheck,
 }
 
-// maxFindings keeps a report readable and small; a note gives the number left out.
-const maxFindings = 100
-
-// check is one of the ten. Faults of the project are findings; an error means that the check could not be made.
+// check is one of the ten. Faults of the project are findings; an error means that the check could not be made, or
+// only in part.
 type check struct {
 	name task.CheckName
-	run  func(context.Context, *Run) (result, error)
+	// runsCode says that it installs or runs the project's code, and so is left out by NoRun.
+	runsCode bool
+	run      func(context.Context, *Run) (result, error)
 }
 
-// result is what a check observed. It passes unless a finding is an error.
+// result is what a check observed. It passes unless a finding blocks.
 type result struct {
 	toolchain.Outcome
-	summary       string
-	notes         []string
-	evidence      []task.Evidence
-	notApplicable bool
+	// summary is for when no finding blocks. Failure, if set, is for when one does.
+	summary, failure string
+	evidence         []task.Evidence
+	artifacts        []string
+	notApplicable    bool
 }
 
-// Battery is what the checks of one project work with.
+// Battery is what the checks work with.
 type Battery struct {
-	Sandbox  *sandbox.Sandbox
-	Python   toolchain.Kit
-	Redactor redact.Redactor
+	Sandbox    *sandbox.Sandbox
+	Tools      *toolchain.Set
+	Redactor   redact.Redactor
+	Advisories advisories.Database
+	// Chromium is the browser's name or path, or empty for the first on PATH.
+	Chromium string
 }
 
-// Run is the battery at work on one snapshot of a project. The project's own folder is never run or changed.
+// Versions returns the version of each toolchain that is there, and the path of Chromium.
+func (b Battery) Versions(ctx context.Context) map[string]string {
+	versions := b.Tools.Versions(ctx)
+	if program, err := browser.Find(b.Chromium); err == nil {
+		versions["chromium"] = program
+	}
+	return versions
+}
+
+// Run is the battery at work on one project. The project's own folder is never run or changed.
 type Run struct {
 	battery Battery
+	options Options
 	scratch workspaces.Folder
-	project *project
+	files   *selection
+	policy  policy
+
+	// These are done once, by the first check that needs them.
+	scan     func() *scan
+	project  func() *toolchain.Project
+	prepared func() (toolchain.Outcome, error)
 
 	mu       sync.Mutex
 	ledger   []task.Entry
@@ -60,24 +83,46 @@ type Run struct {
 	observed map[task.Evidence]bool
 }
 
-// Begin takes a snapshot of the folder, to be held against the ledger.
-func (b Battery) Begin(folder workspaces.Folder, ledger []task.Entry) (*Run, error) {
+// Begin lists the folder's files and, unless nothing is to run, takes a snapshot of them. The run's work ends with ctx.
+func (b Battery) Begin(ctx context.Context, folder workspaces.Folder, options Options) (_ *Run, err error) {
 	dir, err := os.MkdirTemp("", "forge-verify-")
 	if err != nil {
 		return nil, err
 	}
-	run := &Run{
-		battery: b, scratch: workspaces.Folder(dir), ledger: slices.Clone(ledger),
+	if options.Progress == nil {
+		options.Progress = func(string) {}
+	}
+	r := &Run{
+		battery: b, options: options, scratch: workspaces.Folder(dir), ledger: slices.Clone(options.Ledger),
 		done: map[task.CheckName]task.Check{}, observed: map[task.Evidence]bool{},
 	}
-	if run.project, err = snapshot(folder, run.folder("snapshot")); err != nil {
-		return nil, errors.Join(err, run.Close())
+	if r.files, err = r.selectFiles(ctx, folder); err == nil {
+		r.policy, err = newPolicy(options, r.files)
 	}
-	return run, nil
+	if err != nil {
+		return nil, errors.Join(err, r.Close())
+	}
+	r.scan = sync.OnceValue(func() *scan { return r.scanFiles(ctx) })
+	r.project = sync.OnceValue(func() *toolchain.Project { return r.detect(ctx) })
+	r.prepared = sync.OnceValues(func() (toolchain.Outcome, error) { return r.prepare(ctx) })
+	return r, nil
 }
 
 // Close deletes the snapshot and all that the checks left behind.
 func (r *Run) Close() error { return r.scratch.Destroy() }
+
+// TreeSHA256 returns the hash of the files under check.
+func (r *Run) TreeSHA256() string { return r.files.sha256() }
+
+// CheckAll makes all ten checks, and returns the report.
+func (r *Run) CheckAll(ctx context.Context) (task.Report, error) {
+	names := CheckNames()
+	_, err := r.Check(ctx, names[:len(names)-1]...)
+	if err == nil {
+		_, err = r.Check(ctx, task.Requirements)
+	}
+	return r.Report(), err
+}
 
 // Check makes the named checks side by side, and returns their results. Requirements judges what the others observed,
 // so it belongs in a later call. The only error is the end of ctx.
@@ -104,7 +149,7 @@ func (r *Run) Report() task.Report {
 		}
 		all[i] = made
 	}
-	return task.NewReport(r.project.sha256, all)
+	return task.NewReport(r.files.sha256(), all)
 }
 
 // Ledger returns the ledger, settled once the requirements check has been made.
@@ -115,77 +160,52 @@ func (r *Run) Ledger() []task.Entry {
 }
 
 func (r *Run) make(ctx context.Context, c check) task.Check {
+	switch {
+	case !r.options.wants(c.name):
+		return r.record(r.present(c.name, task.CheckSkipped, result{summary: "left out"}), nil)
+	case c.runsCode && r.options.NoRun:
+		return r.record(r.present(c.name, task.CheckSkipped, result{summary: "left out, since no code is run"}), nil)
+	}
 	started := time.Now()
-	got, err := c.run(ctx, r)
+	got, err := observe(ctx, c, r)
+	if err != nil && task.CodeOf(err) != task.ToolMissing {
+		got.Findings = append(got.Findings, task.Fault("check-broke", "", 0, "the check could not be made: "+err.Error()))
+	}
+	r.policy.apply(c.name, &got)
 	status := task.CheckOK
-	switch install, notInstalled := errors.AsType[*toolchain.InstallError](err); {
-	case notInstalled:
-		status, got.summary = task.CheckFailed, install.What+" did not install"
-		got.Findings = append(got.Findings, fault("install-failed", "requirements.txt", 1, install.Output))
-	case task.CodeOf(err) == task.ToolMissing:
-		status, got.summary = task.CheckUnavailable, err.Error()
-	case err != nil:
-		status, got.summary = task.CheckFailed, "the check could not be made"
-		got.Findings = append(got.Findings, fault("check-broke", "", 0, err.Error()))
-	case countErrors(got.Findings) > 0:
+	switch {
+	case slices.ContainsFunc(got.Findings, isBlocking):
 		status = task.CheckFailed
+		if task.CodeOf(err) == task.ToolMissing {
+			got.Notes = append(got.Notes, err.Error())
+		}
+	case err != nil:
+		status, got.summary = task.CheckUnavailable, err.Error()
 	case got.notApplicable:
 		status = task.CheckNotApplicable
 	}
 	made := r.present(c.name, status, got)
 	made.DurationMS = time.Since(started).Milliseconds()
+	return r.record(made, got.evidence)
+}
 
+// observe turns a panic into an error: no project's files may end a server.
+func observe(ctx context.Context, c check, r *Run) (_ result, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("a fault in Forge: %v\n%.1500s", cause, debug.Stack())
+		}
+	}()
+	return c.run(ctx, r)
+}
+
+func (r *Run) record(made task.Check, evidence []task.Evidence) task.Check {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.done[c.name] = made
-	r.observed[task.CheckPassed(c.name)] = status == task.CheckOK
-	for _, evidence := range got.evidence {
-		r.observed[evidence] = true
+	r.done[made.Name] = made
+	r.observed[task.CheckPassed(made.Name)] = made.Status == task.CheckOK
+	for _, seen := range evidence {
+		r.observed[seen] = true
 	}
 	return made
-}
-
-// present makes a result fit to show: bounded, redacted, and with no nil list.
-func (r *Run) present(name task.CheckName, status task.CheckStatus, got result) task.Check {
-	made := task.Check{
-		Name: name, Status: status, Summary: r.battery.Redactor.String(got.summary),
-		Commands: append([]task.CommandRun{}, got.Commands...),
-		Notes:    append([]string{}, got.notes...),
-		Findings: append([]task.Finding{}, got.Findings[:min(len(got.Findings), maxFindings)]...),
-	}
-	for i := range made.Findings {
-		made.Findings[i].Message = r.battery.Redactor.String(made.Findings[i].Message)
-	}
-	if more := len(got.Findings) - maxFindings; more > 0 {
-		made.Notes = append(made.Notes, plural(more, "more finding")+" not listed")
-	}
-	return made
-}
-
-func fault(rule, file string, line int, message string) task.Finding {
-	return task.Finding{Rule: rule, Severity: task.SeverityError, File: file, Line: line, Message: message}
-}
-
-func countErrors(findings []task.Finding) (n int) {
-	for _, finding := range findings {
-		if finding.Severity == task.SeverityError {
-			n++
-		}
-	}
-	return n
-}
-
-// summarize counts the errors among findings, or gives clean if there are none.
-func summarize(findings []task.Finding, clean string) string {
-	if n := countErrors(findings); n > 0 {
-		return plural(n, "error")
-	}
-	return clean
-}
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

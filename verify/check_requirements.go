@@ -14,16 +14,17 @@ var requirementsCheck = check{name: task.Requirements, run: func(_ context.Conte
 	if len(r.ledger) == 0 {
 		return result{summary: "no ledger", notApplicable: true}, nil
 	}
-	for _, file := range r.project.files {
+	for _, file := range r.files.Files {
 		r.observed[task.FileExists(file.Path)] = file.Size > 0
 	}
 	for i, entry := range r.ledger {
 		r.ledger[i] = settle(entry, r.observed)
 		if entry := r.ledger[i]; entry.Status != task.EntryProven {
-			got.Findings = append(got.Findings, fault("unmet", "", 0, fmt.Sprintf("%q: %s", entry.Text, entry.Reason)))
+			got.Findings = append(got.Findings, task.Fault("unmet", "", 0, fmt.Sprintf("%q: %s", entry.Text, entry.Reason)))
 		}
 	}
 	got.summary = fmt.Sprintf("%d of %d proven", len(r.ledger)-len(got.Findings), len(r.ledger))
+	got.failure = got.summary
 	return got, nil
 }}
 

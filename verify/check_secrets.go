@@ -4,12 +4,15 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"sync"
+	"sync/atomic"
 	"weak"
 
 	"github.com/zricethezav/gitleaks/v8/detect"
 
 	"forge/internal/task"
+	"forge/internal/text"
 )
 
 // lastDetector is shared by checks that overlap, and collected after them: its compiled rules take memory that an idle
@@ -27,30 +30,46 @@ func detector() (*detect.Detector, error) {
 	}
 	built, err := detect.NewDetectorDefaultConfig()
 	if err == nil {
-		built.IgnoreGitleaksAllow = true // the code under check does not get to excuse itself
+		built.IgnoreGitleaksAllow = true // whether the code may excuse itself is for each run to say
 		lastDetector.Pointer = weak.Make(built)
 	}
 	return built, err
 }
 
-var secretsCheck = check{name: task.Secrets, run: func(ctx context.Context, r *Run) (got result, err error) {
+var secretsCheck = check{name: task.Secrets, run: func(ctx context.Context, r *Run) (got result, _ error) {
 	scanner, err := detector()
 	if err != nil {
 		return got, err
 	}
-	scanned := 0
-	err = r.project.eachText(func(string) bool { return true }, func(path string, data []byte) error {
-		scanned++
-		leaks := scanner.DetectContext(ctx, detect.Fragment{Raw: string(data), FilePath: path, StartLine: 1}) //nolint:staticcheck // v8 takes no other type
-		for _, leak := range leaks {
-			got.Findings = append(got.Findings, fault(leak.RuleID, path, leak.StartLine, leak.Description))
-		}
-		return nil
+	files := r.files.judged(func(name string) bool { return name != BaselineFile && r.files.isChanged(name) })
+	found := make([][]task.Finding, len(files))
+	var left omissions
+	var read atomic.Int64
+	r.files.eachText(ctx, files, &left, func(i int, source []byte) {
+		read.Add(1)
+		found[i] = r.leaks(ctx, scanner, files[i].Path, string(source))
 	})
-	slices.SortFunc(got.Findings, func(a, b task.Finding) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Rule, b.Rule))
-	})
-	got.notes, got.notApplicable = r.project.unread, scanned == 0
-	got.summary = summarize(got.Findings, "no credential in "+plural(scanned, "file"))
-	return got, err
+	got.Findings, got.Notes = slices.Concat(found...), left.notes()
+	got.notApplicable = read.Load() == 0 && r.files.changed == nil
+	got.summary = text.Count(int(read.Load()), "file") + " read"
+	return got, nil
 }}
+
+// byLooks are the rules that go by how a text looks, and not by an issuer's own format. Tests are full of such texts.
+var byLooks = text.Words(`generic-api-key private-key jwt curl-auth-header curl-auth-user`)
+
+// leaks describes each secret by its kind alone.
+func (r *Run) leaks(ctx context.Context, scanner *detect.Detector, file, source string) (findings []task.Finding) {
+	for _, leak := range scanner.DetectContext(ctx, detect.Fragment{Raw: source, FilePath: file, StartLine: 1}) { //nolint:staticcheck // v8 takes no other type
+		finding := task.Fault(leak.RuleID, file, leak.StartLine, leak.Description)
+		finding.Fix = "Revoke it, and read its successor from the environment"
+		if !r.options.IsNew && byLooks[leak.RuleID] && (isTest(file) || r.isForeign(file)) {
+			finding.Severity = task.SeverityWarning
+		}
+		if r.options.IsNew || !strings.Contains(leak.Line, "gitleaks:allow") {
+			findings = append(findings, finding)
+		}
+	}
+	slices.SortFunc(findings, func(a, b task.Finding) int { return cmp.Or(a.Line-b.Line, cmp.Compare(a.Rule, b.Rule)) })
+	return findings
+}

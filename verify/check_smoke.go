@@ -1,106 +1,94 @@
 package verify
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"net"
-	"path/filepath"
-	"strconv"
+	"regexp"
 	"strings"
 	"time"
 
 	"forge/internal/task"
+	"forge/internal/text"
 	"forge/internal/toolchain"
 	"forge/sandbox"
-	"forge/verify/internal/probe"
 )
 
 const (
-	serviceLifetime = 5 * time.Minute
-	// portAttempts allows for another process taking the port between its choice and the service's start.
-	portAttempts = 3
+	programTimeout = time.Minute
+	maxEntries     = 8
 )
 
-var smokeCheck = check{name: task.Smoke, run: func(ctx context.Context, r *Run) (got result, err error) {
-	commands, err := toolchain.ReadCommands(r.project.folder)
+var smokeCheck = check{name: task.Smoke, runsCode: true, run: func(ctx context.Context, r *Run) (got result, _ error) {
+	if !r.project().HasCode() && r.options.Commands.Run == "" {
+		return noCode, nil
+	}
+	work, err := r.readyCopy(task.Smoke)
 	if err != nil {
 		return got, err
 	}
-	if commands.Run == "" {
-		return result{}, task.Errorf(task.ToolMissing, "nothing says how to start the project: set commands.run in %s", toolchain.ConfigFile)
+	entries, blocked, missing := r.entries(work)
+	if got.Add(blocked); len(entries) > maxEntries {
+		got.Notes = append(got.Notes, text.Count(len(entries)-maxEntries, "more program")+" not started")
 	}
-	dependencies, err := r.battery.Python.Dependencies()
-	if err != nil {
-		return got, err
-	}
-	folder, err := r.copyFor(task.Smoke)
-	if err != nil {
-		return got, err
-	}
-	command := sandbox.Command{Args: []string{"sh", "-c", commands.Run}, Dir: string(folder), Timeout: serviceLifetime}
-	if err := dependencies.Enter(&command, folder); err != nil {
-		return got, err
-	}
-	for attempt := 1; ; attempt++ {
-		seen, ended, err := probeService(ctx, r.battery.Sandbox, command)
+	var summaries []string
+	for _, entry := range entries[:min(len(entries), maxEntries)] {
+		try := r.tryProgram
+		if entry.Kind == toolchain.Service {
+			try = r.tryService
+		}
+		tried, err := try(ctx, entry)
 		if err != nil {
 			return got, err
 		}
-		if attempt == portAttempts || !strings.Contains(strings.ToLower(ended.Stderr), "address already in use") {
-			return smokeResult(commands.Run, seen, ended), nil
-		}
+		got.Add(tried.Outcome)
+		got.evidence, summaries = append(got.evidence, tried.evidence...), append(summaries, tried.summary)
 	}
+	got.notApplicable = len(entries) == 0
+	got.summary = cmp.Or(strings.Join(summaries, "; "), "nothing to start was found; commands.run in "+toolchain.ConfigFile+" can name it")
+	return got, missing
 }}
 
-// probeService starts the service, calls it and stops it.
-func probeService(ctx context.Context, box *sandbox.Sandbox, command sandbox.Command) (probe.Result, sandbox.Result, error) {
-	port, err := freePort()
-	if err != nil {
-		return probe.Result{}, sandbox.Result{}, err
-	}
-	command.Env = []string{"PYTHONPATH=", "PORT=" + strconv.Itoa(port), "DATABASE_PATH=" + filepath.Join(command.Dir, "smoke.db")}
-	service, err := box.Start(ctx, command)
-	if err != nil {
-		return probe.Result{}, sandbox.Result{}, err
-	}
-	seen := probe.Service(ctx, probe.Target{
-		Dial:   func(ctx context.Context) (net.Conn, error) { return service.Dial(ctx, port) },
-		Exited: service.Done(),
-	})
-	return seen, service.Stop(), context.Cause(ctx)
+var (
+	usage = regexp.MustCompile(`(?im)^\W*usage\b`)
+	crash = regexp.MustCompile(`(?m)^Traceback \(most recent|^panic: |^\s+at .*:\d+:\d+\)?$`)
+)
+
+// explainsItself reports whether a program ended by saying how it is used, whatever its exit code.
+func explainsItself(ended sandbox.Result) bool {
+	output := ended.Stdout + "\n" + ended.Stderr
+	return !ended.TimedOut && ended.LimitHit == "" && usage.MatchString(output) && !crash.MatchString(output)
 }
 
-func smokeResult(line string, seen probe.Result, ended sandbox.Result) (got result) {
-	got.Commands = []task.CommandRun{{Command: line}}
-	if seen.Exited {
-		// Otherwise the code tells only of the signal that Forge stopped it with.
-		got.Commands[0].ExitCode = ended.ExitCode
+// tryProgram imports a library. It asks a CLI for help, and if it takes no such flag runs it with no arguments.
+func (r *Run) tryProgram(ctx context.Context, entry toolchain.Entry) (got result, _ error) {
+	attempts := []string{" --help", ""}
+	if got.summary = entry.Shown + " runs"; entry.Kind == toolchain.Library {
+		attempts, got.summary = attempts[1:], "the library imports"
 	}
-	for _, failure := range seen.Failures {
-		got.Findings = append(got.Findings, fault(failure.Rule, toolchain.ConfigFile, 1, failure.Message))
+	var ended sandbox.Result
+	for _, arguments := range attempts {
+		command := entry.Command
+		command.Args, command.Timeout = []string{"sh", "-c", entry.Line + arguments}, programTimeout
+		var err error
+		if ended, err = r.battery.Sandbox.Run(ctx, command); err != nil {
+			return got, err
+		}
+		got.Commands = append(got.Commands, task.CommandRun{Command: entry.Shown + arguments, ExitCode: ended.ExitCode})
+		if ended.ExitCode == 0 || entry.Kind == toolchain.CLI && explainsItself(ended) {
+			return got, nil
+		} else if ended.TimedOut {
+			break
+		}
 	}
-	if ended.LimitHit != "" {
-		got.Findings = append(got.Findings, fault("limit", toolchain.ConfigFile, 1, "the service reached the sandbox's limit on "+ended.LimitHit))
+	rule, what := "crash", fmt.Sprintf("exited with %d", ended.ExitCode)
+	if ended.TimedOut {
+		rule, what = "hang", fmt.Sprintf(`did not end within %s; if it is a service, set kind = "service" under [verify]`, programTimeout)
 	}
-	if len(got.Findings) > 0 {
-		got.Findings[0].Message += "\nThe service's log ends:\n" + toolchain.OutputTail(ended)
+	finding := task.Fault(rule, entry.File, 1, entry.Shown+" "+what+"\n"+r.project().WithoutCopies(toolchain.OutputTail(ended)))
+	if file, line, found := entry.Locate(ended.Stderr); found {
+		finding.File, finding.Line = file, line
 	}
-	for _, route := range seen.Answered {
-		got.evidence = append(got.evidence, task.RouteAnswered(route.Method, route.Path))
-	}
-	if len(seen.Refused) > 0 {
-		got.notes = append(got.notes, "answered the probe's made-up input only with refusals: "+probe.Describe(seen.Refused))
-	}
-	got.summary = summarize(got.Findings, fmt.Sprintf("booted; %s to %s, no 5xx",
-		plural(seen.Calls, "call"), plural(len(seen.Answered)+len(seen.Refused), "operation")))
-	return got
-}
-
-func freePort() (int, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return 0, err
-	}
-	defer listener.Close()
-	return listener.Addr().(*net.TCPAddr).Port, nil
+	got.Findings = []task.Finding{finding}
+	return got, nil
 }

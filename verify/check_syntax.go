@@ -2,50 +2,33 @@ package verify
 
 import (
 	"context"
+	"slices"
 
+	"forge/internal/syntax"
 	"forge/internal/task"
-	"forge/verify/internal/rules"
+	"forge/internal/text"
 )
 
 var syntaxCheck = check{name: task.Syntax, run: func(ctx context.Context, r *Run) (got result, err error) {
-	got.notes = r.project.unread
-	paths := r.project.named(".py")
-	if len(paths) == 0 {
-		got.summary = "there is no Python source"
-		got.Findings = []task.Finding{fault("no-source", "", 0, got.summary)}
-		return got, nil
+	scan := r.scan()
+	var python []string
+	for _, source := range scan.sources {
+		if source.wasRead && source.Language == syntax.Python && r.files.isChanged(source.Path) {
+			python = append(python, source.Path)
+		}
 	}
-	folder, err := r.copyFor(task.Syntax)
-	if err != nil {
-		return got, err
+	if len(python) > 0 {
+		got.Outcome, err = r.battery.Tools.Python.Compile(ctx, r.files.Folder, python)
 	}
-	if got.Outcome, err = r.battery.Python.Compile(ctx, folder, paths); err != nil {
-		return got, err
+	findings, read := scan.findings(task.Syntax)
+	got.Findings = slices.Concat(got.Findings, findings, unresolvedImports(r.files, scan.sources))
+	got.Notes = slices.Concat(scan.unread.notes(), scan.unvalidated.notes())
+	got.summary = text.Count(read, "source file") + " read"
+	if pages := len(r.pageFiles()); read == 0 && pages > 0 {
+		got.summary = "no code but " + text.Count(pages, "page") + ", which the web check parses"
+	} else if read == 0 {
+		got.failure = "there is no source"
+		got.Findings = append(got.Findings, task.Fault("no-source", "", 0, "there is no Python, Go, JavaScript, TypeScript or HTML"))
 	}
-	files, err := r.project.python()
-	if err != nil {
-		return got, err
-	}
-	own := r.project.modules()
-	for _, file := range files {
-		got.Findings = append(got.Findings, unresolvedImports(own, file)...)
-		got.Findings = append(got.Findings, rules.Apply(rules.Placeholders, file.path, file.Python)...)
-	}
-	got.summary = summarize(got.Findings, plural(len(paths), "Python file")+" compiled")
-	return got, nil
+	return got, err
 }}
-
-func unresolvedImports(own modules, file pythonFile) []task.Finding {
-	var findings []task.Finding
-	for i, imported := range file.Imports {
-		if i > 0 && imported.Name != "" && file.Imports[i-1].Node == imported.Node {
-			continue // a further name from the same module
-		}
-		// An import under `try` is expected to fail at times.
-		target, local := own.locate(file.path, imported)
-		if local && target != "." && !own[target] && imported.Node.Enclosing("try_statement") == nil {
-			findings = append(findings, fault("unresolved-import", file.path, imported.Node.Line, "the project has no module "+imported.Module))
-		}
-	}
-	return findings
-}

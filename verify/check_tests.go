@@ -5,25 +5,20 @@ import (
 	"fmt"
 
 	"forge/internal/task"
+	"forge/internal/text"
 	"forge/internal/toolchain"
 )
 
-var testsCheck = check{name: task.Tests, run: func(ctx context.Context, r *Run) (got result, err error) {
-	if !r.project.hasPython() {
-		return noSource, nil
+var testsCheck = check{name: task.Tests, runsCode: true, run: func(ctx context.Context, r *Run) (got result, _ error) {
+	if !r.project().HasCode() && r.options.Commands.Test == "" {
+		return noCode, nil
 	}
-	dependencies, err := r.battery.Python.Dependencies()
-	if err != nil {
-		return got, err
-	}
-	folder, err := r.copyFor(task.Tests)
+	work, err := r.readyCopy(task.Tests)
 	if err != nil {
 		return got, err
 	}
 	var cases []toolchain.TestCase
-	if got.Outcome, cases, err = dependencies.Test(ctx, folder); err != nil {
-		return got, err
-	}
+	got.Outcome, cases, err = r.project().Test(ctx, work)
 	count, worst := map[toolchain.TestStatus]int{}, map[string]toolchain.TestStatus{}
 	for _, c := range cases {
 		count[c.Status]++
@@ -36,16 +31,15 @@ var testsCheck = check{name: task.Tests, run: func(ctx context.Context, r *Run) 
 	}
 	switch {
 	case count[toolchain.TestFailed] > 0:
-		got.summary = fmt.Sprintf("%d of %d failed", count[toolchain.TestFailed], len(cases))
+		got.failure = fmt.Sprintf("%d of %d failed", count[toolchain.TestFailed], len(cases))
 	case len(cases) == count[toolchain.TestSkipped]:
-		got.summary = "no test was seen to run"
-	case len(got.Findings) > 0:
-		got.summary = "the run did not end well"
+		got.failure = "no test was seen to run"
 	default:
-		got.summary = plural(count[toolchain.TestPassed], "test") + " passed"
+		got.failure = "the run did not end well"
 	}
+	got.summary = text.Count(count[toolchain.TestPassed], "test") + " passed"
 	if skipped := count[toolchain.TestSkipped]; skipped > 0 {
-		got.notes = append(got.notes, plural(skipped, "test")+" skipped")
+		got.Notes = append(got.Notes, text.Count(skipped, "test")+" skipped")
 	}
-	return got, nil
+	return got, err
 }}

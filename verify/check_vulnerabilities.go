@@ -1,25 +1,78 @@
 package verify
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"slices"
+	"strings"
+	"time"
 
+	"forge/internal/advisories"
 	"forge/internal/task"
-	"forge/verify/internal/rules"
+	"forge/internal/text"
 )
 
 var vulnerabilitiesCheck = check{name: task.Vulnerabilities, run: func(_ context.Context, r *Run) (got result, err error) {
-	if !r.project.hasPython() {
-		return noSource, nil
+	scan := r.scan()
+	findings, read := scan.findings(task.Vulnerabilities)
+	got.Findings, got.Notes = findings, slices.Concat(scan.unread.notes(), scan.unruled.notes())
+	got.summary = text.Count(read, "source file") + " read"
+	dependencies := r.dependencies(&got)
+	for _, ecosystem := range advisories.Ecosystems {
+		if pins := dependencies[ecosystem]; len(pins) > 0 {
+			err = errors.Join(err, r.matchAdvisories(&got, ecosystem, pins))
+		}
 	}
-	files, err := r.project.python()
-	if err != nil {
-		return got, err
+	if len(dependencies) == 0 {
+		got.Notes = append(got.Notes, "advisories were not checked: no dependency is declared")
 	}
-	for _, file := range files {
-		got.Findings = append(got.Findings, rules.Apply(rules.Vulnerabilities, file.path, file.Python)...)
-	}
-	got.notes = append(slices.Clone(r.project.unread), "dependencies were not checked against advisories")
-	got.summary = summarize(got.Findings, "no dangerous pattern in "+plural(len(files), "file"))
-	return got, nil
+	got.notApplicable = read == 0 && len(dependencies) == 0
+	return got, err
 }}
+
+func (r *Run) dependencies(got *result) map[advisories.Ecosystem][]advisories.Pin {
+	all := map[advisories.Ecosystem][]advisories.Pin{}
+	for _, file := range r.files.judged(func(name string) bool { return advisories.EcosystemOf(name) != "" && !r.isForeign(name) }) {
+		source, err := r.files.Folder.Text(file.Path)
+		pins, readErr := advisories.Pins(file.Path, source)
+		if err = cmp.Or(err, readErr); err != nil {
+			got.Notes = append(got.Notes, fmt.Sprintf("advisories were not checked for %s, which cannot be read: %.200v", file.Path, err))
+		} else if ecosystem := advisories.EcosystemOf(file.Path); len(pins) > 0 {
+			all[ecosystem] = append(all[ecosystem], pins...)
+		}
+	}
+	return all
+}
+
+func (r *Run) matchAdvisories(got *result, ecosystem advisories.Ecosystem, all []advisories.Pin) error {
+	const staleAfter = 30 * 24 * time.Hour
+	pins, open := ecosystem.Settle(all)
+	matches, status, err := r.battery.Advisories.Match(ecosystem, pins)
+	if errors.Is(err, advisories.ErrNoCopy) {
+		got.Notes = append(got.Notes, fmt.Sprintf("advisories were not checked for %s packages: there is no local copy; `forge vulndb update` fetches one", ecosystem))
+		return nil
+	} else if err != nil {
+		return task.Errorf(task.ToolMissing, "%v", err)
+	}
+	got.summary += fmt.Sprintf("; %s held against %d advisories", text.Count(len(pins), string(ecosystem)+" package"), status.Advisories)
+	if len(open) > 0 {
+		got.Notes = append(got.Notes, "not pinned, and so not checked against advisories: "+text.Some(open))
+	}
+	if time.Since(status.Newest) > staleAfter {
+		got.Notes = append(got.Notes, fmt.Sprintf("the newest %s advisory in the copy is from %s; `forge vulndb update` renews it", ecosystem, status.Newest.Format(time.DateOnly)))
+	}
+	for _, match := range matches {
+		message := fmt.Sprintf("%s %s: %s", match.Name, match.Version, cmp.Or(match.Summary, "it has a known vulnerability"))
+		if len(match.Aliases) > 0 {
+			message += " (" + strings.Join(match.Aliases, ", ") + ")"
+		}
+		finding := task.Fault(match.ID, match.File, match.Line, message)
+		if finding.Fix = "Replace the package: no later version is known to fix it"; match.Fixed != "" {
+			finding.Fix = "Upgrade to " + match.Fixed + " or later"
+		}
+		got.Findings = append(got.Findings, finding)
+	}
+	return nil
+}

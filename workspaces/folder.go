@@ -13,6 +13,7 @@ import (
 
 	"forge/internal/scratch"
 	"forge/internal/task"
+	"forge/internal/text"
 )
 
 // Folder is the path of a folder whose contents are untrusted. Its methods take slash-separated names, never leave the
@@ -42,6 +43,24 @@ func (f Folder) Read(name string, limit int64) ([]byte, error) {
 	}
 	return data, err
 }
+
+// Text returns the text of a file that holds settings, decoded. It may have up to 64 MiB, as lock files do.
+func (f Folder) Text(name string) (string, error) {
+	data, err := f.Read(name, 64<<20)
+	return string(text.Decode(data)), err
+}
+
+// Has reports whether there is a regular file of this name.
+func (f Folder) Has(name string) bool {
+	file, err := f.Open(name)
+	if err == nil {
+		file.Close()
+	}
+	return err == nil
+}
+
+// Sub returns a folder inside this one. The name must not come from the folder's contents unchecked.
+func (f Folder) Sub(name string) Folder { return Folder(filepath.Join(string(f), name)) }
 
 // Write replaces a file in one step, making its folders if need be.
 func (f Folder) Write(name string, data []byte) error {

@@ -1,18 +1,16 @@
 package workspaces
 
 import (
-	"archive/zip"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path"
 	"slices"
 	"strings"
-	"time"
+	"syscall"
 )
 
 const draftPrefix = ".forge-draft-"
@@ -31,111 +29,29 @@ type File struct {
 	Mode fs.FileMode
 }
 
-// List returns all but the folders and by-products in the folder, in a fixed order. A missing folder is empty.
-func (f Folder) List() ([]File, error) {
-	var files []File
-	err := f.walk(func(_ *os.Root, file File) error {
-		files = append(files, file)
-		return nil
-	})
-	return files, err
+// Tree is a folder's files at one moment, in a fixed order.
+type Tree struct {
+	Folder Folder
+	Files  []File
 }
 
-// Hash returns the SHA-256 of the tree's names and contents.
-func (f Folder) Hash() (string, error) {
-	tree := sha256.New()
-	err := f.walk(func(root *os.Root, file File) error {
-		contents := sha256.New()
-		if file.Mode.IsRegular() {
-			if err := copyOut(contents, root, file); err != nil {
-				return err
-			}
-		}
-		fmt.Fprintf(tree, "%q %d %x\n", file.Path, file.Mode.Type(), contents.Sum(nil))
-		return nil
-	})
-	return hex.EncodeToString(tree.Sum(nil)), err
-}
-
-// Archive writes the tree's regular files as a zip. The same tree gives the same bytes.
-func (f Folder) Archive(w io.Writer) error {
-	archive := zip.NewWriter(w)
-	err := f.walkRegular(func(root *os.Root, file File) error {
-		header := &zip.FileHeader{Name: file.Path, Method: zip.Deflate, Modified: time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)}
-		header.SetMode(file.portableMode())
-		entry, err := archive.CreateHeader(header)
-		if err != nil {
-			return err
-		}
-		return copyOut(entry, root, file)
-	})
-	if err != nil {
-		return err // left without its directory, the zip cannot be mistaken for a whole one
-	}
-	return archive.Close()
-}
-
-// CopyTo copies the tree's regular files into dir, making it if need be. It overwrites nothing.
-func (f Folder) CopyTo(dir string) error {
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return err
-	}
-	target, err := os.OpenRoot(dir)
-	if err != nil {
-		return err
-	}
-	defer target.Close()
-	return f.walkRegular(func(root *os.Root, file File) error {
-		if err := target.MkdirAll(path.Dir(file.Path), 0o755); err != nil {
-			return err
-		}
-		out, err := target.OpenFile(file.Path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, file.portableMode())
-		if err != nil {
-			return err
-		}
-		return errors.Join(copyOut(out, root, file), out.Close())
-	})
-}
-
-func (file File) portableMode() fs.FileMode {
-	if file.Mode&0o100 != 0 {
-		return 0o755
-	}
-	return 0o644
-}
-
-func copyOut(w io.Writer, root *os.Root, file File) error {
-	in, err := openRegular(root, file.Path)
-	if err != nil {
-		return err
-	}
-	defer in.Close()
-	_, err = io.Copy(w, in)
-	return err
-}
-
-func (f Folder) walkRegular(visit func(*os.Root, File) error) error {
-	return f.walk(func(root *os.Root, file File) error {
-		if !file.Mode.IsRegular() {
-			return nil
-		}
-		return visit(root, file)
-	})
-}
-
-func (f Folder) walk(visit func(*os.Root, File) error) error {
+// Select lists the folder without its by-products, and without what skip names. Skip, which may be nil, sees a folder
+// before what it holds. A missing folder is empty. What cannot be read is listed as irregular.
+func (f Folder) Select(skip func(name string, isFolder bool) bool) (Tree, error) {
+	tree := Tree{Folder: f}
 	root, err := os.OpenRoot(string(f))
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil
+		return tree, nil
 	} else if err != nil {
-		return err
+		return tree, err
 	}
 	defer root.Close()
-	return walkFolder(root, ".", visit)
+	err = tree.add(root, ".", skip)
+	return tree, err
 }
 
-// walkFolder stands in for fs.WalkDir, which stops at a name that is not UTF-8 and blocks if a folder becomes a FIFO.
-func walkFolder(root *os.Root, dir string, visit func(*os.Root, File) error) error {
+// add stands in for fs.WalkDir, which stops at a name that is not UTF-8 and blocks if a folder becomes a FIFO.
+func (t *Tree) add(root *os.Root, dir string, skip func(string, bool) bool) error {
 	folder, err := root.Open(dir + "/.")
 	if err != nil {
 		return explain(dir, err)
@@ -154,15 +70,78 @@ func walkFolder(root *os.Root, dir string, visit func(*os.Root, File) error) err
 		info, err := root.Lstat(name)
 		switch {
 		case errors.Is(err, fs.ErrNotExist): // a running command removed it
-			continue
 		case err != nil:
 			return explain(name, err)
-		case info.IsDir():
-			err = walkFolder(root, name, visit)
+		case skip != nil && skip(name, info.IsDir()):
+		case isLocked(root, name, info.Mode()):
+			t.Files = append(t.Files, File{Path: name, Mode: fs.ModeIrregular})
+		case !info.IsDir():
+			t.Files = append(t.Files, File{Path: name, Size: info.Size(), Mode: info.Mode()})
 		default:
-			err = visit(root, File{Path: name, Size: info.Size(), Mode: info.Mode()})
+			if err := t.add(root, name, skip); err != nil {
+				return err
+			}
 		}
-		if err != nil {
+	}
+	return nil
+}
+
+func isLocked(root *os.Root, name string, mode fs.FileMode) bool {
+	switch {
+	case mode.IsDir() && mode&0o555 != 0o555:
+		name += "/."
+	case !mode.IsRegular() || mode&0o444 == 0o444:
+		return false
+	}
+	file, err := root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err == nil {
+		file.Close()
+	}
+	return errors.Is(err, fs.ErrPermission)
+}
+
+// List returns all but the folders and by-products in the folder.
+func (f Folder) List() ([]File, error) {
+	tree, err := f.Select(nil)
+	return tree.Files, err
+}
+
+// Hash returns the SHA-256 of the folder's tree.
+func (f Folder) Hash() (string, error) {
+	tree, err := f.Select(nil)
+	if err != nil {
+		return "", err
+	}
+	return tree.Hash()
+}
+
+// Hash returns the SHA-256 of the tree's names and contents.
+func (t Tree) Hash() (string, error) {
+	tree := sha256.New()
+	err := t.each(func(root *os.Root, file File) error {
+		contents := sha256.New()
+		if file.Mode.IsRegular() {
+			if err := copyOut(contents, root, file); err != nil {
+				return err
+			}
+		}
+		fmt.Fprintf(tree, "%q %d %x\n", file.Path, file.Mode.Type(), contents.Sum(nil))
+		return nil
+	})
+	return hex.EncodeToString(tree.Sum(nil)), err
+}
+
+func (t Tree) each(visit func(*os.Root, File) error) error {
+	if len(t.Files) == 0 {
+		return nil
+	}
+	root, err := os.OpenRoot(string(t.Folder))
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	for _, file := range t.Files {
+		if err := visit(root, file); err != nil {
 			return err
 		}
 	}

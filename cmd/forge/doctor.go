@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"strings"
 
 	"github.com/docker/go-units"
 	"github.com/spf13/cobra"
@@ -31,11 +33,9 @@ func doctor(ctx context.Context, c *console) error {
 		return err
 	}
 	defer p.Close()
-	found := diagnosis{Sandbox: p.sandbox.Status(), Tools: map[string]string{}, Problems: []string{}}
-	if python, err := p.python.Interpreter(ctx); err != nil {
+	found := diagnosis{Sandbox: p.sandbox.Status(), Tools: p.battery.Versions(ctx), Problems: []string{}}
+	if _, err := p.battery.Tools.Python.Interpreter(ctx); err != nil {
 		found.Problems = append(found.Problems, err.Error())
-	} else {
-		found.Tools["python"] = python.Version
 	}
 	if !c.json {
 		c.showDiagnosis(found)
@@ -70,8 +70,8 @@ func (c *console) showDiagnosis(found diagnosis) {
 	for _, gap := range status.Gaps {
 		c.printf("Gap       %s\n", gap)
 	}
-	if version, present := found.Tools["python"]; present {
-		c.printf("Python    %s\n", version)
+	for _, name := range []string{"Python", "Node", "Go", "Chromium"} {
+		c.printf("%-9s %s\n", name, cmp.Or(found.Tools[strings.ToLower(name)], "not found"))
 	}
 	for _, problem := range found.Problems {
 		c.printf("Problem   %s\n", problem)

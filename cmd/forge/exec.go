@@ -76,7 +76,7 @@ func execute(ctx context.Context, c *console, command sandbox.Command) (err erro
 	}
 	defer workspaces.Folder(layer).Destroy() //nolint:errcheck // a leftover in the temp folder is no fault of the command
 	command.Write = []string{layer}
-	_ = p.python.Enter(ctx, &command, workspaces.Folder(command.Dir), workspaces.Folder(layer), false) // any other folder does without
+	_ = p.battery.Tools.Python.Enter(ctx, &command, workspaces.Folder(command.Dir), workspaces.Folder(layer), false) // any other folder does without
 	if !term.IsTerminal(int(os.Stdin.Fd())) {
 		command.Stdin = os.Stdin
 	}

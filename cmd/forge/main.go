@@ -51,7 +51,8 @@ func run() int {
 		c.json = slices.Contains(os.Args, "--json") // parsing may have stopped before it
 		return usageError(cmd, err.Error())
 	})
-	root.AddCommand(buildCommand(c), serveCommand(c), execCommand(c), doctorCommand(c), versionCommand(c))
+	root.AddCommand(buildCommand(c), serveCommand(c), execCommand(c), verifyCommand(c), baselineCommand(c), hookCommand(c),
+		vulndbCommand(c), doctorCommand(c), versionCommand(c))
 
 	err := root.ExecuteContext(ctx)
 	if code, ok := errors.AsType[exitCode](err); ok {
@@ -61,6 +62,13 @@ func run() int {
 		return exitCouldNotRun
 	}
 	return 0
+}
+
+// group returns a command that only holds others. Cobra's own would answer a misspelt one with help, and exit with 0.
+func group(name, short string) *cobra.Command {
+	return &cobra.Command{Use: name, Short: short, RunE: func(cmd *cobra.Command, _ []string) error {
+		return usageError(cmd, "give one of its commands")
+	}}
 }
 
 func usageError(cmd *cobra.Command, fault string) error {

@@ -10,6 +10,7 @@ import (
 	"forge/internal/redact"
 	"forge/internal/toolchain"
 	"forge/sandbox"
+	"forge/verify"
 )
 
 // parts are what the commands work with, wired up from the settings.
@@ -17,7 +18,7 @@ type parts struct {
 	settings settings
 	redactor redact.Redactor
 	sandbox  *sandbox.Sandbox
-	python   *toolchain.Python
+	battery  verify.Battery
 }
 
 func openParts() (*parts, error) {
@@ -29,7 +30,11 @@ func openParts() (*parts, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &parts{settings: s, redactor: redact.New(s.secrets()...), sandbox: box, python: toolchain.NewPython(box, s.CacheDir, s.Python)}, nil
+	p := &parts{settings: s, redactor: redact.New(s.secrets()...), sandbox: box}
+	p.battery = verify.Battery{
+		Sandbox: box, Tools: toolchain.New(box, s.CacheDir, s.Python), Redactor: p.redactor, Advisories: s.advisories(), Chromium: s.Chromium,
+	}
+	return p, nil
 }
 
 func (p *parts) Close() error { return p.sandbox.Close() }
@@ -38,7 +43,7 @@ func (p *parts) openEngine(ctx context.Context, log *slog.Logger) (*engine.Engin
 	if err := p.settings.checkEngine(); err != nil {
 		return nil, err
 	}
-	return engine.Open(ctx, engine.Config{DataDir: p.settings.DataDir, Sandbox: p.sandbox, Python: p.python, Redactor: p.redactor, Log: log})
+	return engine.Open(ctx, engine.Config{DataDir: p.settings.DataDir, Battery: p.battery, Log: log})
 }
 
 // logger writes one line of JSON for each record at this level or above, with secrets masked.

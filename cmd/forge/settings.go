@@ -13,6 +13,7 @@ import (
 
 	"github.com/caarlos0/env/v11"
 
+	"forge/internal/advisories"
 	"forge/internal/task"
 )
 
@@ -22,6 +23,7 @@ type settings struct {
 	DataDir  string     `env:"FORGE_DATA_DIR"`
 	CacheDir string     `env:"FORGE_CACHE_DIR"`
 	Python   string     `env:"FORGE_PYTHON"`
+	Chromium string     `env:"FORGE_CHROMIUM"`
 	AllowEnv []string   `env:"SAFE_HOST_ENV_ALLOWLIST"`
 	LogLevel slog.Level `env:"FORGE_LOG_LEVEL" envDefault:"info"`
 
@@ -80,6 +82,10 @@ func (s settings) checkEngine() error {
 		return badSetting("FORGE_DATABASE_URL", "this version of Forge keeps its tasks only in SQLite, in FORGE_DATA_DIR; unset it")
 	}
 	return nil
+}
+
+func (s settings) advisories() advisories.Database {
+	return advisories.Database(filepath.Join(s.CacheDir, "advisories"))
 }
 
 func (s settings) production() bool { return s.Env == "production" }

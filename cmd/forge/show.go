@@ -13,9 +13,6 @@ import (
 	"forge/workspaces"
 )
 
-// mostFindings is how many of one check's findings are shown; --json has them all.
-const mostFindings = 5
-
 // showProgress prints a stage's name as it starts, and what it did as it ends.
 func (c *console) showProgress(event engine.Event) {
 	switch event.Kind {
@@ -47,7 +44,7 @@ func (c *console) showTask(t task.Task, project workspaces.Folder) error {
 	if report := t.Report.Report; report != nil {
 		c.printf("\nChecks\n")
 		for _, check := range report.Checks {
-			c.showCheck(check)
+			c.showCheck(check, 5)
 		}
 	}
 	if len(t.Ledger) > 0 {
@@ -67,27 +64,6 @@ func (c *console) showTask(t task.Task, project workspaces.Folder) error {
 		return c.showHowToStart(project)
 	}
 	return nil
-}
-
-func (c *console) showCheck(check task.Check) {
-	const margin = 34
-	c.printf("  %-15s %-15s %s\n", check.Name, check.Status, strings.TrimSpace(indent(check.Summary, margin)))
-	for _, note := range check.Notes {
-		c.printf("%s\n", indent("note: "+note, margin))
-	}
-	if check.Name == task.Requirements {
-		return // the ledger follows
-	}
-	for _, finding := range check.Findings[:min(len(check.Findings), mostFindings)] {
-		place := ""
-		if finding.File != "" {
-			place = fmt.Sprintf("%s:%d: ", finding.File, finding.Line)
-		}
-		c.printf("%s\n", indent(fmt.Sprintf("%s[%s] %s", place, finding.Rule, finding.Message), 6))
-	}
-	if more := len(check.Findings) - mostFindings; more > 0 {
-		c.printf("      and %d more, which --json lists\n", more)
-	}
 }
 
 // grounds says why an entry has its status.

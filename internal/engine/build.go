@@ -10,7 +10,6 @@ import (
 
 	"forge/internal/store"
 	"forge/internal/task"
-	"forge/internal/toolchain"
 	"forge/synth"
 	"forge/verify"
 	"forge/workspaces"
@@ -23,7 +22,6 @@ type build struct {
 	workspace workspaces.Workspace
 	reading   *synth.Reading
 	project   *synth.Project
-	kit       toolchain.Kit
 	battery   *verify.Run
 }
 
@@ -133,6 +131,8 @@ func (b *build) emit(event Event) {
 	event.TaskID = b.record.ID
 	b.engine.emit(event)
 }
+
+func (b *build) progress(message string) { b.emit(Event{Kind: Progressed, Message: message}) }
 
 func freshPlan() []task.Stage {
 	plan := make([]task.Stage, len(stages))

@@ -8,21 +8,17 @@ import (
 	"log/slog"
 	"os"
 
-	"forge/internal/redact"
 	"forge/internal/store"
-	"forge/internal/toolchain"
-	"forge/sandbox"
+	"forge/verify"
 	"forge/workspaces"
 )
 
 // Config is what an Engine works with. The caller keeps ownership of Sandbox.
 type Config struct {
 	// DataDir is an absolute path, made if need be.
-	DataDir  string
-	Sandbox  *sandbox.Sandbox
-	Python   *toolchain.Python
-	Redactor redact.Redactor
-	Log      *slog.Logger
+	DataDir string
+	verify.Battery
+	Log *slog.Logger
 }
 
 // Engine runs tasks. It is safe for concurrent use.

@@ -26,8 +26,7 @@ var silent = slog.New(slog.DiscardHandler)
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 func open(t *testing.T, dataDir string) (_ *engine.Engine, stop func()) {
-	box := testkit.Sandbox(t)
-	e, err := engine.Open(t.Context(), engine.Config{DataDir: dataDir, Sandbox: box, Python: testkit.Python(t, box), Log: silent})
+	e, err := engine.Open(t.Context(), engine.Config{DataDir: dataDir, Battery: testkit.Battery(t), Log: silent})
 	require.NoError(t, err)
 	stop = sync.OnceFunc(func() { require.NoError(t, e.Close()) })
 	t.Cleanup(stop)

@@ -97,7 +97,7 @@ func (e *Engine) Execute(ctx context.Context, request Command) (Execution, error
 		_ = os.Chmod(command.Dir, info.Mode()|0o700) // if this fails, so does the start
 	}
 	// A command that needs no Python still works without the environment, and one that does says what is missing.
-	if err := e.config.Python.Enter(ctx, &command, project, project, t.StageDone(task.StageIntegration)); err != nil {
+	if err := e.config.Tools.Python.Enter(ctx, &command, project, project, t.StageDone(task.StageIntegration)); err != nil {
 		e.config.Log.Warn("the project's environment is not available", "task_id", t.ID, "error", err)
 	}
 	line := e.config.Redactor.String(request.Command)

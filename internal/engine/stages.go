@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"forge/internal/task"
+	"forge/internal/toolchain"
 	"forge/synth"
 	"forge/verify"
 )
@@ -73,13 +74,11 @@ func (b *build) writeFiles(context.Context) (string, error) {
 }
 
 func (b *build) integrate(ctx context.Context) (string, error) {
-	b.kit = b.engine.config.Python.Kit(ctx, b.workspace.Project, func(message string) {
-		b.emit(Event{Kind: Progressed, Message: message})
-	})
+	kit := b.engine.config.Tools.Python.Kit(ctx, b.workspace.Project, b.progress)
 	var installing sync.WaitGroup
 	var dependenciesErr error
-	installing.Go(func() { _, dependenciesErr = b.kit.Dependencies() })
-	tools, err := b.kit.Tools()
+	installing.Go(func() { _, dependenciesErr = kit.Dependencies() })
+	tools, err := kit.Tools()
 	if err == nil {
 		err = tools.Format(ctx, b.workspace.Project)
 	}
@@ -90,9 +89,14 @@ func (b *build) integrate(ctx context.Context) (string, error) {
 	return "dependencies ready, code formatted", nil
 }
 
-func (b *build) verify(ctx context.Context) (_ string, err error) {
-	battery := verify.Battery{Sandbox: b.engine.config.Sandbox, Python: b.kit, Redactor: b.engine.config.Redactor}
-	if b.battery, err = battery.Begin(b.workspace.Project, b.record.Ledger); err != nil {
+func (b *build) verify(ctx context.Context) (string, error) {
+	// The settings are those that the stack rendered, whatever has become of the file since.
+	config, err := verify.ParseConfig(string(b.project.Files[toolchain.ConfigFile]))
+	if err != nil {
+		return "", err
+	}
+	options := verify.Options{Config: config, Ledger: b.record.Ledger, IsNew: true, Artifacts: b.workspace.Artifacts, Progress: b.progress}
+	if b.battery, err = b.engine.config.Begin(ctx, b.workspace.Project, options); err != nil {
 		return "", err
 	}
 	return b.check(ctx, task.Syntax, task.Lint, task.Build, task.Tests, task.Smoke, task.Web, task.Browser)

@@ -50,14 +50,12 @@ func (e *Engine) WorkspacesWritable() bool { return e.workspaces.Writable() }
 
 // Status looks at each part now.
 func (e *Engine) Status(ctx context.Context) Status {
-	status := Status{WorkspacesWritable: e.WorkspacesWritable(), Tools: map[string]string{}, Sandbox: e.config.Sandbox.Status(), Alerts: []string{}}
+	status := Status{WorkspacesWritable: e.WorkspacesWritable(), Tools: e.config.Versions(ctx), Sandbox: e.config.Sandbox.Status(), Alerts: []string{}}
 	if !status.WorkspacesWritable {
 		status.Alerts = append(status.Alerts, "the workspaces folder cannot be written")
 	}
-	if python, err := e.config.Python.Interpreter(ctx); err != nil {
+	if _, err := e.config.Tools.Python.Interpreter(ctx); err != nil {
 		status.Alerts = append(status.Alerts, err.Error())
-	} else {
-		status.Tools["python"] = python.Version
 	}
 
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)

@@ -1,13 +1,11 @@
-// Package syntax parses source into trees for rules to query. It never decides whether a file is valid: tree-sitter
-// accepts some broken code and rejects some good code, so that is left to each language's own parser.
+// Package syntax parses Python, Go, JavaScript and TypeScript into trees for rules to query. The trees never decide
+// whether a file is valid: tree-sitter accepts some broken code and rejects some good code, so that is left to each
+// language's own parser.
 package syntax
 
 import (
-	"context"
 	"iter"
 	"slices"
-
-	sitter "github.com/smacker/go-tree-sitter"
 )
 
 // Node is a piece of syntax. Trees are plain Go values that never change, so any number of goroutines may read one.
@@ -18,58 +16,22 @@ type Node struct {
 	Role     string
 	Text     string
 	Line     int
+	Start    int // in bytes
 	Parent   *Node
 	Children []*Node // the named ones and those with a role, without comments
-}
-
-// Tree is one parsed file.
-type Tree struct {
-	Root     *Node
-	Comments []*Node
-}
-
-func parse(source []byte, language *sitter.Language) (*Tree, error) {
-	parser := sitter.NewParser()
-	defer parser.Close()
-	parser.SetLanguage(language)
-	// A context that can end would leave a goroutine behind that writes to the closed parser.
-	parsed, err := parser.ParseCtx(context.Background(), nil, source)
-	if err != nil {
-		return nil, err
-	}
-	defer parsed.Close()
-	cursor := sitter.NewTreeCursor(parsed.RootNode())
-	defer cursor.Close()
-	tree := &Tree{}
-	tree.Root = tree.convert(cursor, string(source), nil)
-	return tree, nil
-}
-
-func (t *Tree) convert(cursor *sitter.TreeCursor, source string, parent *Node) *Node {
-	from := cursor.CurrentNode()
-	node := &Node{
-		Kind: from.Type(), Role: cursor.CurrentFieldName(), Parent: parent,
-		Text: source[from.StartByte():from.EndByte()], Line: int(from.StartPoint().Row) + 1,
-	}
-	if !cursor.GoToFirstChild() {
-		return node
-	}
-	for more := true; more; more = cursor.GoToNextSibling() {
-		if !cursor.CurrentNode().IsNamed() && cursor.CurrentFieldName() == "" {
-			continue
-		}
-		if child := t.convert(cursor, source, node); child.Kind == "comment" {
-			t.Comments = append(t.Comments, child)
-		} else {
-			node.Children = append(node.Children, child)
-		}
-	}
-	cursor.GoToParent()
-	return node
+	class    Class
 }
 
 // Is reports whether the node is of one of these kinds.
 func (n *Node) Is(kinds ...string) bool { return n != nil && slices.Contains(kinds, n.Kind) }
+
+// Class returns what the node is in any language.
+func (n *Node) Class() Class {
+	if n == nil {
+		return Other
+	}
+	return n.class
+}
 
 // Source returns the node's text.
 func (n *Node) Source() string {
@@ -79,16 +41,49 @@ func (n *Node) Source() string {
 	return n.Text
 }
 
+// End returns the offset just past the node.
+func (n *Node) End() int { return n.Start + len(n.Text) }
+
+// Holds reports whether other lies within the node.
+func (n *Node) Holds(other *Node) bool {
+	return n != nil && other != nil && n.Start <= other.Start && other.End() <= n.End()
+}
+
+// Parts returns the node's children.
+func (n *Node) Parts() []*Node {
+	if n == nil {
+		return nil
+	}
+	return n.Children
+}
+
 // Child returns the first child in this role, or nil.
 func (n *Node) Child(role string) *Node {
-	if n != nil {
-		for _, child := range n.Children {
-			if child.Role == role {
-				return child
-			}
+	for _, child := range n.Parts() {
+		if child.Role == role {
+			return child
 		}
 	}
 	return nil
+}
+
+// At returns the child at a position, counted from the end if negative, or nil.
+func (n *Node) At(position int) *Node {
+	if position < 0 {
+		position += len(n.Parts())
+	}
+	if position < 0 || position >= len(n.Parts()) {
+		return nil
+	}
+	return n.Children[position]
+}
+
+// Bare returns the expression inside any brackets, casts and awaits.
+func (n *Node) Bare() *Node {
+	for n.Class() == Wrapper || n.Is("expression_list") && len(n.Children) == 1 {
+		n = n.At(0)
+	}
+	return n
 }
 
 // Enclosing returns the nearest ancestor of one of these kinds, or nil.
@@ -101,19 +96,26 @@ func (n *Node) Enclosing(kinds ...string) *Node {
 	return n
 }
 
+// Within returns the nearest ancestor of a class, or nil.
+func (n *Node) Within(class Class) *Node {
+	for n != nil {
+		if n = n.Parent; n.Class() == class {
+			break
+		}
+	}
+	return n
+}
+
 // Find yields the nodes of these kinds at or under n, in source order.
 func (n *Node) Find(kinds ...string) iter.Seq[*Node] {
 	return func(yield func(*Node) bool) { n.find(kinds, yield) }
 }
 
 func (n *Node) find(kinds []string, yield func(*Node) bool) bool {
-	if n == nil {
-		return true
-	}
 	if n.Is(kinds...) && !yield(n) {
 		return false
 	}
-	for _, child := range n.Children {
+	for _, child := range n.Parts() {
 		if !child.find(kinds, yield) {
 			return false
 		}

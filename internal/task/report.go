@@ -1,5 +1,7 @@
 package task
 
+import "strings"
+
 // CheckName is one of the ten checks.
 type CheckName string
 
@@ -29,7 +31,7 @@ const (
 	CheckUnavailable   CheckStatus = "unavailable"
 )
 
-// Severity ranks a finding. Only an error fails its check.
+// Severity ranks a finding. An error fails its check, unless the caller's profile says otherwise.
 type Severity string
 
 // The severities of a finding.
@@ -57,6 +59,7 @@ type Check struct {
 	Commands   []CommandRun `json:"commands"`
 	Notes      []string     `json:"notes" doc:"What the check could not cover"`
 	Findings   []Finding    `json:"findings"`
+	Artifacts  []string     `json:"artifacts,omitempty" doc:"Files that the check left, such as screenshots"`
 }
 
 // CommandRun records a command that a check ran.
@@ -72,6 +75,23 @@ type Finding struct {
 	File     string   `json:"file"`
 	Line     int      `json:"line"`
 	Message  string   `json:"message"`
+	// Confidence and Fix come with the findings of Forge's own rules.
+	Confidence  string `json:"confidence,omitempty" enum:"high,medium,low"`
+	Fix         string `json:"fix,omitempty"`
+	Fingerprint string `json:"fingerprint,omitempty" doc:"Stays the same when the line moves"`
+	Blocking    bool   `json:"blocking" doc:"Whether it fails the check"`
+}
+
+// Fault returns a finding of an error.
+func Fault(rule, file string, line int, message string) Finding {
+	return Finding{Rule: rule, Severity: SeverityError, File: file, Line: line, Message: strings.TrimSpace(message)}
+}
+
+// Warning returns a finding that blocks only under the strict profile.
+func Warning(rule, file string, line int, message string) Finding {
+	finding := Fault(rule, file, line, message)
+	finding.Severity = SeverityWarning
+	return finding
 }
 
 // NewReport derives the verdict and the score from the checks.

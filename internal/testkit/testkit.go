@@ -1,4 +1,4 @@
-// Package testkit gives tests the real parts that they share: a sandbox, and Python with a cache that outlasts the run.
+// Package testkit gives tests the real parts that they share: a sandbox, and toolchains with a cache that outlasts the run.
 package testkit
 
 import (
@@ -7,9 +7,12 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"golang.org/x/tools/txtar"
 
+	"forge/internal/advisories"
 	"forge/internal/toolchain"
 	"forge/sandbox"
+	"forge/verify"
 	"forge/workspaces"
 )
 
@@ -30,10 +33,23 @@ func Sandbox(t testing.TB) *sandbox.Sandbox {
 	return box
 }
 
-// Python returns a toolchain over the shared cache.
-func Python(t testing.TB, box *sandbox.Sandbox) *toolchain.Python {
+// Battery returns one with a sandbox of its own, and toolchains over the shared cache.
+func Battery(t testing.TB) verify.Battery {
 	t.Helper()
-	return toolchain.NewPython(box, CacheDir(t), "")
+	box := Sandbox(t)
+	return verify.Battery{Sandbox: box, Tools: toolchain.New(box, CacheDir(t), ""), Advisories: advisories.Database(t.TempDir())}
+}
+
+// Files returns those in a txtar archive.
+func Files(t testing.TB, name string) map[string]string {
+	t.Helper()
+	archive, err := txtar.ParseFile(name)
+	require.NoError(t, err)
+	files := map[string]string{}
+	for _, file := range archive.Files {
+		files[file.Name] = string(file.Data)
+	}
+	return files
 }
 
 // Folder writes files, given by slash-separated path, into a new temporary folder.

@@ -1,8 +1,7 @@
 package toolchain
 
 import (
-	"bytes"
-	"fmt"
+	"errors"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -13,33 +12,38 @@ import (
 // ConfigFile is the name of a project's own settings.
 const ConfigFile = "forge.toml"
 
-const maxConfigBytes = 1 << 20
-
-// Commands are the shell lines that a project gives in its forge.toml.
+// Commands are the shell lines that a project gives in its forge.toml. Each takes the place of what Forge would detect.
 type Commands struct {
 	Setup string `toml:"setup"`
+	Lint  string `toml:"lint"`
+	Build string `toml:"build"`
 	Test  string `toml:"test"`
 	Run   string `toml:"run"`
 }
 
 // ReadCommands returns a project's commands, which are empty if it has no forge.toml.
 func ReadCommands(project workspaces.Folder) (Commands, error) {
-	data, err := readText(project, ConfigFile)
-	if task.CodeOf(err) == task.NotFound {
-		return Commands{}, nil
-	} else if err != nil {
-		return Commands{}, err
-	}
 	var config struct {
 		Commands Commands `toml:"commands"`
 	}
-	if err := toml.Unmarshal(data, &config); err != nil {
-		return Commands{}, fmt.Errorf("%s: %w", ConfigFile, err)
-	}
-	return config.Commands, nil
+	err := readTOML(project, ConfigFile, &config)
+	return config.Commands, err
 }
 
-func readText(project workspaces.Folder, name string) ([]byte, error) {
-	data, err := project.Read(name, maxConfigBytes)
-	return bytes.TrimPrefix(data, []byte("\uFEFF")), err
+// readTOML fills a value from a file, if there is one.
+func readTOML(folder workspaces.Folder, name string, into any) error {
+	source, err := folder.Text(name)
+	if task.CodeOf(err) == task.NotFound {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	err = toml.Unmarshal([]byte(source), into)
+	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := bad.Position()
+		return task.Errorf(task.InvalidRequest, "%s:%d: %v", name, line, err)
+	} else if err != nil {
+		return task.Errorf(task.InvalidRequest, "%s: %v", name, err)
+	}
+	return nil
 }

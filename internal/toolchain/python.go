@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"errors"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"forge/internal/task"
@@ -21,16 +22,9 @@ type Python struct {
 	cacheDir string
 	program  string // the operator's choice of interpreter, or empty
 
-	mu    sync.Mutex
-	found *Interpreter
+	found finder[Interpreter]
 
 	layering sync.Mutex // two commands may enter one project at once
-}
-
-// NewPython returns a toolchain that installs under cacheDir, an absolute path. It uses the given interpreter, or if
-// that is empty the first suitable one on PATH.
-func NewPython(box *sandbox.Sandbox, cacheDir, program string) *Python {
-	return &Python{box: box, cacheDir: filepath.Join(cacheDir, "python"), program: program}
 }
 
 // venv is a virtual environment in the cache, and the packages that it holds.
@@ -38,15 +32,16 @@ type venv struct {
 	cacheEntry
 	base         Interpreter
 	requirements []string
+	constraints  []string
 }
 
-func (p *Python) venvFor(ctx context.Context, requirements []string) (venv, error) {
+func (p *Python) venvFor(ctx context.Context, requirements, constraints []string) (venv, error) {
 	base, err := p.Interpreter(ctx)
 	if err != nil {
 		return venv{}, err
 	}
-	entry := entryFor(p.cacheDir, "env", append([]string{base.Executable, base.Version}, requirements...)...)
-	return venv{cacheEntry: entry, base: base, requirements: requirements}, nil
+	entry := entryFor(p.cacheDir, "env", slices.Concat([]string{base.Executable, base.Version}, requirements, constraints)...)
+	return venv{cacheEntry: entry, base: base, requirements: requirements, constraints: constraints}, nil
 }
 
 func (v venv) program(name string) string { return filepath.Join(string(v.cacheEntry), "bin", name) }
@@ -65,9 +60,8 @@ func (v venv) command(dir workspaces.Folder, program string, args ...string) san
 
 // Tools are Forge's own Python tools, Ruff and mypy, ready to run.
 type Tools struct {
-	python   *Python
-	venv     venv
-	progress Progress
+	python *Python
+	venv   venv
 }
 
 // Dependencies are the packages that a project declares, installed.
@@ -76,10 +70,9 @@ type Dependencies struct {
 	venv   venv
 }
 
-// Kit is what one project needs to be checked. Each part is installed when first asked for, unless the cache has it,
+// Kit is what a new Python project needs. Each part is installed when first asked for, unless the cache has it,
 // and a failure is not tried again.
 type Kit struct {
-	*Python
 	Tools        func() (*Tools, error)
 	Dependencies func() (*Dependencies, error)
 }
@@ -87,37 +80,47 @@ type Kit struct {
 // Kit returns the kit for a project. Its installs end with ctx.
 func (p *Python) Kit(ctx context.Context, project workspaces.Folder, progress Progress) Kit {
 	return Kit{
-		Python:       p,
 		Tools:        sync.OnceValues(func() (*Tools, error) { return p.tools(ctx, progress) }),
 		Dependencies: sync.OnceValues(func() (*Dependencies, error) { return p.dependencies(ctx, project, progress) }),
 	}
 }
 
 func (p *Python) tools(ctx context.Context, progress Progress) (*Tools, error) {
-	env, err := p.venvFor(ctx, requirementLines(pythonTools))
+	env, err := p.venvFor(ctx, requirementLines(pythonTools), nil)
 	if err == nil {
 		err = p.install(ctx, env, "Ruff and mypy", progress)
 	}
 	if _, failed := errors.AsType[*InstallError](err); failed { // no fault of the project's
 		err = task.Errorf(task.ToolMissing, "%v", err)
 	}
-	return &Tools{python: p, venv: env, progress: progress}, err
+	return &Tools{python: p, venv: env}, err
 }
 
-func (p *Python) dependencies(ctx context.Context, project workspaces.Folder, progress Progress) (*Dependencies, error) {
-	dependencies, err := p.declared(ctx, project)
+func (p *Python) dependencies(ctx context.Context, project workspaces.Folder, progress Progress, extras ...string) (*Dependencies, error) {
+	dependencies, err := p.declared(ctx, project, extras...)
 	if err != nil {
 		return nil, err
 	}
 	return dependencies, p.install(ctx, dependencies.venv, "the project's dependencies", progress)
 }
 
-func (p *Python) declared(ctx context.Context, project workspaces.Folder) (*Dependencies, error) {
+// declared returns the environment for what a project declares, and for those extras that it does not.
+func (p *Python) declared(ctx context.Context, project workspaces.Folder, extras ...string) (*Dependencies, error) {
 	requirements, err := readRequirements(project)
 	if err != nil {
 		return nil, err
 	}
-	env, err := p.venvFor(ctx, requirements)
+	constraints := lockedVersions(project)
+	for _, extra := range extras {
+		isExtra := func(line string) bool { return packageName(line) == packageName(extra) }
+		if slices.ContainsFunc(constraints, isExtra) {
+			extra = packageName(extra)
+		}
+		if !slices.ContainsFunc(requirements, isExtra) {
+			requirements = append(requirements, extra)
+		}
+	}
+	env, err := p.venvFor(ctx, requirements, constraints)
 	return &Dependencies{python: p, venv: env}, err
 }
 

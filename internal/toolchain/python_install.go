@@ -3,6 +3,8 @@ package toolchain
 import (
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,7 +14,7 @@ import (
 )
 
 // noIndex matches pip's ways of saying that it reached no package index.
-var noIndex = regexp.MustCompile(`ConnectionError|ConnectTimeout|ReadTimeout|ProxyError|SSLError|connection broken|from versions: none`)
+var noIndex = regexp.MustCompile(`ConnectionError|ConnectTimeout|ReadTimeout|ProxyError|SSLError|connection broken`)
 
 // install is the only step with network. It takes wheels alone, so no package's code runs.
 func (p *Python) install(ctx context.Context, env venv, what string, progress Progress) error {
@@ -31,30 +33,28 @@ func (p *Python) install(ctx context.Context, env venv, what string, progress Pr
 		if len(env.requirements) == 0 {
 			return nil
 		}
+		constraints := filepath.Join(dir, "constraints.txt")
+		if err := os.WriteFile(constraints, []byte(strings.Join(env.constraints, "\n")), 0o644); err != nil {
+			return err
+		}
 		pip := env.command("", "python", slices.Concat([]string{
 			"-I", "-m", "pip", "install", "--only-binary=:all:", "--no-input", "--no-cache-dir", "--no-user", "--retries=2",
-			"--disable-pip-version-check", "--progress-bar=off", "--",
+			"--disable-pip-version-check", "--progress-bar=off", "--constraint", constraints, "--",
 		}, env.requirements)...)
 		pip.Write, pip.Network, pip.Timeout, pip.Stdout = []string{dir}, true, installTimeout, pipProgress(progress)
 		result, err := p.box.Run(ctx, pip)
 		switch {
 		case err != nil:
 			return err
-		case result.TimedOut || result.ExitCode != 0 && noIndex.MatchString(result.Stderr):
-			return task.Errorf(task.ToolMissing, "%s are not in Forge's cache, and pip could not fetch them. "+
-				"Run once with network access, or set PIP_INDEX_URL to a reachable mirror.\n%s", what, lastLine(result.Stderr))
+		case result.TimedOut || result.ExitCode != 0 && (noIndex.MatchString(result.Stderr) || os.Getenv("PIP_NO_INDEX") != ""):
+			return notFetched(what, "pip", "PIP_INDEX_URL", result)
 		case result.ExitCode != 0:
-			return &InstallError{What: what, Output: OutputTail(result)}
+			return &InstallError{What: what, Output: tail(result.Stderr) + "\nOnly wheels are installed, unless " + ConfigFile + " has a setup command."}
 		}
 		progress("Installed " + what)
 		return nil
 	})
 }
-
-// InstallError says that pip reached its index, and the packages still did not install.
-type InstallError struct{ What, Output string }
-
-func (e *InstallError) Error() string { return e.What + " did not install:\n" + e.Output }
 
 // pipProgress passes on the packages that pip says it is fetching.
 type pipProgress Progress
@@ -66,9 +66,4 @@ func (report pipProgress) Write(lines []byte) (int, error) {
 		}
 	}
 	return len(lines), nil
-}
-
-func lastLine(text string) string {
-	text = strings.TrimSpace(text)
-	return text[strings.LastIndexByte(text, '\n')+1:]
 }

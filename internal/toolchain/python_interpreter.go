@@ -2,20 +2,14 @@ package toolchain
 
 import (
 	"context"
-	_ "embed"
 	"encoding/json"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"forge/internal/task"
 )
-
-//go:embed python_probe.py
-var probeScript string
 
 const (
 	minPythonMinor = 11
@@ -37,13 +31,12 @@ type Interpreter struct {
 // folders are what a command must read to run the interpreter.
 func (i Interpreter) folders() []string { return []string{i.Prefix, i.Executable} }
 
-// Interpreter finds the Python to use. Only success is remembered, so one installed later is picked up.
+// Interpreter finds the Python to use.
 func (p *Python) Interpreter(ctx context.Context) (Interpreter, error) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.found != nil {
-		return *p.found, nil
-	}
+	return p.found.get(func() (Interpreter, error) { return p.search(ctx) })
+}
+
+func (p *Python) search(ctx context.Context) (Interpreter, error) {
 	names := pythonNames
 	if p.program != "" {
 		names = []string{p.program}
@@ -68,7 +61,6 @@ func (p *Python) Interpreter(ctx context.Context) (Interpreter, error) {
 		case !found.HasVenv:
 			faults = append(faults, fmt.Sprintf("%s lacks the venv module. %s", path, venvFix))
 		default:
-			p.found = &found
 			return found, nil
 		}
 	}
@@ -80,18 +72,11 @@ func (p *Python) Interpreter(ctx context.Context) (Interpreter, error) {
 		strings.Join(faults[:min(len(faults), 2)], " "), minPythonMinor)
 }
 
-// probe runs outside the sandbox: it touches no project, and a version manager's shim needs the user's environment.
-func probe(ctx context.Context, path string) (Interpreter, error) {
-	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
-	defer cancel()
-	// The root folder and -E keep modules in the working folder or on PYTHONPATH from standing in for the standard ones.
-	cmd := exec.CommandContext(ctx, path, "-E", "-s", "-c", probeScript)
-	cmd.Dir, cmd.WaitDelay = filepath.VolumeName(path)+string(os.PathSeparator), time.Second
-	output, err := cmd.Output()
-	if err != nil {
-		return Interpreter{}, err
+func probe(ctx context.Context, path string) (found Interpreter, err error) {
+	// -E keeps modules on PYTHONPATH from standing in for the standard ones.
+	output, err := ask(ctx, path, "-E", "-s", "-c", script("python_probe.py"))
+	if err == nil {
+		err = json.Unmarshal(output, &found)
 	}
-	var found Interpreter
-	err = json.Unmarshal(output, &found)
 	return found, err
 }

@@ -37,7 +37,8 @@ func (p *Python) Enter(ctx context.Context, command *sandbox.Command, project, h
 		if err := p.install(ctx, dependencies.venv, "the project's dependencies", func(string) {}); err != nil {
 			return err
 		}
-		return dependencies.Enter(command, home)
+		dependencies.grant(command, home)
+		return dependencies.writeLayer(home)
 	}
 	command.Path = append(command.Path, filepath.Join(string(project), layerDir, "bin"))
 	if entry, isLayer := p.layerEntry(project); isLayer {
@@ -64,21 +65,22 @@ func (p *Python) hasEnvironment(project workspaces.Folder) bool {
 	return err == nil
 }
 
-// Enter makes a private layer over the dependencies in home, and puts it first on the command's PATH.
-func (d *Dependencies) Enter(command *sandbox.Command, home workspaces.Folder) error {
-	d.python.layering.Lock()
-	defer d.python.layering.Unlock()
-	if err := d.writeLayer(home); err != nil {
-		return fmt.Errorf("make the project's environment: %w", err)
-	}
+// grant puts the layer in home first on the command's PATH.
+func (d *Dependencies) grant(command *sandbox.Command, home workspaces.Folder) {
 	command.Path = append(command.Path, filepath.Join(string(home), layerDir, "bin"))
 	command.Read = append(append(command.Read, string(d.venv.cacheEntry)), d.venv.base.folders()...)
-	return nil
 }
 
+// sitePackages is where in an environment its packages are.
+func (d *Dependencies) sitePackages() string {
+	return fmt.Sprintf("lib/python%d.%d/site-packages", d.venv.base.Major, d.venv.base.Minor)
+}
+
+// writeLayer makes a private layer over the dependencies in home.
 func (d *Dependencies) writeLayer(home workspaces.Folder) error {
-	cached, base := string(d.venv.cacheEntry), d.venv.base
-	packages := fmt.Sprintf("lib/python%d.%d/site-packages", base.Major, base.Minor)
+	d.python.layering.Lock()
+	defer d.python.layering.Unlock()
+	cached, base, packages := string(d.venv.cacheEntry), d.venv.base, d.sitePackages()
 	files := map[string]string{
 		"pyvenv.cfg":            fmt.Sprintf("home = %s\ninclude-system-site-packages = false\nversion = %s\n", filepath.Dir(base.Executable), base.Version),
 		packages + "/forge.pth": filepath.Join(cached, packages) + "\n",

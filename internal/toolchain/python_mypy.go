@@ -3,57 +3,167 @@ package toolchain
 import (
 	"context"
 	"errors"
+	"maps"
 	"os"
+	"path"
+	"slices"
 	"strings"
 
 	"forge/internal/scratch"
+	"forge/internal/syntax"
 	"forge/internal/task"
+	"forge/internal/text"
 	"forge/sandbox"
 	"forge/workspaces"
 )
 
-// TypeCheck runs mypy in strict mode on the given files and folders. Imports are the outside modules that they use.
-//
-// Reading the libraries' types is nine tenths of mypy's work. That part is cached, from a run that sees no project,
-// and each check starts from a private copy of it.
-func (t *Tools) TypeCheck(
-	ctx context.Context, project workspaces.Folder, dependencies *Dependencies, sources, imports []string,
-) (_ Outcome, err error) {
-	libraries := entryFor(t.python.cacheDir, "types", string(t.venv.cacheEntry), string(dependencies.venv.cacheEntry))
-	err = libraries.ensure(ctx, func() error {
-		t.progress("Reading the dependencies' types (first use only)")
-		program := "import builtins, " + strings.Join(append(imports, "typing"), ", ")
-		// A module that is missing fails this run, and is reported by the real one.
-		_, err := t.python.box.Run(ctx, t.mypy("", dependencies, string(libraries), "-c", program))
-		return err
-	})
+// guesses are mypy's complaints about code that runs, but that was not written with it in mind.
+var guesses = text.Words(`var-annotated no-redef misc has-type method-assign valid-type override type-var unused-ignore`)
+
+// typeCheck runs mypy: in strict mode on a new project, else as the project configures it, else in its default mode.
+func (p *pythonPart) typeCheck(ctx context.Context, work workspaces.Folder) (outcome Outcome, err error) {
+	if outcome, err = p.undeclaredImports(ctx, work); err != nil || len(p.code()) == 0 {
+		return outcome, err
+	}
+	tools, err := p.python.tools(ctx, p.project.Progress)
 	if err != nil {
-		return Outcome{}, err
+		return outcome, err
+	}
+	isConfigured := !p.project.IsNew && (p.settings.Tool.Mypy != nil || p.has("mypy.ini", ".mypy.ini") || strings.Contains(p.read("setup.cfg"), "[mypy]"))
+	mode, targets := []string{"--ignore-missing-imports"}, p.roots()
+	if p.project.IsNew || p.settings.Tool.Mypy["strict"] == true {
+		mode = []string{"--strict"}
 	}
 	cache, err := os.MkdirTemp("", "forge-types-")
 	if err != nil {
-		return Outcome{}, err
+		return outcome, err
 	}
 	defer func() { err = errors.Join(err, scratch.Remove(cache)) }()
-	if err := workspaces.Folder(libraries).CopyTo(cache); err != nil {
-		return Outcome{}, err
+	if err := p.copyLibraryTypes(ctx, tools, mode, cache); err != nil {
+		return outcome, err
 	}
-	result, err := t.python.box.Run(ctx, t.mypy(project, dependencies, cache, append([]string{"--"}, sources...)...))
+	if isConfigured {
+		mode = nil
+	}
+	if isConfigured && p.settings.Tool.Mypy["files"] != nil {
+		targets = nil
+	}
+	args := slices.Clone(mode)
+	if !isConfigured {
+		args = append(args, "--config-file=", "--explicit-package-bases")
+	}
+	home := work.Sub(p.dir)
+	command := p.mypy(tools, string(home.Sub(layerDir+"/bin/python")), cache, slices.Concat(args, []string{"--"}, targets)...)
+	command.Dir, command.Write = string(home), append(command.Write, string(work))
+	if p.hasSourceFolder() {
+		command.Env = append(command.Env, "MYPYPATH=src")
+	}
+	if isConfigured { // its plugins come with the project's dependencies
+		command.Args = slices.Replace(command.Args, 1, 4, "-I", "-c", "import sys; sys.path.append(sys.argv.pop(1)); import mypy.__main__ as m; m.console_entry()",
+			string(workspaces.Folder(p.dependencies.venv.cacheEntry).Sub(p.dependencies.sitePackages())))
+	}
+	result, output, err := RunToFile(ctx, p.python.box, command)
 	var findings []task.Finding
-	for _, d := range readDiagnostics(result.Stdout) {
-		if d.Severity == "error" {
-			findings = append(findings, fault("type-"+d.Code, d.File, max(1, d.Line), d.Message))
+	for _, d := range readDiagnostics(output) {
+		if d.Severity == "error" && guesses[d.Code] && !isConfigured && !p.project.IsNew {
+			findings = append(findings, task.Warning("type-"+d.Code, d.File, d.Line, d.Message))
+		} else if d.Severity == "error" {
+			findings = append(findings, task.Fault("type-"+d.Code, d.File, d.Line, d.Message))
 		}
 	}
-	return outcomeOf("mypy --strict "+strings.Join(sources, " "), result, findings), err
+	outcome.Add(outcomeOf("mypy", strings.Join(slices.Concat([]string{"mypy"}, mode, targets), " "), result, findings))
+	return outcome, err
 }
 
-func (t *Tools) mypy(dir workspaces.Folder, dependencies *Dependencies, cache string, args ...string) sandbox.Command {
-	command := t.venv.command(dir, "python", append([]string{
-		"-I", "-m", "mypy", "--strict", "--config-file=", "--output=json", "--cache-dir=" + cache,
-		"--python-executable=" + dependencies.venv.program("python"),
+// roots returns the top-level files and folders that hold the part's code.
+func (p *pythonPart) roots() (roots []string) {
+	for _, source := range p.code() {
+		if top, _, _ := strings.Cut(source.Path, "/"); !slices.Contains(toolFiles, top) {
+			roots = append(roots, top)
+		}
+	}
+	return slices.Compact(roots)
+}
+
+// copyLibraryTypes starts a private mypy cache. Reading the libraries' types is nine tenths of mypy's work, so that
+// part is kept, from a run that sees no project.
+func (p *pythonPart) copyLibraryTypes(ctx context.Context, tools *Tools, mode []string, to string) error {
+	env := p.dependencies.venv
+	libraries := entryFor(p.python.cacheDir, "types", string(tools.venv.cacheEntry), string(env.cacheEntry), mode[0])
+	err := libraries.ensure(ctx, func() error {
+		p.project.Progress("Reading the dependencies' types (first use only)")
+		modules := map[string]bool{"typing": true}
+		p.eachOutsideImport(func(_ Source, imported syntax.Dependency) { modules[imported.Module] = true })
+		program := "import builtins, " + strings.Join(slices.Sorted(maps.Keys(modules)), ", ")
+		// A module that is missing fails this run, and is reported by the real one.
+		_, err := p.python.box.Run(ctx, p.mypy(tools, env.program("python"), string(libraries), mode[0], "--config-file=", "-c", program))
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return workspaces.Folder(libraries).CopyTo(to)
+}
+
+func (p *pythonPart) mypy(tools *Tools, python, cache string, args ...string) sandbox.Command {
+	command := tools.venv.command("", "python", append([]string{
+		"-I", "-m", "mypy", "--output=json", "--cache-dir=" + cache, "--python-executable=" + python,
 	}, args...)...)
-	command.Read = append(command.Read, string(dependencies.venv.cacheEntry))
-	command.Write = []string{cache}
+	command.Read, command.Write = append(command.Read, string(p.dependencies.venv.cacheEntry)), []string{cache}
 	return command
+}
+
+// undeclaredImports finds the modules that the code needs, and that nothing installed provides.
+func (p *pythonPart) undeclaredImports(ctx context.Context, work workspaces.Folder) (Outcome, error) {
+	needed := map[string][]task.Finding{}
+	p.eachOutsideImport(func(source Source, imported syntax.Dependency) {
+		if top, _, _ := strings.Cut(imported.Module, "."); !imported.Optional && !source.IsTest && !isSide(source.Path) && !slices.Contains(toolFiles, source.Path) {
+			needed[top] = append(needed[top], task.Fault("undeclared-import", source.Path, imported.Line, "no declared dependency provides "+top))
+		}
+	})
+	args := append([]string{"python", "-I", "-c", script("python_missing.py")}, slices.Sorted(maps.Keys(needed))...)
+	result, err := p.python.box.Run(ctx, p.command(work, args...))
+	var findings []task.Finding
+	for missing := range strings.FieldsSeq(result.Stdout) {
+		findings = append(findings, needed[missing]...)
+	}
+	return outcomeOf("pip", "python: find each imported module", result, findings), err
+}
+
+// eachOutsideImport visits the imports of the standard library and of dependencies.
+func (p *pythonPart) eachOutsideImport(visit func(Source, syntax.Dependency)) {
+	// own holds each folder's modules and packages.
+	own := map[string]bool{}
+	for _, source := range p.sources {
+		for name := strings.TrimSuffix(source.Path, path.Ext(source.Path)); name != "."; name = path.Dir(name) {
+			own[name] = true
+		}
+	}
+	for _, source := range p.sources {
+		for _, imported := range source.Imports {
+			top, _, _ := strings.Cut(imported.Module, ".")
+			if dottedName.MatchString(imported.Module) && !own[top] && !own["src/"+top] && !own[path.Join(path.Dir(source.Path), top)] {
+				visit(source, imported)
+			}
+		}
+	}
+}
+
+func isUnder(top string) func(syntax.Dependency) bool {
+	return func(imported syntax.Dependency) bool { return strings.HasPrefix(imported.Module+".", top+".") }
+}
+
+// UsedDependencies returns the Python packages that are both declared and imported, once they are installed.
+func (p *Project) UsedDependencies() (used []string) {
+	for _, part := range p.parts {
+		if python, ok := part.tools.(*pythonPart); ok && part.install() == nil {
+			declared := python.dependencies.Names()
+			python.eachOutsideImport(func(_ Source, imported syntax.Dependency) {
+				if top, _, _ := strings.Cut(imported.Module, "."); slices.Contains(declared, NormalizePackage(top)) {
+					used = append(used, NormalizePackage(top))
+				}
+			})
+		}
+	}
+	return used
 }

@@ -3,7 +3,8 @@ package toolchain
 import (
 	"context"
 	"encoding/json"
-	"path/filepath"
+	"fmt"
+	"slices"
 	"strings"
 
 	"forge/internal/task"
@@ -21,30 +22,54 @@ func (t *Tools) Format(ctx context.Context, project workspaces.Folder) error {
 	return nil
 }
 
-// Lint runs Ruff's formatter and linter, changing nothing.
-func (t *Tools) Lint(ctx context.Context, project workspaces.Folder) (Outcome, error) {
-	var outcome Outcome
-	for _, args := range [][]string{{"format", "--check", "--no-cache"}, {"check", "--no-fix", "--no-cache"}} {
-		result, err := t.python.box.Run(ctx, t.venv.command(project, "ruff", append(args, "--output-format=json-lines")...))
+// lint runs Ruff's formatter and linter on the part's own files, under the project's configuration.
+func (p *pythonPart) lint(ctx context.Context, work workspaces.Folder) (outcome Outcome, _ error) {
+	tools, err := p.python.tools(ctx, p.project.Progress)
+	if err != nil {
+		return outcome, err
+	}
+	own := map[string]bool{}
+	for _, source := range p.sources {
+		own[p.path(source.Path)] = true
+	}
+	for _, args := range [][]string{append([]string{"format", "--check", "--no-cache"}, p.blackOptions()...), {"check", "--no-fix", "--no-cache"}} {
+		command := tools.venv.command(work.Sub(p.dir), "ruff", append(args, "--output-format=json-lines")...)
+		command.Write = []string{string(work)}
+		result, output, err := RunToFile(ctx, p.python.box, command)
 		if err != nil {
 			return outcome, err
 		}
-		outcome.Add(outcomeOf("ruff "+strings.Join(args, " "), result, ruffFindings(result.Stdout, project)))
+		findings := ruffFindings(output)
+		judged := outcomeOf("Ruff", "ruff "+strings.Join(args, " "), result, findings)
+		judged.Findings = slices.DeleteFunc(judged.Findings, func(f task.Finding) bool { return f.File != "" && !own[p.path(f.File)] })
+		outcome.Add(judged)
 	}
 	return outcome, nil
 }
 
-func ruffFindings(output string, project workspaces.Folder) []task.Finding {
-	dir, _ := filepath.EvalSymlinks(string(project)) // Ruff prints real paths
-	var findings []task.Finding
+// blackOptions carries Black's settings over, for a project that has none for Ruff.
+func (p *pythonPart) blackOptions() (options []string) {
+	settings, _ := readPyproject(p.folder()) // Ruff reports a fault in it
+	if settings.Tool.Ruff != nil || p.has("ruff.toml", ".ruff.toml") {
+		return nil
+	}
+	if length := settings.Tool.Black.LineLength; length != nil {
+		options = append(options, fmt.Sprint("--line-length=", length))
+	}
+	if settings.Tool.Black.KeepQuotes {
+		options = append(options, `--config=format.quote-style="preserve"`)
+	}
+	return options
+}
+
+func ruffFindings(output string) (findings []task.Finding) {
 	for line := range strings.Lines(output) {
 		var d struct {
 			Code, Filename, Message string
 			Location                struct{ Row int }
 		}
 		if json.Unmarshal([]byte(line), &d) == nil {
-			file := filepath.ToSlash(strings.TrimPrefix(d.Filename, dir+string(filepath.Separator)))
-			findings = append(findings, fault(d.Code, file, max(1, d.Location.Row), d.Message))
+			findings = append(findings, task.Fault(d.Code, d.Filename, d.Location.Row, d.Message))
 		}
 	}
 	return findings

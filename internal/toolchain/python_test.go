@@ -26,7 +26,7 @@ func TestAnUnfitPythonIsNamedWithTheFix(t *testing.T) {
 	} {
 		program := filepath.Join(t.TempDir(), "python3")
 		require.NoError(t, os.WriteFile(program, []byte("#!/bin/sh\n"+script+"\n"), 0o755))
-		_, err := toolchain.NewPython(testkit.Sandbox(t), t.TempDir(), program).Interpreter(t.Context())
+		_, err := toolchain.New(testkit.Sandbox(t), t.TempDir(), program).Python.Interpreter(t.Context())
 		assert.Equal(t, task.ToolMissing, task.CodeOf(err))
 		assert.ErrorContains(t, err, cause)
 		assert.ErrorContains(t, err, "Python 3.11 or newer")
@@ -50,7 +50,7 @@ func TestAColdCacheWithNoIndexSaysSoAndKeepsNothing(t *testing.T) {
 	t.Setenv("no_proxy", "127.0.0.1")
 
 	cache := t.TempDir()
-	_, err = toolchain.NewPython(testkit.Sandbox(t), cache, "").Kit(t.Context(), testkit.Folder(t, nil), quiet).Tools()
+	_, err = toolchain.New(testkit.Sandbox(t), cache, "").Python.Kit(t.Context(), testkit.Folder(t, nil), quiet).Tools()
 	assert.Equal(t, task.ToolMissing, task.CodeOf(err))
 	assert.ErrorContains(t, err, "Run once with network access")
 	left, err := filepath.Glob(filepath.Join(cache, "python", "*", "bin"))
@@ -59,7 +59,7 @@ func TestAColdCacheWithNoIndexSaysSoAndKeepsNothing(t *testing.T) {
 }
 
 func TestRequirementsAsPeopleSaveThemShareOneInstall(t *testing.T) {
-	python := testkit.Python(t, testkit.Sandbox(t))
+	python := testkit.Battery(t).Tools.Python
 	var mu sync.Mutex
 	var said []string
 	for i, files := range []map[string]string{
@@ -81,8 +81,8 @@ func TestRequirementsAsPeopleSaveThemShareOneInstall(t *testing.T) {
 }
 
 func TestOnlyNamedPackagesAreInstalled(t *testing.T) {
-	python := testkit.Python(t, testkit.Sandbox(t))
-	for _, line := range []string{"-e .", "./local", "--index-url=x", "thing.tar.gz", "thing @ file:///thing", "-r ../outside.txt"} {
+	python := testkit.Battery(t).Tools.Python
+	for _, line := range []string{"-e ./local", "./local", "--index-url=x", "thing.tar.gz", "thing @ file:///thing", "-r ../outside.txt"} {
 		_, err := python.Kit(t.Context(), testkit.Folder(t, map[string]string{"requirements.txt": line}), quiet).Dependencies()
 		var refused *toolchain.InstallError
 		assert.ErrorAs(t, err, &refused, line)
@@ -90,12 +90,12 @@ func TestOnlyNamedPackagesAreInstalled(t *testing.T) {
 }
 
 func TestACommandGetsAPrivateLayerOverTheCache(t *testing.T) {
-	box := testkit.Sandbox(t)
-	python, project := testkit.Python(t, box), testkit.Folder(t, map[string]string{"requirements.txt": "pytest==9.2.0"})
+	battery := testkit.Battery(t)
+	python, project := battery.Tools.Python, testkit.Folder(t, map[string]string{"requirements.txt": "pytest==9.2.0"})
 	for range 2 { // the second time, the layer is there already
 		command := sandbox.Command{Dir: string(project), Args: []string{"sh", "-c", `pytest --version 2>&1; python -c "import sys; print(sys.prefix)"`}}
 		require.NoError(t, python.Enter(t.Context(), &command, project, project, true))
-		result, err := box.Run(t.Context(), command)
+		result, err := battery.Sandbox.Run(t.Context(), command)
 		require.NoError(t, err)
 		assert.Equal(t, "pytest 9.2.0\n"+filepath.Join(string(project), ".venv")+"\n", result.Stdout, result.Stderr)
 	}

@@ -42,12 +42,13 @@ func runBattery(t *testing.T, project *python.Project, ledger []task.Entry) *ver
 	for name, data := range project.Files {
 		require.NoError(t, folder.Write(name, data))
 	}
-	box := testkit.Sandbox(t)
-	kit := testkit.Python(t, box).Kit(t.Context(), folder, func(string) {})
-	tools, err := kit.Tools()
+	battery := testkit.Battery(t)
+	tools, err := battery.Tools.Python.Kit(t.Context(), folder, func(string) {}).Tools()
 	require.NoError(t, err)
 	require.NoError(t, tools.Format(t.Context(), folder))
-	run, err := verify.Battery{Sandbox: box, Python: kit}.Begin(folder, ledger)
+	config, err := verify.ReadConfig(folder)
+	require.NoError(t, err)
+	run, err := battery.Begin(t.Context(), folder, verify.Options{Config: config, Ledger: ledger, IsNew: true})
 	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, run.Close()) })
 	_, err = run.Check(t.Context(), task.Syntax, task.Lint, task.Build, task.Tests, task.Smoke, task.Secrets, task.Vulnerabilities)

@@ -51,7 +51,7 @@ type module struct {
 }
 
 func parseModule(file string, text []byte) (*module, error) {
-	parsed, err := syntax.ParsePython(text)
+	parsed, err := syntax.Parse("module.py", text)
 	if err != nil {
 		return nil, err
 	}

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -14,6 +13,8 @@ import (
 	"os"
 	"strings"
 	"time"
+
+	"forge/internal/text"
 )
 
 const (
@@ -28,13 +29,20 @@ type Target struct {
 	Exited <-chan struct{}
 	// CallTimeout is how long a call may take before it counts as a hang. Zero is 15 seconds.
 	CallTimeout time.Duration
+	// MustDescribeItself makes /health and /openapi.json required.
+	MustDescribeItself bool
+	// Documents are tried in turn for a service that serves none.
+	Documents [][]byte
 }
 
 // Route is one operation of the document.
 type Route struct{ Method, Path string }
 
 // Failure is a 5xx, a crash or a hang.
-type Failure struct{ Rule, Message string }
+type Failure struct {
+	Rule, Message string
+	Route         Route
+}
 
 // Result is what the probe saw.
 type Result struct {
@@ -44,19 +52,17 @@ type Result struct {
 	Failures          []Failure
 	// Exited says that the service ended by itself.
 	Exited bool
+	// Booted says that it listened, and Described that it served a document.
+	Booted, Described bool
 }
 
 // Describe lists routes in one short line.
 func Describe(routes []Route) string {
-	const most = 5
 	var names []string
-	for _, route := range routes[:min(len(routes), most)] {
+	for _, route := range routes {
 		names = append(names, route.Method+" "+route.Path)
 	}
-	if len(routes) > most {
-		names = append(names, fmt.Sprintf("and %d more", len(routes)-most))
-	}
-	return strings.Join(names, ", ")
+	return text.Some(names)
 }
 
 // session is one probe of one service.
@@ -70,7 +76,7 @@ type session struct {
 	lost     bool // the service no longer answers, so further calls would only repeat that
 }
 
-// Service waits for the service to listen, then calls /health and every operation of /openapi.json.
+// Service waits for the service to listen, then calls every operation of its document.
 func Service(ctx context.Context, target Target) Result {
 	transport := &http.Transport{DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) { return target.Dial(ctx) }}
 	defer transport.CloseIdleConnections()
@@ -78,14 +84,15 @@ func Service(ctx context.Context, target Target) Result {
 		Transport: transport, Timeout: cmp.Or(target.CallTimeout, callTimeout),
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}
-	if s.awaitBoot(ctx) {
-		s.expect(ctx, "/health", nil)
-		var doc document
-		if s.expect(ctx, "/openapi.json", &doc) {
-			newTour(s, doc).run(ctx)
-			s.expect(ctx, "/health", nil)
-		}
+	if err := Await(ctx, target); err != nil {
+		s.result.Exited = errors.Is(err, errEnded)
+		s.fail("no-boot", Route{}, err.Error())
+		return s.result
 	}
+	s.result.Booted = true
+	s.health(ctx)
+	newTour(s, s.document(ctx)).run(ctx)
+	s.health(ctx)
 	for _, route := range s.called {
 		if s.answered[route] {
 			s.result.Answered = append(s.result.Answered, route)
@@ -96,42 +103,74 @@ func Service(ctx context.Context, target Target) Result {
 	return s.result
 }
 
-func (s *session) awaitBoot(ctx context.Context) bool {
+var errEnded = errors.New("the service ended before it listened on $PORT")
+
+// Await waits for the service to listen.
+func Await(ctx context.Context, target Target) error {
 	deadline := time.After(bootTimeout)
 	for {
-		if conn, err := s.target.Dial(ctx); err == nil {
-			conn.Close()
-			return true
+		if conn, err := target.Dial(ctx); err == nil {
+			return conn.Close()
 		}
 		select {
 		case <-ctx.Done():
-			s.fail("no-boot", "the probe was stopped before the service listened")
-		case <-s.target.Exited:
-			s.result.Exited = true
-			s.fail("no-boot", "the service ended before it listened on $PORT")
+			return context.Cause(ctx)
+		case <-target.Exited:
+			return errEnded
 		case <-deadline:
-			s.fail("no-boot", fmt.Sprintf("the service did not listen on $PORT within %s", bootTimeout))
+			return fmt.Errorf("the service did not listen on $PORT within %s", bootTimeout)
 		case <-time.After(15 * time.Millisecond):
-			continue
 		}
-		return false
 	}
 }
 
-// expect calls a route that every service has, and decodes its reply into a value if one is given.
-func (s *session) expect(ctx context.Context, path string, into any) bool {
-	route := Route{http.MethodGet, path}
-	reply, ok := s.call(ctx, route, path, nil)
-	if !ok && !s.lost && !s.failed[route] {
-		s.failed[route] = true
-		s.fail("missing-route", "GET "+path+" did not answer with a 2xx")
-	} else if ok && into != nil {
-		if err := json.Unmarshal(reply, into); err != nil {
-			s.fail("bad-document", path+" cannot be read: "+err.Error())
-			return false
+func (s *session) health(ctx context.Context) {
+	s.look(ctx, "/health", s.target.MustDescribeItself)
+	if !s.target.MustDescribeItself {
+		s.look(ctx, "/", false)
+	}
+}
+
+// documentPaths are where frameworks serve their OpenAPI document.
+var documentPaths = []string{
+	"/openapi.json", "/openapi.yaml", "/swagger.json", "/api/openapi.json", "/api-docs.json", "/api-docs", "/docs/json", "/api-json", "/swagger/doc.json",
+}
+
+// document returns the one that the service serves, else the first of the target's that can be read.
+func (s *session) document(ctx context.Context) (doc document) {
+	for _, path := range documentPaths {
+		reply, ok := s.look(ctx, path, s.target.MustDescribeItself)
+		err := doc.read(reply)
+		if ok && err != nil && (s.target.MustDescribeItself || bytes.Contains(reply, []byte(`"paths"`))) {
+			s.fail("bad-document", Route{http.MethodGet, path}, path+" cannot be read: "+err.Error())
+		}
+		if s.result.Described = err == nil; err == nil || s.target.MustDescribeItself {
+			return doc
 		}
 	}
-	return ok
+	for _, data := range s.target.Documents {
+		if doc.read(data) == nil {
+			break
+		}
+	}
+	return doc
+}
+
+// look calls a route that a service may have. Unless it is required, a refusal is not recorded.
+func (s *session) look(ctx context.Context, path string, required bool) ([]byte, bool) {
+	route := Route{http.MethodGet, path}
+	_, known := s.answered[route]
+	reply, ok := s.call(ctx, route, path, nil)
+	switch {
+	case ok || s.lost || s.failed[route]:
+	case required:
+		s.failed[route] = true
+		s.fail("missing-route", route, "GET "+path+" did not answer with a 2xx")
+	case !known:
+		delete(s.answered, route)
+		s.called = s.called[:len(s.called)-1]
+	}
+	return reply, ok
 }
 
 // call makes one request, and reports whether it got a 2xx.
@@ -148,11 +187,11 @@ func (s *session) call(ctx context.Context, route Route, url string, body []byte
 	status, reply, err := s.send(ctx, route.Method, url, body)
 	switch {
 	case err != nil:
-		s.lose(asked, err)
+		s.lose(route, asked, err)
 		s.failed[route] = true
 	case status >= http.StatusInternalServerError && !s.failed[route]:
 		s.failed[route] = true
-		s.fail("server-error", fmt.Sprintf("%s gave %d", asked, status))
+		s.fail("server-error", route, fmt.Sprintf("%s gave %d", asked, status))
 	case status/100 == 2:
 		s.answered[route] = true
 		return reply, true
@@ -180,21 +219,21 @@ func (s *session) send(ctx context.Context, method, url string, body []byte) (in
 	return response.StatusCode, reply, err
 }
 
-func (s *session) lose(asked string, err error) {
+func (s *session) lose(route Route, asked string, err error) {
 	s.lost = true
 	if os.IsTimeout(err) {
-		s.fail("hang", fmt.Sprintf("%s got no answer within %s", asked, s.client.Timeout))
+		s.fail("hang", route, fmt.Sprintf("%s got no answer within %s", asked, s.client.Timeout))
 		return
 	}
 	select {
 	case <-s.target.Exited:
 		s.result.Exited = true
-		s.fail("crash", "the service ended on "+asked)
+		s.fail("crash", route, "the service ended on "+asked)
 	case <-time.After(time.Second):
-		s.fail("crash", fmt.Sprintf("%s got no answer: %v", asked, cmp.Or(errors.Unwrap(err), err)))
+		s.fail("crash", route, fmt.Sprintf("%s got no answer: %v", asked, cmp.Or(errors.Unwrap(err), err)))
 	}
 }
 
-func (s *session) fail(rule, message string) {
-	s.result.Failures = append(s.result.Failures, Failure{rule, message})
+func (s *session) fail(rule string, route Route, message string) {
+	s.result.Failures = append(s.result.Failures, Failure{rule, message, route})
 }

@@ -71,7 +71,7 @@ func TestBadInputIsTriedToo(t *testing.T) {
 			w.WriteHeader(http.StatusInternalServerError)
 		}
 	}})
-	assert.Equal(t, []probe.Failure{{Rule: "server-error", Message: `POST /albums {"broken gave 500`}}, seen.Failures)
+	assert.Equal(t, []probe.Failure{{Rule: "server-error", Message: `POST /albums {"broken gave 500`, Route: probe.Route{Method: "POST", Path: "/albums"}}}, seen.Failures)
 }
 
 func TestAHangEndsTheProbe(t *testing.T) {

@@ -74,26 +74,32 @@ func (t *tour) visit(ctx context.Context, route Route, op *operation) []byte {
 	if op == nil {
 		return nil
 	}
-	parameters := slices.Concat(t.doc.Paths[route.Path].Parameters, op.Parameters)
+	parameters := t.doc.parameters(route, op)
 	existing := t.rows[collectionOf(route.Path)]
-	address := t.fillPath(route.Path, parameters, existing)
+	address := t.doc.prefix() + t.fillPath(route.Path, parameters, existing)
 	required := t.query(parameters, func(p parameter) (any, bool) { return t.doc.sample(p.Schema, 0, 0), p.Required })
 
 	var body row
-	if op.body() != nil {
-		body = t.body(ctx, op.body(), existing)
+	var good []byte
+	if s := t.doc.body(op); s != nil {
+		body = t.body(ctx, s, existing)
+		if good = encode(body); t.doc.concrete(s).typeName() == "array" {
+			good, _ = json.Marshal(t.doc.sample(s, 0, 0)) // it holds only what JSON gave, and finite numbers
+		}
 	}
-	reply, _ := t.call(ctx, route, address+required, encode(body))
+	reply, _ := t.call(ctx, route, address+required, good)
 
 	for _, bad := range badBodies(body) {
 		t.call(ctx, route, address+required, bad)
 	}
-	if address != route.Path {
-		t.call(ctx, route, placeholder.ReplaceAllString(route.Path, hugeNumber)+required, encode(body))
+	if placeholder.MatchString(route.Path) {
+		for _, absent := range []string{hugeNumber, "987654", "none"} {
+			t.call(ctx, route, t.doc.prefix()+placeholder.ReplaceAllString(route.Path, absent)+required, good)
+		}
 	}
 	if all := t.query(parameters, func(p parameter) (any, bool) { return t.doc.sample(p.Schema, 0, 0), true }); all != "" {
-		t.call(ctx, route, address+all, encode(body))
-		t.call(ctx, route, address+t.query(parameters, func(parameter) (any, bool) { return hugeNumber, true }), encode(body))
+		t.call(ctx, route, address+all, good)
+		t.call(ctx, route, address+t.query(parameters, func(parameter) (any, bool) { return hugeNumber, true }), good)
 	}
 	return reply
 }
@@ -130,8 +136,8 @@ func badBodies(good row) [][]byte {
 	if good == nil {
 		return nil
 	}
-	bad := [][]byte{[]byte(`{"broken`), []byte(`[]`)}
-	for _, value := range []any{nil, []any{row{}}} {
+	bad := [][]byte{[]byte(`{"broken`), []byte(`[]`), []byte(`{}`)}
+	for _, value := range []any{nil, []any{row{}}, "", -1} {
 		body := row{}
 		for name := range good {
 			body[name] = value

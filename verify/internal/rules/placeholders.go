@@ -2,64 +2,71 @@ package rules
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"forge/internal/syntax"
+	"forge/internal/task"
 )
 
 var (
-	declarationOnly = regexp.MustCompile(`@[\w.]*(abstract\w+|overload)\b`)
+	declarationOnly = regexp.MustCompile(`@[\w.]*(abstract\w+|overload|singledispatch\w*|hookspec)\b`)
 	interfaceClass  = regexp.MustCompile(`\b(Protocol|ABC|ABCMeta)\b`)
-	notWrittenYet   = regexp.MustCompile(`(?i)\b(todo|fixme)\b\W*(implement|add code|fill in)|your code (goes )?here|` +
-		`\b(rest|remainder) of (the )?(code|file|function|class)\b.*\b(unchanged|same|here|omitted)|\.\.\. ?existing code`)
+	// elision is what a model writes for code that it leaves out.
+	elision = regexp.MustCompile(`(?i)^\W*(todo\W+)?(((add|put|write|insert) )?your (code|implementation|logic) (goes )?here|(implementation|code|logic) goes here|` +
+		`(the )?(rest|remainder) of (the )?(code|file|function|class|implementation|methods)( (is|are|remains?|stays?|goes))? (unchanged|the same|as before|here|omitted)|` +
+		`(\.\.\.|…) ?\(?(existing|previous|rest of (the )?)\s?code)\W*$`)
+	toBeWritten = regexp.MustCompile(`(?i)^\W*(todo|fixme)\W*(implement( (this|me|it|later|the \w+))*|fill in|write (this|me|it))?\W*$|^\W*todo\W+implement\b`)
+	unwritten   = regexp.MustCompile(`(?i)^(raise NotImplementedError\b|(throw new \w*Error|panic)\(\s*["'\x60](todo|not (yet )?implemented|unimplemented|implement me))`)
+	saysTodo    = regexp.MustCompile(`(?i)\btodo\b|implement me|not yet impl|implemented yet`)
 )
 
-var emptyFunction = Rule{
-	ID:      "placeholder",
-	Message: "the function has a placeholder for a body; write it or remove it",
-	find: func(file *syntax.Python) (found []*syntax.Node) {
-		for function := range file.Root.Find("function_definition") {
-			if isPlaceholder(function.Child("body")) && !isDeclaration(function) {
-				found = append(found, function)
-			}
-		}
-		return found
-	},
+var placeholder = Rule{
+	ID: "placeholder", Check: task.Syntax, Severity: task.SeverityError, Confidence: high,
+	Message: "a placeholder stands where code should be",
+	Fix:     "Write the code, or remove what is not needed",
+	find: either(nodes(syntax.Function, isStub), func(s Source) []*syntax.Node {
+		return slices.DeleteFunc(slices.Clone(s.Comments), func(comment *syntax.Node) bool {
+			return len(comment.Text) > 120 || !elision.MatchString(comment.Text) && (!s.IsNew || !toBeWritten.MatchString(comment.Text))
+		})
+	}),
 }
 
-func isPlaceholder(body *syntax.Node) bool {
-	if body == nil {
+// isStub reports whether a function has only a placeholder for a body. In code that people wrote, hooks, base classes
+// and fall-backs for other systems are empty on purpose, so there it takes more to tell.
+func isStub(s Source, function *syntax.Node) bool {
+	body := function.Child("body")
+	if body.Class() != syntax.Block || isDeclaration(function) {
 		return false
 	}
-	placeholders := 0
-	for _, statement := range body.Children {
-		switch {
-		case statement.Is("pass_statement"), statement.Text == "...", strings.HasPrefix(statement.Text, "raise NotImplementedError"):
-			placeholders++
-		case !statement.Is("expression_statement") || len(statement.Children) != 1 || !statement.Children[0].Is("string"):
-			return false
-		}
+	statements := slices.DeleteFunc(slices.Clone(body.Children), isDocstring)
+	only := ""
+	if len(statements) == 1 {
+		only = statements[0].Text
 	}
-	return placeholders > 0
+	refuses := unwritten.MatchString(only)
+	isEmpty := only == "pass" || only == "..." || len(statements) == 0 && s.Language != syntax.Python
+	if !refuses && !isEmpty {
+		return false
+	}
+	isMarked := slices.ContainsFunc(s.CommentsIn(function), func(comment *syntax.Node) bool { return toBeWritten.MatchString(comment.Text) })
+	if s.IsNew {
+		return refuses || isMarked || s.Language == syntax.Python
+	}
+	isFree := function.Is("function_definition", "function_declaration") && function.Within(syntax.Block) == s.Root
+	name := function.Child("name").Source()
+	isPublic := !strings.HasPrefix(name, "_") && !strings.Contains(s.File.Source, "//go:build")
+	return isPublic && (isMarked || refuses && (saysTodo.MatchString(only) || isFree))
 }
 
 // isDeclaration reports whether the function is meant to have no body.
 func isDeclaration(function *syntax.Node) bool {
-	if function.Parent.Is("decorated_definition") && declarationOnly.MatchString(function.Parent.Text) {
+	if function.Parent.Is("decorated_definition") && declarationOnly.MatchString(function.Parent.Text[:function.Start-function.Parent.Start]) {
 		return true
 	}
 	return interfaceClass.MatchString(function.Enclosing("class_definition").Child("superclasses").Source())
 }
 
-var placeholderComment = Rule{
-	ID:      "placeholder",
-	Message: "a comment stands where code should be",
-	find: func(file *syntax.Python) (found []*syntax.Node) {
-		for _, comment := range file.Comments {
-			if notWrittenYet.MatchString(comment.Text) {
-				found = append(found, comment)
-			}
-		}
-		return found
-	},
+func isDocstring(statement *syntax.Node) bool {
+	return statement.Is("expression_statement") && statement.At(0).Class() == syntax.String
 }

@@ -1,0 +1,158 @@
+package toolchain
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"go/version"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/mod/modfile"
+
+	"forge/internal/task"
+	"forge/sandbox"
+	"forge/workspaces"
+)
+
+// goTools is the Go toolchain. Its module and build caches are shared by all projects. Only commands that run none of
+// a project's code, and compile none of it, may write them.
+type goTools struct {
+	box      *sandbox.Sandbox
+	cacheDir string
+	found    finder[goEnv]
+}
+
+// goEnv is what `go env` says.
+type goEnv struct{ GOROOT, GOVERSION, GOMODCACHE, GOPROXY, GONOPROXY, GOSUMDB, GONOSUMDB string }
+
+func (g *goTools) find(ctx context.Context) (goEnv, error) {
+	return g.found.get(func() (env goEnv, _ error) {
+		output, err := ask(ctx, "go", "env", "-json")
+		if err == nil {
+			err = json.Unmarshal(output, &env)
+		}
+		if err != nil {
+			return env, task.Errorf(task.ToolMissing, "go does not run (%v): install Go from go.dev/dl, and put it on PATH", err)
+		}
+		return env, nil
+	})
+}
+
+func (g *goTools) modules() string { return filepath.Join(g.cacheDir, "modules") }
+func (g *goTools) objects() string { return filepath.Join(g.cacheDir, "objects") }
+
+// noProxy matches Go's ways of saying that it reached no module proxy.
+var noProxy = regexp.MustCompile(`dial tcp|no such host|connection refused|i/o timeout|TLS handshake|: EOF`)
+
+// install fetches the modules that the part needs, and compiles them and the standard library into the shared cache.
+func (p *goPart) install(ctx context.Context) (err error) {
+	if p.env, err = p.golang.find(ctx); err != nil {
+		return err
+	}
+	manifest, err := modfile.ParseLax("go.mod", []byte(p.read("go.mod")), nil)
+	if err != nil || manifest.Module == nil {
+		return &InstallError{What: "the Go module", Output: fmt.Sprint("go.mod is missing, or names no module; `go mod init` makes one. ", errors.Join(err))}
+	}
+	p.module = manifest.Module.Mod.Path
+	if manifest.Go != nil && version.Compare("go"+manifest.Go.Version, p.env.GOVERSION) > 0 {
+		return task.Errorf(task.ToolMissing, "%s needs Go %s, and the one on PATH is %s: install a newer one", p.manifest, manifest.Go.Version, p.env.GOVERSION)
+	}
+	imports := map[string]bool{"testing": true}
+	for _, source := range p.sources {
+		for _, imported := range source.Imports {
+			imports[imported.Module] = imports[imported.Module] || !strings.HasPrefix(imported.Module+"/", p.module+"/")
+		}
+	}
+	maps.DeleteFunc(imports, func(_ string, isOutside bool) bool { return !isOutside })
+	// Go drops what it has not used for five days, so an entry holds for one.
+	warm := entryFor(p.golang.cacheDir, "warm", slices.Concat(slices.Sorted(maps.Keys(imports)),
+		[]string{p.env.GOROOT, p.env.GOVERSION, p.read("go.mod"), p.read("go.sum"), time.Now().Format(time.DateOnly)})...)
+	if err := warm.ensure(ctx, func() error { return p.warm(ctx, imports) }); err != nil {
+		return err
+	}
+	return linkObjects(p.golang.objects(), p.objects())
+}
+
+func (p *goPart) warm(ctx context.Context, imports map[string]bool) error {
+	p.project.Progress("Fetching and compiling the Go packages that " + p.module + " imports (first use only)")
+	dir, err := os.MkdirTemp(string(p.project.Scratch), "warm-")
+	if err != nil {
+		return err
+	}
+	work := workspaces.Folder(dir)
+	if err := errors.Join(p.project.Folder.CopyTo(dir), os.MkdirAll(p.golang.modules(), 0o755), os.MkdirAll(p.golang.objects(), 0o755)); err != nil {
+		return err
+	}
+	trusted := func(args ...string) sandbox.Command {
+		command := p.command(work, append([]string{"go"}, args...)...)
+		command.Env = append(command.Env, "GOCACHE="+p.golang.objects())
+		command.Write, command.Timeout = append(command.Write, p.golang.modules(), p.golang.objects()), installTimeout
+		return command
+	}
+	// The user's own module cache comes first: it is at hand, and has their private modules.
+	downloads := filepath.Join(p.env.GOMODCACHE, "cache", "download")
+	list := trusted("list", "-e", "-deps", "-test", "-f", goListFormat, "./...")
+	list.Network, list.Read = true, append(list.Read, downloads)
+	list.Env = append(list.Env, "GOPROXY=file://"+filepath.ToSlash(downloads)+","+p.env.GOPROXY, "GOSUMDB="+p.env.GOSUMDB, "GONOSUMDB="+p.env.GONOSUMDB, "GOPRIVATE=")
+	result, output, err := RunToFile(ctx, p.golang.box, list)
+	result.Stderr += output
+	var outside, faults []string
+	for line := range strings.Lines(output) {
+		if name, isOutside := strings.CutPrefix(strings.TrimSpace(line), "outside "); isOutside {
+			outside = append(outside, name)
+		} else if strings.HasPrefix(line, "fault ") && strings.Contains(line, "@") {
+			faults = append(faults, line)
+		}
+	}
+	switch {
+	case err != nil:
+		return err
+	case result.TimedOut || noProxy.MatchString(result.Stderr):
+		result.Stderr = noProxy.FindString(result.Stderr)
+		return notFetched("the Go modules", "go", "GOPROXY", result)
+	case result.ExitCode != 0 || len(faults) > 0:
+		return &InstallError{What: "the Go modules", Output: tail(strings.TrimSuffix(result.Stderr, output) + strings.Join(faults, ""))}
+	}
+	// Vet's facts about a package are kept only when something that imports it is vetted.
+	program := "package warm\n"
+	for _, name := range outside {
+		if imports[name] {
+			program += fmt.Sprintf("import _ %q\n", name)
+		}
+	}
+	if err := work.Sub(p.dir).Write("forge-warm/warm.go", []byte(program)); err != nil {
+		return err
+	}
+	// What does not compile is reported by the real build.
+	for _, args := range [][]string{append([]string{"build", "--"}, outside...), {"vet", "./forge-warm"}} {
+		if _, err := p.golang.box.Run(ctx, trusted(args...)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// goListFormat marks the packages of the standard library and of downloaded modules, and those that did not load.
+const goListFormat = `{{if .Error}}fault {{.Error}}{{else if .ForTest}}{{else if .Standard}}outside {{.ImportPath}}` +
+	`{{else if and .Module .Module.Version .Module.Dir (not .Module.Replace)}}outside {{.ImportPath}}{{end}}`
+
+// linkObjects makes a private build cache of links into the shared one, which Go then reads as its own.
+func linkObjects(shared, private string) error {
+	objects, err := filepath.Glob(filepath.Join(shared, "??", "*"))
+	made := map[string]bool{}
+	for _, object := range objects {
+		dir := filepath.Join(private, filepath.Base(filepath.Dir(object)))
+		if !made[dir] {
+			made[dir], err = true, errors.Join(err, os.MkdirAll(dir, 0o755))
+		}
+		err = errors.Join(err, os.Symlink(object, filepath.Join(dir, filepath.Base(object))))
+	}
+	return errors.Join(err, os.MkdirAll(private, 0o755))
+}

@@ -1,0 +1,139 @@
+package verify
+
+import (
+	"context"
+	"io/fs"
+	"path"
+	"strings"
+	"sync"
+
+	"github.com/git-pkgs/gitignore"
+
+	"forge/internal/text"
+	"forge/verify/internal/git"
+	"forge/workspaces"
+)
+
+// selection is the files under check. No command is ever run in their folder.
+type selection struct {
+	workspaces.Tree
+	// origin is the folder that was named, of which Folder may be a snapshot.
+	origin workspaces.Folder
+	sha256 func() string
+	// has holds the paths of the files, and of the links.
+	has map[string]bool
+	// isIgnored and isExcluded take a path, and whether it is a folder's.
+	isIgnored, isExcluded func(string, bool) bool
+	// changed is nil unless the run is limited to changes.
+	changed map[string]bool
+}
+
+func (r *Run) selectFiles(ctx context.Context, folder workspaces.Folder) (_ *selection, err error) {
+	excluded := gitignore.New("")
+	excluded.AddPatterns([]byte(strings.Join(r.options.Verify.Exclude, "\n")), "")
+	s := &selection{origin: folder, has: map[string]bool{}, isExcluded: excluded.MatchPath, isIgnored: func(string, bool) bool { return false }}
+	repository := git.Find(r.battery.Sandbox, string(folder))
+	var skip func(string, bool) bool
+	if !r.options.IsNew {
+		s.isIgnored, skip = ignoring(ctx, folder, repository)
+	}
+	if s.Tree, err = folder.Select(skip); err != nil {
+		return nil, err
+	}
+	if !r.options.NoRun {
+		snapshot := r.scratch.Sub("snapshot")
+		if err := s.CopyTo(string(snapshot)); err != nil {
+			return nil, err
+		}
+		s.Folder = snapshot
+	}
+	for _, file := range s.Files {
+		s.has[file.Path] = file.Mode.IsRegular() || file.Mode&fs.ModeSymlink != 0
+	}
+	s.sha256 = sync.OnceValue(func() string {
+		sum, _ := s.Hash() // it fails only if a file went away, and then matches no tree
+		return sum
+	})
+	if r.options.Since != "" {
+		s.changed, err = repository.Changed(ctx, s.Tree, r.options.Since)
+	}
+	return s, err
+}
+
+// ignoring returns what git ignores in a folder, and the function that leaves that out of a listing. The listing
+// teaches the first about the .gitignore files that it passes. A file that git tracks is never left out.
+func ignoring(ctx context.Context, folder workspaces.Folder, repository *git.Repository) (isIgnored, skip func(string, bool) bool) {
+	patterns, prefix := gitignore.New(""), ""
+	learn := func(from workspaces.Folder, file, dir string) {
+		if source, err := from.Text(file); err == nil {
+			patterns.AddPatterns([]byte(source), strings.TrimSuffix(dir, "."))
+		}
+	}
+	if repository != nil {
+		top, dir := workspaces.Folder(repository.Top), "."
+		learn(top, ".git/info/exclude", dir)
+		for name := range strings.SplitSeq(repository.Prefix, "/") {
+			if name != "" {
+				learn(top, path.Join(dir, ".gitignore"), dir)
+				dir = path.Join(dir, name)
+			}
+		}
+		if prefix = repository.Prefix; prefix != "" && patterns.MatchPath(dir, true) { // but the caller asked for it
+			patterns, prefix = gitignore.New(""), ""
+		}
+	}
+	learn(folder, ".gitignore", path.Clean(prefix))
+	tracked := sync.OnceValue(func() map[string]bool { return repository.Tracked(ctx) })
+	isIgnored = func(name string, isFolder bool) bool { return patterns.MatchPath(prefix+name, isFolder) }
+	return isIgnored, func(name string, isFolder bool) bool {
+		if isIgnored(name, isFolder) && !tracked()[name] || isFolder && folder.Has(name+"/pyvenv.cfg") {
+			return true
+		}
+		if isFolder {
+			learn(folder, name+"/.gitignore", prefix+name)
+		}
+		return false
+	}
+}
+
+var (
+	// foreignFolders hold code that is not the project's to answer for, or that is broken on purpose.
+	foreignFolders = text.Words(`vendor _vendor vendored third_party site-packages bower_components testdata fixtures __fixtures__ __snapshots__`)
+	testFolders    = text.Words(`test tests __tests__ __mocks__ spec e2e`)
+)
+
+// inFolder reports whether a file lies under a folder with one of these names.
+func inFolder(file string, names text.Set) bool {
+	for name := range strings.SplitSeq(path.Dir(file), "/") {
+		if names[name] {
+			return true
+		}
+	}
+	return false
+}
+
+func isTest(file string) bool {
+	name := path.Base(file)
+	stem := strings.TrimSuffix(name, path.Ext(name))
+	if path.Ext(name) == ".go" {
+		return strings.HasSuffix(stem, "_test")
+	}
+	return inFolder(file, testFolders) || testFolders[stem] || stem == "conftest" || strings.HasPrefix(stem, "test_") ||
+		strings.HasSuffix(stem, "_test") || testFolders[strings.TrimPrefix(path.Ext(stem), ".")]
+}
+
+// isForeign reports whether a file is vendored, or data for tests.
+func (r *Run) isForeign(file string) bool { return !r.options.IsNew && inFolder(file, foreignFolders) }
+
+// judged returns the files that are not excluded, and pass a test.
+func (s *selection) judged(wanted func(name string) bool) (files []workspaces.File) {
+	for _, file := range s.Files {
+		if wanted(file.Path) && !s.isExcluded(file.Path, false) {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+// isChanged reports whether the findings in a file count.
+func (s *selection) isChanged(file string) bool { return s.changed == nil || s.changed[file] }

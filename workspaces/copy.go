@@ -1,0 +1,119 @@
+package workspaces
+
+import (
+	"archive/zip"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"time"
+)
+
+// regular returns the tree of the folder's regular files.
+func (f Folder) regular() (Tree, error) {
+	tree, err := f.Select(nil)
+	tree.Files = slices.DeleteFunc(tree.Files, func(file File) bool { return !file.Mode.IsRegular() })
+	return tree, err
+}
+
+// Archive writes the tree's regular files as a zip. The same tree gives the same bytes.
+func (f Folder) Archive(w io.Writer) error {
+	tree, err := f.regular()
+	if err != nil {
+		return err
+	}
+	archive := zip.NewWriter(w)
+	err = tree.each(func(root *os.Root, file File) error {
+		header := &zip.FileHeader{Name: file.Path, Method: zip.Deflate, Modified: time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)}
+		header.SetMode(file.portableMode())
+		entry, err := archive.CreateHeader(header)
+		if err != nil {
+			return err
+		}
+		return copyOut(entry, root, file)
+	})
+	if err != nil {
+		return err // left without its directory, the zip cannot be mistaken for a whole one
+	}
+	return archive.Close()
+}
+
+// CopyTo copies the folder's regular files into dir, making it if need be. It overwrites nothing.
+func (f Folder) CopyTo(dir string) error {
+	tree, err := f.regular()
+	if err != nil {
+		return err
+	}
+	return tree.CopyTo(dir)
+}
+
+// CopyTo copies the tree's regular files into dir, and those of its links that name a place inside it.
+func (t Tree) CopyTo(dir string) error {
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return err
+	}
+	target, err := os.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	defer target.Close()
+	return t.each(func(root *os.Root, file File) error {
+		if err := target.MkdirAll(path.Dir(file.Path), 0o755); err != nil {
+			return err
+		}
+		if !file.Mode.IsRegular() {
+			if to, err := root.Readlink(file.Path); err == nil && !filepath.IsAbs(to) && filepath.IsLocal(filepath.Join(path.Dir(file.Path), to)) {
+				return target.Symlink(to, file.Path)
+			}
+			return nil
+		}
+		out, err := target.OpenFile(file.Path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, file.portableMode())
+		if err != nil {
+			return err
+		}
+		return errors.Join(copyOut(out, root, file), out.Close())
+	})
+}
+
+// Clone copies all that the folder holds into dir, by-products and links too. No command may be running in it.
+func (f Folder) Clone(dir string) error {
+	root, err := os.OpenRoot(string(f))
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	return os.CopyFS(dir, withoutSpecials{root.FS().(linkFS)})
+}
+
+type linkFS interface {
+	fs.ReadLinkFS
+	fs.ReadDirFS
+}
+
+// withoutSpecials hides the sockets and FIFOs that a command left, which cannot be copied.
+type withoutSpecials struct{ linkFS }
+
+func (w withoutSpecials) ReadDir(name string) ([]fs.DirEntry, error) {
+	entries, err := w.linkFS.ReadDir(name)
+	return slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return entry.Type()&^(fs.ModeDir|fs.ModeSymlink) != 0 }), err
+}
+
+func (file File) portableMode() fs.FileMode {
+	if file.Mode&0o100 != 0 {
+		return 0o755
+	}
+	return 0o644
+}
+
+func copyOut(w io.Writer, root *os.Root, file File) error {
+	in, err := openRegular(root, file.Path)
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	_, err = io.Copy(w, in)
+	return err
+}

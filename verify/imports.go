@@ -16,6 +16,9 @@ import (
 // builtFolders hold what a build or an install makes, so that it may be missing from a checkout.
 var builtFolders = text.Words(`dist build out generated __generated__ gen node_modules .next .svelte-kit +types`)
 
+// manuals hold excerpts, and tools that packages are often published without.
+var manuals = text.Words(`doc docs`)
+
 // resolver finds the imports of the project's own code that lead nowhere.
 type resolver struct {
 	files *selection
@@ -42,7 +45,7 @@ func unresolvedImports(files *selection, sources []scanned) (findings []task.Fin
 	missing := map[syntax.Language]func(string, string) string{syntax.Python: r.python, syntax.JavaScript: r.javaScript, syntax.Go: r.golang}
 	for _, source := range sources {
 		for _, imported := range source.Imports {
-			if target := missing[source.Language](source.Path, imported.Module); target != "" && !imported.Optional && !r.mayBeMade(target) {
+			if target := missing[source.Language](source.Path, imported.Module); target != "" && !imported.Optional && !inFolder(source.Path, manuals) && !r.mayBeMade(target) {
 				findings = append(findings, task.Fault("unresolved-import", source.Path, imported.Line, "the project has no "+imported.Module))
 			}
 		}

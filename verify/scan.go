@@ -93,7 +93,7 @@ func (s scanner) read(file *scanned, source []byte) {
 	for _, rule := range s.rules {
 		switch {
 		case isGenerated && rule.Check != task.Vulnerabilities:
-		case rule.ID == rules.DuplicateBlock.ID && !file.IsTest && !survey.IsForSomeSystems(parsed):
+		case rule.ID == rules.DuplicateBlock.ID && !file.IsTest && !parsed.IsForSomeSystems():
 			file.blocks = rules.Blocks(parsed)
 		case counts:
 			found := rule.Find(rules.Source{File: parsed, IsTest: file.IsTest, IsNew: s.options.IsNew, MaxComplexity: s.options.Verify.MaxComplexity})

@@ -123,7 +123,9 @@ func isTest(file string) bool {
 }
 
 // isForeign reports whether a file is vendored, or data for tests.
-func (r *Run) isForeign(file string) bool { return !r.options.IsNew && inFolder(file, foreignFolders) }
+func (r *Run) isForeign(file string) bool {
+	return !r.options.IsNew && (inFolder(file, foreignFolders) || strings.Contains("/"+file, "/tests/data/") || strings.Contains("/"+file, "/test/data/"))
+}
 
 // judged returns the files that are not excluded, and pass a test.
 func (s *selection) judged(wanted func(name string) bool) (files []workspaces.File) {

@@ -2,7 +2,9 @@ package syntax
 
 import (
 	"path"
+	"regexp"
 	"strings"
+	"sync"
 
 	sitter "github.com/smacker/go-tree-sitter"
 	"github.com/smacker/go-tree-sitter/golang"
@@ -24,16 +26,54 @@ const (
 
 type dialect struct {
 	language Language
-	grammar  func() *sitter.Language
+	grammar  func() *grammar
 }
 
-var dialects = map[string]dialect{
-	".py": {Python, python.GetLanguage},
-	".go": {Go, golang.GetLanguage},
-	".js": {JavaScript, javascript.GetLanguage}, ".jsx": {JavaScript, javascript.GetLanguage},
-	".mjs": {JavaScript, javascript.GetLanguage}, ".cjs": {JavaScript, javascript.GetLanguage},
-	".ts": {JavaScript, typescript.GetLanguage}, ".tsx": {JavaScript, tsx.GetLanguage},
-	".mts": {JavaScript, typescript.GetLanguage}, ".cts": {JavaScript, typescript.GetLanguage},
+var (
+	javaScript = dialect{JavaScript, load(javascript.GetLanguage)}
+	typeScript = dialect{JavaScript, load(typescript.GetLanguage)}
+	dialects   = map[string]dialect{
+		".py": {Python, load(python.GetLanguage)},
+		".go": {Go, load(golang.GetLanguage)},
+		".js": javaScript, ".jsx": javaScript, ".mjs": javaScript, ".cjs": javaScript,
+		".ts": typeScript, ".mts": typeScript, ".cts": typeScript, ".tsx": {JavaScript, load(tsx.GetLanguage)},
+	}
+)
+
+// grammar is tree-sitter's, with the names of its symbols and fields by their numbers.
+type grammar struct {
+	language *sitter.Language
+	kinds    []kind
+	fields   []string
+}
+
+type kind struct {
+	name  string
+	class Class
+}
+
+func load(get func() *sitter.Language) func() *grammar {
+	return sync.OnceValue(func() *grammar {
+		g := &grammar{language: get(), fields: []string{""}}
+		for symbol := range sitter.Symbol(g.language.SymbolCount()) {
+			k := kind{name: g.language.SymbolName(symbol)}
+			if g.language.SymbolType(symbol) == sitter.SymbolTypeRegular {
+				k.class = classOfKind[k.name]
+			}
+			g.kinds = append(g.kinds, k)
+		}
+		for name := g.language.FieldName(1); name != ""; name = g.language.FieldName(len(g.fields)) {
+			g.fields = append(g.fields, name)
+		}
+		return g
+	})
+}
+
+func (g *grammar) kind(symbol uint16) kind {
+	if int(symbol) >= len(g.kinds) {
+		return kind{name: "ERROR"}
+	}
+	return g.kinds[symbol]
 }
 
 // LanguageOf returns the language of a file by its name, or "".
@@ -98,3 +138,10 @@ var classOfKind = func() map[string]Class {
 	}
 	return byKind
 }()
+
+var systemSuffix = regexp.MustCompile(`_(linux|darwin|windows|\w+bsd|solaris|plan9|aix|js|wasm|wasip1|amd64|arm64|arm|386|riscv64|s390x|ppc64\w*|mips\w*|loong64)\.go$`)
+
+// IsForSomeSystems reports whether the file is one of several Go files that stand for each other.
+func (f *File) IsForSomeSystems() bool {
+	return f.Language == Go && (systemSuffix.MatchString(f.Path) || strings.Contains(f.Source, "//go:build"))
+}

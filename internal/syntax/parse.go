@@ -41,7 +41,7 @@ func Parse(name string, source []byte) (*File, error) {
 	}
 	parser := sitter.NewParser()
 	defer parser.Close()
-	parser.SetLanguage(dialect.grammar())
+	parser.SetLanguage(dialect.grammar().language)
 	parser.SetOperationLimit(int(parseTimeout.Microseconds()))
 	// A context that can end would leave a goroutine behind that writes to the closed parser.
 	parsed, err := parser.ParseCtx(context.Background(), nil, source)
@@ -50,10 +50,8 @@ func Parse(name string, source []byte) (*File, error) {
 	}
 	defer parsed.Close()
 	file := &File{Path: name, Language: dialect.language, Source: string(source), bindings: map[variable][]Binding{}}
-	c := converter{file: file, source: file.Source, cursor: sitter.NewTreeCursor(parsed.RootNode()), line: 1, kinds: map[sitter.Symbol]kind{}}
-	defer c.cursor.Close()
-	if file.Root = c.convert(nil, 0); c.tooDeep {
-		return nil, errors.New("it is nested too deeply")
+	if err := file.build(flatten(parsed.RootNode()), dialect.grammar()); err != nil {
+		return nil, err
 	}
 	file.readImports()
 	file.readBindings()
@@ -86,77 +84,38 @@ func between[T any](items []T, n *Node, start func(T) int) []T {
 	return items[from:to]
 }
 
-// converter copies tree-sitter's tree into Go. Every question to that tree is a call into C, so it asks few.
-type converter struct {
-	file    *File
-	source  string
-	cursor  *sitter.TreeCursor
-	kinds   map[sitter.Symbol]kind
-	spare   []Node
-	tooDeep bool
-	// line is the number of the line at offset, which only moves on.
-	line, offset int
-}
-
-type kind struct {
-	name  string
-	class Class
-	named bool
-}
-
-// convert returns the node under the cursor, or nil for punctuation and comments.
-func (c *converter) convert(parent *Node, depth int) *Node {
-	from := c.cursor.CurrentNode()
-	kind := c.kindOf(from)
-	if !kind.named && kind.class == Other {
-		return nil
-	}
-	role := c.cursor.CurrentFieldName()
-	if !kind.named {
-		if kind.class = Other; role == "" {
-			return nil
+// build makes the file's tree from a list of its nodes.
+func (f *File) build(flat []flatNode, grammar *grammar) error {
+	nodes, children := make([]Node, len(flat)), make([]*Node, len(flat))
+	// counts holds how many children each node has, so that they can share one array.
+	counts, path := make([]int, len(flat)), make([]int, maxDepth+1)
+	for i, from := range flat {
+		if from.depth > maxDepth {
+			return errors.New("it is nested too deeply")
+		}
+		if path[from.depth] = i; from.depth > 0 {
+			counts[path[from.depth-1]]++
 		}
 	}
-	start := int(from.StartByte())
-	c.line += strings.Count(c.source[min(c.offset, start):start], "\n")
-	c.offset = start
-	if len(c.spare) == 0 {
-		c.spare = make([]Node, 256)
-	}
-	node := &c.spare[0]
-	c.spare = c.spare[1:]
-	*node = Node{Kind: kind.name, Role: role, Text: c.source[start:from.EndByte()], Line: c.line, Start: start, Parent: parent, class: kind.class}
-	if kind.name == "comment" {
-		c.file.Comments = append(c.file.Comments, node)
-		return nil
-	}
-	if kind.class != Other {
-		c.file.byClass[kind.class] = append(c.file.byClass[kind.class], node)
-	}
-	if c.tooDeep = c.tooDeep || depth > maxDepth; c.tooDeep || kind.class == Name || !c.cursor.GoToFirstChild() {
-		return node
-	}
-	for more := true; more; more = c.cursor.GoToNextSibling() {
-		if child := c.convert(node, depth+1); child != nil {
-			node.Children = append(node.Children, child)
+	line, offset := 1, 0 // the number of the line at an offset, which only moves on
+	for i, from := range flat {
+		start, node, kind := int(from.start), &nodes[i], grammar.kind(from.symbol)
+		line, offset = line+strings.Count(f.Source[min(offset, start):start], "\n"), start
+		*node = Node{Kind: kind.name, Role: grammar.fields[from.field], Text: f.Source[start:from.end], Line: line, Start: start, class: kind.class}
+		node.Children, children = children[:0:counts[i]], children[counts[i]:]
+		if path[from.depth] = i; from.depth > 0 {
+			node.Parent = &nodes[path[from.depth-1]]
+		}
+		switch {
+		case kind.name == "comment":
+			f.Comments = append(f.Comments, node)
+		case node.Parent != nil:
+			node.Parent.Children = append(node.Parent.Children, node)
+		}
+		if kind.class != Other {
+			f.byClass[kind.class] = append(f.byClass[kind.class], node)
 		}
 	}
-	c.cursor.GoToParent()
-	return node
-}
-
-// kindOf describes a node's symbol. Of the unnamed ones, only those that may be operators get a class.
-func (c *converter) kindOf(n *sitter.Node) kind {
-	symbol := n.Symbol()
-	k, seen := c.kinds[symbol]
-	if !seen {
-		k = kind{name: n.Type(), named: n.IsNamed()}
-		if k.named {
-			k.class = classOfKind[k.name]
-		} else if len(k.name) != 1 || !strings.Contains(`(){}[].,:;"'`, k.name) {
-			k.class = Binary
-		}
-		c.kinds[symbol] = k
-	}
-	return k
+	f.Root = &nodes[0]
+	return nil
 }

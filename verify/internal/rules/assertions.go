@@ -50,7 +50,7 @@ func (s Source) canFail(function *syntax.Node, depth int) bool {
 	if first := function.Child("parameters").At(0); s.Language != syntax.Python || first.Source() == "self" {
 		handle = firstWord.FindString(first.Source() + function.Child("parameter").Source())
 	}
-	return strings.Contains(body.Source(), ".should") || slices.ContainsFunc(s.CallsIn(body), func(call syntax.Call) bool {
+	return holdsAny(body.Source(), ".should", ">>> ") || slices.ContainsFunc(s.CallsIn(body), func(call syntax.Call) bool {
 		callee := call.At(0)
 		if helper := s.Bindings(callee); len(helper) > 0 && helper[0].Value.Class() == syntax.Function && depth > 0 && s.canFail(helper[0].Value, depth-1) {
 			return true

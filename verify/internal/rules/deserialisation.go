@@ -16,7 +16,7 @@ var unsafeDeserialisation = Rule{
 	ID: "unsafe-deserialisation", Check: task.Vulnerabilities, Severity: task.SeverityError, Confidence: high,
 	Message: "this format is not safe to load from a source that others control",
 	Fix:     "Use JSON, or the library's safe loader",
-	needs:   []string{"pickle", "marshal", "dill", "yaml", "torch", "serialize", "gob"},
+	needs:   []string{"pickle|marshal|dill|yaml|torch|serialize|gob", "load|unpickler|decode|serialize|read_pickle"},
 	find: calls(func(s Source, call syntax.Call) bool {
 		switch call.Name {
 		case "yaml.load", "yaml.load_all":

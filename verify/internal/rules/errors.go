@@ -39,11 +39,12 @@ func (s Source) dropsErrors(n *syntax.Node) (attempt *syntax.Node, dropped bool)
 	case "catch_clause":
 		return n.Parent.Child("body"), doesNothing(n.Child("body")) && !isAttempt(n.Parent)
 	case "if_statement":
-		isCheck := s.Language == syntax.Go && n.Child("alternative") == nil && doesNothing(n.Child("consequence"))
+		isCheck := s.Language == syntax.Go && n.Child("alternative") == nil && len(n.Child("consequence").Parts()) == 0
 		return n.Child("initializer"), isCheck && failedCall.MatchString(n.Child("condition").Source())
 	}
 	callee := n.Child("function")
-	return callee, callee.Class() == syntax.Member && lastWord(callee) == "catch" && callee.At(0).Class() == syntax.Invocation &&
+	isUnused := n.Parent.Is("expression_statement") || n.Parent.Is("await_expression") && n.Parent.Parent.Is("expression_statement")
+	return callee, isUnused && lastWord(callee) == "catch" && callee.At(0).Class() == syntax.Invocation &&
 		doesNothing(n.Child("arguments").At(0).Child("body"))
 }
 
@@ -58,9 +59,19 @@ func isAttempt(try *syntax.Node) bool {
 	return try.Child("body").At(-1).Is("return_statement") && try.Parent.At(-1) != try
 }
 
+// dismissal tells a comment on the error from one on the code.
+var dismissal = regexp.MustCompile(`(?i)ignor|best.effort|optional|fail|error|might|may `)
+
 var toolComment = regexp.MustCompile(`^\W*(noqa|nosec|pylint|type:|pragma|eslint|nolint|forge:|TODO|FIXME)`)
 
-// isExplained reports whether a comment in a handler, or at the end of it, gives a reason.
+// isExplained reports whether a comment in a handler, at the end of it, or just above its statement, gives a reason.
 func (s Source) isExplained(handler *syntax.Node) bool {
-	return slices.ContainsFunc(s.CommentsIn(handler), func(comment *syntax.Node) bool { return !toolComment.MatchString(comment.Text) })
+	statement := handler
+	if handler.Is("except_clause", "catch_clause") {
+		statement = handler.Parent
+	}
+	above := slices.DeleteFunc(slices.Clone(s.Comments), func(comment *syntax.Node) bool {
+		return comment.Line != statement.Line-1 || !dismissal.MatchString(comment.Text)
+	})
+	return slices.ContainsFunc(append(above, s.CommentsIn(handler)...), func(comment *syntax.Node) bool { return !toolComment.MatchString(comment.Text) })
 }

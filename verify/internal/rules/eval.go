@@ -15,7 +15,7 @@ var dynamicCode = Rule{
 	ID: "eval", Check: task.Vulnerabilities, Severity: task.SeverityError, Confidence: high,
 	Message: "text that is not fixed in the source is run as code",
 	Fix:     "Parse it as data, for example as JSON, or look the action up in a table",
-	needs:   []string{"eval", "exec", "function(", "function (", "vm"},
+	needs:   []string{"eval(|eval (|exec(|exec (|= eval|= exec|eval as|exec as|function(|function (|vm\"|vm'"},
 	find: calls(func(s Source, call syntax.Call) bool {
 		if !evaluators[s.Language][call.Name] {
 			return false

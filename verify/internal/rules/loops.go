@@ -20,7 +20,9 @@ var (
 // pass is a walk through a collection: a for-each loop, a comprehension, or a call such as forEach.
 type pass struct {
 	// at is the loop or the call, and body what runs for each item.
-	at, body, collection *syntax.Node
+	at, body *syntax.Node
+	// head is the expression that it goes through, and collection the part of that which holds the items.
+	head, collection *syntax.Node
 }
 
 // passesAround returns the passes that run a node, innermost first. Loops over a count or a few literals are none.
@@ -34,15 +36,15 @@ func (s Source) passesAround(n *syntax.Node) (passes []pass) {
 		} else if outer.Class() != syntax.Loop {
 			continue
 		}
-		passes = append(passes, slices.DeleteFunc(s.passesOf(outer), func(p pass) bool { return !p.body.Holds(n) || p.collection.Holds(n) })...)
+		passes = append(passes, slices.DeleteFunc(s.passesOf(outer), func(p pass) bool { return !p.body.Holds(n) || p.head.Holds(n) })...)
 	}
 	return passes
 }
 
 func (s Source) passesOf(at *syntax.Node) (passes []pass) {
-	add := func(body, collection *syntax.Node) {
-		if collection = s.collection(collection); collection != nil {
-			passes = append(passes, pass{at, body, collection})
+	add := func(body, head *syntax.Node) {
+		if collection := s.collection(head); collection != nil {
+			passes = append(passes, pass{at, body, head, collection})
 		}
 	}
 	if at.Class() == syntax.Invocation {

@@ -19,7 +19,7 @@ var weakPasswordHash = Rule{
 	ID: "weak-password-hash", Check: task.Vulnerabilities, Severity: task.SeverityError, Confidence: high,
 	Message: "a password goes through a fast hash",
 	Fix:     "Use Argon2, scrypt or bcrypt",
-	needs:   []string{"passw", "pw"},
+	needs:   []string{"passw|pw", "hash|crypto|md5|sha1"},
 	find: calls(func(s Source, call syntax.Call) bool {
 		if !holdsAny(call.Name, "hash", "crypto", "md5", "sha1") || !fastHash.MatchString(call.Name) {
 			return false

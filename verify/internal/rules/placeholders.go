@@ -55,7 +55,7 @@ func isStub(s Source, function *syntax.Node) bool {
 	}
 	isFree := function.Is("function_definition", "function_declaration") && function.Within(syntax.Block) == s.Root
 	name := function.Child("name").Source()
-	isPublic := !strings.HasPrefix(name, "_") && !strings.Contains(s.File.Source, "//go:build")
+	isPublic := !strings.HasPrefix(name, "_") && !s.IsForSomeSystems()
 	return isPublic && (isMarked || refuses && (saysTodo.MatchString(only) || isFree))
 }
 

@@ -13,7 +13,7 @@ import (
 // This file has the rules on where a request's data may go.
 
 var (
-	requestWords = []string{"req", "ctx", "@", "location", "document.", "gin.", "echo.", "fiber.", "self.path"}
+	requestWords = []string{"req.|= req|request|ctx|app.|router|route(|api.|bp.|location.|document.|searchparams|gin.|echo.|fiber."}
 	requestData  = regexp.MustCompile(`(?:^|[$.])(?:req|request|Request\(\)|ctx)\.` +
 		`(?:args|form|values|files|json|get_json|data|cookies|headers|GET|POST|FILES|query_params|path_params|match_info|query|params|body|url|originalUrl|path` +
 		`|URL\.(?:Path|RawQuery|Query)|FormValue|PostFormValue|PathValue|Form|PostForm|Header|RequestURI)(?:\(\))?$` +

@@ -34,7 +34,8 @@ type Rule struct {
 	Fix        string
 	// inTests says that the rule is for tests. The others are for the rest.
 	inTests bool
-	// needs are words of which a file with the fault holds at least one, in any case. They spare parsing it.
+	// needs are lists of texts, separated by "|". A file with the fault holds one of each list, in any case, so no other
+	// has to be parsed.
 	needs []string
 	find  func(Source) []*syntax.Node
 }
@@ -52,7 +53,7 @@ type Source struct {
 func MayFire(rules []Rule, source []byte, isTest bool) bool {
 	lower := strings.ToLower(string(source))
 	return slices.ContainsFunc(rules, func(rule Rule) bool {
-		return rule.inTests == isTest && (rule.needs == nil || holdsAny(lower, rule.needs...))
+		return rule.inTests == isTest && !slices.ContainsFunc(rule.needs, func(list string) bool { return !holdsAny(lower, strings.Split(list, "|")...) })
 	})
 }
 

@@ -22,7 +22,7 @@ var shellFromStrings = Rule{
 	ID: "shell-from-strings", Check: task.Vulnerabilities, Severity: task.SeverityError, Confidence: high,
 	Message: "a shell command is built from values",
 	Fix:     "Run the program with a list of arguments, and no shell",
-	needs:   []string{"system", "popen", "subprocess", "child_process", "shelljs", "os/exec"},
+	needs:   []string{"system(|system as|import system|, system|os.system|popen|subprocess|child_process|shelljs|os/exec"},
 	find: calls(func(s Source, call syntax.Call) bool {
 		if !alwaysShell[call.Name] && !maybeShell[call.Name] {
 			return false

@@ -20,7 +20,7 @@ var (
 
 // statement returns the argument that holds a call's SQL, or nil.
 func (s Source) statement(call syntax.Call) *syntax.Node {
-	if sqlMethods[call.Method] {
+	if sqlMethods[call.Method] && (call.Name != "$"+call.Method || call.Method == "query" || call.Method == "execute") { // not the file's own run or get
 		for _, argument := range call.Arguments()[:min(2, len(call.Arguments()))] {
 			if sqlStatement.MatchString(s.literals(argument)) {
 				return argument
@@ -34,7 +34,10 @@ var sqlFromStrings = Rule{
 	ID: "sql-from-strings", Check: task.Vulnerabilities, Severity: task.SeverityError, Confidence: high,
 	Message: "SQL is built from strings",
 	Fix:     "Pass the values as parameters, and take names of tables and columns from a fixed list",
-	needs:   []string{"select", "insert", "into ", "update ", "delete ", "table ", "index ", "view ", "database ", "user "},
+	needs: []string{
+		"select |select\n|insert |replace into|update |update\n|delete from|delete\n|create |drop |alter |truncate ",
+		"execute(|executem|executes|query|.exec(|execcontext|mustexec|.raw(|sql|unsafe(|prepare|db.|database.|conn.|pool.|client.|tx.",
+	},
 	find: calls(func(s Source, call syntax.Call) bool {
 		sql := s.statement(call)
 		if sql.Is("object") { // {text, values}

@@ -24,7 +24,7 @@ var tlsUnchecked = Rule{
 	ID: "tls-unchecked", Check: task.Vulnerabilities, Severity: task.SeverityError, Confidence: high,
 	Message: "the server's certificate is not checked",
 	Fix:     "Leave the check on, and trust the server's own CA if it has one",
-	needs:   []string{"verif", "ssl", "unauthorized", "check_hostname", "cert_none"},
+	needs:   []string{"verify=|verify =|verify_|ssl=|ssl =|strictssl|unverified|skipverify|unauthorized|check_hostname|cert_none"},
 	find: func(s Source) []*syntax.Node {
 		found := either(nodes(syntax.Pair, turnsChecksOff), nodes(syntax.Assignment, turnsChecksOff), calls(func(_ Source, call syntax.Call) bool {
 			return call.Name == "ssl._create_unverified_context"

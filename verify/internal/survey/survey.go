@@ -4,6 +4,7 @@ package survey
 import (
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 
 	"forge/internal/syntax"
@@ -18,12 +19,11 @@ var (
 		socketserver.ThreadingTCPServer http.server.HTTPServer http.server.ThreadingHTTPServer django.core.management.execute_from_command_line
 		net/http.Serve @hono/node-server.serve`)
 	goServer = regexp.MustCompile(`(gin|echo|fiber)\b.*\.(Run|Start|Listen)$|^net/http\.Server\(\)\.Serve$`)
-	isMain   = regexp.MustCompile(`(?m)^if __name__ *== *["']__main__["']|^package main\b|\A#!.*\b(node|python)`)
 )
 
 // Describe fills in what a file's tree tells of it, and returns the routes that it declares.
 func Describe(file *syntax.File, source *toolchain.Source) []Route {
-	source.IsProgram = isMain.MatchString(file.Source) || file.Language == syntax.JavaScript && strings.Contains(file.Source, "process.argv")
+	source.IsProgram = isProgram(file)
 	for _, imported := range file.Imports {
 		imported.Module = strings.Clone(imported.Module) // or it would keep the whole text in memory
 		source.Imports = append(source.Imports, imported)
@@ -40,6 +40,16 @@ func Describe(file *syntax.File, source *toolchain.Source) []Route {
 		return nil
 	}
 	return routes(file)
+}
+
+func isProgram(file *syntax.File) bool {
+	switch file.Language {
+	case syntax.Go:
+		return file.Root.At(0).At(0).Source() == "main"
+	case syntax.Python:
+		return slices.ContainsFunc(file.Root.Children, func(n *syntax.Node) bool { return strings.HasPrefix(n.Child("condition").Source(), "__name__") })
+	}
+	return strings.HasPrefix(file.Source, "#!") || strings.Contains(file.Source, "process.argv")
 }
 
 func listens(file *syntax.File, call syntax.Call) bool {
@@ -67,13 +77,6 @@ func application(maker syntax.Call) string {
 		return function.Child("name").Source() + "()"
 	}
 	return ""
-}
-
-var systemSuffix = regexp.MustCompile(`_(linux|darwin|windows|\w+bsd|solaris|plan9|aix|js|wasm|wasip1|amd64|arm64|arm|386|riscv64|s390x|ppc64\w*|mips\w*|loong64)\.go$`)
-
-// IsForSomeSystems reports whether a Go file is one of several that stand for each other.
-func IsForSomeSystems(file *syntax.File) bool {
-	return file.Language == syntax.Go && (systemSuffix.MatchString(file.Path) || strings.Contains(file.Source, "//go:build"))
 }
 
 // Route is an operation that the source declares, with its path as OpenAPI writes it.

@@ -32,17 +32,22 @@ linters:
       rules:
         leaves:
           list-mode: lax
-          files: ["**/internal/task/*.go", "**/internal/redact/*.go", "**/internal/scratch/*.go", "!$test"]
+          files: ["**/internal/task/*.go", "**/internal/redact/*.go", "**/internal/scratch/*.go", "**/internal/text/*.go", "!$test"]
           deny: &forge [{ pkg: forge/, desc: "imports point down the table in docs/architecture.md" }]
         base:
           list-mode: lax
           files: ["**/sandbox/**", "**/workspaces/**", "**/internal/store/**", "**/internal/syntax/**", "!$test"]
-          allow: [forge/internal/task, forge/internal/redact, forge/internal/scratch, forge/sandbox/internal]
+          allow: [forge/internal/task, forge/internal/redact, forge/internal/scratch, forge/internal/text, forge/sandbox/internal]
           deny: *forge
         toolchain:
           list-mode: lax
           files: ["**/internal/toolchain/**", "!$test"]
-          allow: [forge/internal/task, forge/internal/redact, forge/internal/scratch, forge/sandbox, forge/workspaces]
+          allow: [forge/internal/task, forge/internal/scratch, forge/internal/text, forge/internal/syntax, forge/sandbox, forge/workspaces]
+          deny: *forge
+        stores:
+          list-mode: lax
+          files: ["**/internal/advisories/**", "**/internal/hook/**", "!$test"]
+          allow: [forge/internal/task, forge/internal/text, forge/workspaces]
           deny: *forge
         verify:
           list-mode: lax
@@ -50,6 +55,8 @@ linters:
           allow:
             - forge/internal/task
             - forge/internal/redact
+            - forge/internal/text
+            - forge/internal/advisories
             - forge/internal/toolchain
             - forge/internal/syntax
             - forge/sandbox

@@ -3,7 +3,10 @@ TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/forge-dev
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI := $(TOOLS)/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
 PYTHON_TOOLS := $(TOOLS)/python-tools
-PYTHON_SOURCE := $(wildcard internal/toolchain/*.py)
+PYTHON_SOURCE := $(wildcard internal/toolchain/scripts/*.py)
+NODE_TOOLS := $(TOOLS)/node-tools
+NODE_SOURCE := $(wildcard internal/toolchain/scripts/*.cjs verify/internal/browser/*.js)
+BANDIT := $(TOOLS)/bandit-1.9.4/bin/bandit
 SEEDS ?= 100
 
 .PHONY: help test lint bench explore
@@ -15,7 +18,7 @@ test: ## Run every test, with the race detector
 	@scripts/need python3-venv python3-pip python3-pytest nodejs npm git chromium
 	go test -race -timeout 15m ./...
 
-lint: $(GOLANGCI) $(PYTHON_TOOLS)/installed ## Lint and type-check the Go and the Python
+lint: $(GOLANGCI) $(PYTHON_TOOLS)/installed $(NODE_TOOLS)/installed ## Lint and type-check the Go, the Python and the JavaScript
 	go vet ./...
 	for target in linux/arm64 darwin/arm64 windows/amd64; do \
 		CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} go vet ./sandbox/... || exit; done
@@ -23,11 +26,16 @@ lint: $(GOLANGCI) $(PYTHON_TOOLS)/installed ## Lint and type-check the Go and th
 	$(PYTHON_TOOLS)/bin/ruff format --check --no-cache --line-length 120 $(PYTHON_SOURCE)
 	$(PYTHON_TOOLS)/bin/ruff check --no-cache $(PYTHON_SOURCE)
 	$(PYTHON_TOOLS)/bin/mypy --strict --cache-dir /dev/null $(PYTHON_SOURCE)
+	$(NODE_TOOLS)/node_modules/.bin/prettier --check --print-width 120 $(NODE_SOURCE)
+	$(NODE_TOOLS)/node_modules/.bin/oxlint --deny-warnings $(NODE_SOURCE)
+	$(NODE_TOOLS)/node_modules/.bin/tsc --noEmit --strict --allowJs --checkJs --skipLibCheck --target es2022 --module node16 \
+		--typeRoots $(NODE_TOOLS)/node_modules/@types --types node $(NODE_SOURCE)
 
-bench: ## Measure what docs/performance.md reports; SPEC=file.sql times that schema too
+bench: $(BANDIT) ## Measure what docs/performance.md reports; SPEC=file.sql times that schema too
 	@scripts/need python3-venv curl bubblewrap procps
 	go test ./cmd/forge -run '^$$' -bench Launch -benchtime 15x
 	go test ./cmd/forge -run '^$$' -bench IdleServer -benchtime 1x
+	go test ./cmd/forge -run '^$$' -bench Scan -benchtime 3x -timeout 30m -bandit $(BANDIT)
 	go test ./cmd/forge -run '^$$' -bench GoalToVerdict -benchtime 7x -timeout 30m -spec '$(abspath $(SPEC))'
 
 explore: ## Try SEEDS random blueprints in the battery, and the readers on fresh random input
@@ -43,3 +51,14 @@ $(PYTHON_TOOLS)/installed: internal/toolchain/python_tools.txt
 	python3 -m venv --clear $(@D)
 	$(@D)/bin/python -m pip install --quiet --disable-pip-version-check -r $<
 	touch $@
+
+$(NODE_TOOLS)/installed: internal/toolchain/node_tools.json
+	@scripts/need nodejs npm
+	mkdir -p $(@D) && cp $< $(@D)/package.json
+	npm install --prefix $(@D) --ignore-scripts --silent @types/node@20.19.0
+	touch $@
+
+$(BANDIT):
+	@scripts/need python3-venv
+	python3 -m venv $(dir $(@D))
+	$(@D)/python -m pip install --quiet --disable-pip-version-check bandit==1.9.4

@@ -32,7 +32,7 @@ var readers = []reader{
 	{regexp.MustCompile(`(?i)(^|/)([\w.-]*(requirements|constraints)[\w.-]*|requirements/[\w.-]+)\.txt$`), PyPI,
 		matching(`(?m)^[ \t]*([A-Za-z0-9][\w.-]*)[ \t]*(?:\[.*?\])?[ \t]*(?:\(?===?[ \t]*(\d[\w.!+-]*\w|\d)(?:[\s;,#)\\]|$)|[<>=~!;#]|$)`)},
 	{regexp.MustCompile(`(^|/)(pyproject\.toml|setup\.py)$`), PyPI,
-		matching(`(?m)^[^#\n]*?["']([A-Za-z0-9][\w.-]*) *(?:\[[\w, -]*\])? *(?:\(?== *(\d[\w.!+-]*\w|\d) *[;"')]|[>~]= *\d)`)},
+		matching(`#.*|["']([A-Za-z0-9][\w.-]*) *(?:\[[\w, -]*\])? *(?:\(?== *(\d[\w.!+-]*\w|\d) *[;"')]|[>~]= *\d)`)},
 	{regexp.MustCompile(`(^|/)((uv|poetry|pdm)\.lock|pylock\.toml)$`), PyPI, matching(`(?m)^name = "(.+)"\nversion = "(.+)"`)},
 	{regexp.MustCompile(`(^|/)Pipfile\.lock$`), PyPI, matching(`"([\w.-]+)": \{[^{}]*"version": "==([^"]+)"`)},
 	{regexp.MustCompile(`(^|/)package\.json$`), NPM, readPackage},
@@ -81,11 +81,11 @@ func (e Ecosystem) Settle(all []Pin) (pinned []Pin, open []string) {
 func matching(pattern string) func(string) ([]Pin, error) {
 	compiled := regexp.MustCompile(pattern)
 	return func(source string) (pins []Pin, _ error) {
-		// A list on one line is read item by item.
-		source = strings.NewReplacer(`", "`, "\",\v\"", `', '`, "',\v'").Replace(source)
-		lined := strings.ReplaceAll(source, "\v", "\n")
 		line, counted := 1, 0
-		for _, at := range compiled.FindAllStringSubmatchIndex(lined, -1) {
+		for _, at := range compiled.FindAllStringSubmatchIndex(source, -1) {
+			if at[2] < 0 { // a comment
+				continue
+			}
 			line, counted = line+strings.Count(source[counted:at[2]], "\n"), at[2]
 			pins = append(pins, Pin{Name: source[at[2]:at[3]], Version: source[max(0, at[4]):max(0, at[5])], Line: line})
 		}

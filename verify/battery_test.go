@@ -142,11 +142,11 @@ func TestOnlyWhatWasObservedIsProven(t *testing.T) {
 
 func TestAMissingToolIsUnavailableAndNoPass(t *testing.T) {
 	t.Parallel()
-	battery, files := testkit.Battery(t), sound(t, "python-service")
-	files["index.html"] = "<html>"
+	battery := testkit.Battery(t)
 	battery.Tools, battery.Chromium = toolchain.New(battery.Sandbox, t.TempDir(), "no-such-python"), "no-such-browser"
-	run := beginWith(t, battery, testkit.Folder(t, files), verify.Options{})
-	checks := check(t, run, task.Tests, task.Browser, task.Secrets)
+	run := beginWith(t, battery, testkit.Folder(t, sound(t, "python-service")), verify.Options{})
+	checks := check(t, run, task.Tests, task.Secrets)
+	checks = slices.Insert(checks, 1, check(t, beginWith(t, battery, testkit.Folder(t, sound(t, "site")), verify.Options{}), task.Browser)[0])
 	for i, setting := range []string{"FORGE_PYTHON", "FORGE_CHROMIUM"} {
 		assert.Equal(t, task.CheckUnavailable, checks[i].Status)
 		assert.Contains(t, checks[i].Summary, setting)

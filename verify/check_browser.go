@@ -1,11 +1,9 @@
 package verify
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path"
 	"regexp"
 	"slices"
@@ -24,12 +22,12 @@ const maxPages = 20
 
 var browserCheck = check{name: task.Browser, runsCode: true, run: func(ctx context.Context, r *Run) (got result, err error) {
 	t := &tour{Run: r, got: &got}
-	if t.pages = r.readPages(ctx, &t.left); len(t.pages) == 0 {
-		return result{summary: "no pages", notApplicable: true}, nil
+	t.pages = r.readPages(ctx, &t.left)
+	for _, file := range r.webFiles(templateName.MatchString) {
+		t.pages = append(t.pages, &pages.Page{Path: file.Path, IsTemplate: true})
 	}
-	program, err := browser.Find(r.battery.Chromium)
-	if err != nil {
-		return got, err
+	if len(t.pages) == 0 {
+		return result{summary: "no pages", notApplicable: true}, nil
 	}
 	if t.work, err = r.readyCopy(task.Browser); err != nil {
 		return got, err
@@ -38,21 +36,19 @@ var browserCheck = check{name: task.Browser, runsCode: true, run: func(ctx conte
 	if got.Findings = blocked.Findings; err != nil || len(got.Findings) > 0 {
 		return got, err
 	}
-	dir := string(r.scratch.Sub("chromium"))
-	if err := os.Mkdir(dir, 0o700); err != nil {
-		return got, err
-	}
-	if t.browser, err = browser.Start(ctx, r.battery.Sandbox, program, dir); err != nil {
-		return got, err
-	}
 	err = t.withSite(ctx, entries)
-	if limit := t.browser.Close(); limit != "" {
-		got.Findings, err = append(got.Findings, task.Fault("limit", t.pages[0].Path, 1, "Chromium reached the sandbox's limit on "+limit)), nil
+	if t.browser != nil {
+		if limit := t.browser.Close(); limit != "" {
+			got.Findings, err = append(got.Findings, task.Fault("limit", t.pages[0].Path, 1, "Chromium reached the sandbox's limit on "+limit)), nil
+		}
 	}
 	got.Notes, got.notApplicable = append(got.Notes, t.left.notes()...), t.seen == 0
 	got.summary = text.Count(t.seen, "page") + " rendered at desktop and phone widths"
 	return got, err
 }}
+
+// templateName matches the files that a service makes pages from, besides HTML.
+var templateName = regexp.MustCompile(`\.(ejs|hbs|handlebars|pug|njk|gohtml|templ|html\.(j2|jinja2?|tmpl))$|(^|/)(app/page|pages/index)\.[jt]sx?$`)
 
 // tour is the browser check at work.
 type tour struct {
@@ -76,7 +72,7 @@ type stop struct {
 func (t *tour) withSite(ctx context.Context, entries []toolchain.Entry) error {
 	i := slices.IndexFunc(entries, func(entry toolchain.Entry) bool { return entry.Kind == toolchain.Service })
 	if i < 0 {
-		return t.visitAll(t.staticStops(nil), nil)
+		return t.visitAll(ctx, t.staticStops(nil), nil)
 	}
 	var visitErr error
 	_, err := t.withService(ctx, entries[i], func(target probe.Target) {
@@ -87,12 +83,12 @@ func (t *tour) withSite(ctx context.Context, entries []toolchain.Entry) error {
 			t.got.Notes = append(t.got.Notes, "the service did not start, so the pages were rendered without it")
 		}
 		if service != nil && servesPage(ctx, service, "/") {
-			visitErr = t.visitAll([]stop{t.served(service, "/")}, func(address string) (stop, bool) {
+			visitErr = t.visitAll(ctx, []stop{t.served(service, "/")}, func(address string) (stop, bool) {
 				return t.served(service, address), servesPage(ctx, service, address)
 			})
 			t.got.Notes = append(t.got.Notes, "the pages are those that the service links to from /")
 		} else {
-			visitErr = t.visitAll(t.staticStops(service), nil)
+			visitErr = t.visitAll(ctx, t.staticStops(service), nil)
 		}
 	})
 	return errors.Join(err, visitErr)
@@ -100,8 +96,8 @@ func (t *tour) withSite(ctx context.Context, entries []toolchain.Entry) error {
 
 // served returns a page of the service's, which is put down to the file that has its name.
 func (t *tour) served(service browser.Site, address string) stop {
-	name := strings.TrimSuffix(path.Base(strings.TrimSuffix("/index"+address, "/")), ".html") + ".html"
-	i := max(0, slices.IndexFunc(t.pages, func(page *pages.Page) bool { return path.Base(page.Path) == name }))
+	stem, _, _ := strings.Cut(path.Base("/index"+address), ".")
+	i := max(0, slices.IndexFunc(t.pages, func(page *pages.Page) bool { return strings.HasPrefix(path.Base(page.Path), stem+".") }))
 	return stop{service, address, t.pages[i].Path}
 }
 
@@ -133,7 +129,17 @@ func (t *tour) builtFrom(page string) string {
 }
 
 // visitAll visits the stops, and those of their links that follow accepts.
-func (t *tour) visitAll(stops []stop, follow func(address string) (stop, bool)) error {
+func (t *tour) visitAll(ctx context.Context, stops []stop, follow func(address string) (stop, bool)) error {
+	if len(stops) == 0 {
+		return nil
+	}
+	program, err := browser.Find(t.battery.Chromium)
+	if err != nil {
+		return err
+	}
+	if t.browser, err = browser.Start(ctx, t.battery.Sandbox, program, string(t.scratch.Sub("chromium"))); err != nil {
+		return err
+	}
 	known := map[string]bool{"/": true}
 	for i := 0; i < len(stops); i++ {
 		if i >= maxPages {
@@ -156,75 +162,4 @@ func (t *tour) visitAll(stops []stop, follow func(address string) (stop, bool)) 
 		}
 	}
 	return nil
-}
-
-var unsafeInName = regexp.MustCompile(`[^\w.-]+`)
-
-// visit renders a page on each screen, and returns it as it was on the last.
-func (t *tour) visit(s stop) (rendered *pages.Page, _ error) {
-	t.seen++
-	source, _ := t.files.Folder.Text(s.file)
-	add := func(finding task.Finding) {
-		if !slices.Contains(t.got.Findings, finding) {
-			t.got.Findings = append(t.got.Findings, finding)
-		}
-	}
-	for _, screen := range browser.Screens {
-		visit, err := t.browser.Visit(s.site, s.address, screen)
-		if err != nil {
-			return nil, err
-		}
-		for _, problem := range visit.Problems {
-			add(t.place(problem, s, source))
-		}
-		for _, address := range visit.Outside {
-			add(t.outside(address, s.file, source))
-		}
-		if rendered = pages.Read(s.file, visit.HTML); visit.HTML == "" {
-			break
-		}
-		written := pages.Read(s.file, source).Barriers()
-		for _, barrier := range rendered.Barriers() {
-			if barrier.Line = 1; slices.ContainsFunc(written, sameAs(barrier)) {
-				barrier = written[slices.IndexFunc(written, sameAs(barrier))]
-			}
-			add(barrier)
-		}
-		if t.options.Artifacts != "" {
-			name := fmt.Sprintf("screenshots/%02d-%.80s-%s.png", t.seen, strings.Trim(unsafeInName.ReplaceAllString(s.file, "-"), "-."), screen.Name)
-			if err := cmp.Or(os.MkdirAll(string(t.options.Artifacts), 0o755), t.options.Artifacts.Write(name, visit.Screenshot)); err != nil {
-				return nil, err
-			}
-			t.got.artifacts = append(t.got.artifacts, name)
-		}
-	}
-	return rendered, nil
-}
-
-func sameAs(finding task.Finding) func(task.Finding) bool {
-	return func(other task.Finding) bool { return other.Message == finding.Message }
-}
-
-// place puts a problem at its line of a script, or else at the line of the page that holds its clue.
-func (t *tour) place(problem browser.Problem, s stop, source string) task.Finding {
-	finding := task.Fault(problem.Rule, s.file, text.LineAt(source, strings.Index(source, problem.Clue)), problem.Message)
-	if address, isOwn := strings.CutPrefix(problem.URL, browser.Origin); isOwn {
-		if address == s.address {
-			finding.Line = min(problem.Line, text.LineAt(source, len(source)))
-		} else if script := pages.Resolve(s.file, resolveAddress("/", address), func(name string) bool { return t.files.has[name] }); script != "" {
-			finding.File, finding.Line = script, problem.Line
-		}
-	}
-	return finding
-}
-
-// outside is the finding for a request to another site. Only a new project must do without them.
-func (t *tour) outside(address, file, source string) task.Finding {
-	bare, _, _ := strings.Cut(address, "?")
-	finding := task.Fault("outside-request", file, text.LineAt(source, strings.Index(source, bare[strings.Index(bare, "/")+1:])),
-		fmt.Sprintf("%.200s was not loaded, since the browser has no network", bare))
-	if !t.options.IsNew {
-		finding.Severity = task.SeverityWarning
-	}
-	return finding
 }

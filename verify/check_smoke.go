@@ -12,6 +12,7 @@ import (
 	"forge/internal/text"
 	"forge/internal/toolchain"
 	"forge/sandbox"
+	"forge/verify/internal/probe"
 )
 
 const (
@@ -68,11 +69,18 @@ func (r *Run) tryProgram(ctx context.Context, entry toolchain.Entry) (got result
 	}
 	var ended sandbox.Result
 	for _, arguments := range attempts {
-		command := entry.Command
-		command.Args, command.Timeout = []string{"sh", "-c", entry.Line + arguments}, programTimeout
+		attempt, listened := entry, false
+		attempt.Command.Args, attempt.Command.Timeout = []string{"sh", "-c", entry.Line + arguments}, programTimeout
 		var err error
-		if ended, err = r.battery.Sandbox.Run(ctx, command); err != nil {
+		ended, err = r.withService(ctx, attempt, func(target probe.Target) {
+			if listened = probe.Await(ctx, target) == nil; !listened || entry.Kind == toolchain.Library {
+				<-target.Exited
+			}
+		})
+		if err != nil {
 			return got, err
+		} else if listened && entry.Kind == toolchain.CLI { // so it is a service after all
+			return r.tryService(ctx, entry)
 		}
 		got.Commands = append(got.Commands, task.CommandRun{Command: entry.Shown + arguments, ExitCode: ended.ExitCode})
 		if ended.ExitCode == 0 || entry.Kind == toolchain.CLI && explainsItself(ended) {
@@ -83,7 +91,7 @@ func (r *Run) tryProgram(ctx context.Context, entry toolchain.Entry) (got result
 	}
 	rule, what := "crash", fmt.Sprintf("exited with %d", ended.ExitCode)
 	if ended.TimedOut {
-		rule, what = "hang", fmt.Sprintf(`did not end within %s; if it is a service, set kind = "service" under [verify]`, programTimeout)
+		rule, what = "hang", fmt.Sprintf("neither ended nor listened on $PORT within %s", programTimeout)
 	}
 	finding := task.Fault(rule, entry.File, 1, entry.Shown+" "+what+"\n"+r.project().WithoutCopies(toolchain.OutputTail(ended)))
 	if file, line, found := entry.Locate(ended.Stderr); found {

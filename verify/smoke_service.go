@@ -31,14 +31,14 @@ func (r *Run) tryService(ctx context.Context, entry toolchain.Entry) (got result
 	if err != nil {
 		return got, err
 	}
-	if seen.Exited && !seen.Booted && explainsItself(ended) && !r.options.IsNew && r.options.Verify.Kind == "" {
-		got, err = r.tryProgram(ctx, entry)
-		got.Notes = append(got.Notes, entry.Shown+" can serve HTTP, but asks for arguments; commands.run in "+toolchain.ConfigFile+" can give them")
-		return got, err
-	}
 	got.Commands = []task.CommandRun{{Command: entry.Shown}}
 	if seen.Exited { // otherwise the code tells only of the signal that Forge stopped it with
 		got.Commands[0].ExitCode = ended.ExitCode
+	}
+	if seen.Exited && !seen.Booted && explainsItself(ended) && !r.options.IsNew && r.options.Verify.Kind == "" {
+		got.summary = entry.Shown + " runs"
+		got.Notes = []string{entry.Shown + " can serve HTTP, but asks for arguments; commands.run in " + toolchain.ConfigFile + " can give them"}
+		return got, nil
 	}
 	if ended.LimitHit != "" {
 		seen.Failures = append(seen.Failures, probe.Failure{Rule: "limit", Message: "the service reached the sandbox's limit on " + ended.LimitHit})

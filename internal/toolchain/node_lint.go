@@ -68,10 +68,17 @@ func ranked(isError bool, rule, file string, line int, message string) task.Find
 	return task.Warning(rule, file, line, message)
 }
 
+// oxlintDefaults are ESLint's own rules for code that is outright wrong. Express tells handlers apart by their number of
+// parameters, so an unused one is no fault.
+const oxlintDefaults = `{"plugins": [], "categories": {"correctness": "error"}, "rules": {
+	"no-unused-vars": ["error", {"args": "none", "caughtErrors": "none", "ignoreRestSiblings": true, "varsIgnorePattern": "^(_|React$)"}],
+	"no-unused-expressions": "off", "no-useless-escape": "warn", "no-control-regex": "warn"}}`
+
 func (p *nodePart) oxlint(ctx context.Context, work workspaces.Folder) (Outcome, error) {
-	args := []string{"--format=json", "--threads=2"}
-	if !p.hasLike(".oxlintrc", "oxlint.config.") { // only ESLint's own rules for code that is outright wrong
-		args = append(args, "--deny=correctness", "--disable-unicorn-plugin", "--disable-oxc-plugin", "--disable-typescript-plugin", "--warn=no-useless-escape", "--warn=no-control-regex")
+	if !p.hasLike(".oxlintrc", "oxlint.config.") {
+		if err := work.Sub(p.dir).Write(".oxlintrc.json", []byte(oxlintDefaults)); err != nil {
+			return Outcome{}, err
+		}
 	}
 	return p.runTool(ctx, work, "oxlint", func(output string) (findings []task.Finding) {
 		var report struct {
@@ -90,7 +97,7 @@ func (p *nodePart) oxlint(ctx context.Context, work workspaces.Folder) (Outcome,
 			findings = append(findings, ranked(d.Severity == "error", cmp.Or(rule, "invalid-syntax"), d.Filename, line, d.Message))
 		}
 		return findings
-	}, append(args, p.files()...)...)
+	}, append([]string{"--format=json", "--threads=2"}, p.files()...)...)
 }
 
 var eslintStep = regexp.MustCompile(`(?:^|&& *)(eslint\b[^&|;]*)`)

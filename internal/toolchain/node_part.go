@@ -121,6 +121,9 @@ func (p *nodePart) compile(ctx context.Context, work workspaces.Folder) (outcome
 // frontEndServers are start scripts that only serve pages while one works on them.
 var frontEndServers = regexp.MustCompile(`^(vite|react-scripts|webpack|parcel|ng|vue-cli-service|astro|expo|electron)\b`)
 
+// webFrameworks tell a service whose own code never listens, or does so in a file with no extension.
+var webFrameworks = []string{"express", "fastify", "koa", "hono", "next", "nuxt", "@nestjs/core", "@hapi/hapi"}
+
 func (p *nodePart) testLine() string {
 	switch line := p.scriptLine("test"); {
 	case line != "":
@@ -143,8 +146,9 @@ func (p *nodePart) entries(work workspaces.Folder) (entries []Entry, _ error) {
 	if frontEndServers.MatchString(start) || start == "" && len(programs) == 0 && p.has("index.html") {
 		return nil, nil
 	}
-	if start != "" && (p.serves() || len(programs) == 0) {
-		return []Entry{{Kind: programKind(p.serves() || p.declared["next"]), File: "package.json", Line: "npm start --silent --", Shown: "npm start"}}, nil
+	serves := p.serves() || slices.ContainsFunc(webFrameworks, func(name string) bool { return p.declared[name] })
+	if start != "" && (serves || len(programs) == 0) {
+		return []Entry{{Kind: programKind(serves), File: "package.json", Line: "npm start --silent --", Shown: "npm start"}}, nil
 	}
 	for _, file := range slices.Sorted(slices.Values(programs)) {
 		entries = append(entries, Entry{Kind: CLI, File: "package.json", Line: "node " + shellescape.Quote("./"+file)})

@@ -89,5 +89,5 @@ func (p *nodePart) undeclaredImports(ctx context.Context, work workspaces.Folder
 			}
 		}
 	}
-	return outcomeOf("npm", "node: find each imported package", result, findings), err
+	return outcomeOf("a search for each import", "node: find each imported package", result, findings), err
 }

@@ -49,7 +49,7 @@ func OutputTail(result sandbox.Result) string { return tail(result.Stdout + "\n"
 
 func tail(text string) string {
 	const maxLines, maxLength = 20, 2000
-	lines := strings.Split(strings.TrimSpace(text), "\n")
+	lines := strings.Split(strings.TrimSpace(colours.ReplaceAllString(text, "")), "\n")
 	kept := []rune(strings.Join(lines[max(0, len(lines)-maxLines):], "\n"))
 	return string(kept[max(0, len(kept)-maxLength):])
 }
@@ -57,7 +57,7 @@ func tail(text string) string {
 // head returns the start of a message, where JavaScript's runners say what went wrong.
 func head(text string) string {
 	const maxLines, maxLength = 12, 1500
-	lines := strings.Split(strings.TrimSpace(text), "\n")
+	lines := strings.Split(strings.TrimSpace(colours.ReplaceAllString(text, "")), "\n")
 	kept := []rune(strings.Join(lines[:min(len(lines), maxLines)], "\n"))
 	return string(kept[:min(len(kept), maxLength)])
 }
@@ -78,14 +78,24 @@ func lastLine(text string) string {
 	return text[strings.LastIndexByte(text, '\n')+1:]
 }
 
-var traceMark = regexp.MustCompile(`(?m)^[\w.]*(Error|Exception)\b.*|\bpanic\b`)
+var (
+	traceMark    = regexp.MustCompile(`(?m)^[\w.]*(Error|Exception)\b.*|\bpanic\b.*`)
+	libraryFrame = regexp.MustCompile(`(?m)^  File ".*/lib/python.*\n(    .*\n)*|^ +at .*(node_modules/|node:).*\n`)
+	colours      = regexp.MustCompile("\x1b\\[[0-9;]*m")
+)
 
-// LogExcerpt returns the lines around the last error in a server's log, or else its end: requests that went well may follow.
+// LogExcerpt returns the lines around the last error in a server's log, or else its end: requests that went well may
+// follow. Frames of libraries are left out.
 func LogExcerpt(log string) string {
+	const linesAfter = 8
+	log = libraryFrame.ReplaceAllString(log, "")
 	if marks := traceMark.FindAllStringIndex(log, -1); len(marks) > 0 {
 		end := marks[len(marks)-1][1]
-		after := strings.SplitAfterN(log[end:], "\n", 8)
-		log = log[:end] + strings.Join(after[:min(len(after), 7)], "")
+		after := strings.SplitAfterN(log[end:], "\n", linesAfter+1)
+		if start := strings.LastIndex(log[:end], "Traceback (most"); start >= 0 { // which ends with the error
+			return tail(log[start:end])
+		}
+		log = log[:end] + strings.Join(after[:min(len(after), linesAfter)], "")
 	}
 	return cmp.Or(tail(log), "(empty)")
 }

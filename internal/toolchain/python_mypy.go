@@ -18,7 +18,7 @@ import (
 )
 
 // guesses are mypy's complaints about code that runs, but that was not written with it in mind.
-var guesses = text.Words(`var-annotated no-redef misc has-type method-assign valid-type override type-var unused-ignore`)
+var guesses = text.Words(`var-annotated no-redef misc has-type method-assign valid-type override type-var`)
 
 // typeCheck runs mypy: in strict mode on a new project, else as the project configures it, else in its default mode.
 func (p *pythonPart) typeCheck(ctx context.Context, work workspaces.Folder) (outcome Outcome, err error) {
@@ -65,7 +65,8 @@ func (p *pythonPart) typeCheck(ctx context.Context, work workspaces.Folder) (out
 	result, output, err := RunToFile(ctx, p.python.box, command)
 	var findings []task.Finding
 	for _, d := range readDiagnostics(output) {
-		if d.Severity == "error" && guesses[d.Code] && !isConfigured && !p.project.IsNew {
+		// Which ignores are needed depends on mypy's version, and Forge's may not be the project's.
+		if d.Severity == "error" && (guesses[d.Code] && !isConfigured || d.Code == "unused-ignore") && !p.project.IsNew {
 			findings = append(findings, task.Warning("type-"+d.Code, d.File, d.Line, d.Message))
 		} else if d.Severity == "error" {
 			findings = append(findings, task.Fault("type-"+d.Code, d.File, d.Line, d.Message))
@@ -127,7 +128,7 @@ func (p *pythonPart) undeclaredImports(ctx context.Context, work workspaces.Fold
 	for missing := range strings.FieldsSeq(result.Stdout) {
 		findings = append(findings, needed[missing]...)
 	}
-	return outcomeOf("pip", "python: find each imported module", result, findings), err
+	return outcomeOf("a search for each import", "python: find each imported module", result, findings), err
 }
 
 // eachOutsideImport visits the imports of the standard library and of dependencies.

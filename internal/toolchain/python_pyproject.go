@@ -35,7 +35,7 @@ type pyproject struct {
 			LineLength any  `toml:"line-length"`
 			KeepQuotes bool `toml:"skip-string-normalization"`
 		}
-		Ruff, Mypy, Pytest map[string]any
+		Mypy, Pytest map[string]any
 	}
 	// pipfile has the packages of a Pipfile, which gives versions as Poetry does.
 	pipfile struct {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -32,7 +33,13 @@ func (p *pythonPart) lint(ctx context.Context, work workspaces.Folder) (outcome 
 	for _, source := range p.sources {
 		own[p.path(source.Path)] = true
 	}
-	for _, args := range [][]string{append([]string{"format", "--check", "--no-cache"}, p.blackOptions()...), {"check", "--no-fix", "--no-cache"}} {
+	isConfigured := p.project.IsNew || p.hasLike("ruff.toml", ".ruff.toml") ||
+		strings.Contains(p.read("pyproject.toml")+p.project.whole().read("pyproject.toml"), "[tool.ruff")
+	format := []string{"format", "--check", "--no-cache"}
+	if !isConfigured {
+		format = append(format, p.blackOptions()...)
+	}
+	for _, args := range [][]string{format, {"check", "--no-fix", "--no-cache"}} {
 		command := tools.venv.command(work.Sub(p.dir), "ruff", append(args, "--output-format=json-lines")...)
 		command.Write = []string{string(work)}
 		result, output, err := RunToFile(ctx, p.python.box, command)
@@ -40,6 +47,11 @@ func (p *pythonPart) lint(ctx context.Context, work workspaces.Folder) (outcome 
 			return outcome, err
 		}
 		findings := ruffFindings(output)
+		for i, finding := range findings {
+			if !isConfigured && !coreRule.MatchString(finding.Rule) {
+				findings[i].Severity = task.SeverityWarning
+			}
+		}
 		judged := outcomeOf("Ruff", "ruff "+strings.Join(args, " "), result, findings)
 		judged.Findings = slices.DeleteFunc(judged.Findings, func(f task.Finding) bool { return f.File != "" && !own[p.path(f.File)] })
 		outcome.Add(judged)
@@ -47,12 +59,12 @@ func (p *pythonPart) lint(ctx context.Context, work workspaces.Folder) (outcome 
 	return outcome, nil
 }
 
-// blackOptions carries Black's settings over, for a project that has none for Ruff.
+// coreRule matches Pyflakes' and pycodestyle's rules. Ruff's other defaults are advice to a project that never chose it.
+var coreRule = regexp.MustCompile(`^([EF]\d+|unformatted|invalid-syntax)$`)
+
+// blackOptions carries Black's settings over.
 func (p *pythonPart) blackOptions() (options []string) {
 	settings, _ := readPyproject(p.folder()) // Ruff reports a fault in it
-	if settings.Tool.Ruff != nil || p.has("ruff.toml", ".ruff.toml") {
-		return nil
-	}
 	if length := settings.Tool.Black.LineLength; length != nil {
 		options = append(options, fmt.Sprint("--line-length=", length))
 	}

@@ -110,8 +110,6 @@ func (c junitCase) id() string {
 	return strings.TrimPrefix(strings.ReplaceAll(strings.TrimPrefix(c.Class, module), ".", "::")+"::"+name, "::")
 }
 
-var colours = regexp.MustCompile("\x1b\\[[0-9;]*m")
-
 // readJest reads the JSON that Jest and Vitest share.
 func (r *testReports) readJest(data []byte) error {
 	var report struct {

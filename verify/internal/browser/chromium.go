@@ -54,6 +54,9 @@ type Browser struct {
 
 // Start starts Chromium, with its profile and its two pipes in dir, a new folder.
 func Start(ctx context.Context, box *sandbox.Sandbox, program, dir string) (_ *Browser, err error) {
+	if err := os.Mkdir(dir, 0o700); err != nil {
+		return nil, err
+	}
 	commands, err := makePipe(filepath.Join(dir, "commands"))
 	if err != nil {
 		return nil, err

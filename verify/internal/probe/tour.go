@@ -166,8 +166,8 @@ func (t *tour) fillPath(path string, parameters []parameter, existing row) strin
 				return url.PathEscape(fmt.Sprint(value))
 			}
 		}
-		var s *schema
-		if i := slices.IndexFunc(parameters, func(p parameter) bool { return p.In == "path" && p.Name == name }); i >= 0 {
+		s := &schema{Type: "integer"} // which is also a valid text
+		if i := slices.IndexFunc(parameters, func(p parameter) bool { return p.In == "path" && p.Name == name }); i >= 0 && parameters[i].Schema != nil {
 			s = parameters[i].Schema
 		}
 		return url.PathEscape(fmt.Sprint(t.doc.sample(s, 0, 0)))

@@ -119,7 +119,7 @@ func (r resolver) javaScript(from, module string) string {
 	if syntax.LanguageOf(target) != "" { // TypeScript is imported by the name that it compiles to
 		stem = strings.TrimSuffix(target, path.Ext(target))
 	}
-	for _, ending := range strings.Fields(".js .jsx .mjs .cjs .ts .tsx .mts .cts .d.ts .json .node .vue .svelte /package.json") {
+	for ending := range strings.FieldsSeq(".js .jsx .mjs .cjs .ts .tsx .mts .cts .d.ts .json .node .vue .svelte /package.json") {
 		if r.files.has[stem+ending] || r.files.has[path.Join(target, "index"+ending)] || r.files.has[path.Join(target, ending)] {
 			return ""
 		}

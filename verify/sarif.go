@@ -23,10 +23,11 @@ func WriteSARIF(w io.Writer, report task.Report, version string) error {
 	}
 	indexes := map[string]int{}
 	for _, check := range report.Checks {
-		if check.Status == task.CheckUnavailable {
+		switch check.Status {
+		case task.CheckUnavailable:
 			invocation.WithExecutionSuccessful(false)
 			notify("error", check, check.Summary)
-		} else if check.Status == task.CheckSkipped {
+		case task.CheckSkipped:
 			notify("note", check, check.Summary)
 		}
 		for _, note := range check.Notes {

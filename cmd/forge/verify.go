@@ -94,7 +94,7 @@ func (f *verifyFlags) withRun(ctx context.Context, c *console, dir string, use f
 	if err != nil {
 		return err
 	}
-	defer run.Close() //nolint:errcheck // a leftover in the temp folder does not change the verdict
+	defer run.Close() // a leftover in the temp folder does not change the verdict
 	return use(p, folder, run)
 }
 

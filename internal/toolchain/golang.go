@@ -121,13 +121,13 @@ func (p *goPart) warm(ctx context.Context, imports map[string]bool) error {
 		return &InstallError{What: "the Go modules", Output: tail(strings.TrimSuffix(result.Stderr, output) + strings.Join(faults, ""))}
 	}
 	// Vet's facts about a package are kept only when something that imports it is vetted.
-	program := "package warm\n"
+	program := []byte("package warm\n")
 	for _, name := range outside {
 		if imports[name] {
-			program += fmt.Sprintf("import _ %q\n", name)
+			program = fmt.Appendf(program, "import _ %q\n", name)
 		}
 	}
-	if err := work.Sub(p.dir).Write("forge-warm/warm.go", []byte(program)); err != nil {
+	if err := work.Sub(p.dir).Write("forge-warm/warm.go", program); err != nil {
 		return err
 	}
 	// What does not compile is reported by the real build.

@@ -115,13 +115,13 @@ func (p *pythonPart) testLine() string {
 	case first < 0:
 		return ""
 	case p.usesPytest():
-		line := "python -m pytest -q"
+		words := []string{"python", "-m", "pytest", "-q"}
 		for _, other := range p.project.parts {
 			if _, isPython := other.tools.(*pythonPart); isPython && other != p.part && (p.dir == "." || strings.HasPrefix(other.dir, p.dir+"/")) {
-				line += " " + shellescape.Quote("--ignore="+strings.TrimPrefix(other.dir, p.dir+"/"))
+				words = append(words, "--ignore="+strings.TrimPrefix(other.dir, p.dir+"/"))
 			}
 		}
-		return line
+		return shellescape.QuoteCommand(words)
 	case p.has("manage.py"):
 		return "python manage.py test"
 	}

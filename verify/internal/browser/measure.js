@@ -15,7 +15,8 @@
     return scrollsItself(element) ? undefined : [...element.children].map(firstTooWide).find(Boolean);
   };
   const culprit = excess > 1 && document.body ? firstTooWide(document.body) : undefined;
-  const hasContent = document.body?.innerText.trim() || document.querySelector("img, svg, canvas, video, iframe, input");
+  const hasContent =
+    document.body?.innerText.trim() || document.querySelector("img, svg, canvas, video, iframe, input");
   return {
     excess,
     culprit: culprit?.outerHTML.slice(0, culprit.outerHTML.indexOf(">") + 1).slice(0, 200) ?? "",

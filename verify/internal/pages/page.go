@@ -84,7 +84,7 @@ func (p *Page) start(token html.Token, raw string, line int, open *Element) *Ele
 	for _, attribute := range slices.Backward(token.Attr) { // of two with one name, the first counts
 		element.Attributes[attribute.Key] = attribute.Val
 		if strings.ContainsAny(attribute.Key, `<"'`) {
-			p.fault("malformed-html", line, "the tag <%s> lacks a closing > or a quote", token.Data)
+			p.malformed(line, "the tag <%s> lacks a closing > or a quote", token.Data)
 		}
 	}
 	p.Elements = append(p.Elements, element)
@@ -107,9 +107,9 @@ func (p *Page) end(name string, line int, open *Element) *Element {
 		p.closeUpTo(open, match)
 		return match.Parent
 	case name == "p":
-		p.fault("malformed-html", line, "</p> has no open <p>; a block inside a paragraph ends it")
+		p.malformed(line, "</p> has no open <p>; a block inside a paragraph ends it")
 	case !optionalEnds[name] && !voidElements[name]:
-		p.fault("malformed-html", line, "</%s> closes nothing", name)
+		p.malformed(line, "</%s> closes nothing", name)
 	}
 	return open
 }
@@ -117,13 +117,13 @@ func (p *Page) end(name string, line int, open *Element) *Element {
 func (p *Page) closeUpTo(open, outer *Element) {
 	for ; open != outer; open = open.Parent {
 		if !optionalEnds[open.Name] {
-			p.fault("malformed-html", open.Line, "<%s> is not closed", open.Name)
+			p.malformed(open.Line, "<%s> is not closed", open.Name)
 		}
 	}
 }
 
-func (p *Page) fault(rule string, line int, format string, args ...any) {
-	p.faults = append(p.faults, task.Fault(rule, p.Path, line, fmt.Sprintf(format, args...)))
+func (p *Page) malformed(line int, format string, args ...any) {
+	p.faults = append(p.faults, task.Fault("malformed-html", p.Path, line, fmt.Sprintf(format, args...)))
 }
 
 func (p *Page) first(names ...string) *Element {

@@ -22,6 +22,8 @@ var (
 		get Get getlist keys values items entries append list tuple sorted fill Array filter text
 		unquote unquote_plus decodeURIComponent decodeURI QueryUnescape PathUnescape
 		Path PurePath joinpath resolve normalize normpath abspath realpath expanduser Clean Abs FromSlash`)
+	// choosers are those whose arguments only choose or count.
+	choosers     = text.Words(`get Get getlist repeat filter slice substring`)
 	numbers      = text.Words(`int float len bool round abs Number parseInt parseFloat Itoa Atoi FormatInt FormatUint ParseInt range enumerate`)
 	escaper      = regexp.MustCompile(`(?i)(^|[^n])(quote|escape)|saniti[sz]|placeholder|identifier|^shlex\.join$`)
 	constantName = regexp.MustCompile(`^_*[A-Z][A-Z0-9_]+$|^__\w+`)
@@ -128,9 +130,10 @@ func (t *trace) inputsOf(call syntax.Call) (inputs []*syntax.Node, isOrigin bool
 		return nil, true
 	}
 	inputs = call.Arguments()
-	switch call.Method {
-	case "get", "Get", "Repeat", "repeat", "filter", "slice", "substring": // their last arguments only choose or count
-		inputs = inputs[:min(len(inputs), map[string]int{"Repeat": 1}[call.Method])]
+	if call.Name == "strings.Repeat" {
+		inputs = inputs[:min(len(inputs), 1)]
+	} else if choosers[call.Method] {
+		inputs = nil
 	}
 	if receiver := call.Receiver(); receiver != nil && !t.isModule(receiver) {
 		return append([]*syntax.Node{receiver}, inputs...), false

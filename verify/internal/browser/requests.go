@@ -31,7 +31,9 @@ func (t *tab) answer(event *fetch.EventRequestPaused) {
 	request, err := http.NewRequestWithContext(t.ctx, event.Request.Method, event.Request.URL, &sent)
 	if err != nil || !slices.Contains([]string{"localhost", "127.0.0.1"}, request.URL.Hostname()) {
 		t.mu.Lock()
-		t.visit.Outside = append(t.visit.Outside, event.Request.URL)
+		if len(t.visit.Outside) < maxProblems {
+			t.visit.Outside = append(t.visit.Outside, event.Request.URL)
+		}
 		t.mu.Unlock()
 		refuse()
 		return

@@ -47,10 +47,10 @@ func (e *Element) isNamed() bool {
 }
 
 func (e *Element) isHidden() bool {
-	return e.Attributes["role"] == "presentation" || e.Attributes["role"] == "none" || e.inside(func(outer *Element) bool {
+	return e.Attributes["role"] == "presentation" || e.Attributes["role"] == "none" || e.nearest(func(outer *Element) bool {
 		return outer.has("hidden") || outer.Attributes["aria-hidden"] == "true" ||
 			strings.Contains(strings.ReplaceAll(outer.Attributes["style"], " ", ""), "display:none")
-	})
+	}) != nil
 }
 
 func (e *Element) lineOr1() int {

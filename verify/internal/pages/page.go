@@ -98,11 +98,7 @@ func (p *Page) start(token html.Token, raw string, line int, open *Element) *Ele
 }
 
 func (p *Page) end(name string, line int, open *Element) *Element {
-	match := open
-	for match != nil && match.Name != name {
-		match = match.Parent
-	}
-	switch {
+	switch match := open.nearest(func(e *Element) bool { return e.Name == name }); {
 	case match != nil:
 		p.closeUpTo(open, match)
 		return match.Parent
@@ -138,18 +134,18 @@ func (e *Element) is(names ...string) bool { return e != nil && slices.Contains(
 // maxNesting bounds the walk up from an element. Browsers nest no deeper.
 const maxNesting = 512
 
-// inside reports whether the element or one around it passes a test.
-func (e *Element) inside(test func(*Element) bool) bool {
+// nearest returns the element itself, or the innermost one around it, that passes a test; or nil.
+func (e *Element) nearest(test func(*Element) bool) *Element {
 	for depth := 0; e != nil && depth < maxNesting; e, depth = e.Parent, depth+1 {
 		if test(e) {
-			return true
+			return e
 		}
 	}
-	return false
+	return nil
 }
 
 func (e *Element) within(names ...string) bool {
-	return e.inside(func(outer *Element) bool { return outer.is(names...) })
+	return e.nearest(func(outer *Element) bool { return outer.is(names...) }) != nil
 }
 
 func (e *Element) has(attribute string) bool {

@@ -3,6 +3,8 @@ package verify
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,6 +12,7 @@ import (
 	"sync/atomic"
 	"weak"
 
+	"github.com/zricethezav/gitleaks/v8/config"
 	"github.com/zricethezav/gitleaks/v8/detect"
 
 	"forge/internal/syntax"
@@ -75,15 +78,21 @@ func (r *Run) leaks(ctx context.Context, scanner *detect.Detector, file, source 
 	if isCode || len(source) > 1<<16 {
 		source = withoutPlainLines(source)
 	}
-	for _, leak := range scanner.DetectContext(ctx, detect.Fragment{Raw: source, FilePath: file, StartLine: 1}) { //nolint:staticcheck // v8 takes no other type
+	// gitleaks passes over whole files by name, such as lock files and bootstrap.js. Those can hold an issuer's token too.
+	shownAs := file
+	isNoisy := slices.ContainsFunc(scanner.Config.Allowlists, func(list *config.Allowlist) bool { return list.PathAllowed(file) })
+	if isNoisy {
+		shownAs = "file"
+	}
+	for _, leak := range scanner.DetectContext(ctx, detect.Fragment{Raw: source, FilePath: shownAs, StartLine: 1}) { //nolint:staticcheck // v8 takes no other type
 		finding := task.Fault(leak.RuleID, file, leak.StartLine, leak.Description)
-		finding.Fix = "Revoke it, and read its successor from the environment"
+		finding.Fix, finding.Subject = "Revoke it, and read its successor from the environment", fmt.Sprintf("%x", sha256.Sum256([]byte(leak.Secret)))
 		if !r.options.IsNew && byLooks[leak.RuleID] && (isTest(file) || r.isForeign(file)) {
 			finding.Severity = task.SeverityWarning
 		}
 		isName := leak.RuleID == "generic-api-key" && isCode && identifier.MatchString(leak.Secret) &&
 			(!strings.ContainsAny(leak.Match[max(0, strings.Index(leak.Match, leak.Secret)-1):], "\"'`") || strings.Contains(leak.Secret, "Key"))
-		if !isName && (r.options.IsNew || !strings.Contains(leak.Line, "gitleaks:allow")) {
+		if !isName && (!isNoisy || !byLooks[leak.RuleID] || isCode && !r.isForeign(file)) {
 			findings = append(findings, finding)
 		}
 	}

@@ -20,6 +20,11 @@ var syntaxCheck = check{name: task.Syntax, run: func(ctx context.Context, r *Run
 	if len(python) > 0 {
 		got.Outcome, err = r.battery.Tools.Python.Compile(ctx, r.files.Folder, python)
 	}
+	if len(got.Findings) > 0 && err == nil { // what an older Python refuses may be valid
+		if err = r.battery.Tools.Python.Fits(ctx, r.files.Folder); err != nil {
+			got.Findings = nil
+		}
+	}
 	findings, read := scan.findings(task.Syntax)
 	got.Findings = slices.Concat(got.Findings, findings, unresolvedImports(r.files, scan.sources))
 	got.Notes = slices.Concat(scan.unread.notes(), scan.unvalidated.notes())

@@ -19,6 +19,13 @@ var vulnerabilitiesCheck = check{name: task.Vulnerabilities, run: func(_ context
 	findings, read := scan.findings(task.Vulnerabilities)
 	got.Findings, got.Notes = findings, slices.Concat(scan.unread.notes(), scan.unruled.notes())
 	got.summary = text.Count(read, "source file") + " read"
+	var tests omissions
+	for _, source := range scan.sources {
+		if source.IsTest && !r.options.IsNew {
+			tests.add("taken for tests, and not held to the rules", source.Path)
+		}
+	}
+	got.Notes = append(got.Notes, tests.notes()...)
 	dependencies := r.dependencies(&got)
 	for _, ecosystem := range advisories.Ecosystems {
 		if pins := dependencies[ecosystem]; len(pins) > 0 {
@@ -35,9 +42,7 @@ var vulnerabilitiesCheck = check{name: task.Vulnerabilities, run: func(_ context
 func (r *Run) dependencies(got *result) map[advisories.Ecosystem][]advisories.Pin {
 	all := map[advisories.Ecosystem][]advisories.Pin{}
 	for _, file := range r.files.judged(func(name string) bool { return advisories.EcosystemOf(name) != "" && !r.isForeign(name) }) {
-		source, err := r.files.Folder.Text(file.Path)
-		pins, readErr := advisories.Pins(file.Path, source)
-		if err = cmp.Or(err, readErr); err != nil {
+		if pins, err := advisories.Pins(r.files.Folder, file.Path); err != nil {
 			got.Notes = append(got.Notes, fmt.Sprintf("advisories were not checked for %s, which cannot be read: %.200v", file.Path, err))
 		} else if ecosystem := advisories.EcosystemOf(file.Path); len(pins) > 0 {
 			all[ecosystem] = append(all[ecosystem], pins...)
@@ -48,6 +53,9 @@ func (r *Run) dependencies(got *result) map[advisories.Ecosystem][]advisories.Pi
 
 func (r *Run) matchAdvisories(got *result, ecosystem advisories.Ecosystem, all []advisories.Pin) error {
 	const staleAfter = 30 * 24 * time.Hour
+	// Of two files with one pin, the first is reported, and under --changed that must be the changed one.
+	isOld := func(pin advisories.Pin) bool { return !r.files.isChanged(pin.File) }
+	all = append(slices.DeleteFunc(slices.Clone(all), isOld), all...)
 	pins, open := ecosystem.Settle(all)
 	matches, status, err := r.battery.Advisories.Match(ecosystem, pins)
 	if errors.Is(err, advisories.ErrNoCopy) {
@@ -69,6 +77,7 @@ func (r *Run) matchAdvisories(got *result, ecosystem advisories.Ecosystem, all [
 			message += " (" + strings.Join(match.Aliases, ", ") + ")"
 		}
 		finding := task.Fault(match.ID, match.File, match.Line, message)
+		finding.Subject = match.Name + match.Version
 		if finding.Fix = "Replace the package: no later version is known to fix it"; match.Fixed != "" {
 			finding.Fix = "Upgrade to " + match.Fixed + " or later"
 		}

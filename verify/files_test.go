@@ -65,10 +65,21 @@ func TestSecretsAreToldFromNamesAndTestData(t *testing.T) {
 	t.Parallel()
 	const secret = "q8Zr2Lw9" + "Xv4Tn7Bk1Md6"
 	made := only(t, task.Secrets, map[string]string{
-		"a.py":      "RegEnumKey = win32api.RegEnumKey\nAPI_KEY = \\\n    1\napi_key = '" + secret + "'\nauth_token =\n '" + secret + "'\n",
-		"b.py":      "key = '" + token + "'  # gitleaks:allow\n",
+		"a.py":         "RegEnumKey = win32api.RegEnumKey\nAPI_KEY = \\\n    1\napi_key = '" + secret + "'\nauth_token =\n '" + secret + "'\n",
+		"b.py":         "key = '" + token + "'  # gitleaks:allow\n",
+		"bootstrap.js": "f(1 '" + secret + "', '" + token + "')", "yarn.lock": "api_key = '" + secret + "'\n",
 		"test_a.py": "api_key = '" + secret + "'\n",
 	})
-	assert.Equal(t, []string{"a.py:4 generic-api-key", "a.py:5 generic-api-key", "test_a.py:1 generic-api-key"}, places(made))
-	assert.False(t, made.Findings[2].Blocking)
+	assert.Equal(t, []string{"a.py:4 generic-api-key", "a.py:5 generic-api-key", "bootstrap.js:1 github-pat", "test_a.py:1 generic-api-key"}, places(made))
+	assert.False(t, made.Findings[3].Blocking)
+	assert.Contains(t, made.Notes, "1 finding suppressed by a comment")
+	quoting := only(t, task.Syntax, map[string]string{"a.js": "f(1 '" + secret + "')"})
+	assert.Contains(t, quoting.Findings[0].Message, "REDACTED")
+}
+
+func TestCodeForANewerPythonIsUnavailableAndNotWrong(t *testing.T) {
+	t.Parallel()
+	made := only(t, task.Syntax, map[string]string{"pyproject.toml": "[project]\nrequires-python = '>=3.99'", "a.py": "lazy new import a"})
+	assert.Equal(t, task.CheckUnavailable, made.Status)
+	assert.Contains(t, made.Summary, "FORGE_PYTHON")
 }

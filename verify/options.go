@@ -2,6 +2,7 @@ package verify
 
 import (
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -89,13 +90,16 @@ func ReadConfig(folder workspaces.Folder) (Config, error) {
 	return ParseConfig(source)
 }
 
+// meantForForge matches its tables, their misspellings, and their settings when the heading is missing.
+var meantForForge = regexp.MustCompile(`(?i)^(com+and|ver|rule|profile|exclude|skip|kind|max_|setup$|lint$|build$|test$|run$)`)
+
 // ParseConfig reads the text of a forge.toml. A misspelt setting is an error, and a table for something else is not.
 func ParseConfig(source string) (config Config, _ error) {
 	err := toml.NewDecoder(strings.NewReader(source)).DisallowUnknownFields().Decode(&config)
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		err = nil
 		for _, field := range unknown.Errors {
-			if key := field.Key(); len(key) > 1 && slices.Contains([]string{"commands", "verify"}, strings.ToLower(key[0])) {
+			if key := field.Key(); meantForForge.MatchString(key[0]) {
 				line, _ := field.Position()
 				return config, invalid("%s:%d: there is no setting %s", toolchain.ConfigFile, line, strings.Join(key, "."))
 			}
@@ -120,7 +124,7 @@ func (s *Settings) settle() (err error) {
 	rules := map[string]string{}
 	for rule, level := range s.Rules {
 		chosen, ruleErr := choose("rules."+rule, level, "error", "warning", "info", off)
-		rules[strings.ToLower(rule)], err = chosen, errors.Join(err, ruleErr)
+		rules[ruleKey(rule)], err = chosen, errors.Join(err, ruleErr)
 	}
 	if s.Rules = rules; s.MaxComplexity < 0 {
 		err = errors.Join(err, errors.New("max_complexity is negative"))

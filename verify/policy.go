@@ -4,12 +4,12 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"forge/internal/task"
 	"forge/internal/text"
+	"forge/verify/internal/rules"
 )
 
 var (
@@ -19,9 +19,6 @@ var (
 	failingChecks = []task.CheckName{task.Tests, task.Smoke, task.Requirements}
 	// fileChecks judge each file by itself, so only the changed ones count. In the others a change can break another file.
 	fileChecks = []task.CheckName{task.Syntax, task.Lint, task.Web, task.Secrets, task.Vulnerabilities}
-
-	suppression = regexp.MustCompile(`(?i)(?:#|//|/\*|<!--).*?\bforge: ?ignore[\s:=(\[]+([\w./@-]*\w(?: *, *[\w./@-]*\w)*)(.*)`)
-	reason      = regexp.MustCompile(`\pL.*\pL`)
 )
 
 // policy decides which findings are shown, and which of those block.
@@ -65,23 +62,37 @@ func (p policy) apply(name task.CheckName, got *result) {
 	for _, why := range slices.Sorted(maps.Keys(dropped)) {
 		got.Notes = append(got.Notes, text.Count(dropped[why], "finding")+" "+why)
 	}
+	got.Notes = append(got.Notes, p.settingsNotes(name)...)
 	if p.files.changed != nil && slices.Contains(fileChecks, name) && !got.notApplicable {
 		got.Notes = append(got.Notes, "limited to "+text.Count(len(p.files.changed), "file")+" changed since "+p.Since)
 	}
+}
+
+// settingsNotes says what forge.toml keeps a check from looking at.
+func (p policy) settingsNotes(name task.CheckName) (notes []string) {
+	if len(p.Verify.Exclude) > 0 && slices.Contains(fileChecks, name) {
+		notes = append(notes, "excluded in forge.toml: "+text.Some(p.Verify.Exclude))
+	}
+	for _, rule := range rules.All {
+		if rule.Check == name && p.Verify.Rules[rule.ID] == off {
+			notes = append(notes, rule.ID+" is turned off in forge.toml")
+		}
+	}
+	return notes
 }
 
 // judge settles a finding's severity, or returns why it is dropped.
 func (p policy) judge(name task.CheckName, finding *task.Finding, lines []string, accepted map[string]int) (dropped string) {
 	own, above := lineAt(lines, finding.Line), lineAt(lines, finding.Line-1)
 	finding.Fingerprint = fingerprint(name, *finding, own)
-	level := p.Verify.Rules[strings.ToLower(finding.Rule)]
+	level := p.Verify.Rules[ruleKey(finding.Rule)]
 	isSuppressed, lacksReason := suppresses(finding.Rule, own, above)
 	switch {
 	case !p.files.isChanged(finding.File) && slices.Contains(fileChecks, name) && finding.Rule != "unresolved-import":
 		return "in files that have not changed"
 	case level == off, p.files.isExcluded(finding.File, false):
 		return "turned off in forge.toml"
-	case isSuppressed && !p.IsNew:
+	case !p.IsNew && (isSuppressed || name == task.Secrets && strings.Contains(own, "gitleaks:allow")):
 		return "suppressed by a comment"
 	case accepted[finding.Fingerprint] > 0:
 		accepted[finding.Fingerprint]--
@@ -103,28 +114,11 @@ func lineAt(lines []string, number int) string {
 	return strings.TrimSpace(lines[number-1])
 }
 
-// suppresses looks for "forge:ignore RULE REASON" in a comment on a finding's line, or alone on the line above.
-func suppresses(rule, own, above string) (isSuppressed, lacksReason bool) {
-	for _, line := range []string{own, above} {
-		if !strings.Contains(strings.ToLower(line), "forge:") {
-			continue
-		}
-		match := suppression.FindStringSubmatch(line)
-		if match == nil || line != own && !strings.HasPrefix(strings.TrimPrefix(line, "{"), match[0]) {
-			continue
-		}
-		if slices.ContainsFunc(strings.Split(match[1], ","), func(named string) bool { return strings.EqualFold(strings.TrimSpace(named), rule) }) {
-			return reason.MatchString(match[2]), true
-		}
-	}
-	return false, false
-}
-
-// fingerprint names a finding by the text of its line, and not by its number.
+// fingerprint names a finding by the text of its line and its subject, and not by its number.
 func fingerprint(name task.CheckName, finding task.Finding, line string) string {
 	if name == task.Browser && finding.Rule != "overflow" { // many of these have no line of their own
 		line = finding.Message
 	}
-	sum := sha256.Sum256([]byte(strings.Join([]string{string(name), finding.Rule, finding.File, strings.Join(strings.Fields(line), "")}, "\x00")))
+	sum := sha256.Sum256([]byte(strings.Join([]string{string(name), finding.Rule, finding.File, strings.Join(strings.Fields(line+finding.Subject), "")}, "\x00")))
 	return hex.EncodeToString(sum[:8])
 }

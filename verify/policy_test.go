@@ -44,7 +44,7 @@ func TestProfilesAndRuleSettingsDecideWhatBlocks(t *testing.T) {
 		{"let (", "profile = 'lite'\nrules.syntax-error = 'off'", false},
 		{anError, "rules.eval = 'OFF'", true},
 		{anError, "rules.eval = 'warning'", true},
-		{aWarning, "rules.select-star = 'error'", false},
+		{aWarning, "rules.Select_Star = 'error'", false},
 		{aWarning, "profile = 'strict'\nrules.select-star = 'info'", true},
 		{anError, "exclude = ['src/a.*']", true},
 		{anError, "skip = ['vulnerabilities']", true},
@@ -59,6 +59,8 @@ func TestProfilesAndRuleSettingsDecideWhatBlocks(t *testing.T) {
 func TestABadSettingIsNamed(t *testing.T) {
 	for source, want := range map[string]string{
 		"[verify]\nprofle = 'lite'":     "forge.toml:2: there is no setting verify.profle",
+		"[verfy]\nprofile = 'lite'":     "no setting verfy",
+		"profile = 'lite'":              "no setting profile",
 		"[verify]\nprofile = 'lax'":     "lite default strict",
 		"[verify]\nskip = ['speling']":  `check "speling"`,
 		"[verify.rules]\neval = 'nope'": "rules.eval",
@@ -81,8 +83,11 @@ eval(c);
 eval(d); // forge:ignore eval
 eval(e); /* forge:ignore eval -- */
 eval(f); // forge:ignore select-star not this rule
+/* forge:ignore eval */ eval(g);
+eval(h, "// forge:ignore eval in a string");
+eval(i); // forge:ignore eval // eslint-disable-line
 `}), verify.Options{})
-	assert.Equal(t, []string{"a.js:3 eval", "a.js:6 eval", "a.js:7 eval", "a.js:8 eval"}, found)
+	assert.Equal(t, []string{"a.js:3 eval", "a.js:6 eval", "a.js:7 eval", "a.js:8 eval", "a.js:9 eval", "a.js:10 eval", "a.js:11 eval"}, found)
 }
 
 func TestTheBaselineSurvivesMovedLinesAndHidesNothingNew(t *testing.T) {
@@ -108,6 +113,12 @@ func TestTheBaselineSurvivesMovedLinesAndHidesNothingNew(t *testing.T) {
 	require.NoError(t, folder.Write("a.js", []byte("eval(a);\neval(a);\neval(b);\n")))
 	_, found = read(t, folder, verify.Options{})
 	assert.Equal(t, []string{"a.js:2 eval", "a.js:3 eval"}, found)
+
+	require.NoError(t, folder.Write("a.js", []byte("eval(\n a);\n")))
+	accept()
+	require.NoError(t, folder.Write("a.js", []byte("eval(\n b);\n")))
+	_, found = read(t, folder, verify.Options{})
+	assert.Equal(t, []string{"a.js:1 eval"}, found, "a change on a later line of the call")
 }
 
 func git(t *testing.T, folder workspaces.Folder, script string) {

@@ -2,6 +2,7 @@ package verify
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -53,10 +54,26 @@ func (r *Run) present(name task.CheckName, status task.CheckStatus, got result) 
 		}
 	}
 	for _, finding := range got.Findings {
-		finding.Message, finding.File, finding.Line = redacted(finding.Message), cmp.Or(finding.File, "."), max(1, finding.Line)
+		finding.Message, finding.File, finding.Line = withoutTokens(redacted(finding.Message)), cmp.Or(finding.File, "."), max(1, finding.Line)
 		made.Findings = append(made.Findings, finding)
 	}
 	return made
+}
+
+var (
+	longWord   = regexp.MustCompile(`[A-Za-z0-9]{12,}`)
+	digitGroup = regexp.MustCompile(`\d+`)
+)
+
+// withoutTokens masks words that look random. Parsers, linters and tests quote source, and a secret with no issuer's
+// prefix is known only by its looks.
+func withoutTokens(message string) string {
+	return longWord.ReplaceAllStringFunc(message, func(word string) string {
+		if len(digitGroup.FindAllString(word, 3)) < 3 || word == strings.ToLower(word) && len(word) < 20 {
+			return word
+		}
+		return "[REDACTED]"
+	})
 }
 
 // tally counts findings by severity: "2 errors, 1 warning".

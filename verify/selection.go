@@ -9,6 +9,7 @@ import (
 
 	"github.com/git-pkgs/gitignore"
 
+	"forge/internal/syntax"
 	"forge/internal/text"
 	"forge/verify/internal/git"
 	"forge/workspaces"
@@ -99,7 +100,7 @@ func ignoring(ctx context.Context, folder workspaces.Folder, repository *git.Rep
 var (
 	// foreignFolders hold code that is not the project's to answer for, or that is broken on purpose.
 	foreignFolders = text.Words(`vendor _vendor vendored third_party site-packages bower_components testdata fixtures __fixtures__ __snapshots__`)
-	testFolders    = text.Words(`test tests __tests__ __mocks__ spec e2e`)
+	testFolders    = text.Words(`test tests __tests__ __mocks__ e2e`)
 )
 
 // inFolder reports whether a file lies under a folder with one of these names.
@@ -117,6 +118,9 @@ func isTest(file string) bool {
 	stem := strings.TrimSuffix(name, path.Ext(name))
 	if path.Ext(name) == ".go" {
 		return strings.HasSuffix(stem, "_test")
+	}
+	if syntax.LanguageOf(name) == syntax.JavaScript && (strings.HasSuffix(stem, ".spec") || strings.HasPrefix(file, "spec/")) {
+		return true
 	}
 	return inFolder(file, testFolders) || testFolders[stem] || stem == "conftest" || strings.HasPrefix(stem, "test_") ||
 		strings.HasSuffix(stem, "_test") || testFolders[strings.TrimPrefix(path.Ext(stem), ".")]

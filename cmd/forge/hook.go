@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -38,8 +39,9 @@ func hookInstallCommand(c *console) *cobra.Command {
 				return err
 			}
 			dir := append(args, ".")[0]
+			file := filepath.Join(dir, agent.File)
 			if forUser {
-				dir, err = os.UserHomeDir()
+				file, err = agent.UserFile()
 			}
 			if info, statErr := os.Stat(dir); err != nil || statErr != nil || !info.IsDir() {
 				return task.Errorf(task.InvalidRequest, "%s is not a folder", dir)
@@ -48,7 +50,7 @@ func hookInstallCommand(c *console) *cobra.Command {
 				return err
 			}
 			command := stopCommandLine(cmd, agent)
-			file, changed, err := agent.Install(dir, command)
+			changed, err := agent.Install(file, command)
 			if err != nil {
 				return err
 			} else if c.json {
@@ -106,7 +108,7 @@ func hookStopCommand(c *console) *cobra.Command {
 			}
 			silent := &console{out: c.out, log: io.Discard}
 			return flags.withRun(cmd.Context(), silent, dir, func(p *parts, folder workspaces.Folder, run *verify.Run) error {
-				verdict, err := hook.Stop(event, filepath.Join(p.settings.CacheDir, "hooks"), string(folder), run.TreeSHA256(),
+				verdict, err := hook.Stop(event, filepath.Join(p.settings.CacheDir, "hooks"), fmt.Sprint(folder, flags), run.TreeSHA256(),
 					func() (task.Report, error) { return run.CheckAll(cmd.Context()) })
 				if reply := agent.Reply(verdict); reply != nil {
 					return json.NewEncoder(c.out).Encode(reply)

@@ -2,6 +2,7 @@ package advisories_test
 
 import (
 	"archive/zip"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -14,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"forge/internal/advisories"
+	"forge/workspaces"
 )
 
 func record(id, ecosystem, name, affected, more string) string {
@@ -89,8 +91,11 @@ func TestAnUpdateMergesAndAFaultyOneChangesNothing(t *testing.T) {
 
 func TestPinsAreFoundWithTheirLines(t *testing.T) {
 	for file, c := range map[string][2]string{
-		"requirements-dev.txt": {"# a==1\nFlask[async] == 2.0.1 ; python_version>'3' \\\n  --hash=sha256:0\nopen>=1\nwild==1.*\n-r more.txt\nbare", "Flask 2.0.1 2,open  4,wild  5,bare  7"},
+		"requirements-dev.txt": {"# a==1\nFlask[async] == 2.0.1 ; python_version>'3' \\\n  --hash=sha256:0\nopen>=1\nwild==1.*\n-r more.txt\nbare", "Flask 2.0.1 2,open  4,wild  5,bare  7,included 1 1"},
 		"pyproject.toml":       {"[project]\ndependencies = [\"a==1.0\", \"b>=2\",\"c[x]==3\"]\n# \"d==4\"", "a 1.0 2,b  2,c 3 2"},
+		"a/pyproject.toml":     {"[tool.poetry.dependencies]\npython = '^3'\na = '5.3'\nb = {version = '^1'}\n[tool.setuptools]\npackages = ['no']", "a 5.3 3,b  4"},
+		"Pipfile":              {"[packages]\na = '==1'\nb = '*'", "a 1 2,b  3"},
+		"setup.cfg":            {"[options]\ninstall_requires =\n  a==1\n", "a 1 3"},
 		"uv.lock":              {"[[package]]\nname = \"a\"\nversion = \"1.0\"\n", "a 1.0 2"},
 		"Pipfile.lock":         {"{\"default\": {\n\"a\": {\"hashes\": [], \"version\": \"==1.0\"}}}", "a 1.0 2"},
 		"package.json":         {"{\"dependencies\": {\n\"a\": \"1.0.0\",\n\"b\": \"^1.0.0\"}}", "a 1.0.0 2,b  3"},
@@ -101,7 +106,9 @@ func TestPinsAreFoundWithTheirLines(t *testing.T) {
 		"api/go.mod":           {"module m\nrequire (\n\ta.io/a v1.0.0\n\tb.io/b v1.0.0\n\tc.io/c v1.0.0\n)\nreplace b.io/b => b.io/fork v1.1.0\nreplace c.io/c => ../c\n", "a.io/a v1.0.0 3,b.io/fork v1.1.0 7"},
 	} {
 		require.NotEmpty(t, advisories.EcosystemOf(file), file)
-		pins, err := advisories.Pins(file, c[0])
+		folder := workspaces.Folder(t.TempDir())
+		require.NoError(t, errors.Join(folder.Write(file, []byte(c[0])), folder.Write("more.txt", []byte("included==1"))))
+		pins, err := advisories.Pins(folder, file)
 		require.NoError(t, err, file)
 		var got []string
 		for _, pin := range pins {

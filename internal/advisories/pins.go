@@ -2,8 +2,6 @@ package advisories
 
 import (
 	"cmp"
-	"encoding/json"
-	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -11,7 +9,7 @@ import (
 
 	"golang.org/x/mod/modfile"
 
-	"forge/internal/text"
+	"forge/workspaces"
 )
 
 // Pin is a dependency at one version, or with no Version if a manifest leaves that open.
@@ -29,10 +27,10 @@ type reader struct {
 }
 
 var readers = []reader{
-	{regexp.MustCompile(`(?i)(^|/)([\w.-]*(requirements|constraints)[\w.-]*|requirements/[\w.-]+)\.txt$`), PyPI,
-		matching(`(?m)^[ \t]*([A-Za-z0-9][\w.-]*)[ \t]*(?:\[.*?\])?[ \t]*(?:\(?===?[ \t]*(\d[\w.!+-]*\w|\d)(?:[\s;,#)\\]|$)|[<>=~!;#]|$)`)},
-	{regexp.MustCompile(`(^|/)(pyproject\.toml|setup\.py)$`), PyPI,
-		matching(`#.*|["']([A-Za-z0-9][\w.-]*) *(?:\[[\w, -]*\])? *(?:\(?== *(\d[\w.!+-]*\w|\d) *[;"')]|[>~]= *\d)`)},
+	{regexp.MustCompile(`(?i)(^|/)([\w.-]*(requirements|constraints)[\w.-]*|requirements/[\w.-]+)\.txt$`), PyPI, readRequirements},
+	{regexp.MustCompile(`(^|/)(pyproject\.toml|Pipfile)$`), PyPI, readPyproject},
+	{regexp.MustCompile(`(^|/)setup\.py$`), PyPI, matching(`#.*|["']([A-Za-z0-9][\w.-]*) *(?:\[[\w, -]*\])? *(?:== *(\d[\w.!+-]*\w|\d) *[;"']|[>~<]=? *\d)`)},
+	{regexp.MustCompile(`(^|/)setup\.cfg$`), PyPI, matching(`(?m)^[ \t]+([A-Za-z0-9][\w.-]*) *(?:\[[\w, -]*\])? *(?:== *(\d[\w.!+-]*\w|\d)(?:[\s;]|$)|[>~<]=? *\d)`)},
 	{regexp.MustCompile(`(^|/)((uv|poetry|pdm)\.lock|pylock\.toml)$`), PyPI, matching(`(?m)^name = "(.+)"\nversion = "(.+)"`)},
 	{regexp.MustCompile(`(^|/)Pipfile\.lock$`), PyPI, matching(`"([\w.-]+)": \{[^{}]*"version": "==([^"]+)"`)},
 	{regexp.MustCompile(`(^|/)package\.json$`), NPM, readPackage},
@@ -46,7 +44,7 @@ var readers = []reader{
 func EcosystemOf(file string) Ecosystem { return readerFor(file).ecosystem }
 
 func readerFor(file string) reader {
-	if !slices.Contains([]string{".txt", ".toml", ".py", ".lock", ".json", ".yaml", ".mod"}, strings.ToLower(path.Ext(file))) {
+	if !slices.Contains([]string{".txt", ".toml", ".py", ".lock", ".json", ".yaml", ".mod", ".cfg", ""}, strings.ToLower(path.Ext(file))) {
 		return reader{}
 	}
 	if i := slices.IndexFunc(readers, func(r reader) bool { return r.names.MatchString(file) }); i >= 0 {
@@ -55,26 +53,51 @@ func readerFor(file string) reader {
 	return reader{}
 }
 
-// Pins returns the dependencies in a file for which EcosystemOf is not "".
-func Pins(file, source string) ([]Pin, error) {
-	pins, err := readerFor(file).read(source)
-	for i := range pins {
-		pins[i].File = file
+var include = regexp.MustCompile(`(?m)^\s*(?:-[rc]\s*|--requirement[\s=]+|--constraint[\s=]+)(\S+)`)
+
+// Pins returns the dependencies in a file for which EcosystemOf is not "", and in the requirements files that it includes.
+func Pins(project workspaces.Folder, file string) (all []Pin, _ error) {
+	read, files := readerFor(file).read, []string{file}
+	for i := 0; i < len(files); i++ {
+		source, err := project.Text(files[i])
+		pins, readErr := read(source)
+		if err = cmp.Or(err, readErr); err != nil {
+			return nil, err
+		}
+		for _, pin := range pins {
+			pin.File = files[i]
+			all = append(all, pin)
+		}
+		for _, match := range include.FindAllStringSubmatch(source, -1) {
+			if name := path.Join(path.Dir(files[i]), match[1]); strings.HasSuffix(file, ".txt") && project.Has(name) && !slices.Contains(files, name) {
+				files = append(files, name)
+			}
+		}
 	}
-	return pins, err
+	return all, nil
 }
 
-// Settle returns each version of a package once, and the names of those that no file pins.
+// Settle returns each version of a package once for each folder, and the names that no file in their own folder or one
+// above it pins.
 func (e Ecosystem) Settle(all []Pin) (pinned []Pin, open []string) {
-	seen, isPinned := map[[3]string]bool{}, map[string]bool{}
+	seen := map[[3]string]bool{}
 	for _, pin := range all {
 		if key := [3]string{path.Dir(pin.File), e.key(pin.Name), pin.Version}; pin.Version != "" && !seen[key] {
-			pinned, seen[key] = append(pinned, pin), true
+			pinned, seen[key], seen[[3]string{key[0], key[1]}] = append(pinned, pin), true, true
 		}
-		isPinned[e.key(pin.Name)] = isPinned[e.key(pin.Name)] || pin.Version != ""
 	}
-	maps.DeleteFunc(isPinned, func(_ string, is bool) bool { return is })
-	return pinned, slices.Sorted(maps.Keys(isPinned))
+	for _, pin := range all {
+		isPinned := false
+		for dir := pin.File; dir != "." && !isPinned; {
+			dir = path.Dir(dir)
+			isPinned = seen[[3]string{dir, e.key(pin.Name)}]
+		}
+		if !isPinned {
+			open = append(open, e.key(pin.Name))
+		}
+	}
+	slices.Sort(open)
+	return pinned, slices.Compact(open)
 }
 
 // matching reads a file by a pattern whose groups are the name and, if it is pinned, the version.
@@ -91,70 +114,6 @@ func matching(pattern string) func(string) ([]Pin, error) {
 		}
 		return pins, nil
 	}
-}
-
-var exactVersion = regexp.MustCompile(`^[=v]*(\d+\.\d+\.\d+[\w.+-]*)$`)
-
-func readPackage(source string) (pins []Pin, _ error) {
-	var manifest struct{ Dependencies, DevDependencies, OptionalDependencies map[string]string }
-	err := json.Unmarshal([]byte(source), &manifest)
-	for _, table := range []map[string]string{manifest.Dependencies, manifest.DevDependencies, manifest.OptionalDependencies} {
-		for _, name := range slices.Sorted(maps.Keys(table)) {
-			pin := Pin{Name: name, Line: text.LineAt(source, strings.Index(source, `"`+name+`":`))}
-			if match := exactVersion.FindStringSubmatch(table[name]); match != nil {
-				pin.Version = match[1]
-			}
-			pins = append(pins, pin)
-		}
-	}
-	return pins, err
-}
-
-// locked is an entry of package-lock.json. In its first version, entries nest under Dependencies.
-type locked struct {
-	Name, Version string
-	Dependencies  map[string]json.RawMessage
-}
-
-var objectKey = regexp.MustCompile(`"([^"]+)": *\{`)
-
-func readPackageLock(source string) (pins []Pin, _ error) {
-	var lock struct {
-		Packages map[string]locked
-		locked
-	}
-	if err := json.Unmarshal([]byte(source), &lock); err != nil {
-		return nil, err
-	}
-	lines, number := map[string]int{}, 0
-	for line := range strings.Lines(source) {
-		number++
-		if match := objectKey.FindStringSubmatch(line); match != nil {
-			lines[match[1]] = cmp.Or(lines[match[1]], number)
-		}
-	}
-	add := func(key string, entry locked) {
-		name := key[strings.LastIndex(key, "node_modules/")+len("node_modules/"):]
-		if exactVersion.MatchString(entry.Version) {
-			pins = append(pins, Pin{Name: cmp.Or(entry.Name, name), Version: entry.Version, Line: cmp.Or(lines[key], lines[name], 1)})
-		}
-	}
-	for key, entry := range lock.Packages {
-		if strings.Contains(key, "node_modules/") {
-			add(key, entry)
-		}
-	}
-	for queue := []locked{lock.locked}; len(queue) > 0 && lock.Packages == nil; queue = queue[1:] {
-		for name, raw := range queue[0].Dependencies {
-			var entry locked
-			if json.Unmarshal(raw, &entry) == nil {
-				add("node_modules/"+name, entry)
-				queue = append(queue, entry)
-			}
-		}
-	}
-	slices.SortFunc(pins, func(a, b Pin) int { return cmp.Or(a.Line-b.Line, strings.Compare(a.Name+a.Version, b.Name+b.Version)) })
-	return pins, nil
 }
 
 func readGoMod(source string) (pins []Pin, _ error) {

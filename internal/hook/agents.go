@@ -2,6 +2,8 @@
 package hook
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -18,6 +20,8 @@ type Agent struct {
 	File string
 	// Afterwards is what the user must still do, if anything.
 	Afterwards string
+	// homeSetting is the variable that moves its folder out of the user's home.
+	homeSetting string
 	// event is the list in that file that stop hooks go in.
 	event string
 	entry func(command string) any
@@ -28,9 +32,9 @@ type Agent struct {
 
 // Agents are those that Forge knows.
 var Agents = []Agent{
-	{Name: "claude", File: ".claude/settings.json", event: "hooks.Stop", entry: group, reply: decision},
+	{Name: "claude", File: ".claude/settings.json", homeSetting: "CLAUDE_CONFIG_DIR", event: "hooks.Stop", entry: group, reply: decision},
 	{
-		Name: "codex", File: ".codex/hooks.json", event: "hooks.Stop", entry: group, reply: decision,
+		Name: "codex", File: ".codex/hooks.json", homeSetting: "CODEX_HOME", event: "hooks.Stop", entry: group, reply: decision,
 		Afterwards: "Codex runs a hook only once it is trusted: review it there with /hooks.",
 	},
 	{Name: "cursor", File: ".cursor/hooks.json", event: "hooks.stop", entry: plainEntry, version: 1, reply: followUp},
@@ -43,6 +47,15 @@ func Named(name string) (Agent, error) {
 		return Agent{}, task.Errorf(task.InvalidRequest, "--agent %.40q is not claude, codex or cursor", name)
 	}
 	return Agents[i], nil
+}
+
+// UserFile returns the file with the user's own settings.
+func (a Agent) UserFile() (string, error) {
+	if dir := os.Getenv(a.homeSetting); dir != "" {
+		return filepath.Join(dir, filepath.Base(a.File)), nil
+	}
+	home, err := os.UserHomeDir()
+	return filepath.Join(home, a.File), err
 }
 
 // Reply returns the JSON object that tells the agent a verdict, or nil for silence.

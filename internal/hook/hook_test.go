@@ -25,7 +25,7 @@ func install(t *testing.T, name, before string, commands ...string) (string, err
 		require.NoError(t, os.WriteFile(file, []byte(before), 0o600))
 	}
 	for _, command := range commands {
-		_, _, err = agent.Install(dir, command)
+		_, err = agent.Install(file, command)
 	}
 	after, readErr := os.ReadFile(file)
 	require.NoError(t, readErr)
@@ -55,6 +55,13 @@ func TestSettingsAreKeptInTheirOrder(t *testing.T) {
 		assert.ErrorContains(t, err, want)
 		assert.Equal(t, before, after)
 	}
+}
+
+func TestACommandThatTheUserExtendedIsLeftAlone(t *testing.T) {
+	after, err := install(t, "claude", "", "npm run fmt && forge hook stop --no-run", "forge hook stop")
+	require.NoError(t, err)
+	assert.Equal(t, 1, strings.Count(after, "hook stop"))
+	assert.Contains(t, after, "npm run fmt")
 }
 
 func failing(findings int) task.Report {

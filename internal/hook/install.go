@@ -20,32 +20,35 @@ import (
 	"forge/workspaces"
 )
 
-var ownCommand = regexp.MustCompile(`forge[^/\s]*['"]? hook stop\b`)
+var (
+	runsHook = regexp.MustCompile(`forge[^/\s]*['"]? hook stop\b`)
+	// isCompound matches a command in which the user has put more than Forge's.
+	isCompound = regexp.MustCompile(`[;&|<>\n]|^\w+=`)
+)
 
-// Install adds a stop hook to the agent's settings under dir, or renews Forge's own. All else in the file is kept, in
-// its order. It returns the file's path, and whether that changed.
-func (a Agent) Install(dir, command string) (file string, changed bool, _ error) {
-	file = filepath.Join(dir, a.File)
+// Install adds a stop hook to a file of the agent's settings, or renews Forge's own. All else in the file is kept, in
+// its order.
+func (a Agent) Install(file, command string) (changed bool, _ error) {
 	target := file
 	if linked, err := filepath.EvalSymlinks(file); err == nil { // people keep their settings in a repository of dotfiles
 		target = linked
 	}
 	saved, err := os.ReadFile(target)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return file, false, err
+		return false, err
 	}
 	before := cmp.Or(strings.TrimSpace(string(text.Decode(saved))), "{}")
 	after, err := a.merge(before, command)
 	if err != nil {
-		return file, false, task.Errorf(task.InvalidRequest, "%s was left as it is: %v", file, err)
+		return false, task.Errorf(task.InvalidRequest, "%s was left as it is: %v", file, err)
 	} else if after == before {
-		return file, false, nil
+		return false, nil
 	}
 	var indented bytes.Buffer
 	if err := errors.Join(json.Indent(&indented, []byte(after+"\n"), "", indentOf(before)), os.MkdirAll(filepath.Dir(target), 0o755)); err != nil {
-		return file, false, err
+		return false, err
 	}
-	return file, true, workspaces.Folder(filepath.Dir(target)).Write(filepath.Base(target), indented.Bytes())
+	return true, workspaces.Folder(filepath.Dir(target)).Write(filepath.Base(target), indented.Bytes())
 }
 
 func (a Agent) merge(settings, command string) (string, error) {
@@ -65,9 +68,9 @@ func (a Agent) merge(settings, command string) (string, error) {
 			places = append(places, fmt.Sprintf("hooks.%d.command", j))
 		}
 		for _, place := range places {
-			if old := entry.Get(place).String(); old == command {
+			if old := entry.Get(place).String(); old == command || runsHook.MatchString(old) && isCompound.MatchString(old) {
 				return settings, nil
-			} else if ownCommand.MatchString(old) {
+			} else if runsHook.MatchString(old) {
 				return sjson.Set(settings, fmt.Sprintf("%s.%d.%s", a.event, i, place), command)
 			}
 		}

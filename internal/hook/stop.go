@@ -65,12 +65,14 @@ func (e Event) Folder(agent Agent) (string, error) {
 	}
 	start, err := filepath.Abs(cmp.Or(e.Cwd, os.Getenv("CLAUDE_PROJECT_DIR"), "."))
 	home, _ := os.UserHomeDir() // whose settings mark no project
-	for dir := start; err == nil && dir != home && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if slices.ContainsFunc([]string{agent.File, "forge.toml", ".git"}, func(name string) bool {
-			_, err := os.Lstat(filepath.Join(dir, name))
-			return err == nil
-		}) {
-			return dir, nil
+	for _, marks := range [][]string{{agent.File, ".git"}, {"forge.toml"}} {
+		for dir := start; err == nil && dir != home && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+			if dir == os.Getenv("CLAUDE_PROJECT_DIR") || slices.ContainsFunc(marks, func(name string) bool {
+				_, err := os.Lstat(filepath.Join(dir, name))
+				return err == nil
+			}) {
+				return dir, nil
+			}
 		}
 	}
 	return start, err
@@ -89,10 +91,10 @@ type memory struct {
 	Tries    int    `json:"tries"`
 }
 
-// Stop judges the project in dir, which has the given hash. It calls verify unless it has judged that tree already.
-// What it remembers is kept in stateDir.
-func Stop(event Event, stateDir, dir, tree string, verify func() (task.Report, error)) (verdict Verdict, _ error) {
-	name := fmt.Sprintf("%x.json", sha256.Sum256([]byte(dir+"\x00"+cmp.Or(event.ConversationID, event.SessionID))))
+// Stop judges a tree, known by its hash. It calls verify unless it has judged that tree already. What it remembers is
+// kept in stateDir, apart for each conversation and subject: the folder, and how it is checked.
+func Stop(event Event, stateDir, subject, tree string, verify func() (task.Report, error)) (verdict Verdict, _ error) {
+	name := fmt.Sprintf("%x.json", sha256.Sum256([]byte(subject+"\x00"+cmp.Or(event.ConversationID, event.SessionID))))
 	var known memory
 	saved, _ := workspaces.Folder(stateDir).Text(name)
 	_ = json.Unmarshal([]byte(saved), &known) // without it, the tree is judged afresh

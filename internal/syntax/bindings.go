@@ -114,12 +114,12 @@ func (f *File) bindAssignment(n *Node) {
 	}
 	if n.Is("var_spec", "const_spec") {
 		targets = slices.DeleteFunc(slices.Clone(n.Children), func(part *Node) bool { return part.Role != "name" || part.class != Name })
-	} else if targets[0].Is("expression_list") {
+	} else if targets[0].Is("expression_list") || targets[0].Is("pattern_list") && binding.Value.Is("expression_list") {
 		targets = targets[0].Children
 	}
 	values := binding.Value
 	for i, target := range targets {
-		if values.Is("expression_list") && f.Language == Go {
+		if values.Is("expression_list") && (f.Language == Go || len(targets) > 1) {
 			binding.Value = values.At(i) // of a call's several results, only the first is followed
 		}
 		f.bindPattern(f.scopeOf(n), target, binding)
@@ -159,7 +159,11 @@ func (f *File) bindPattern(scope, target *Node, binding Binding) {
 // There are none for a built-in, or for a name from another file of a Go package.
 func (f *File) Bindings(use *Node) []Binding {
 	if use.Class() == Member {
-		return lastOf(f.bindings[variable{f.Root, use.Text}])
+		found := lastOf(f.bindings[variable{f.Root, use.Text}])
+		if class := use.Enclosing("class_definition"); class != nil && len(found) == 0 && use.At(0).Source() == "self" {
+			return slices.DeleteFunc(slices.Clone(f.bindings[variable{class, use.At(-1).Source()}]), func(b Binding) bool { return b.Way != Assigned })
+		}
+		return found
 	} else if use.Class() != Name {
 		return nil
 	}

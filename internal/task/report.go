@@ -80,6 +80,8 @@ type Finding struct {
 	Fix         string `json:"fix,omitempty"`
 	Fingerprint string `json:"fingerprint,omitempty" doc:"Stays the same when the line moves"`
 	Blocking    bool   `json:"blocking" doc:"Whether it fails the check"`
+	// Subject goes into the fingerprint, where the line alone does not tell this finding from another. It is never shown.
+	Subject string `json:"-"`
 }
 
 // Fault returns a finding of an error.

@@ -8,7 +8,10 @@ import (
 	"path/filepath"
 	"strings"
 
+	"deps.dev/util/semver"
+
 	"forge/internal/task"
+	"forge/workspaces"
 )
 
 const (
@@ -70,6 +73,17 @@ func (p *Python) search(ctx context.Context) (Interpreter, error) {
 	return Interpreter{}, task.Errorf(task.ToolMissing,
 		"%s Forge needs Python 3.%d or newer with venv: put one on PATH, or set FORGE_PYTHON to its path.",
 		strings.Join(faults[:min(len(faults), 2)], " "), minPythonMinor)
+}
+
+// Fits says if a project asks for another version of Python than the one that was found.
+func (p *Python) Fits(ctx context.Context, project workspaces.Folder) error {
+	found, err := p.Interpreter(ctx)
+	settings, _ := readPyproject(project) // reading the requirements reports a fault in it
+	if wanted, unreadable := semver.PyPI.ParseConstraint(settings.Project.RequiresPython); err == nil && unreadable == nil && !wanted.Match(found.Version) {
+		return task.Errorf(task.ToolMissing, "pyproject.toml needs Python %s, and Forge found %s: set FORGE_PYTHON to the path of one that fits",
+			settings.Project.RequiresPython, found.Version)
+	}
+	return err
 }
 
 func probe(ctx context.Context, path string) (found Interpreter, err error) {

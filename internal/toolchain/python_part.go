@@ -12,9 +12,7 @@ import (
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
-	"deps.dev/util/semver"
 
-	"forge/internal/task"
 	"forge/sandbox"
 	"forge/workspaces"
 )
@@ -39,9 +37,8 @@ func (p *pythonPart) install(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if wanted, err := semver.PyPI.ParseConstraint(p.settings.Project.RequiresPython); err == nil && !wanted.Match(empty.base.Version) {
-		return task.Errorf(task.ToolMissing, "%s needs Python %s, and Forge found %s: set FORGE_PYTHON to the path of one that fits",
-			path.Join(p.dir, "pyproject.toml"), p.settings.Project.RequiresPython, empty.base.Version)
+	if err := p.python.Fits(ctx, p.folder()); err != nil {
+		return err
 	}
 	var extras []string
 	if p.usesPytest() {

@@ -11,8 +11,8 @@ import (
 )
 
 var (
-	asserts = regexp.MustCompile(`(?i)assert|expect|should|raises|warns|\bfail|verify|check|require\.|must|validate|compare|snapshot|equal|` +
-		`(get|find)(All)?By|waitFor|skip|panic`)
+	asserts = regexp.MustCompile(`(?i:assert|expect|should|raises|warns|require\.|snapshot|equal|panic)|` +
+		`(\b|_)([fF]ail|[vV]erify|[cC]heck|[mM]ust|[cC]ompare|[sS]kip)(f?$|[_A-Z.])|(get|find)(All)?By[A-Z]\w*(Text|Role|Id)|waitFor`)
 	// reporters are the methods of a test's own handle that cannot fail it.
 	reporters   = text.Words(`Log Logf Parallel Helper Cleanup TempDir Setenv Chdir Context Name Run addCleanup subTest diagnostic comment`)
 	testDefiner = regexp.MustCompile(`^(it|test)(\.(only|concurrent|serial))?$`)

@@ -11,7 +11,7 @@ import (
 var (
 	catchesAll = regexp.MustCompile(`^except\s*(:|\(?\s*(Base)?Exception\b)`)
 	failedCall = regexp.MustCompile(`^\w*(err|Err) != nil$`)
-	cleansUp   = regexp.MustCompile(`(?i)close|clean|unlink|remove|\brm|kill|terminate|destroy|dispose|abort|cancel|shutdown|rollback|flush|release|__del__|exit`)
+	cleansUp   = regexp.MustCompile(`(?i)^_*(a?close|clean_?up|unlink|remove|rm(tree|dir)?|kill|terminate|destroy|dispose|abort|cancel|shutdown|stop|disconnect|rollback|flush|release|tear_?down|del|a?exit)(sync)?_*$`)
 )
 
 var swallowedError = Rule{
@@ -21,13 +21,21 @@ var swallowedError = Rule{
 	find: func(s Source) (found []*syntax.Node) {
 		for handler := range s.Root.Find("except_clause", "catch_clause", "if_statement", "call_expression") {
 			attempt, dropped := s.dropsErrors(handler)
-			// Nothing more can be done about a failure to clean up.
-			if dropped && !cleansUp.MatchString(attempt.Source()+handler.Within(syntax.Function).Child("name").Source()) && !s.isExplained(handler) {
+			if dropped && !s.isCleanUp(attempt) && !s.isExplained(handler) {
 				found = append(found, handler)
 			}
 		}
 		return found
 	},
+}
+
+// isCleanUp reports whether code only lets go of things. Nothing more can be done about a failure in that.
+func (s Source) isCleanUp(attempt *syntax.Node) bool {
+	calls := slices.DeleteFunc(slices.Clone(s.CallsIn(attempt)), func(call syntax.Call) bool {
+		return !attempt.Holds(call.Node) || call.Parent.Is("arguments", "argument_list")
+	})
+	return cleansUp.MatchString(attempt.Within(syntax.Function).Child("name").Source()) ||
+		len(calls) > 0 && !slices.ContainsFunc(calls, func(call syntax.Call) bool { return !cleansUp.MatchString(call.Method) })
 }
 
 // dropsErrors reports whether a node takes any error and does nothing, and returns the code whose error it takes.

@@ -114,7 +114,8 @@ var (
 )
 
 func (s Source) isRemote(call syntax.Call) bool {
-	isNetwork := fetchers[call.Name] || httpVerbs[call.Method] && networkCall.MatchString(call.Name)
+	isAwaitedClient := call.Parent.Is("await", "await_expression") && holdsAny(call.Receiver().Source(), "client", "http", "api")
+	isNetwork := fetchers[call.Name] || httpVerbs[call.Method] && (isAwaitedClient || networkCall.MatchString(call.Name))
 	isORM := holdsAny(call.Name, ".objects.", "ession", "db", "DB", ".find", ".Find") && ormCall.MatchString(call.Name)
 	return isNetwork || isORM || call.Method != "text" && call.Method != "prepare" && s.statement(call) != nil
 }
@@ -149,7 +150,7 @@ var searchInLoop = Rule{
 	Fix:     "Build a set or a map, or sort, once before the loop",
 	find: func(s Source) (found []*syntax.Node) {
 		check := func(at, list *syntax.Node) {
-			if list == nil || isConstant(list) {
+			if list == nil || list.Class() == syntax.Name && constantName.MatchString(list.Text) {
 				return
 			}
 			if passes := s.passesAround(at); len(passes) > 0 && s.isOutside(list, passes[0]) {

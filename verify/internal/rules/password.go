@@ -25,13 +25,13 @@ var weakPasswordHash = Rule{
 			return false
 		}
 		function := call.Within(syntax.Function)
-		if holdsAny(function.Source(), "bcrypt", "scrypt", "argon2", "pbkdf2", "pwned") { // a step on the way to a slow hash, or a look-up
+		if holdsAny(function.Source(), "bcrypt", "scrypt", "argon2", "pbkdf2", "pwned", "getcwd", "cwd()", "Getwd") { // a step to a slow hash, a look-up, or the other pwd
 			return false
 		}
 		name := strings.ToLower(function.Child("name").Source())
-		hashesPasswords := strings.Contains(name, "hash") && strings.Contains(name, "passw")
+		hashesPasswords := strings.Contains(name, "hash") && strings.Contains(name, "passw") && !holdsAny(name, "token", "reset")
 		return slices.ContainsFunc(call.Arguments(), func(argument *syntax.Node) bool {
-			for word := range argument.Find("identifier", "property_identifier", "field_identifier", "string") {
+			for word := range argument.Find("identifier", "property_identifier", "field_identifier", "string", "interpreted_string_literal") {
 				if hashesPasswords && word.Class() == syntax.Name || passwordName.MatchString(lastWord(word)) {
 					return true
 				}

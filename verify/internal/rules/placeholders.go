@@ -17,6 +17,7 @@ var (
 		`(the )?(rest|remainder) of (the )?(code|file|function|class|implementation|methods)( (is|are|remains?|stays?|goes))? (unchanged|the same|as before|here|omitted)|` +
 		`(\.\.\.|…) ?\(?(existing|previous|rest of (the )?)\s?code)\W*$`)
 	toBeWritten = regexp.MustCompile(`(?i)^\W*(todo|fixme)\W*(implement( (this|me|it|later|the \w+))*|fill in|write (this|me|it))?\W*$|^\W*todo\W+implement\b`)
+	saysToWrite = regexp.MustCompile(`(?i)^\W*(todo|fixme)\W*($|(implement|fill|write|add|finish|complete)\b)`)
 	unwritten   = regexp.MustCompile(`(?i)^(raise NotImplementedError\b|(throw new \w*Error|panic)\(\s*["'\x60](todo|not (yet )?implemented|unimplemented|implement me))`)
 	saysTodo    = regexp.MustCompile(`(?i)\btodo\b|implement me|not yet impl|implemented yet`)
 )
@@ -45,13 +46,13 @@ func isStub(s Source, function *syntax.Node) bool {
 		only = statements[0].Text
 	}
 	refuses := unwritten.MatchString(only)
-	isEmpty := only == "pass" || only == "..." || len(statements) == 0 && s.Language != syntax.Python
+	isEmpty := only == "pass" || only == "..." || len(statements) == 0
 	if !refuses && !isEmpty {
 		return false
 	}
-	isMarked := slices.ContainsFunc(s.CommentsIn(function), func(comment *syntax.Node) bool { return toBeWritten.MatchString(comment.Text) })
+	isMarked := slices.ContainsFunc(slices.Concat(s.CommentsIn(function), body.Children), func(n *syntax.Node) bool { return saysToWrite.MatchString(n.Text) })
 	if s.IsNew {
-		return refuses || isMarked || s.Language == syntax.Python
+		return refuses || isMarked || s.Language == syntax.Python && only != ""
 	}
 	isFree := function.Is("function_definition", "function_declaration") && function.Within(syntax.Block) == s.Root
 	name := function.Child("name").Source()

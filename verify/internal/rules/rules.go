@@ -64,10 +64,14 @@ func (r Rule) Find(source Source) []task.Finding {
 	}
 	var findings []task.Finding
 	for _, node := range r.find(source) {
-		findings = append(findings, r.At(source.Path, node.Line))
+		finding := r.At(source.Path, node.Line)
+		if node.Class() != syntax.Function && node.Class() != syntax.Loop { // those stay the same finding while their bodies change
+			finding.Subject = strings.Clone(node.Text)
+		}
+		findings = append(findings, finding)
 	}
-	slices.SortFunc(findings, func(a, b task.Finding) int { return cmp.Compare(a.Line, b.Line) })
-	return slices.Compact(findings)
+	slices.SortStableFunc(findings, func(a, b task.Finding) int { return cmp.Compare(a.Line, b.Line) })
+	return slices.CompactFunc(findings, func(a, b task.Finding) bool { return a.Line == b.Line })
 }
 
 // At returns the rule's finding at a place.

@@ -3,6 +3,7 @@ package rules
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"forge/internal/syntax"
 	"forge/internal/task"
@@ -12,16 +13,20 @@ import (
 var (
 	sqlMethods = text.Words(`execute executemany executescript exec_driver_sql execute_fetchall raw text read_sql read_sql_query
 		fetch fetchrow fetchval fetch_all fetch_one query exec run all get each prepare queryRawUnsafe executeRawUnsafe unsafe
-		Query QueryRow QueryContext QueryRowContext Exec ExecContext Prepare PrepareContext Queryx QueryRowx MustExec Raw Get Select`)
-	sqlStatement = regexp.MustCompile(`(?is)^[\s(]*(select\s.*\bfrom|with\s.*\bselect|(insert|replace)\s.*\binto|update\s.*\bset|delete\s+from|` +
-		`(create|drop|alter|truncate)\s+(\w+\s+){0,3}(table|index|view|database|user))\b`)
+		Query QueryRow QueryContext QueryRowContext Exec ExecContext Prepare PrepareContext Queryx QueryRowx MustExec Raw Get Select
+		GetContext SelectContext any one many none oneOrNone manyOrNone`)
+	// fragmentMethods take a part of a statement.
+	fragmentMethods = text.Words(`whereRaw andWhereRaw orWhereRaw havingRaw orderByRaw joinRaw RawSQL Where Having`)
+	sqlCondition    = regexp.MustCompile(`(?i)\w\s*([=<>]|like\b|in\s*\()`)
+	sqlStatement    = regexp.MustCompile(`(?is)^([\s(]|--.*?\n|/\*.*?\*/)*(call\s+\w+\s*\(\W*|select\s.*\bfrom|with\s.*\bselect|(insert|replace)\s.*\binto|update\s.*\bset|delete\s+from|` +
+		`(create|drop|alter|truncate)\s+(\w+\s+){0,3}(table|index|view|database|user))`)
 	starColumns = regexp.MustCompile(`(?i)(exists\s*\(\s*)?\bselect\s+(distinct\s+)?(\w+\.)?\*(\s|\\n)+from\s+[^\s(]`)
 )
 
 // statement returns the argument that holds a call's SQL, or nil.
 func (s Source) statement(call syntax.Call) *syntax.Node {
 	if sqlMethods[call.Method] && (call.Name != "$"+call.Method || call.Method == "query" || call.Method == "execute") { // not the file's own run or get
-		for _, argument := range call.Arguments()[:min(2, len(call.Arguments()))] {
+		for _, argument := range call.Arguments()[:min(3, len(call.Arguments()))] {
 			if sqlStatement.MatchString(s.literals(argument)) {
 				return argument
 			}
@@ -35,11 +40,16 @@ var sqlFromStrings = Rule{
 	Message: "SQL is built from strings",
 	Fix:     "Pass the values as parameters, and take names of tables and columns from a fixed list",
 	needs: []string{
-		"select |select\n|insert |replace into|update |update\n|delete from|delete\n|create |drop |alter |truncate ",
-		"execute(|executem|executes|query|.exec(|execcontext|mustexec|.raw(|sql|unsafe(|prepare|db.|database.|conn.|pool.|client.|tx.",
+		"where(|having(|raw(|rawsql|text(|call |select |select\n|insert |replace into|update |update\n|delete from|delete\n|create |drop |alter |truncate ",
+		"where(|having(|raw(|execute(|executem|executes|query|.exec(|execcontext|mustexec|.raw(|sql|unsafe(|prepare|db.|database.|conn.|pool.|client.|tx.",
 	},
 	find: calls(func(s Source, call syntax.Call) bool {
 		sql := s.statement(call)
+		if first := call.Argument(0, ""); sql == nil && first.Class() != syntax.List && (fragmentMethods[call.Method] || strings.HasPrefix(call.Name, "sqlalchemy.") && call.Method == "text") {
+			if words := s.literals(first); sqlCondition.MatchString(words) || words != "" && strings.HasSuffix(call.Method, "Raw") {
+				sql = first
+			}
+		}
 		if sql.Is("object") { // {text, values}
 			sql = sql.At(0)
 		}

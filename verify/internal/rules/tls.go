@@ -11,7 +11,7 @@ import (
 
 // checksOff gives, for each setting, the values that turn the check of certificates off.
 var checksOff = map[string]text.Set{
-	"verify": text.Words("False"), "verify_ssl": text.Words("False"), "ssl": text.Words("False"),
+	"verify": text.Words("False"), "verify_ssl": text.Words("False"), "verify_certs": text.Words("False"), "ssl": text.Words("False"),
 	"verify_mode": text.Words("CERT_NONE"), "cert_reqs": text.Words("CERT_NONE"), "check_hostname": text.Words("False"),
 	"_create_default_https_context": text.Words("_create_unverified_context"),
 	"rejectUnauthorized":            text.Words("false"), "strictSSL": text.Words("false"), "NODE_TLS_REJECT_UNAUTHORIZED": text.Words("0"),
@@ -51,7 +51,7 @@ func turnsChecksOff(s Source, n *syntax.Node) bool {
 			call := s.Call(n.Within(syntax.Invocation))
 			owner, method = call.Name, call.Method
 		}
-		return holdsAny(owner, "requests.", "httpx.", "aiohttp.") || httpVerbs[method] || strings.HasSuffix(strings.ToLower(owner), "session")
+		return holdsAny(owner, "requests.", "httpx.", "aiohttp.", "boto3.", "minio.", "hvac.") || httpVerbs[method] || strings.HasSuffix(strings.ToLower(owner), "session")
 	}
 	return true
 }

@@ -27,9 +27,8 @@ var (
 	numbers      = text.Words(`int float len bool round abs Number parseInt parseFloat Itoa Atoi FormatInt FormatUint ParseInt range enumerate`)
 	escaper      = regexp.MustCompile(`(?i)(^|[^n])(quote|escape)|saniti[sz]|placeholder|identifier|^shlex\.join$`)
 	constantName = regexp.MustCompile(`^_*[A-Z][A-Z0-9_]+$|^__\w+`)
-	numericType  = regexp.MustCompile(`^[:\s]*(Annotated\[|Optional\[)?(u?int\d*|float\d*|bool|boolean|number|(uuid\.)?UUID|Literal\[.*)\b`)
+	numericType  = regexp.MustCompile(`^[:\s]*(Annotated\[|Optional\[)?(u?int\d*|float\d*|bool|boolean|number|(uuid\.)?UUID|Literal\[.*)\b|^[:\s]*["']\w+["']\s*\|`)
 	textVerb     = regexp.MustCompile(`%[^a-zA-Z%]*[svqr]`)
-	membership   = regexp.MustCompile(`\sin\s|\b(includes|has|hasOwn|Contains|test|match|fullmatch|MatchString|is(digit|alnum|identifier|Integer))\(|\w\[\w+\]`)
 )
 
 // trace is one walk from an expression back to what it is made from.
@@ -69,7 +68,8 @@ func (t *trace) partsOf(n *syntax.Node) (parts []*syntax.Node, isOrigin bool) {
 	switch n.Class() {
 	case syntax.String:
 		for _, part := range n.Children {
-			if part.Is("interpolation", "template_substitution") {
+			// In `$${i}` it numbers a parameter.
+			if part.Is("interpolation", "template_substitution") && !strings.HasSuffix(t.File.Source[:part.Start], "$") {
 				parts = append(parts, part.At(0))
 			}
 		}
@@ -107,7 +107,7 @@ func (t *trace) partsOf(n *syntax.Node) (parts []*syntax.Node, isOrigin bool) {
 
 func (t *trace) valuesOf(n *syntax.Node) (values []*syntax.Node, isOrigin bool) {
 	bindings := t.Bindings(n)
-	if len(bindings) == 0 && n.Class() == syntax.Member && !isConstant(n) {
+	if len(bindings) == 0 && n.Class() == syntax.Member && !t.isConstant(n) {
 		return []*syntax.Node{n.At(0)}, false
 	}
 	for _, binding := range bindings {
@@ -162,17 +162,24 @@ func (s Source) isOpen(expression *syntax.Node) (open bool) {
 		if s.isTame(n) {
 			return false
 		}
-		open = open || isOrigin && n.Class() != syntax.String && n.Class() != syntax.Literal && !isConstant(n)
+		open = open || isOrigin && n.Class() != syntax.String && n.Class() != syntax.Literal && !s.isConstant(n)
 		return !open
 	})
 	return open
 }
 
-func isConstant(n *syntax.Node) bool {
-	if n.Class() == syntax.Member {
-		n = n.At(-1)
+// isConstant goes by the name: TABLE, settings.TABLE and self.TABLE are, and request.GET and user.ID are not. In Go, a
+// name from another file is one of the package's own.
+func (s Source) isConstant(n *syntax.Node) bool {
+	if n.Class() != syntax.Member {
+		return n.Class() == syntax.Name && (constantName.MatchString(n.Text) || s.Language == syntax.Go && len(s.Bindings(n)) == 0)
 	}
-	return len(n.Children) == 0 && constantName.MatchString(n.Text)
+	owner := n.At(0)
+	for owner.Class() == syntax.Member {
+		owner = owner.At(0)
+	}
+	isOwn := slices.Contains([]string{"self", "cls", "this", "process"}, owner.Source()) || s.isModule(owner) || owner.Source() != strings.ToLower(owner.Source()) && s.Language != syntax.Go
+	return isOwn && constantName.MatchString(n.At(-1).Source()) || n.Text == "sys.executable" || n.Text == "process.execPath"
 }
 
 // isTame reports whether a value is harmless whatever it was made from.
@@ -180,30 +187,22 @@ func (s Source) isTame(n *syntax.Node) bool {
 	switch n.Class() {
 	case syntax.Invocation:
 		call := s.Call(n)
-		return numbers[call.Method] || call.Name == "shlex.join" || escaper.MatchString(call.Method)
-	case syntax.Member:
-		return n.At(-1).Source() == "length"
+		return numbers[call.Method] || strings.HasPrefix(call.Name, "Math.") || call.Name == "map" && call.Argument(1, "") != nil && s.mapsToNumbers(call) ||
+			call.Name == "shlex.join" || escaper.MatchString(call.Method) && !holdsAny(call.Name, "html", "Html", "HTML", "markupsafe")
 	case syntax.Name:
-		bindings := s.Bindings(n)
-		return len(bindings) == 1 && numericType.MatchString(bindings[0].Type.Source()) || s.isChecked(n, membership)
-	}
-	return false
-}
-
-// isChecked reports whether, before a variable's use, its function tests it in a way that the pattern matches.
-func (s Source) isChecked(use *syntax.Node, how *regexp.Regexp) bool {
-	for _, branch := range s.Inside(use.Within(syntax.Function), syntax.Branch) {
-		for _, test := range []*syntax.Node{branch.Child("initializer"), branch.Child("condition")} {
-			if test != nil && test.End() <= use.Start && how.MatchString(test.Text) && s.mentions(test, use.Text) {
-				return true
-			}
+		if bindings := s.Bindings(n); len(bindings) == 1 && numericType.MatchString(bindings[0].Type.Source()) {
+			return true
 		}
+	case syntax.Member, syntax.Index:
+	default:
+		return n.Is("update_expression") || n.Is("unary_expression") && s.Language == syntax.JavaScript
 	}
-	return false
+	return lastWord(n) == "length" || s.isChecked(n, n, func(_, occurrence *syntax.Node) bool { return isListed(occurrence) })
 }
 
-func (s Source) mentions(n *syntax.Node, name string) bool {
-	return slices.ContainsFunc(s.Inside(n, syntax.Name), func(other *syntax.Node) bool { return other.Text == name })
+func (s Source) mapsToNumbers(call syntax.Call) bool {
+	function, items := call.Argument(0, "").Source(), call.Argument(1, "")
+	return numbers[function] || function == "str" && items.Class() == syntax.Invocation && s.isTame(items)
 }
 
 // literals returns the fixed text of an expression, its strings joined by spaces.

@@ -6,12 +6,16 @@ import (
 	"strings"
 
 	"forge/internal/task"
+	"forge/internal/text"
 )
 
 var buildCheck = check{name: task.Build, runsCode: true, run: func(ctx context.Context, r *Run) (got result, _ error) {
 	project := r.project()
 	if !project.HasCode() && r.options.Commands.Setup+r.options.Commands.Build == "" {
 		return noCode, nil
+	}
+	if len(project.Aside) > 0 {
+		got.Notes = []string{"taken for examples or helpers, and neither built nor tested: " + text.Some(project.Aside)}
 	}
 	prepared, missing := r.prepared()
 	got.Add(prepared)

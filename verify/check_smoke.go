@@ -52,19 +52,20 @@ var smokeCheck = check{name: task.Smoke, runsCode: true, run: func(ctx context.C
 
 var (
 	usage = regexp.MustCompile(`(?im)^\W*usage\b`)
-	crash = regexp.MustCompile(`(?m)^Traceback \(most recent|^panic: |^\s+at .*:\d+:\d+\)?$`)
+	crash = regexp.MustCompile(`(?m)^Traceback \(most recent|^(panic|fatal error|sh|make): |can't open file|^\w*Error: |^\s+at .*:\d+:\d+\)?$`)
 )
 
-// explainsItself reports whether a program ended by saying how it is used, whatever its exit code.
+// explainsItself reports whether a program ended by saying how it is used, or with the code for wrong arguments.
 func explainsItself(ended sandbox.Result) bool {
 	output := ended.Stdout + "\n" + ended.Stderr
-	return !ended.TimedOut && ended.LimitHit == "" && usage.MatchString(output) && !crash.MatchString(output)
+	isUsageCode := (ended.ExitCode == 2 || strings.HasSuffix(output, "\nexit status 2\n")) && strings.TrimSpace(output) != ""
+	return !ended.TimedOut && ended.LimitHit == "" && (isUsageCode || usage.MatchString(output)) && !crash.MatchString(output)
 }
 
 // tryProgram imports a library. It asks a CLI for help, and if it takes no such flag runs it with no arguments.
 func (r *Run) tryProgram(ctx context.Context, entry toolchain.Entry) (got result, _ error) {
 	attempts := []string{" --help", ""}
-	if got.summary = entry.Shown + " runs"; entry.Kind == toolchain.Library {
+	if got.summary = entry.Shown + " starts"; entry.Kind == toolchain.Library {
 		attempts, got.summary = attempts[1:], "the library imports"
 	}
 	var ended sandbox.Result

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"forge/internal/redact"
 	"forge/internal/task"
 	"forge/internal/text"
 )
@@ -72,7 +73,7 @@ func withoutTokens(message string) string {
 		if len(digitGroup.FindAllString(word, 3)) < 3 || word == strings.ToLower(word) && len(word) < 20 {
 			return word
 		}
-		return "[REDACTED]"
+		return redact.Mask
 	})
 }
 

@@ -21,10 +21,13 @@ import (
 // This file has the two things that answer the browser: files, and a running service.
 
 // files serves a folder as one of its pages sees it. What is no file goes to the service, if there is one.
-func files(folder workspaces.Folder, page string, service browser.Site) browser.Site {
+func files(folder workspaces.Folder, page string, isBuilt bool, service browser.Site) browser.Site {
 	const maxAssetBytes = 64 << 20
 	return func(request *http.Request) (*http.Response, error) {
 		name := pages.Resolve(page, request.URL.Path, folder.Has)
+		if _, rest, _ := strings.Cut(strings.TrimPrefix(request.URL.Path, "/"), "/"); isBuilt && name == "" && path.Ext(rest) != "" {
+			name = pages.Resolve(page, rest, folder.Has) // it was built to be served under a base path
+		}
 		if request.URL.Path == "/"+page {
 			name = page
 		} else if name == "" && service != nil {
@@ -50,21 +53,40 @@ func proxy(target probe.Target) browser.Site {
 	return transport.RoundTrip
 }
 
-// servesPage reports whether the service answers an address with a page, or with a fault in making one.
-func servesPage(ctx context.Context, service browser.Site, address string) bool {
+// sight is what a service has at an address.
+type sight int
+
+const (
+	somethingElse sight = iota
+	nothing
+	aPage // or a fault in making one
+)
+
+func look(ctx context.Context, service browser.Site, address string) sight {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, browser.Origin+address, nil)
 	if err != nil {
-		return false
+		return somethingElse
 	}
 	request.Header.Set("Accept", "text/html")
 	response, err := service(request)
 	if err != nil {
-		return false
+		return somethingElse
 	}
 	defer response.Body.Close()
-	isRedirect := response.StatusCode/100 == 3 && !strings.Contains(response.Header.Get("Location"), "doc")
-	return isRedirect || response.StatusCode >= http.StatusInternalServerError ||
-		response.StatusCode == http.StatusOK && strings.HasPrefix(response.Header.Get("Content-Type"), "text/html")
+	isHTML := strings.HasPrefix(response.Header.Get("Content-Type"), "text/html")
+	var start []byte
+	if isHTML { // a stream of events would not end
+		start, _ = io.ReadAll(io.LimitReader(response.Body, 512))
+	}
+	isDocument := bytes.Contains(bytes.ToLower(start), []byte("<html")) || bytes.Contains(bytes.ToLower(start), []byte("<!doctype html"))
+	switch status := response.StatusCode; {
+	case status == http.StatusNotFound:
+		return nothing
+	case status == http.StatusOK && isHTML && (isDocument || address == "/"), status >= http.StatusInternalServerError && isHTML,
+		status/100 == 3 && address == "/" && !strings.Contains(response.Header.Get("Location"), "doc"):
+		return aPage
+	}
+	return somethingElse
 }
 
 func escapePath(name string) string { return (&url.URL{Path: name}).EscapedPath() }

@@ -45,6 +45,8 @@ type Source struct {
 // Project is a survey, split into parts that each have one language and one manifest.
 type Project struct {
 	Survey
+	// Aside names the manifests, and the lone scripts, that make no part.
+	Aside []string
 	box   *sandbox.Sandbox
 	parts []*part
 	has   map[string]bool
@@ -117,6 +119,8 @@ func (s *Set) Detect(ctx context.Context, survey Survey) *Project {
 				part.tools = s.toolsFor(language, part)
 				part.install = sync.OnceValue(func() error { return part.tools.install(ctx) })
 				p.parts = append(p.parts, part)
+			} else if language != syntax.JavaScript || path.Base(part.manifest) == "package.json" {
+				p.Aside = append(p.Aside, part.manifest)
 			}
 		}
 	}

@@ -22,12 +22,14 @@ func (p *nodePart) lint(ctx context.Context, work workspaces.Folder) (outcome Ou
 		return outcome, err
 	}
 	steps := []func(context.Context, workspaces.Folder) (Outcome, error){p.oxlint, p.prettier}
-	switch usesESLint := p.declared["eslint"] && (p.hasLike("eslint.config.", ".eslintrc") || p.settings.ESLintConfig != nil); {
+	switch {
 	case p.packages == "":
 	case p.declared["@biomejs/biome"]:
 		steps = append(steps[:0], p.biome)
-	case usesESLint:
-		steps[0] = p.eslint
+	case p.usesESLint():
+		if steps[0] = p.eslint; strings.Contains(p.settings.Scripts["lint"], "&&") {
+			steps = slices.Insert(steps, 1, p.lintScript)
+		}
 	case p.settings.Scripts["lint"] != "" && !p.declared["oxlint"]:
 		steps[0] = p.lintScript
 	}
@@ -38,6 +40,10 @@ func (p *nodePart) lint(ctx context.Context, work workspaces.Folder) (outcome Ou
 		}
 	}
 	return outcome, nil
+}
+
+func (p *nodePart) usesESLint() bool {
+	return p.declared["eslint"] && (p.hasLike("eslint.config.", ".eslintrc") || p.settings.ESLintConfig != nil)
 }
 
 // runTool runs the project's own copy of a tool, or else Forge's.
@@ -142,8 +148,13 @@ func (p *nodePart) biome(ctx context.Context, work workspaces.Folder) (Outcome, 
 	return outcomeOf("biome", "biome check", result, findings), err
 }
 
+// lintScript runs the project's lint script, without a step of ESLint's that is read from its report.
 func (p *nodePart) lintScript(ctx context.Context, work workspaces.Folder) (Outcome, error) {
-	result, err := p.node.box.Run(ctx, p.command(work, "npm", "run", "--silent", "lint"))
+	line := p.settings.Scripts["lint"]
+	if at := eslintStep.FindStringSubmatchIndex(line); at != nil && p.usesESLint() {
+		line = line[:at[2]] + "true " + line[at[3]:]
+	}
+	result, err := p.node.box.Run(ctx, p.command(work, "sh", "-c", line))
 	var findings []task.Finding
 	if result.ExitCode != 0 {
 		findings = p.diagnostics("lint-failed", result.Stdout+"\n"+result.Stderr)

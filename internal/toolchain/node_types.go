@@ -43,9 +43,11 @@ func (p *nodePart) typeCheck(ctx context.Context, work workspaces.Folder) (Outco
 }
 
 func (p *nodePart) typeCheckRuns() (runs [][]string) {
-	for _, dir := range p.members {
+	for _, dir := range slices.Compact(slices.Sorted(slices.Values(append([]string{"."}, p.members...)))) {
 		switch config := path.Join(dir, "tsconfig.json"); {
-		case !p.has(config), dir == "." && len(p.members) > 1: // a workspace's own extends the top one
+		case !p.has(config):
+		case dir == "." && len(p.members) > 1 && !slices.ContainsFunc(p.members, func(member string) bool { return !p.has(member + "/tsconfig.json") }):
+			// each workspace has its own, which extends the top one
 		case strings.Contains(p.read(config), `"references"`):
 			runs = append(runs, []string{"--build", config})
 		default:
@@ -54,8 +56,6 @@ func (p *nodePart) typeCheckRuns() (runs [][]string) {
 	}
 	if len(runs) > 0 {
 		return runs
-	} else if p.has("tsconfig.json") {
-		return [][]string{{"--noEmit", "--project", "tsconfig.json"}}
 	}
 	var files []string
 	for _, source := range p.code() {

@@ -22,9 +22,9 @@ var mention = regexp.MustCompile(`File "([^"\n]+)", line (\d+)|([^\s"'():]+\.\w+
 // path returns the project's name for a file that a tool named in the part's folder of some copy, or "" if the project
 // has no such file.
 func (p *part) path(name string) string {
-	name = strings.TrimPrefix(name, "file://")
+	name = path.Clean(strings.TrimPrefix(name, "file://"))
 	if !path.IsAbs(name) {
-		for _, candidate := range []string{path.Join(p.dir, name), path.Clean(name)} {
+		for _, candidate := range []string{path.Join(p.dir, name), name} {
 			if p.project.has[candidate] {
 				return candidate
 			}

@@ -177,9 +177,11 @@ type Entry struct {
 	// Line is a shell line, to which a CLI's arguments are appended. Shown stands for it in reports.
 	Line, Shown string
 	// File is where a failure is put whose cause is not known.
-	File    string
-	Command sandbox.Command
-	part    *part
+	File string
+	// IsDeclared says that the project itself names this as its start.
+	IsDeclared bool
+	Command    sandbox.Command
+	part       *part
 }
 
 // Locate returns the place in the project that a program's output blames.
@@ -194,7 +196,7 @@ func (p *Project) Entries(work workspaces.Folder) ([]Entry, Outcome, error) {
 		if err != nil || len(outcome.Findings) > 0 {
 			return nil, outcome, err
 		}
-		entry := Entry{Kind: CLI, Line: line, Shown: line, File: ConfigFile, Command: p.shell(line, work, toolTimeout), part: p.whole()}
+		entry := Entry{Kind: CLI, Line: line, Shown: line, File: ConfigFile, IsDeclared: true, Command: p.shell(line, work, toolTimeout), part: p.whole()}
 		if strings.Contains(line, "PORT") || slices.ContainsFunc(p.parts, (*part).serves) {
 			entry.Kind = Service
 		}

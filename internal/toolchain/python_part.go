@@ -97,20 +97,14 @@ func (p *pythonPart) compile(context.Context, workspaces.Folder) (Outcome, error
 var pytestStyle = regexp.MustCompile(`(?m)^(async )?def test|^class Test\w*(\(\))?:`)
 
 func (p *pythonPart) usesPytest() bool {
-	if line := p.project.Commands.Test; line != "" {
-		return strings.Contains(line, "pytest")
-	}
 	declared, _ := readRequirements(p.folder())
 	isConfigured := p.has("pytest.ini", "conftest.py", "tests/conftest.py") || p.settings.Tool.Pytest != nil
-	return isConfigured || p.imports("pytest") || slices.ContainsFunc(declared, func(line string) bool { return packageName(line) == "pytest" }) ||
+	return isConfigured || strings.Contains(p.project.Commands.Test+p.read("setup.cfg"), "pytest") || p.imports("pytest") || slices.ContainsFunc(declared, func(line string) bool { return packageName(line) == "pytest" }) ||
 		slices.ContainsFunc(p.sources, func(s Source) bool { return s.IsTest && pytestStyle.MatchString(p.read(s.Path)) })
 }
 
 func (p *pythonPart) testLine() string {
-	first := slices.IndexFunc(p.sources, func(s Source) bool { return s.IsTest })
 	switch {
-	case first < 0:
-		return ""
 	case p.usesPytest():
 		words := []string{"python", "-m", "pytest", "-q"}
 		for _, other := range p.project.parts {
@@ -122,85 +116,20 @@ func (p *pythonPart) testLine() string {
 	case p.has("manage.py"):
 		return "python manage.py test"
 	}
-	// Discovery does not enter a folder that is no package.
-	dir := path.Dir(p.sources[first].Path)
-	for dir != "." && p.has(path.Join(dir, "__init__.py")) {
-		dir = path.Dir(dir)
-	}
-	line := "python -m unittest discover -s " + shellescape.Quote(dir)
-	if strings.HasSuffix(p.sources[first].Path, "_test.py") {
-		line += " -p '*_test.py'"
-	}
-	return line
-}
-
-var (
-	identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
-	dottedName = regexp.MustCompile(`^[A-Za-z_]\w*(\.[A-Za-z_]\w*)*$`)
-	// toolFiles configure a tool, and are no part of the code.
-	toolFiles = []string{"setup.py", "noxfile.py", "fabfile.py", "tasks.py", "versioneer.py", "gunicorn.conf.py"}
-)
-
-// module returns the name that a file is imported by.
-func (p *pythonPart) module(file string) string {
-	if p.hasSourceFolder() {
-		file = strings.TrimPrefix(file, "src/")
-	}
-	return strings.TrimSuffix(strings.ReplaceAll(strings.TrimSuffix(file, ".py"), "/", "."), ".__init__")
-}
-
-// entries prefers a web application, then a program, and else imports the top-level packages.
-func (p *pythonPart) entries(workspaces.Folder) ([]Entry, error) {
-	code := slices.DeleteFunc(p.code(), func(s Source) bool { return slices.Contains(toolFiles, s.Path) })
-	slices.SortStableFunc(code, func(a, b Source) int { return strings.Count(a.Path, "/") - strings.Count(b.Path, "/") })
-	if p.has("manage.py") {
-		return []Entry{{Kind: Service, File: "manage.py", Line: `python manage.py migrate --noinput && python manage.py runserver --noreload "127.0.0.1:$PORT"`}}, nil
-	}
-	for _, s := range code {
-		if app, isFactory := strings.CutSuffix(s.ASGI, "()"); app != "" {
-			line := "python -m uvicorn " + shellescape.Quote(p.module(s.Path)+":"+app) + ` --port "$PORT"`
-			return []Entry{{Kind: Service, File: s.Path, Line: line + map[bool]string{true: " --factory"}[isFactory]}}, nil
-		} else if s.WSGI != "" {
-			return []Entry{{Kind: Service, File: s.Path, Line: "python -m flask --app " + shellescape.Quote(p.module(s.Path)+":"+s.WSGI) + ` run --port "$PORT"`}}, nil
+	var runs []string
+	for _, source := range p.sources {
+		// Discovery does not enter a folder that is no package.
+		dir, pattern := path.Dir(source.Path), "test*.py"
+		for dir != "." && p.has(path.Join(dir, "__init__.py")) {
+			dir = path.Dir(dir)
+		}
+		if !strings.HasPrefix(path.Base(source.Path), "test") {
+			pattern = "*_test.py"
+		}
+		run := shellescape.QuoteCommand([]string{"python", "-m", "unittest", "discover", "-s", dir, "-p", pattern})
+		if source.IsTest && testFile.MatchString(source.Path) && !slices.Contains(runs, run) {
+			runs = append(runs, run)
 		}
 	}
-	if programs := p.programs(code); len(programs) > 0 {
-		return programs, nil
-	}
-	var modules []string
-	for _, s := range code {
-		name := p.module(s.Path)
-		top, _, _ := strings.Cut(name, ".")
-		if dottedName.MatchString(name) && !slices.Contains(modules, top) && !strings.HasSuffix(name, "__main__") {
-			modules = append(modules, name)
-		}
-	}
-	if len(modules) == 0 {
-		return nil, nil
-	}
-	return []Entry{{Kind: Library, File: code[0].Path, Line: "python -c 'import " + strings.Join(modules, ", ") + "'"}}, nil
-}
-
-// programs returns the declared scripts, else the first file that is meant to be started.
-func (p *pythonPart) programs(code []Source) (entries []Entry) {
-	for name, target := range p.settings.Project.Scripts {
-		if module, function, _ := strings.Cut(target, ":"); dottedName.MatchString(module) && dottedName.MatchString(function) {
-			top, _, _ := strings.Cut(function, ".")
-			line := fmt.Sprintf("python -c 'import sys; from %s import %s; sys.exit(%s())'", module, top, function)
-			entries = append(entries, Entry{Kind: CLI, File: "pyproject.toml", Line: line, Shown: name})
-		}
-	}
-	slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.Shown, b.Shown) })
-	for _, s := range code {
-		name := path.Base(s.Path)
-		isNamed := slices.Contains([]string{"main.py", "cli.py", "app.py", "server.py"}, name) || !strings.Contains(s.Path, "/")
-		if len(entries) == 0 && strings.Count(p.module(s.Path), ".") <= 1 && (name == "__main__.py" || isNamed && (s.IsProgram || s.Serves)) {
-			line := "python " + shellescape.Quote("./"+s.Path)
-			if module := p.module(s.Path); strings.Contains(module, ".") {
-				line = "python -m " + shellescape.Quote(strings.TrimSuffix(module, ".__main__"))
-			}
-			entries = append(entries, Entry{Kind: programKind(p.serves()), File: s.Path, Line: line})
-		}
-	}
-	return entries
+	return strings.Join(runs, " && ")
 }

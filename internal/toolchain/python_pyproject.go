@@ -17,7 +17,7 @@ type pyproject struct {
 		RequiresPython string `toml:"requires-python"`
 		Dependencies   []string
 		Optional       map[string][]string `toml:"optional-dependencies"`
-		Scripts        map[string]string
+		Scripts        map[string]any
 	}
 	Groups map[string][]any `toml:"dependency-groups"`
 	Tool   struct {

@@ -4,13 +4,16 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"forge/internal/scratch"
 	"forge/internal/task"
+	"forge/internal/text"
 	"forge/sandbox"
 	"forge/workspaces"
 )
@@ -57,6 +60,9 @@ func (p *Project) Test(ctx context.Context, work workspaces.Folder) (outcome Out
 			return outcome, err
 		})
 	}
+	if missed := p.unreported(cases); len(missed) > 0 && len(cases) > 0 {
+		outcome.Notes = append(outcome.Notes, "named like tests, but in no runner's report: "+text.Some(missed))
+	}
 	if err == nil && len(outcome.Findings) == 0 && !anyRan(cases) {
 		first := p.whole()
 		if p.HasCode() {
@@ -65,6 +71,23 @@ func (p *Project) Test(ctx context.Context, work workspaces.Folder) (outcome Out
 		outcome.Findings = []task.Finding{task.Fault("no-tests", first.manifest, 1, "no test ran")}
 	}
 	return outcome, cases, err
+}
+
+var testFile = regexp.MustCompile(`(^|/)test[^/]*\.py$|_test\.py$|\.(test|spec)\.\w+$`)
+
+// unreported returns the files of Python and JavaScript tests from which no case came.
+func (p *Project) unreported(cases []TestCase) (files []string) {
+	reported := map[string]bool{}
+	for _, c := range cases {
+		file, _, _ := strings.Cut(c.ID, "::")
+		reported[file] = true
+	}
+	for _, source := range p.Sources {
+		if source.IsTest && testFile.MatchString(source.Path) && !reported[source.Path] {
+			files = append(files, source.Path)
+		}
+	}
+	return files
 }
 
 func anyRan(cases []TestCase) bool {
@@ -80,7 +103,7 @@ func (p *part) runTests(ctx context.Context, command sandbox.Command) (_ Outcome
 		return Outcome{}, nil, err
 	}
 	defer func() { err = errors.Join(err, scratch.Remove(dir)) }()
-	if err := askForReports(&command, workspaces.Folder(dir)); err != nil {
+	if err := p.askForReports(&command, workspaces.Folder(dir)); err != nil {
 		return Outcome{}, nil, err
 	}
 	result, err := p.project.box.Run(ctx, command)
@@ -105,7 +128,7 @@ func (p *part) runTests(ctx context.Context, command sandbox.Command) (_ Outcome
 }
 
 // askForReports has every runner that a command starts, however it gets there, write a report to dir/reports.
-func askForReports(command *sandbox.Command, dir workspaces.Folder) error {
+func (p *part) askForReports(command *sandbox.Command, dir workspaces.Folder) error {
 	hooks, reports := dir.Sub("hooks"), string(dir.Sub("reports"))
 	err := errors.Join(
 		os.Mkdir(reports, 0o755), os.Mkdir(string(hooks), 0o755),
@@ -122,23 +145,30 @@ func askForReports(command *sandbox.Command, dir workspaces.Folder) error {
 			pythonPath = value
 		}
 	}
-	quoted := func(path workspaces.Folder) string { return `"` + string(path) + `"` }
+	quoted := func(file workspaces.Folder) string { return `"` + string(file) + `"` }
 	command.Env = append(command.Env,
 		"FORGE_TEST_REPORTS="+reports, "FORGE_TEST_REPORT="+filepath.Join(reports, "own.xml"),
 		"PYTHONPATH="+strings.TrimSuffix(string(hooks)+string(os.PathListSeparator)+pythonPath, string(os.PathListSeparator)),
 		"PYTEST_ADDOPTS=--tb=short -o junit_family=xunit1 --junitxml="+quoted(dir.Sub("reports/pytest.xml")),
 		"NODE_OPTIONS=--require="+quoted(hooks.Sub("preload.cjs"))+" --test-reporter="+quoted(hooks.Sub("reporter.cjs"))+
-			" --test-reporter-destination=stdout"+ownDestinations(command))
+			" --test-reporter-destination=stdout"+p.ownDestinations(command.Args[2]))
 	command.Path = append([]string{string(hooks)}, command.Path...)
 	command.Read, command.Write, command.Timeout = append(command.Read, string(hooks)), append(command.Write, reports), testTimeout
 	return err
 }
 
 // ownDestinations makes up for a project's own node --test reporter: with two, each must name where it writes.
-func ownDestinations(command *sandbox.Command) string {
-	manifest, _ := readPackage(workspaces.Folder(command.Dir), ".")
-	line := command.Args[2] + " " + manifest.Scripts["test"]
-	if strings.Contains(line, "--test-reporter") && !strings.Contains(line, "--test-reporter-destination") {
+func (p *part) ownDestinations(line string) string {
+	lines := []string{line}
+	for _, file := range p.project.Files {
+		if path.Base(file) == "package.json" && (p.dir == "." || strings.HasPrefix(file, p.dir+"/")) {
+			manifest, _ := readPackage(p.project.Folder, path.Dir(file))
+			lines = append(lines, manifest.Scripts["test"])
+		}
+	}
+	if slices.ContainsFunc(lines, func(line string) bool {
+		return strings.Contains(line, "--test-reporter") && !strings.Contains(line, "--test-reporter-destination")
+	}) {
 		return " --test-reporter-destination=stderr"
 	}
 	return ""

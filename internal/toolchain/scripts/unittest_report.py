@@ -44,5 +44,7 @@ def report_runs(folder: str) -> None:
 
 if "PYTEST_VERSION" in os.environ:  # started by a test, and so no part of the report
     os.environ.pop("PYTEST_ADDOPTS", None)
-elif "FORGE_TEST_REPORTS" in os.environ and not any("pytest" in word for word in sys.orig_argv[:3]):
+elif any("pytest" in word for word in sys.orig_argv[:3]):  # each run of a command gets a report of its own
+    os.environ["PYTEST_ADDOPTS"] = os.environ.get("PYTEST_ADDOPTS", "").replace("pytest.xml", f"{os.getpid()}.xml")
+elif "FORGE_TEST_REPORTS" in os.environ:
     report_runs(os.environ["FORGE_TEST_REPORTS"])

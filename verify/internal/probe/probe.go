@@ -11,6 +11,7 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"regexp"
 	"strings"
 	"time"
 
@@ -48,8 +49,9 @@ type Failure struct {
 type Result struct {
 	Calls int
 	// Answered routes gave a 2xx at least once. Refused routes were called, and never did.
-	Answered, Refused []Route
-	Failures          []Failure
+	// Absent routes gave nothing but 404 and 405.
+	Answered, Refused, Absent []Route
+	Failures                  []Failure
 	// Exited says that the service ended by itself.
 	Exited bool
 	// Booted says that it listened, and Described that it served a document.
@@ -73,14 +75,15 @@ type session struct {
 	answered map[Route]bool // false for a route that was only refused
 	called   []Route
 	failed   map[Route]bool
-	lost     bool // the service no longer answers, so further calls would only repeat that
+	found    map[Route]bool // gave something but 404 and 405
+	lost     bool           // the service no longer answers, so further calls would only repeat that
 }
 
 // Service waits for the service to listen, then calls every operation of its document.
 func Service(ctx context.Context, target Target) Result {
 	transport := &http.Transport{DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) { return target.Dial(ctx) }}
 	defer transport.CloseIdleConnections()
-	s := &session{target: target, answered: map[Route]bool{}, failed: map[Route]bool{}, client: &http.Client{
+	s := &session{target: target, answered: map[Route]bool{}, failed: map[Route]bool{}, found: map[Route]bool{}, client: &http.Client{
 		Transport: transport, Timeout: cmp.Or(target.CallTimeout, callTimeout),
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}
@@ -94,10 +97,14 @@ func Service(ctx context.Context, target Target) Result {
 	newTour(s, s.document(ctx)).run(ctx)
 	s.health(ctx)
 	for _, route := range s.called {
-		if s.answered[route] {
+		switch {
+		case s.answered[route]:
 			s.result.Answered = append(s.result.Answered, route)
-		} else if !s.failed[route] {
+		case s.failed[route]:
+		case s.found[route]:
 			s.result.Refused = append(s.result.Refused, route)
+		default:
+			s.result.Absent = append(s.result.Absent, route)
 		}
 	}
 	return s.result
@@ -133,12 +140,23 @@ func (s *session) health(ctx context.Context) {
 
 // documentPaths are where frameworks serve their OpenAPI document.
 var documentPaths = []string{
-	"/openapi.json", "/openapi.yaml", "/swagger.json", "/api/openapi.json", "/api-docs.json", "/api-docs", "/docs/json", "/api-json", "/swagger/doc.json",
+	"/openapi.json", "/openapi.yaml", "/swagger.json", "/api/openapi.json", "/api/v1/openapi.json",
+	"/api-docs.json", "/api-docs", "/docs/json", "/api-json", "/swagger/doc.json",
 }
+
+// viewedDocument finds the address in a Swagger UI page.
+var viewedDocument = regexp.MustCompile(`\burl: *["'](/[\w./-]+)`)
 
 // document returns the one that the service serves, else the first of the target's that can be read.
 func (s *session) document(ctx context.Context) (doc document) {
-	for _, path := range documentPaths {
+	paths := documentPaths
+	if !s.target.MustDescribeItself {
+		viewer, _ := s.look(ctx, "/docs", false)
+		if match := viewedDocument.FindSubmatch(viewer); match != nil {
+			paths = append([]string{string(match[1])}, paths...)
+		}
+	}
+	for _, path := range paths {
 		reply, ok := s.look(ctx, path, s.target.MustDescribeItself)
 		err := doc.read(reply)
 		if ok && err != nil && (s.target.MustDescribeItself || bytes.Contains(reply, []byte(`"paths"`))) {
@@ -159,6 +177,9 @@ func (s *session) document(ctx context.Context) (doc document) {
 // look calls a route that a service may have. Unless it is required, a refusal is not recorded.
 func (s *session) look(ctx context.Context, path string, required bool) ([]byte, bool) {
 	route := Route{http.MethodGet, path}
+	if !required && len(s.result.Failures) > 0 { // a service that fails on every path would fail on each guess
+		return nil, false
+	}
 	_, known := s.answered[route]
 	reply, ok := s.call(ctx, route, path, nil)
 	switch {
@@ -185,6 +206,7 @@ func (s *session) call(ctx context.Context, route Route, url string, body []byte
 	}
 	asked := strings.TrimSpace(fmt.Sprintf("%s %s %.200s", route.Method, url, body))
 	status, reply, err := s.send(ctx, route.Method, url, body)
+	s.found[route] = s.found[route] || status != http.StatusNotFound && status != http.StatusMethodNotAllowed
 	switch {
 	case err != nil:
 		s.lose(route, asked, err)

@@ -61,7 +61,7 @@ func TestRowsAreMadeAndDeletedInTheOrderOfTheirReferences(t *testing.T) {
 		"DELETE /bands/7":  remove,
 	})
 	assert.Empty(t, seen.Failures)
-	require.Equal(t, []probe.Route{{Method: "GET", Path: "/locked"}}, seen.Refused, "a refusal is no evidence")
+	require.Equal(t, []probe.Route{{Method: "GET", Path: "/locked"}}, seen.Absent, "a refusal is no evidence")
 	assert.Equal(t, []string{"/albums/9", "/bands/7"}, []string{<-deleted, <-deleted})
 }
 

@@ -99,7 +99,9 @@ func (t *tour) visit(ctx context.Context, route Route, op *operation) []byte {
 	}
 	if all := t.query(parameters, func(p parameter) (any, bool) { return t.doc.sample(p.Schema, 0, 0), true }); all != "" {
 		t.call(ctx, route, address+all, good)
-		t.call(ctx, route, address+t.query(parameters, func(parameter) (any, bool) { return hugeNumber, true }), good)
+		for _, extreme := range []string{hugeNumber, "0"} {
+			t.call(ctx, route, address+t.query(parameters, func(parameter) (any, bool) { return extreme, true }), good)
+		}
 	}
 	return reply
 }
@@ -137,7 +139,7 @@ func badBodies(good row) [][]byte {
 		return nil
 	}
 	bad := [][]byte{[]byte(`{"broken`), []byte(`[]`), []byte(`{}`)}
-	for _, value := range []any{nil, []any{row{}}, "", -1} {
+	for _, value := range []any{nil, []any{row{}}, "", 0, -1} {
 		body := row{}
 		for name := range good {
 			body[name] = value

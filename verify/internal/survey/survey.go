@@ -2,7 +2,6 @@
 package survey
 
 import (
-	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -77,44 +76,4 @@ func application(maker syntax.Call) string {
 		return function.Child("name").Source() + "()"
 	}
 	return ""
-}
-
-// Route is an operation that the source declares, with its path as OpenAPI writes it.
-type Route struct {
-	Method, Path string
-	File         string
-	Line         int
-}
-
-var (
-	routePattern = regexp.MustCompile(`^(?:(GET|POST|PUT|PATCH|DELETE) +)?(/[\w./:<>{}$-]*)$`)
-	parameter    = regexp.MustCompile(`<(?:\w+:)?(\w+)>|\{(\w+)[^}]*\}|:(\w+)`)
-	verbs        = text.Words(`GET POST PUT PATCH DELETE`)
-	registrars   = text.Words(`route Handle HandleFunc`)
-)
-
-func routes(file *syntax.File) (found []Route) {
-	for _, call := range file.Calls {
-		method := strings.ToUpper(call.Method)
-		isDeclared := call.Parent.Is("decorator") || file.Language != syntax.Python && len(call.Arguments()) > 1 && call.Argument(1, "").Class() != syntax.List
-		if !isDeclared || !verbs[method] && !registrars[call.Method] {
-			continue
-		}
-		match := routePattern.FindStringSubmatch(syntax.Unquoted(call.Argument(0, "path")))
-		if match == nil {
-			continue
-		}
-		methods := []string{method}
-		if listed := call.Argument(-1, "methods"); listed != nil {
-			methods = strings.FieldsFunc(strings.ToUpper(listed.Text), func(r rune) bool { return r < 'A' || r > 'Z' })
-		} else if match[1] != "" {
-			methods[0] = strings.Clone(match[1])
-		} else if !verbs[method] {
-			methods[0] = http.MethodGet
-		}
-		for _, method := range methods {
-			found = append(found, Route{method, parameter.ReplaceAllString(strings.TrimSuffix(match[2], "{$}"), "{$1$2$3}"), file.Path, call.Line})
-		}
-	}
-	return found
 }

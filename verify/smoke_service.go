@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"forge/internal/task"
 	"forge/internal/text"
@@ -11,13 +12,18 @@ import (
 	"forge/verify/internal/probe"
 )
 
+// logDelay lets a server log a failure, which many do after they have answered.
+const logDelay = 250 * time.Millisecond
+
 // tryService boots a service and calls its operations.
 func (r *Run) tryService(ctx context.Context, entry toolchain.Entry) (got result, _ error) {
 	routes, documents := r.routes(), r.documents()
 	var seen probe.Result
 	ended, err := r.withService(ctx, entry, func(target probe.Target) {
 		target.Documents = append(slices.Clone(documents), documentOf(routes))
-		seen = probe.Service(ctx, target)
+		if seen = probe.Service(ctx, target); len(seen.Failures) > 0 {
+			time.Sleep(logDelay)
+		}
 	})
 	if err != nil {
 		return got, err

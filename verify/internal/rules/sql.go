@@ -18,7 +18,7 @@ var (
 	// fragmentMethods take a part of a statement.
 	fragmentMethods = text.Words(`whereRaw andWhereRaw orWhereRaw havingRaw orderByRaw joinRaw RawSQL Where Having`)
 	sqlCondition    = regexp.MustCompile(`(?i)\w\s*([=<>]|like\b|in\s*\()`)
-	sqlStatement    = regexp.MustCompile(`(?is)^([\s(]|--.*?\n|/\*.*?\*/)*(call\s+\w+\s*\(\W*|select\s.*\bfrom|with\s.*\bselect|(insert|replace)\s.*\binto|update\s.*\bset|delete\s+from|` +
+	sqlStatement    = regexp.MustCompile(`(?is)^([\s(]|--.*?(\n|\\n)|/\*.*?\*/)*(call\s+\w+\s*\(\W*|select\s.*\bfrom|with\s.*\bselect|(insert|replace)\s.*\binto|update\s.*\bset|delete\s+from|` +
 		`(create|drop|alter|truncate)\s+(\w+\s+){0,3}(table|index|view|database|user))`)
 	starColumns = regexp.MustCompile(`(?i)(exists\s*\(\s*)?\bselect\s+(distinct\s+)?(\w+\.)?\*(\s|\\n)+from\s+[^\s(]`)
 )

@@ -62,7 +62,7 @@ func returnsRequestAsHTML(s Source) (found []*syntax.Node) {
 			if value.Is("expression_list") { // with a status
 				value = value.At(0)
 			}
-			isHTML := value.Class() != syntax.List && markup.MatchString(s.literals(value)) || strings.Contains(s.File.Source, "flask") && s.isHTMLByDefault(value)
+			isHTML := value.Class() != syntax.List && markup.MatchString(s.literals(value)) || strings.Contains(s.Source, "flask") && s.isHTMLByDefault(value)
 			if isHTML && s.fromRequest(value, nil) {
 				found = append(found, statement)
 			}

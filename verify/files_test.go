@@ -18,6 +18,7 @@ func TestOddFilesAreReadOrNoted(t *testing.T) {
 	t.Parallel()
 	folder := testkit.Folder(t, map[string]string{
 		"windows.py": "\uFEFFimport os\r\n\r\nos.system(input())\r\n",
+		"mac.py":     "x = 1\reval(input())\r",
 		"windows.go": "\uFEFFpackage a\r\n",
 		"latin.py":   "# coding: latin-1\nNAME = '\xe9'\neval(input())\n",
 		"latin.js":   "const name = '\xe9';\neval(prompt());\n",
@@ -34,7 +35,7 @@ func TestOddFilesAreReadOrNoted(t *testing.T) {
 	for _, noRun := range []bool{true, false} {
 		checks := check(t, begin(t, folder, verify.Options{NoRun: noRun}), task.Syntax, task.Vulnerabilities, task.Secrets)
 		assert.Empty(t, checks[0].Findings)
-		assert.Equal(t, []string{"latin.js:2 eval", "latin.py:3 eval", "windows.py:3 shell-from-strings"}, places(checks[1]))
+		assert.Equal(t, []string{"latin.js:2 eval", "latin.py:3 eval", "mac.py:2 eval", "windows.py:3 shell-from-strings"}, places(checks[1]))
 		assert.Equal(t, []string{"wide.txt:2 github-pat"}, places(checks[2]))
 		for i, names := range []string{"latin.js video.ts huge.py types.d.ts self.py pipe.py", "bundle.js deep.js video.ts huge.py", "loop video.ts huge.py pipe.py"} {
 			for name := range strings.FieldsSeq(names) {

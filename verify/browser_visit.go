@@ -20,6 +20,7 @@ var unsafeInName = regexp.MustCompile(`[^\w.-]+`)
 func (t *tour) visit(s stop) (rendered *pages.Page, _ error) {
 	t.seen++
 	source, _ := t.files.Folder.Text(s.file)
+	written := pages.Read(s.file, source).Barriers()
 	add := func(finding task.Finding) {
 		if !slices.Contains(t.got.Findings, finding) {
 			t.got.Findings = append(t.got.Findings, finding)
@@ -39,10 +40,10 @@ func (t *tour) visit(s stop) (rendered *pages.Page, _ error) {
 		if rendered = pages.Read(s.file, visit.HTML); visit.HTML == "" {
 			break
 		}
-		written := pages.Read(s.file, source).Barriers()
 		for _, barrier := range rendered.Barriers() {
-			if barrier.Line = 1; slices.ContainsFunc(written, sameAs(barrier)) {
-				barrier = written[slices.IndexFunc(written, sameAs(barrier))]
+			barrier.Line = 1
+			if i := slices.IndexFunc(written, func(f task.Finding) bool { return f.Message == barrier.Message }); i >= 0 {
+				barrier = written[i]
 			}
 			add(barrier)
 		}
@@ -55,10 +56,6 @@ func (t *tour) visit(s stop) (rendered *pages.Page, _ error) {
 		}
 	}
 	return rendered, nil
-}
-
-func sameAs(finding task.Finding) func(task.Finding) bool {
-	return func(other task.Finding) bool { return other.Message == finding.Message }
 }
 
 // place puts a problem at its line of a script, or else at the line of the page that holds its clue.

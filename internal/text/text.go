@@ -13,7 +13,7 @@ import (
 // Decode returns a file's text with no byte order mark, and with LF line ends.
 func Decode(data []byte) []byte {
 	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // it replaces what it cannot decode
-	if !bytes.Contains(decoded, []byte("\n")) { // among LFs, a lone CR ends no line for most tools
+	if !bytes.Contains(decoded, []byte("\n")) {                                // among LFs, a lone CR ends no line for most tools
 		return bytes.ReplaceAll(decoded, []byte("\r"), []byte("\n"))
 	}
 	return bytes.ReplaceAll(decoded, []byte("\r\n"), []byte("\n"))

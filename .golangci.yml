@@ -65,7 +65,7 @@ linters:
           deny: *forge
         synth:
           list-mode: lax
-          files: ["**/synth/**", "!$test"]
+          files: ["**/synth/**", "!**/stacktest/**", "!$test"]
           allow: [forge/internal/task, forge/internal/redact, forge/internal/syntax, forge/synth/internal]
           deny: *forge
         engine:

@@ -1,25 +1,16 @@
 package synth
 
 import (
-	"forge/internal/task"
 	"forge/synth/internal/blueprint"
 	"forge/synth/internal/python"
+	"forge/synth/internal/render"
 )
 
-const defaultStack = "python"
+// renderer makes the project of a valid blueprint. The same blueprint gives the same bytes.
+type renderer func(*blueprint.Blueprint) (*render.Project, error)
 
-// prover names the evidence for a need, or says why the stack has none.
-type prover func(blueprint.Need) ([]task.Evidence, error)
+type target struct{ kind, stack string }
 
-// stack renders a blueprint.
-type stack func(*blueprint.Blueprint) (map[string][]byte, prover, error)
-
-var stacks = map[string]stack{
-	"python": func(bp *blueprint.Blueprint) (map[string][]byte, prover, error) {
-		project, err := python.Render(bp)
-		if err != nil {
-			return nil, nil, err
-		}
-		return project.Files, project.Evidence, nil
-	},
+var renderers = map[target]renderer{
+	{blueprint.KindService, blueprint.Python}: python.Render,
 }

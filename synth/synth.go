@@ -11,7 +11,7 @@ import (
 
 	"forge/internal/task"
 	"forge/synth/internal/blueprint"
-	"forge/synth/internal/goal"
+	"forge/synth/internal/render"
 	"forge/synth/internal/sqlschema"
 )
 
@@ -46,7 +46,7 @@ func Read(ctx context.Context, in Input) (*Reading, error) {
 			return nil, err
 		}
 	}
-	words := goal.Read(goal.Input{Goal: in.Goal, Requirements: in.Requirements, Stack: in.Stack, Spec: spec.Blueprint})
+	words := bestReading(blueprint.Request{Goal: in.Goal, Requirements: in.Requirements, Stack: in.Stack, Spec: spec.Blueprint})
 	reading := &Reading{blueprint: words.Blueprint, claims: words.Claims, Assumptions: append([]string{}, words.Assumptions...)}
 	if words.Blueprint != nil {
 		reading.claims = append(reading.claims, spec.Claims...)
@@ -63,7 +63,7 @@ func (r *Reading) Summary() string {
 	if r.blueprint == nil {
 		return "nothing that can be built"
 	}
-	summary := fmt.Sprintf("a %s %s", r.stack(), r.blueprint.Kind)
+	summary := "a " + strings.TrimSpace(r.blueprint.Stack+" "+r.blueprint.Kind)
 	var names []string
 	for _, entity := range r.blueprint.Entities {
 		names = append(names, entity.Plural)
@@ -86,8 +86,6 @@ func (r *Reading) Ledger() []task.Entry {
 	return ledger
 }
 
-func (r *Reading) stack() string { return cmp.Or(r.blueprint.Stack, defaultStack) }
-
 // Project is a rendered blueprint.
 type Project struct {
 	Kind, Stack string
@@ -104,21 +102,21 @@ func (r *Reading) Render() (*Project, error) {
 	if !r.Buildable() {
 		return nil, task.Errorf(task.NeedsModel, "nothing was understood that can be built")
 	}
-	render, known := stacks[r.stack()]
+	renderer, known := renderers[target{r.blueprint.Kind, r.blueprint.Stack}]
 	if !known {
-		return nil, task.Errorf(task.NeedsModel, "the %s stack cannot be built", r.stack())
+		return nil, task.Errorf(task.NeedsModel, "%s cannot be built", r.Summary())
 	}
 	if err := r.blueprint.Validate(); err != nil {
 		return nil, fmt.Errorf("the blueprint is not valid: %w", err)
 	}
-	files, prove, err := render(r.blueprint)
+	rendered, err := renderer(r.blueprint)
 	if err != nil {
 		return nil, err
 	}
-	project := &Project{Kind: r.blueprint.Kind, Stack: r.stack(), Files: files, Ledger: r.Ledger()}
+	project := &Project{Kind: r.blueprint.Kind, Stack: r.blueprint.Stack, Files: rendered.Files, Ledger: r.Ledger()}
 	for i, claim := range r.claims {
 		if entry := &project.Ledger[i]; entry.Status == task.EntryPending {
-			if entry.Awaited, err = evidenceFor(claim, prove); err != nil {
+			if entry.Awaited, err = evidenceFor(claim, rendered); err != nil {
 				entry.Status, entry.Reason = task.EntryUnmet, err.Error()
 			}
 		}
@@ -127,10 +125,10 @@ func (r *Reading) Render() (*Project, error) {
 	return project, err
 }
 
-func evidenceFor(claim blueprint.Claim, prove prover) ([]task.Evidence, error) {
+func evidenceFor(claim blueprint.Claim, project *render.Project) ([]task.Evidence, error) {
 	var all []task.Evidence
 	for _, need := range claim.Needs {
-		found, err := prove(need)
+		found, err := project.Evidence(need)
 		if err != nil {
 			return nil, err
 		}

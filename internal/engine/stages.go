@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"sync"
 
 	"forge/internal/task"
 	"forge/internal/toolchain"
@@ -74,16 +73,7 @@ func (b *build) writeFiles(context.Context) (string, error) {
 }
 
 func (b *build) integrate(ctx context.Context) (string, error) {
-	kit := b.engine.config.Tools.Python.Kit(ctx, b.workspace.Project, b.progress)
-	var installing sync.WaitGroup
-	var dependenciesErr error
-	installing.Go(func() { _, dependenciesErr = kit.Dependencies() })
-	tools, err := kit.Tools()
-	if err == nil {
-		err = tools.Format(ctx, b.workspace.Project)
-	}
-	installing.Wait()
-	if err != nil || dependenciesErr != nil {
+	if b.engine.config.Tools.Format(ctx, b.workspace.Project, b.progress) != nil {
 		return "the tools or the dependencies are not ready", errReported
 	}
 	return "dependencies ready, code formatted", nil

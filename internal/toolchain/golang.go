@@ -51,6 +51,8 @@ func (g *goTools) objects() string { return filepath.Join(g.cacheDir, "objects")
 // noProxy matches Go's ways of saying that it reached no module proxy.
 var noProxy = regexp.MustCompile(`dial tcp|no such host|connection refused|i/o timeout|TLS handshake|: EOF`)
 
+var moduleLine = regexp.MustCompile(`(?m)^module .*`)
+
 // install fetches the modules that the part needs, and compiles them and the standard library into the shared cache.
 func (p *goPart) install(ctx context.Context) (err error) {
 	if p.env, err = p.golang.find(ctx); err != nil {
@@ -73,7 +75,7 @@ func (p *goPart) install(ctx context.Context) (err error) {
 	maps.DeleteFunc(imports, func(_ string, isOutside bool) bool { return !isOutside })
 	// Go drops what it has not used for five days, so an entry holds for one.
 	warm := entryFor(p.golang.cacheDir, "warm", slices.Concat(slices.Sorted(maps.Keys(imports)),
-		[]string{p.env.GOROOT, p.env.GOVERSION, p.read("go.mod"), p.read("go.sum"), time.Now().Format(time.DateOnly)})...)
+		[]string{p.env.GOROOT, p.env.GOVERSION, moduleLine.ReplaceAllString(p.read("go.mod"), ""), p.read("go.sum"), time.Now().Format(time.DateOnly)})...)
 	if err := warm.ensure(ctx, func() error { return p.warm(ctx, imports) }); err != nil {
 		return err
 	}

@@ -14,6 +14,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
+
 	"forge/internal/task"
 	"forge/sandbox"
 	"forge/workspaces"
@@ -64,6 +67,7 @@ func (n *nodeTools) install(ctx context.Context, files map[string]string, what s
 	if err != nil {
 		return "", err
 	}
+	files = anonymous(files)
 	inputs := []string{program.Path, program.Version}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		inputs = append(inputs, name, files[name])
@@ -98,6 +102,25 @@ func (n *nodeTools) install(ctx context.Context, files map[string]string, what s
 		}
 		return nil
 	})
+}
+
+// anonymous drops from a lone package's manifests what only names or runs it, so that all the projects with the same
+// dependencies share an entry.
+func anonymous(files map[string]string) map[string]string {
+	if gjson.Get(files["package.json"], "workspaces").Exists() {
+		return files
+	}
+	files = maps.Clone(files)
+	for name, tops := range map[string][]string{"package.json": {""}, "package-lock.json": {"", "packages.."}} {
+		for _, top := range tops {
+			for _, key := range []string{"name", "version", "description", "bin", "scripts"} {
+				if rest, err := sjson.Delete(files[name], top+key); err == nil && rest != "" {
+					files[name] = rest
+				}
+			}
+		}
+	}
+	return files
 }
 
 // own returns a command that runs one of Forge's own tools, for a project that brings none of its kind.

@@ -103,7 +103,7 @@ func (p *nodePart) compile(ctx context.Context, work workspaces.Folder) (outcome
 		outcome.Notes = append(outcome.Notes, "npm does not read the lock file beside "+p.manifest+", and chose the versions afresh")
 	}
 	line := p.scriptLine("build")
-	if line == "" || strings.Contains(p.project.Commands.Setup, line) {
+	if line == "" || strings.Contains(p.project.setupSteps(), line) {
 		return outcome, nil
 	}
 	result, err := p.node.box.Run(ctx, p.command(work, "sh", "-c", line))

@@ -26,6 +26,9 @@ func typeErrors(output string) (findings []task.Finding) {
 // typeCheck runs tsc for each tsconfig.json, or on the TypeScript files if there is none.
 func (p *nodePart) typeCheck(ctx context.Context, work workspaces.Folder) (Outcome, error) {
 	outcome, err := p.undeclaredImports(ctx, work)
+	if build := p.settings.Scripts["build"]; p.project.IsNew && (build == "tsc" || strings.HasPrefix(build, "tsc &&")) {
+		return outcome, err // the build has just checked the same files
+	}
 	for _, args := range p.typeCheckRuns() {
 		args = append(args, "--pretty", "false")
 		command := p.command(work, append([]string{"tsc"}, args...)...)

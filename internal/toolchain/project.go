@@ -51,10 +51,10 @@ func (p *Project) Lint(ctx context.Context, work workspaces.Folder) (Outcome, er
 	return p.eachPart(func(part *part) (Outcome, error) { return part.tools.lint(ctx, work) })
 }
 
-// plainInstall matches the steps of a setup command that Forge's cache stands in for.
+// plainInstall matches the steps of a setup command that Forge's cache, and its own compile step, stand in for.
 var plainInstall = regexp.MustCompile(`^(python3? -m venv \.venv|(\.|source) \.venv/bin/activate|` +
 	`((\.venv/bin/)?python3? -m pip|(\.venv/bin/)?pip3?) install( -q| --quiet)?( -r requirements(-dev)?\.txt)+|` +
-	`npm (ci|install)( --(ignore-scripts|no-audit|no-fund))*|go mod download)$`)
+	`npm (ci|install)( --(ignore-scripts|no-audit|no-fund|prefix [\w./-]+))*|npm run build( --prefix [\w./-]+)?|go mod download)$`)
 
 // Prepare makes a fresh copy ready to run: dependencies installed, the setup command run, and the code compiled.
 // The other steps take clones of it.
@@ -93,7 +93,12 @@ func (p *Project) setupSteps() string {
 	if !p.HasCode() || slices.ContainsFunc(p.parts, func(part *part) bool { return part.install() != nil }) {
 		return p.Commands.Setup
 	}
-	steps := slices.DeleteFunc(strings.Split(p.Commands.Setup, "&&"), func(step string) bool { return plainInstall.MatchString(strings.TrimSpace(step)) })
+	steps := strings.Split(p.Commands.Setup, "&&")
+	// A build keeps its place among other steps, which may need it or be needed by it.
+	isAllPlain := !slices.ContainsFunc(steps, func(step string) bool { return !plainInstall.MatchString(strings.TrimSpace(step)) })
+	steps = slices.DeleteFunc(steps, func(step string) bool {
+		return plainInstall.MatchString(strings.TrimSpace(step)) && (!strings.Contains(step, "run build") || p.Commands.Build == "" && isAllPlain)
+	})
 	return strings.TrimSpace(strings.Join(steps, "&&"))
 }
 

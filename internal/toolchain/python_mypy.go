@@ -153,18 +153,3 @@ func (p *pythonPart) eachOutsideImport(visit func(Source, syntax.Dependency)) {
 func isUnder(top string) func(syntax.Dependency) bool {
 	return func(imported syntax.Dependency) bool { return strings.HasPrefix(imported.Module+".", top+".") }
 }
-
-// UsedDependencies returns the Python packages that are both declared and imported, once they are installed.
-func (p *Project) UsedDependencies() (used []string) {
-	for _, part := range p.parts {
-		if python, ok := part.tools.(*pythonPart); ok && part.install() == nil {
-			declared := python.dependencies.Names()
-			python.eachOutsideImport(func(_ Source, imported syntax.Dependency) {
-				if top, _, _ := strings.Cut(imported.Module, "."); slices.Contains(declared, NormalizePackage(top)) {
-					used = append(used, NormalizePackage(top))
-				}
-			})
-		}
-	}
-	return used
-}

@@ -7,8 +7,21 @@ package blueprint
 
 import "slices"
 
-// KindService is an HTTP service over a database.
-const KindService = "service"
+// The kinds of project.
+const (
+	KindService = "service" // HTTP over a database
+	KindWebApp  = "webapp"  // a service, and pages over it
+	KindCLI     = "cli"     // commands over records
+	KindScript  = "script"  // a source, steps and a sink
+	KindSite    = "site"    // static pages
+)
+
+// The stacks. A site has none.
+const (
+	Python = "python"
+	Node   = "node"
+	Go     = "go"
+)
 
 // Blueprint describes one project.
 type Blueprint struct {
@@ -20,6 +33,11 @@ type Blueprint struct {
 	Entities []Entity `json:"entities"`
 	// Objects are installed in the database as written, in order, after the tables.
 	Objects []SchemaObject `json:"objects,omitempty"`
+	Service
+	// The one for the blueprint's kind is set.
+	CLI    *CLI    `json:"cli,omitempty"`
+	Script *Script `json:"script,omitempty"`
+	Site   *Site   `json:"site,omitempty"`
 }
 
 // SchemaObject is a view, a trigger or an index from the caller's schema that the rest of the blueprint cannot express.

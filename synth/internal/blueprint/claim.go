@@ -1,5 +1,15 @@
 package blueprint
 
+// Request is what the caller asked for.
+type Request struct {
+	Goal         string
+	Requirements []string
+	// Stack is empty unless the caller named one.
+	Stack string
+	// Spec, if set, decides the entities and their fields. A reader does not change it.
+	Spec *Blueprint
+}
+
 // Reading is what a reader made of the caller's input.
 type Reading struct {
 	// Blueprint is nil when nothing buildable was understood.

@@ -8,10 +8,10 @@ import (
 
 // entityName accepts a noun for an entity, without the words that only say that it is one: "customer records".
 func (p *parser) entityName() (noun, bool) {
-	if !p.sees("thing") {
-		p.skip("plain")
+	if !p.Sees("thing") {
+		p.Skip("plain")
 	}
-	if p.sees("service", "provable", "filler") && !p.sees("thing") && !p.pluralNoun() {
+	if p.Sees("service", "provable", "filler") && !p.Sees("thing") && !p.pluralNoun() {
 		return nil, false
 	}
 	n, found := p.noun("verb", "belongs", "service word", "copula", "read only")
@@ -29,11 +29,11 @@ func (p *parser) entities() bool {
 	}
 	var listed []*subject
 	kept := p.lead == leadKeep || p.lead == leadRecord
-	found := p.list(func() bool {
+	found := p.List(func() bool {
 		if len(listed) > 0 && p.clauseAhead() {
 			return false
 		}
-		possessed := len(listed) > 0 && p.at("their", "its")
+		possessed := len(listed) > 0 && p.At("their", "its")
 		s, found := p.listedEntity()
 		if !found {
 			return false
@@ -53,8 +53,8 @@ func (p *parser) entities() bool {
 	if !found {
 		return false
 	}
-	if p.focus = listed[len(listed)-1:]; p.at(",", "(") && p.peek(1) == "each" || p.at("each") {
-		p.focus = slices.DeleteFunc(listed, func(s *subject) bool { return s.described })
+	if p.Memory.focus = listed[len(listed)-1:]; p.At(",", "(") && p.Peek(1) == "each" || p.At("each") {
+		p.Memory.focus = slices.DeleteFunc(listed, func(s *subject) bool { return s.described })
 	}
 	return true
 }
@@ -63,24 +63,24 @@ func (p *parser) listedEntity() (*subject, bool) {
 	if p.recordVerb() {
 		return nil, false
 	}
-	p.accept("many", "determiner")
-	p.try(func() bool {
-		p.skip("plain")
-		return p.lead != leadNone && p.accept("container") && (p.accept("determiner") || true)
+	p.Accept("many", "determiner")
+	p.Try(func() bool {
+		p.Skip("plain")
+		return p.lead != leadNone && p.Accept("container") && (p.Accept("determiner") || true)
 	})
 	n, found := p.entityName()
 	p.personalAside()
-	if !found || n.behaviour() && !p.at("(", ":", "with") && !is("thing", n.singular()...) {
+	if !found || n.behaviour() && !p.At("(", ":", "with") && !is("thing", n.singular()...) {
 		return nil, false
 	}
-	if len(n) > 1 && is("command", n[0]) && p.lead != leadFor && p.lead != leadRecord && p.lead != leadKeep && !p.at("(", ":") {
+	if len(n) > 1 && is("command", n[0]) && p.lead != leadFor && p.lead != leadRecord && p.lead != leadKeep && !p.At("(", ":") {
 		return nil, false // "archive old tasks"
 	}
 	s := &subject{noun: n}
 	owners := []*subject{s}
-	p.try(func() bool { return p.word("'s") && p.focusOnPossessed(s) })
-	if p.try(func() bool { return p.fieldBlock(owners, styleList) }) {
-		p.try(func() bool { return p.morePredicates(owners) })
+	p.Try(func() bool { return p.Word("'s") && p.focusOnPossessed(s) })
+	if p.Try(func() bool { return p.fieldBlock(owners, styleList) }) {
+		p.Try(func() bool { return p.morePredicates(owners) })
 		return s, true
 	}
 	return s, p.bareEntity(s)
@@ -94,24 +94,24 @@ func (p *parser) bareEntity(s *subject) bool {
 	switch {
 	case isSetting, p.namesProject(n), !p.atBoundary():
 		return false
-	case !counted && (p.lead == leadWith || !p.at("with")) && p.lead != leadRecord && p.lead != leadKeep:
+	case !counted && (p.lead == leadWith || !p.At("with")) && p.lead != leadRecord && p.lead != leadKeep:
 		return false
-	case (p.lead == leadNone || p.lead == leadWith) && !n.endsIn("thing") && !p.at("with"):
+	case (p.lead == leadNone || p.lead == leadWith) && !n.endsIn("thing") && !p.At("with"):
 		return false
 	}
-	return p.try(func() bool { return p.word("with", "having") && p.members([]*subject{s}, styleLoose) }) || counted || !n.process()
+	return p.Try(func() bool { return p.Word("with", "having") && p.members([]*subject{s}, styleLoose) }) || counted || !n.process()
 }
 
 // namesProject reports whether a goal opens with a noun such as "expense tracker".
 func (p *parser) namesProject(n noun) bool {
 	_, kept := stripKeepers(n)
-	return kept && !n.plural() && len(p.clauses) == 0 && p.lead == leadNone && p.at("with")
+	return kept && !n.plural() && len(p.clauses) == 0 && p.lead == leadNone && p.At("with")
 }
 
 // partsAhead reports whether entities follow, as they do in "a hospital with patients".
 func (p *parser) partsAhead() bool {
-	return p.ahead(func() bool {
-		if !p.word("with") {
+	return p.Ahead(func() bool {
+		if !p.Word("with") {
 			return false
 		}
 		n, found := p.entityName()
@@ -121,48 +121,48 @@ func (p *parser) partsAhead() bool {
 
 // recordVerb reports whether a word such as "track" is a verb here, and not the name of an entity.
 func (p *parser) recordVerb() bool {
-	return p.span("record") > 1 || p.sees("record") && !p.pluralNoun() && (!p.sees("thing") || p.lead != leadFor && p.lead != leadRecord && p.lead != leadKeep &&
-		p.ahead(func() bool { p.pos++; return !p.sees("verb", "belongs") && (p.atOpenWord() || p.sees("determiner")) }))
+	return p.Span("record") > 1 || p.Sees("record") && !p.pluralNoun() && (!p.Sees("thing") || p.lead != leadFor && p.lead != leadRecord && p.lead != leadKeep &&
+		p.Ahead(func() bool { p.Pos++; return !p.Sees("verb", "belongs") && (p.atOpenWord() || p.Sees("determiner")) }))
 }
 
 // pluralNoun reports whether a word such as "stores" or "routes" stands where only the name of an entity can.
 func (p *parser) pluralNoun() bool {
-	if !p.sees("also noun") || p.lead == leadVerb || p.lead == leadVia {
+	if !p.Sees("also noun") || p.lead == leadVerb || p.lead == leadVia {
 		return false
 	}
 	listed := p.lead == leadFor || p.lead == leadRecord || p.lead == leadKeep
 	// Tests are more often asked for than kept, except right after "for" and at the end of a longer list.
-	if p.at("tests") && p.peek(-1) != "for" && (p.peek(-1) != "and" || p.peek(-3) != ",") {
+	if p.At("tests") && p.Peek(-1) != "for" && (p.Peek(-1) != "and" || p.Peek(-3) != ",") {
 		listed = false
 	}
-	isVerb := p.sees("record")
-	return p.ahead(func() bool {
-		p.pos++
-		if p.word("(", ":", "with") {
+	isVerb := p.Sees("record")
+	return p.Ahead(func() bool {
+		p.Pos++
+		if p.Word("(", ":", "with") {
 			return p.mostlyFields() || listed && isVerb
 		}
-		if p.separator() && p.sees("record", "operation") && !p.sees("also noun") {
+		if p.Separator() && p.Sees("record", "operation") && !p.Sees("also noun") {
 			return false // "stores and lists books"
 		}
-		return (listed || isVerb && p.lead == leadWith) && (p.atPause() || p.peek(-1) == "," || p.peek(-1) == "and")
+		return (listed || isVerb && p.lead == leadWith) && (p.AtPause() || p.Peek(-1) == "," || p.Peek(-1) == "and")
 	})
 }
 
 // personalAside accepts words that only say whose the records are: "I want to visit", "that we sell".
 func (p *parser) personalAside() bool {
-	return p.try(func() bool {
-		p.word("that", "which")
-		if !p.accept("personal") || p.sees("query", "operation") && !p.sees("pastime verb") {
+	return p.Try(func() bool {
+		p.Word("that", "which")
+		if !p.Accept("personal") || p.Sees("query", "operation") && !p.Sees("pastime verb") {
 			return false
 		}
-		if !p.word("own", "have", "like", "make", "manage") {
+		if !p.Word("own", "have", "like", "make", "manage") {
 			verb, found := p.nameWord()
 			if !found || noun(verb).behaviour() {
 				return false
 			}
 		}
-		p.try(func() bool { return p.word("to", "out", "for", "on", "at") && (p.atPause() || p.at("with")) })
-		return p.atPause() || p.at("with")
+		p.Try(func() bool { return p.Word("to", "out", "for", "on", "at") && (p.AtPause() || p.At("with")) })
+		return p.AtPause() || p.At("with")
 	})
 }
 

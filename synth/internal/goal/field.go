@@ -144,7 +144,7 @@ func describesData(n noun) bool {
 // familiar reports whether the vocabulary knows every word of a field's name.
 func familiar(n noun) bool {
 	return is("field", n...) || is("field name", n...) || !slices.ContainsFunc(n, func(word string) bool {
-		return lexicon().next[word] == nil && lexicon().next[blueprint.Singular(word)] == nil && !participle(word)
+		return !lexicon().Begins(word) && !lexicon().Begins(blueprint.Singular(word)) && !participle(word)
 	})
 }
 

@@ -12,18 +12,8 @@ import (
 	"forge/synth/internal/blueprint"
 )
 
-// Input is what the caller asked for.
-type Input struct {
-	Goal         string
-	Requirements []string
-	// Stack is empty unless the caller named one.
-	Stack string
-	// Spec, if set, decides the entities and their fields. Read does not change it.
-	Spec *blueprint.Blueprint
-}
-
 // Read accounts for every word of the input. The blueprint that it returns is valid, or nil.
-func Read(in Input) blueprint.Reading {
+func Read(in blueprint.Request) blueprint.Reading {
 	clauses, focus := parse(in.Goal, nil)
 	for _, requirement := range in.Requirements {
 		more, _ := parse(requirement, focus)

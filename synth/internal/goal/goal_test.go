@@ -25,7 +25,7 @@ func TestMain(m *testing.M) {
 
 // example is a paragraph of a file in testdata: the goal after "> ", each requirement after "+ ", then what describe gives.
 type example struct {
-	input goal.Input
+	input blueprint.Request
 	want  string
 }
 
@@ -102,7 +102,7 @@ func TestAWishThatCannotBeBuiltIsNeverLost(t *testing.T) {
 }
 
 func TestASchemaDecidesTheEntities(t *testing.T) {
-	spec := goal.Read(goal.Input{Goal: "API for venues (title) and artists (name)"}).Blueprint
+	spec := goal.Read(blueprint.Request{Goal: "API for venues (title) and artists (name)"}).Blueprint
 	const both = "venues(title)\nartists(name)"
 	for words, want := range map[string]string{
 		"REST API for this schema":                      both,
@@ -112,10 +112,10 @@ func TestASchemaDecidesTheEntities(t *testing.T) {
 		"API for this schema, with concerts (date)":     both + "\n! concerts (date)",
 		"A chess engine":                                "nothing",
 	} {
-		assert.Equal(t, want, describe(goal.Read(goal.Input{Goal: words, Spec: spec})), words)
+		assert.Equal(t, want, describe(goal.Read(blueprint.Request{Goal: words, Spec: spec})), words)
 	}
 	assert.Equal(t, both, outline(spec), "the caller's blueprint is left as it was")
-	assert.Equal(t, "nothing", describe(goal.Read(goal.Input{Goal: "API for notes", Stack: "go"})))
+	assert.Equal(t, "nothing", describe(goal.Read(blueprint.Request{Goal: "API for notes", Stack: "go"})))
 }
 
 func TestAnyTextGivesAValidBlueprintOrNone(t *testing.T) {
@@ -129,7 +129,7 @@ func TestAnyTextGivesAValidBlueprintOrNone(t *testing.T) {
 		return run + rapid.OneOf(rapid.Just(""), rapid.StringN(0, 4, -1), rapid.SampledFrom([]string{"\n", "(", ":", `"`, "'s"})).Draw(t, "noise")
 	})
 	rapid.Check(t, func(t *rapid.T) {
-		in := goal.Input{Goal: strings.Join(rapid.SliceOfN(text, 0, 6).Draw(t, "goal"), " "), Requirements: rapid.SliceOfN(text, 0, 2).Draw(t, "requirements")}
+		in := blueprint.Request{Goal: strings.Join(rapid.SliceOfN(text, 0, 6).Draw(t, "goal"), " "), Requirements: rapid.SliceOfN(text, 0, 2).Draw(t, "requirements")}
 		reading := goal.Read(in)
 		require.NotEmpty(t, reading.Claims)
 		require.Equal(t, reading, goal.Read(in))

@@ -38,13 +38,13 @@ func (mem *member) known() bool {
 
 // focusMembers accepts fields after "with", for the entities last spoken of.
 func (p *parser) focusMembers() bool {
-	return p.lead == leadWith && len(p.focus) > 0 && p.members(p.focus, styleLoose)
+	return p.lead == leadWith && len(p.Memory.focus) > 0 && p.members(p.Memory.focus, styleLoose)
 }
 
 // fieldHeading accepts "fields: title, author", with the entity's name before it or without.
 func (p *parser) fieldHeading() bool {
-	owners := p.focus
-	if !p.sees("fields") {
+	owners := p.Memory.focus
+	if !p.Sees("fields") {
 		n, found := p.noun("fields")
 		if !found || n.behaviour() {
 			return false
@@ -54,30 +54,30 @@ func (p *parser) fieldHeading() bool {
 	if len(owners) == 0 {
 		owners = []*subject{nil}
 	}
-	return p.accept("fields") && (p.try(func() bool { return p.fieldBlock(owners, styleList) }) || p.members(owners, styleList))
+	return p.Accept("fields") && (p.Try(func() bool { return p.fieldBlock(owners, styleList) }) || p.members(owners, styleList))
 }
 
 // fieldBlock accepts fields in brackets, after a colon or a dash, or on the lines below.
 func (p *parser) fieldBlock(owners []*subject, how style) bool {
-	p.try(func() bool { p.word("with"); return p.accept("fields") && p.at(":", "(") })
-	if p.word("(") {
-		p.after("fields", func() bool { return p.word(":") })
-		p.try(func() bool { p.word("each"); return p.word("with", "has", "have") })
+	p.Try(func() bool { p.Word("with"); return p.Accept("fields") && p.At(":", "(") })
+	if p.Word("(") {
+		p.After("fields", func() bool { return p.Word(":") })
+		p.Try(func() bool { p.Word("each"); return p.Word("with", "has", "have") })
 		if !p.members(owners, how) {
 			return false
 		}
 		p.morePredicates(owners)
-		return p.word(")")
+		return p.Word(")")
 	}
-	colon := p.word(":", "-")
-	if !p.token(0).endsLine {
+	colon := p.Word(":", "-")
+	if !p.Token(0).EndsLine {
 		return colon && p.members(owners, how)
 	}
-	if !colon && (p.token(0).start != p.token(0).end || !is("field", p.peek(1))) {
+	if !colon && (p.Token(0).Start != p.Token(0).End || !is("field", p.Peek(1))) {
 		return false
 	}
 	lines := 0
-	for lines < maxMembers && p.try(func() bool { return p.fieldLine(owners, how) }) {
+	for lines < maxMembers && p.Try(func() bool { return p.fieldLine(owners, how) }) {
 		lines++
 	}
 	return lines > 0
@@ -85,17 +85,17 @@ func (p *parser) fieldBlock(owners []*subject, how style) bool {
 
 // fieldLine accepts a line break and a whole line of fields.
 func (p *parser) fieldLine(owners []*subject, how style) bool {
-	if !p.token(0).endsLine || !p.word(stop) || p.done() || p.ahead(p.opensBlock) {
+	if !p.Token(0).EndsLine || !p.Word(stop) || p.Done() || p.Ahead(p.opensBlock) {
 		return false
 	}
-	if !p.try(func() bool { return p.sees("belongs", "has") && !p.sees("field", "thing") && p.predicate(owners) }) {
-		start := p.pos
-		if !p.members(owners, how) || noun(p.words(start, start+1)).holds("front end") {
+	if !p.Try(func() bool { return p.Sees("belongs", "has") && !p.Sees("field", "thing") && p.predicate(owners) }) {
+		start := p.Pos
+		if !p.members(owners, how) || noun(p.Words(start, start+1)).holds("front end") {
 			return false
 		}
 	}
 	p.morePredicates(owners)
-	return p.at(stop)
+	return p.At(stop)
 }
 
 // opensBlock reports whether a line begins another entity or section.
@@ -104,18 +104,18 @@ func (p *parser) opensBlock() bool {
 	switch {
 	case !found:
 		return false
-	case p.word(":", "(", "-"):
-		return p.token(0).endsLine || p.mostlyFields() || is("heading", n...) && !is("field", n...)
+	case p.Word(":", "(", "-"):
+		return p.Token(0).EndsLine || p.mostlyFields() || is("heading", n...) && !is("field", n...)
 	}
-	return p.token(0).endsLine && (n.behaviour() || !knownField(n) && n.endsIn("thing") && is("field", p.peek(1)) || is("heading", n...) && !knownField(n))
+	return p.Token(0).EndsLine && (n.behaviour() || !knownField(n) && n.endsIn("thing") && is("field", p.Peek(1)) || is("heading", n...) && !knownField(n))
 }
 
 // mostlyFields reports whether a list of fields is ahead, and not a list of values or traits.
 func (p *parser) mostlyFields() bool {
 	known, all := 0, 0
-	p.ahead(func() bool {
-		return !p.ahead(func() bool { return p.traitList(new([]trait)) && p.at(")", stop) }) && p.list(func() bool {
-			p.skip("article", "trait")
+	p.Ahead(func() bool {
+		return !p.Ahead(func() bool { return p.traitList(new([]trait)) && p.At(")", stop) }) && p.List(func() bool {
+			p.Skip("article", "trait")
 			n, found := p.fieldName()
 			if found {
 				all++
@@ -131,14 +131,14 @@ func (p *parser) mostlyFields() bool {
 }
 
 func (p *parser) skipBrackets() bool {
-	return p.try(func() bool {
-		if !p.word("(") {
+	return p.Try(func() bool {
+		if !p.Word("(") {
 			return false
 		}
-		for n := 0; n < lookahead && !p.at(")", stop); n++ {
-			p.pos++
+		for n := 0; n < lookahead && !p.At(")", stop); n++ {
+			p.Pos++
 		}
-		return p.word(")")
+		return p.Word(")")
 	})
 }
 
@@ -157,11 +157,11 @@ func (p *parser) members(owners []*subject, how style) bool {
 	defer func() { p.nesting-- }()
 	var all []*member
 	closed := false // after the item that follows an "and", a comma may begin a new clause
-	for len(all) < maxMembers && p.try(func() bool {
-		if len(all) > 0 && (!p.separator() || p.peek(-1) == "or") || p.clauseAhead() {
+	for len(all) < maxMembers && p.Try(func() bool {
+		if len(all) > 0 && (!p.Separator() || p.Peek(-1) == "or") || p.clauseAhead() {
 			return false
 		}
-		joined := len(all) > 0 && p.peek(-1) == "and"
+		joined := len(all) > 0 && p.Peek(-1) == "and"
 		mem, found := p.member(how)
 		if found && closed && !joined && !mem.described && !mem.article && !knownField(mem.noun) {
 			return false
@@ -174,7 +174,7 @@ func (p *parser) members(owners []*subject, how style) bool {
 	}) {
 		continue
 	}
-	p.accept("etc")
+	p.Accept("etc")
 	if how == styleLoose {
 		markLoose(all, owners[0])
 	}
@@ -204,7 +204,7 @@ func (p *parser) nextEntity(mem *member, earlier []*member, owners []*subject) b
 	if owners[0] != nil && owners[0].setting() || mem.many {
 		return false
 	}
-	return mem.noun.plural() && mem.described && p.peek(-1) != ")" && slices.ContainsFunc(earlier, func(e *member) bool { return !e.noun.plural() })
+	return mem.noun.plural() && mem.described && p.Peek(-1) != ")" && slices.ContainsFunc(earlier, func(e *member) bool { return !e.noun.plural() })
 }
 
 func (p *parser) attach(owners []*subject, mem *member) {
@@ -224,12 +224,12 @@ func (p *parser) member(how style) (*member, bool) {
 	if mem.noun, found = p.memberName(mem); !found || how == styleLoose && mem.noun.behaviour() && !knownField(mem.noun) {
 		return nil, false
 	}
-	p.accept("field noun")
+	p.Accept("field noun")
 	self := []*subject{&mem.subject}
 	entityLike := mem.many || mem.noun.plural() && (!knownField(mem.noun) || mem.noun.endsIn("thing"))
-	nested := p.try(func() bool {
-		fields := p.ahead(func() bool {
-			return p.word("(") && (p.mostlyFields() || entityLike && !p.sees("trait", "type", "bound", "unit") && !mem.noun.endsIn("field"))
+	nested := p.Try(func() bool {
+		fields := p.Ahead(func() bool {
+			return p.Word("(") && (p.mostlyFields() || entityLike && !p.Sees("trait", "type", "bound", "unit") && !mem.noun.endsIn("field"))
 		})
 		return fields && (entityLike || mem.noun.endsIn("thing")) && p.fieldBlock(self, styleList) ||
 			entityLike && p.nestedMembers(self)
@@ -237,7 +237,7 @@ func (p *parser) member(how style) (*member, bool) {
 	if mem.described = nested; !nested {
 		p.fieldTraits(mem)
 	}
-	mem.shared = p.accept("vice versa")
+	mem.shared = p.Accept("vice versa")
 	if how == styleOptional && !mem.many && !mem.noun.plural() && !hasAspect(mem.traits, aspectPresence) {
 		mem.traits = append(mem.traits, optionalIf(true)...)
 	}
@@ -246,24 +246,24 @@ func (p *parser) member(how style) (*member, bool) {
 
 // nestedMembers accepts ", each with a quantity" after a member that is an entity.
 func (p *parser) nestedMembers(self []*subject) bool {
-	if p.word(",") && !p.at("each") {
+	if p.Word(",") && !p.At("each") {
 		return false
 	}
-	pronoun := p.word("each", "that", "which")
-	return (p.word("with", "having") || pronoun && p.word("has", "have")) && p.members(self, styleLoose)
+	pronoun := p.Word("each", "that", "which")
+	return (p.Word("with", "having") || pronoun && p.Word("has", "have")) && p.members(self, styleLoose)
 }
 
 func (p *parser) memberPrefix(mem *member) {
 	for range lookahead {
 		switch {
-		case p.sees("field name", "count of") && !p.sees("article"):
+		case p.Sees("field name", "count of") && !p.Sees("article"):
 			return
-		case p.accept("many"):
+		case p.Accept("many"):
 			mem.many = true
-		case p.accept("article", "determiner"):
+		case p.Accept("article", "determiner"):
 			mem.article = true
-		case p.try(func() bool { return p.prefixTrait(&mem.traits) && (p.atOpenWord() || p.sees("trait") || p.word(",")) }):
-		case !p.sees("field", "thing") && is("plain", p.peek(0)) && !is("name part", p.peek(0)) && p.accept("plain"):
+		case p.Try(func() bool { return p.prefixTrait(&mem.traits) && (p.atOpenWord() || p.Sees("trait") || p.Word(",")) }):
+		case !p.Sees("field", "thing") && is("plain", p.Peek(0)) && !is("name part", p.Peek(0)) && p.Accept("plain"):
 		default:
 			return
 		}
@@ -275,18 +275,18 @@ func (p *parser) memberName(mem *member) (noun, bool) {
 	var unit string
 	named := func() (found bool) { n, found = p.noun("trait", "default"); return found }
 	switch {
-	case p.after("count of", named):
+	case p.After("count of", named):
 		mem.traits = append(mem.traits, trait{aspect: aspectType, text: "integer"})
 		return append(noun{"number", "of"}, n...), true
-	case p.try(func() bool { unit = p.peek(0); return p.accept("when") && named() && len(n) == 1 }):
+	case p.Try(func() bool { unit = p.Peek(0); return p.Accept("when") && named() && len(n) == 1 }):
 		return append(noun{strings.Replace(unit, "when", "date", 1)}, n...), true
-	case p.after("whether", named):
+	case p.After("whether", named):
 		mem.traits = append(mem.traits, trait{aspect: aspectType, text: "boolean"})
 		return n, true
 	}
 	n, found := p.fieldName()
 	kind, _ := fieldKind(n[:max(0, len(n)-1)])
-	if len(n) > 1 && (is("flag noun", n.head()) || is("state noun", n.head()) && kind == "boolean" && !p.at("(", ":")) {
+	if len(n) > 1 && (is("flag noun", n.head()) || is("state noun", n.head()) && kind == "boolean" && !p.At("(", ":")) {
 		mem.traits = append(mem.traits, trait{aspect: aspectType, text: "boolean"})
 		n = n[:len(n)-1]
 	}
@@ -296,26 +296,26 @@ func (p *parser) memberName(mem *member) (noun, bool) {
 // fieldName accepts the name of a field. It ends before a word that says something about the field.
 func (p *parser) fieldName() (noun, bool) {
 	var n noun
-	if length := p.span("field name"); length > 0 {
-		n = noun(slices.DeleteFunc(p.words(p.pos, p.pos+length), func(word string) bool { return word == "the" }))
-		if p.pos += length; length > 1 || p.atPause() {
+	if length := p.Span("field name"); length > 0 {
+		n = noun(slices.DeleteFunc(p.Words(p.Pos, p.Pos+length), func(word string) bool { return word == "the" }))
+		if p.Pos += length; length > 1 || p.AtPause() {
 			if strings.Join(n, " ") == "date and time" {
 				return noun{"date", "time"}, true
 			}
 			return n, true
 		}
-		p.pos -= length
+		p.Pos -= length
 	}
 	n, found := p.noun("trait", "default", "type keyword", "bound", "field noun", "one of", "belongs", "copula")
-	if found && p.at("per") && is("period", p.peek(1)) {
-		p.pos += 2
-		return append(n, "per", p.peek(-1)), true
+	if found && p.At("per") && is("period", p.Peek(1)) {
+		p.Pos += 2
+		return append(n, "per", p.Peek(-1)), true
 	}
-	if found && (participle(n.head()) || is("irregular participle", n.head())) && p.at("at", "on", "by") { // "recorded at", "sold on date"
-		p.try(func() bool {
-			p.pos++
-			link := p.peek(-1)
-			if p.word("date", "time", "timestamp"); !p.atPause() {
+	if found && (participle(n.head()) || is("irregular participle", n.head())) && p.At("at", "on", "by") { // "recorded at", "sold on date"
+		p.Try(func() bool {
+			p.Pos++
+			link := p.Peek(-1)
+			if p.Word("date", "time", "timestamp"); !p.AtPause() {
 				return false
 			}
 			n = append(n, link)

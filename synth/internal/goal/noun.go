@@ -86,19 +86,19 @@ func hasSuffix(word string, suffixes ...string) bool {
 }
 
 // atOpenWord reports whether the word at the cursor can be part of a name.
-func (c *cursor) atOpenWord() bool {
-	parts := c.token(0).parts
-	return len(parts) > 0 && !is("function", c.peek(0)) && (len(parts) == 1 || !is("feature", c.peek(0))) // "2FA" would lose its spelling
+func (p *parser) atOpenWord() bool {
+	parts := p.Token(0).Parts
+	return len(parts) > 0 && !is("function", p.Peek(0)) && (len(parts) == 1 || !is("feature", p.Peek(0))) // "2FA" would lose its spelling
 }
 
 // noun accepts open-class words. After the first, a phrase of any of the given classes ends it.
-func (c *cursor) noun(until ...class) (noun, bool) {
+func (p *parser) noun(until ...class) (noun, bool) {
 	var n noun
 	for taken := range maxNounWords {
-		if taken > 0 && (c.sees(until...) || c.sees("boundary")) {
+		if taken > 0 && (p.Sees(until...) || p.Sees("boundary")) {
 			break
 		}
-		parts, found := c.nameWord()
+		parts, found := p.nameWord()
 		if !found {
 			break
 		}
@@ -108,14 +108,14 @@ func (c *cursor) noun(until ...class) (noun, bool) {
 }
 
 // nameWord accepts one word of a name. "To-do" is one.
-func (c *cursor) nameWord() ([]string, bool) {
-	if c.at("to") && (c.peek(1) == "do" || c.peek(1) == "dos") && (c.text[c.token(0).end] == '-' || is("keeper", c.peek(2))) {
-		c.pos += 2
-		return []string{"to" + c.peek(-1)}, true
+func (p *parser) nameWord() ([]string, bool) {
+	if p.At("to") && (p.Peek(1) == "do" || p.Peek(1) == "dos") && (p.Text[p.Token(0).End] == '-' || is("keeper", p.Peek(2))) {
+		p.Pos += 2
+		return []string{"to" + p.Peek(-1)}, true
 	}
-	if !c.atOpenWord() {
+	if !p.atOpenWord() {
 		return nil, false
 	}
-	c.pos++
-	return c.token(-1).parts, true
+	p.Pos++
+	return p.Token(-1).Parts, true
 }

@@ -15,12 +15,12 @@ func errNotServed(e *entity, op blueprint.Operation) error {
 // objects accepts the entities that a wish is about: "the books and authors".
 func (p *parser) objects(nouns *[]noun) bool {
 	first := true
-	return p.list(func() bool {
+	return p.List(func() bool {
 		if !first && p.clauseAhead() {
 			return false
 		}
-		p.accept("determiner", "each")
-		p.skip("particular")
+		p.Accept("determiner", "each")
+		p.Skip("particular")
 		n, found := p.objectName()
 		if found = found && !n.behaviour(); found {
 			*nouns, first = append(*nouns, n), false
@@ -30,7 +30,7 @@ func (p *parser) objects(nouns *[]noun) bool {
 }
 
 func (p *parser) objectName() (noun, bool) {
-	if p.sees("service", "provable") && !p.sees("thing") {
+	if p.Sees("service", "provable") && !p.Sees("thing") {
 		return nil, false
 	}
 	return p.noun("operation noun", "deletes", "the list", "service word", "read only")
@@ -39,7 +39,7 @@ func (p *parser) objectName() (noun, bool) {
 // introduce makes entities of the objects of a verb, unless they are entities already.
 func (p *parser) introduce(nouns []noun) {
 	for _, n := range nouns {
-		if is("generic", n.singular()...) && len(p.focus) > 0 {
+		if is("generic", n.singular()...) && len(p.Memory.focus) > 0 {
 			continue
 		}
 		s := &subject{noun: n}
@@ -55,20 +55,20 @@ func (p *parser) introduce(nouns []noun) {
 			}
 			return m.adopt(s, false)
 		})
-		p.focus = []*subject{s}
+		p.Memory.focus = []*subject{s}
 	}
 }
 
 func (p *parser) operationList(ops *[]string) bool {
-	return p.list(func() bool {
-		p.word("to")
-		op, found := p.value("operation")
-		if !found && (len(*ops) > 0 || p.peek(1) == "," || p.peek(1) == "/" || is("operation noun", p.peek(1))) {
-			op, found = p.value("method")
+	return p.List(func() bool {
+		p.Word("to")
+		op, found := p.Value("operation")
+		if !found && (len(*ops) > 0 || p.Peek(1) == "," || p.Peek(1) == "/" || is("operation noun", p.Peek(1))) {
+			op, found = p.Value("method")
 		}
 		if found {
 			*ops = append(*ops, op)
-			p.accept("by id")
+			p.Accept("by id")
 		}
 		return found
 	})
@@ -78,25 +78,25 @@ func (p *parser) operationList(ops *[]string) bool {
 func (p *parser) operations() bool {
 	var ops []string
 	var nouns []noun
-	if p.try(func() bool { return p.objects(&nouns) && p.accept("can be") && p.operationList(&ops) }) {
+	if p.Try(func() bool { return p.objects(&nouns) && p.Accept("can be") && p.operationList(&ops) }) {
 		return p.serve(ops, nouns)
 	}
 	ops, nouns = nil, nil
-	first := p.peek(0)
+	first := p.Peek(0)
 	if !p.operationList(&ops) {
 		return false
 	}
-	named := p.accept("operation noun")
+	named := p.Accept("operation noun")
 	if len(ops) == 1 && !named && (first == "create" && p.lead == leadNone && len(p.clauses) == 0 || participle(first)) {
 		return false
 	}
-	if !p.try(func() bool { return p.accept("one of them", "everywhere") && (p.atBoundary() || p.sees("by id")) }) {
-		p.try(func() bool { p.word("for", "of", "on"); return p.objects(&nouns) })
+	if !p.Try(func() bool { return p.Accept("one of them", "everywhere") && (p.atBoundary() || p.Sees("by id")) }) {
+		p.Try(func() bool { p.Word("for", "of", "on"); return p.objects(&nouns) })
 	}
 	if len(ops) == 1 && first == "add" && p.lead == leadNone && len(nouns) > 0 && !nouns[0].endsIn("thing") {
 		return false
 	}
-	p.accept("by id")
+	p.Accept("by id")
 	p.introduce(nouns)
 	return p.serve(ops, nouns)
 }
@@ -126,22 +126,22 @@ func (m *model) serve(e *entity, ops []string) error {
 // mark accepts "mark tasks as done", which asks for a flag or a status that can be updated.
 func (p *parser) mark() bool {
 	var nouns []noun
-	if !p.accept("mark") {
+	if !p.Accept("mark") {
 		return false
 	}
-	if !p.accept("one of them") && !p.at("as") && !p.sees("marked state") {
-		p.accept("determiner")
+	if !p.Accept("one of them") && !p.At("as") && !p.Sees("marked state") {
+		p.Accept("determiner")
 		n, found := p.noun("marked state")
 		if nouns = append(nouns, n); !found {
 			return false
 		}
 	}
-	p.word("as")
+	p.Word("as")
 	state, found := p.noun()
 	if !found || len(state) > 1 || state.behaviour() {
 		return false
 	}
-	focus := p.focus
+	focus := p.Memory.focus
 	return p.do(phaseRules, func(m *model) error {
 		if len(nouns) == 0 && len(focus) == 1 && focus[0].entity != nil {
 			nouns = []noun{nounOf(focus[0].entity.Name)}
@@ -171,44 +171,44 @@ func (m *model) mark(e *entity, state string) error {
 func (p *parser) negation() bool {
 	var nouns []noun
 	var ops []string
-	if p.try(func() bool {
-		return (p.sees("cannot") || p.objects(&nouns)) && p.accept("cannot") && p.word("be", "get") && p.operationList(&ops)
+	if p.Try(func() bool {
+		return (p.Sees("cannot") || p.objects(&nouns)) && p.Accept("cannot") && p.Word("be", "get") && p.operationList(&ops)
 	}) {
 		return p.forbid(ops, nouns)
 	}
-	manner, found := p.value("no")
-	if !found || !p.list(func() bool { return p.negated(manner != "") }) {
+	manner, found := p.Value("no")
+	if !found || !p.List(func() bool { return p.negated(manner != "") }) {
 		return false
 	}
-	p.skip("unneeded")
+	p.Skip("unneeded")
 	return true
 }
 
 // notNeeded accepts "authentication is not required".
 func (p *parser) notNeeded() bool {
-	return p.list(func() bool { return p.negated(true) }) && p.accept("not needed")
+	return p.List(func() bool { return p.negated(true) }) && p.Accept("not needed")
 }
 
 // negated accepts one thing that is not wanted. If it is merely unneeded, it does no harm for the project to have it.
 func (p *parser) negated(unneeded bool) bool {
-	p.accept("determiner")
+	p.Accept("determiner")
 	var ops []string
 	var nouns []noun
-	switch feature, _ := lookupEnding("feature", noun{p.peek(0)}.singular()); {
-	case p.accept("auth"):
-		p.skip("auth", "operation noun")
+	switch feature, _ := lookupEnding("feature", noun{p.Peek(0)}.singular()); {
+	case p.Accept("auth"):
+		p.Skip("auth", "operation noun")
 		return p.prove(string(blueprint.NeedOpenAccess), nil)
 	case p.operationList(&ops):
-		p.accept("operation noun")
-		if !p.accept("everywhere", "one of them") {
-			p.try(func() bool { p.word("for", "of", "on"); return !p.sees("unneeded") && p.objects(&nouns) })
+		p.Accept("operation noun")
+		if !p.Accept("everywhere", "one of them") {
+			p.Try(func() bool { p.Word("for", "of", "on"); return !p.Sees("unneeded") && p.objects(&nouns) })
 		}
-		p.accept("operation noun")
+		p.Accept("operation noun")
 		return p.forbid(ops, nouns)
-	case p.accept("front end", "absent"), unneeded && p.accept("provable", "query", "feature"):
+	case p.Accept("front end", "absent"), unneeded && p.Accept("provable", "query", "feature"):
 		return true
 	case feature != "" && feature != "this behaviour":
-		p.pos++
+		p.Pos++
 		return true
 	}
 	return false
@@ -217,13 +217,13 @@ func (p *parser) negated(unneeded bool) bool {
 // readOnly accepts "read-only" and "invoices are append-only".
 func (p *parser) readOnly() bool {
 	var nouns []noun
-	if !p.sees("read only") && (!p.objects(&nouns) || !p.accept("copula") && !p.sees("read only")) {
+	if !p.Sees("read only") && (!p.objects(&nouns) || !p.Accept("copula") && !p.Sees("read only")) {
 		return false
 	}
-	without, found := p.value("read only")
-	p.accept("operation noun")
-	if len(nouns) == 0 && !p.accept("everywhere") {
-		p.try(func() bool { p.word("access"); p.word("for", "to"); return !p.ahead(p.schema) && p.objects(&nouns) })
+	without, found := p.Value("read only")
+	p.Accept("operation noun")
+	if len(nouns) == 0 && !p.Accept("everywhere") {
+		p.Try(func() bool { p.Word("access"); p.Word("for", "to"); return !p.Ahead(p.schema) && p.objects(&nouns) })
 	}
 	p.introduce(nouns)
 	return found && p.forbid(strings.Fields(without), nouns)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"forge/synth/internal/blueprint"
+	"forge/synth/internal/prose"
 )
 
 // clause is a stretch of the caller's text that becomes one claim.
@@ -44,8 +45,16 @@ const (
 	leadVia         // "in": only a phrase from the vocabulary may follow
 )
 
+// memory is what is undone when a parser fails.
+type memory struct {
+	// steps are what the present clause asks of the model.
+	steps []step
+	// focus is what was last spoken of: the meaning of "it", and the owner of fields that name none.
+	focus []*subject
+}
+
 type parser struct {
-	cursor
+	prose.Cursor[memory]
 	lead lead
 	// section is the lead of each line under a line that ends in a colon.
 	section lead
@@ -57,24 +66,24 @@ type parser struct {
 
 // parse cuts a text into clauses. It starts from a focus, and returns the one that the text leaves.
 func parse(text string, focus []*subject) ([]*clause, []*subject) {
-	p := &parser{cursor: newCursor(text)}
-	p.focus = focus
-	for !p.done() {
+	p := &parser{Cursor: prose.NewCursor[memory](lexicon(), text)}
+	p.Memory.focus = focus
+	for !p.Done() {
 		if !p.punctuation() && !p.clause() && !p.link() {
 			p.giveUp()
 		}
 	}
-	return p.clauses, p.focus
+	return p.clauses, p.Memory.focus
 }
 
 func (p *parser) punctuation() bool {
-	if p.at(stop) {
-		if p.peek(-1) == ":" {
+	if p.At(stop) {
+		if p.Peek(-1) == ":" {
 			p.section = p.lead
 		}
 		p.lead, p.lost = p.section, false
 	}
-	return p.word(stop, ",", "(", ")", ":", "-", "?") || !p.sees("provable") && p.word("/")
+	return p.Word(stop, ",", "(", ")", ":", "-", "?") || !p.Sees("provable") && p.Word("/")
 }
 
 // closedRules accept only phrases of the vocabulary, or wishes about entities that are named elsewhere.
@@ -97,11 +106,11 @@ func (p *parser) rules() []func() bool {
 // clause accepts the longest clause that any rule finds. Among equals the first rule wins.
 func (p *parser) clause() bool {
 	var best func() bool
-	start, end := p.pos, p.pos
+	start, end := p.Pos, p.Pos
 	for _, rule := range p.rules() {
-		p.ahead(func() bool {
-			if rule() && p.pos > end && p.atBoundary() {
-				best, end = rule, p.pos
+		p.Ahead(func() bool {
+			if rule() && p.Pos > end && p.atBoundary() {
+				best, end = rule, p.Pos
 			}
 			return true
 		})
@@ -110,12 +119,12 @@ func (p *parser) clause() bool {
 		return false
 	}
 	best()
-	if len(p.steps) > 0 {
-		p.clauses = append(p.clauses, &clause{text: p.source(start, end), words: p.words(start, end), steps: p.steps})
-	} else if p.ahead(func() bool { p.pos = start; value, _ := p.value("heading"); return value != "" }) {
+	if len(p.Memory.steps) > 0 {
+		p.clauses = append(p.clauses, &clause{text: p.Source(start, end), words: p.Words(start, end), steps: p.Memory.steps})
+	} else if p.Ahead(func() bool { p.Pos = start; value, _ := p.Value("heading"); return value != "" }) {
 		p.lead = leadRecord
 	}
-	p.steps = nil
+	p.Memory.steps = nil
 	return true
 }
 
@@ -124,7 +133,7 @@ var linkClasses = []class{"record", "with", "for", "and", "via", "filler", "plai
 func (p *parser) linkSpan() int {
 	longest := 0
 	for _, cl := range linkClasses {
-		longest = max(longest, p.span(cl))
+		longest = max(longest, p.Span(cl))
 	}
 	return longest
 }
@@ -132,16 +141,16 @@ func (p *parser) linkSpan() int {
 // link accepts words that join clauses or ask for nothing, and notes what they lead to.
 func (p *parser) link() bool {
 	length := p.linkSpan()
-	if length == 0 || length < max(p.span("front end"), p.span("feature")) {
+	if length == 0 || length < max(p.Span("front end"), p.Span("feature")) {
 		return false
 	}
-	switch linkClasses[slices.IndexFunc(linkClasses, func(cl class) bool { return p.span(cl) == length })] {
+	switch linkClasses[slices.IndexFunc(linkClasses, func(cl class) bool { return p.Span(cl) == length })] {
 	case "record":
-		if p.peek(length) == stop && p.sees("also noun") {
+		if p.Peek(length) == stop && p.Sees("also noun") {
 			return false // with no object it is a noun, and must not be lost
 		}
 		p.lead = leadRecord
-		if p.sees("keep") {
+		if p.Sees("keep") {
 			p.lead = leadKeep
 		}
 	case "with":
@@ -155,69 +164,69 @@ func (p *parser) link() bool {
 		p.lead = leadVia
 	case "filler":
 		p.lead = leadNone
-		if is("before verb", p.peek(length-1)) || is("before verb", p.peek(0)) {
+		if is("before verb", p.Peek(length-1)) || is("before verb", p.Peek(0)) {
 			p.lead = leadVerb
 		}
 	}
-	p.pos += length
+	p.Pos += length
 	return true
 }
 
 // qualifiesField reports whether a "for" narrows the field before it, as in "a discount for members".
 func (p *parser) qualifiesField() bool {
-	return len(p.focus) > 0 && !p.focus[0].topic && knownField(noun{p.peek(-1)}.singular()) && !is("service", p.peek(-1)) &&
-		!slices.Equal(p.focus[0].noun[len(p.focus[0].noun)-1:], p.token(-1).parts)
+	return len(p.Memory.focus) > 0 && !p.Memory.focus[0].topic && knownField(noun{p.Peek(-1)}.singular()) && !is("service", p.Peek(-1)) &&
+		!slices.Equal(p.Memory.focus[0].noun[len(p.Memory.focus[0].noun)-1:], p.Token(-1).Parts)
 }
 
 // giveUp makes an unmet clause of the words up to the next place where reading can go on.
 func (p *parser) giveUp() {
-	start := p.pos
-	for start > 0 && (is("determiner", p.tokens[start-1].word) || is("plain", p.tokens[start-1].word)) {
+	start := p.Pos
+	for start > 0 && (is("determiner", p.Tokens[start-1].Word) || is("plain", p.Tokens[start-1].Word)) {
 		start--
 	}
 	purpose := p.lead != leadWith && p.lead != leadVia
 	if !p.namedFeature() {
 		p.lost = true
-		for p.pos++; !p.at(stop) && !p.resumes(); {
-			p.pos++
+		for p.Pos++; !p.At(stop) && !p.resumes(); {
+			p.Pos++
 		}
 	}
-	words := p.words(start, p.pos)
+	words := p.Words(start, p.Pos)
 	p.clauses = append(p.clauses, &clause{
-		text: p.source(start, p.pos), words: words, skipped: true, purpose: purpose, faults: []string{explain(words)},
+		text: p.Source(start, p.Pos), words: words, skipped: true, purpose: purpose, faults: []string{explain(words)},
 	})
 }
 
 // namedFeature accepts a short name of something that cannot be built. What follows it can still be read.
 func (p *parser) namedFeature() bool {
-	return p.try(func() bool {
-		start := p.pos
-		for p.pos-start < maxNounWords && (p.accept("feature", "front end", "stack") || !p.atBoundary() && p.openWord()) {
+	return p.Try(func() bool {
+		start := p.Pos
+		for p.Pos-start < maxNounWords && (p.Accept("feature", "front end", "stack") || !p.atBoundary() && p.openWord()) {
 			continue
 		}
-		n := noun(p.words(start, p.pos))
-		return len(n) > 0 && n.behaviour() && !n.verbal() && (p.atPause() || p.at("with", "to") || p.at("for") && n.holds("front end"))
+		n := noun(p.Words(start, p.Pos))
+		return len(n) > 0 && n.behaviour() && !n.verbal() && (p.AtPause() || p.At("with", "to") || p.At("for") && n.holds("front end"))
 	})
 }
 
-func (p *parser) openWord() bool { return p.atOpenWord() && p.word(p.peek(0)) }
+func (p *parser) openWord() bool { return p.atOpenWord() && p.Word(p.Peek(0)) }
 
 // resumes reports whether a link and then a closed clause begin here.
 func (p *parser) resumes() bool {
-	return p.ahead(func() bool {
-		if !p.separator() && !p.accept("with") && !p.at("without") {
+	return p.Ahead(func() bool {
+		if !p.Separator() && !p.Accept("with") && !p.At("without") {
 			return false
 		}
-		p.skip("with", "determiner")
+		p.Skip("with", "determiner")
 		return slices.ContainsFunc(append(p.closedRules(), p.bareService), func(rule func() bool) bool {
-			return p.ahead(func() bool { return rule() && p.atBoundary() })
+			return p.Ahead(func() bool { return rule() && p.atBoundary() })
 		})
 	})
 }
 
 // do adds a step to the present clause. It returns true, so that it can end a chain of parsers.
 func (p *parser) do(when phase, run func(*model) error) bool {
-	p.steps = append(p.steps, step{when, run})
+	p.Memory.steps = append(p.Memory.steps, step{when, run})
 	return true
 }
 
@@ -226,4 +235,8 @@ func (p *parser) fail(err error) bool {
 	return p.do(phaseWishes, func(*model) error { return err })
 }
 
-func oneLine(text string) string { return strings.Join(strings.Fields(tidy(text)), " ") }
+// atBoundary reports whether a clause may end here.
+func (p *parser) atBoundary() bool {
+	endsName := is("service word", p.Peek(-1)) || p.Peek(-1) == "service" && !p.Sees("thing", "keeper")
+	return p.AtPause() || p.Sees("boundary") || endsName && p.Sees("record", "from")
+}

@@ -13,26 +13,26 @@ func (p *parser) provable() bool {
 	if p.pluralNoun() {
 		return false
 	}
-	p.skip("determiner", "plain", "thorough")
-	needs, found := p.value("provable")
+	p.Skip("determiner", "plain", "thorough")
+	needs, found := p.Value("provable")
 	if !found {
 		return false
 	}
-	for n := 0; n < maxNounWords && !perEntity(needs) && p.sees("provable") && !p.sees("boundary"); n++ { // "pytest unit tests"
+	for n := 0; n < maxNounWords && !perEntity(needs) && p.Sees("provable") && !p.Sees("boundary"); n++ { // "pytest unit tests"
 		p.prove(needs, nil)
-		needs, _ = p.value("provable")
+		needs, _ = p.Value("provable")
 	}
-	p.skip("provable noun")
+	p.Skip("provable noun")
 	var nouns []noun
-	if !p.accept("everywhere") && perEntity(needs) {
-		p.try(func() bool {
-			return (p.word("for", "on", "of") || is("absent row", p.peek(-1))) && p.objects(&nouns) && p.atPause() && !p.at("(", ":")
+	if !p.Accept("everywhere") && perEntity(needs) {
+		p.Try(func() bool {
+			return (p.Word("for", "on", "of") || is("absent row", p.Peek(-1))) && p.objects(&nouns) && p.AtPause() && !p.At("(", ":")
 		})
 		if needs == string(blueprint.NeedEntity) {
 			p.introduce(nouns)
 		}
 	} else {
-		p.try(func() bool { return p.word("for", "as") && p.accept("technical purpose") && p.atBoundary() })
+		p.Try(func() bool { return p.Word("for", "as") && p.Accept("technical purpose") && p.atBoundary() })
 	}
 	return p.prove(needs, nouns)
 }
@@ -69,9 +69,9 @@ type projectName struct{ service, app, kept bool }
 // projectWord accepts one of the words that stand around a topic: "FastAPI", "REST", "read-only", "app".
 func (p *parser) projectWord(name *projectName) bool {
 	switch {
-	case p.sees("front end", "kind", "feature"), p.pluralNoun():
+	case p.Sees("front end", "kind", "feature"), p.pluralNoun():
 		return false
-	case p.at("crud"):
+	case p.At("crud"):
 		name.kept = true
 		p.do(phaseWishes, func(m *model) error {
 			for _, e := range m.resources() {
@@ -79,21 +79,21 @@ func (p *parser) projectWord(name *projectName) bool {
 			}
 			return nil
 		})
-	case p.sees("read only"):
-		without, _ := p.value("read only")
+	case p.Sees("read only"):
+		without, _ := p.Value("read only")
 		return p.forbid(strings.Fields(without), nil)
-	case p.span("provable") > p.span("service") && !p.sees("keeper") && !p.sees("ambiguous"):
-		needs, _ := p.value("provable")
-		p.skip("provable noun")
+	case p.Span("provable") > p.Span("service") && !p.Sees("keeper") && !p.Sees("ambiguous"):
+		needs, _ := p.Value("provable")
+		p.Skip("provable noun")
 		return p.prove(needs, nil)
 	}
-	if p.accept("service") {
+	if p.Accept("service") {
 		name.service = true
 		return p.prove(string(blueprint.NeedService), nil)
 	}
-	return p.try(func() bool {
-		thing := p.sees("thing")
-		if !p.accept("app") || thing && !p.atBoundary() {
+	return p.Try(func() bool {
+		thing := p.Sees("thing")
+		if !p.Accept("app") || thing && !p.atBoundary() {
 			return false
 		}
 		name.app = true
@@ -102,66 +102,66 @@ func (p *parser) projectWord(name *projectName) bool {
 }
 
 func (p *parser) projectWords(name *projectName) {
-	for n := 0; n < lookahead && (p.projectWord(name) || !p.sees("domain", "thing", "front end", "feature") && p.accept("plain")); {
+	for n := 0; n < lookahead && (p.projectWord(name) || !p.Sees("domain", "thing", "front end", "feature") && p.Accept("plain")); {
 		n++
-		p.try(func() bool { return p.word("/", ",") && p.peek(-2) != "api" && is("plain", p.peek(-2)) })
+		p.Try(func() bool { return p.Word("/", ",") && p.Peek(-2) != "api" && is("plain", p.Peek(-2)) })
 	}
 }
 
 // bareService accepts a name for the project that has no topic: "a FastAPI REST service".
 func (p *parser) bareService() bool {
 	var name projectName
-	p.accept("determiner")
+	p.Accept("determiner")
 	p.projectWords(&name)
 	return name.service || name.app
 }
 
 // topic accepts a name for the project: "a small bookstore inventory API", "task tracking".
 func (p *parser) topic() bool {
-	if p.sees("filler") && !p.sees("thing") || p.span("record") > p.span("domain") && (len(p.clauses) > 0 || !p.ahead(p.keeperOrService)) {
+	if p.Sees("filler") && !p.Sees("thing") || p.Span("record") > p.Span("domain") && (len(p.clauses) > 0 || !p.Ahead(p.keeperOrService)) {
 		return false
 	}
 	var name projectName
-	start := p.pos
-	p.accept("determiner")
+	start := p.Pos
+	p.Accept("determiner")
 	p.projectWords(&name)
 	var nouns []noun
 	if !name.service && !name.app || !p.recordVerb() {
 		p.topicNouns(&nouns)
 	}
-	before := p.pos
+	before := p.Pos
 	p.projectWords(&name)
 	if len(nouns) == 0 {
 		return name.service || name.app
 	}
 	last, kept := stripKeepers(nouns[len(nouns)-1])
-	if nouns[len(nouns)-1] = last; p.pos == before && !kept && (!name.service || !last.plural() && !last.endsIn("thing", "domain")) {
+	if nouns[len(nouns)-1] = last; p.Pos == before && !kept && (!name.service || !last.plural() && !last.endsIn("thing", "domain")) {
 		return false
 	}
-	if p.lead == leadVerb || p.lead == leadWith && !kept && len(p.focus) > 0 {
+	if p.lead == leadVerb || p.lead == leadWith && !kept && len(p.Memory.focus) > 0 {
 		return false
 	}
-	if namesOtherStack(p.words(start, p.pos)) {
+	if namesOtherStack(p.Words(start, p.Pos)) {
 		return p.do(phaseTopics, func(m *model) error { return m.losePurpose(errors.New(onlyPython)) })
 	}
-	p.focus = nil
+	p.Memory.focus = nil
 	for _, n := range nouns {
 		s := &subject{noun: n, topic: true, kept: kept || name.kept}
-		p.focus = append(p.focus, s)
+		p.Memory.focus = append(p.Memory.focus, s)
 		p.do(phaseTopics, func(m *model) error { return m.resolveTopic(s) })
 	}
-	p.focus = p.focus[:1]
-	p.try(func() bool { return p.at("(", ":", "-") && p.fieldBlock(p.focus, styleLoose) })
+	p.Memory.focus = p.Memory.focus[:1]
+	p.Try(func() bool { return p.At("(", ":", "-") && p.fieldBlock(p.Memory.focus, styleLoose) })
 	return true
 }
 
-func (p *parser) keeperOrService() bool { return p.accept("record") && p.sees("keeper", "service") }
+func (p *parser) keeperOrService() bool { return p.Accept("record") && p.Sees("keeper", "service") }
 
 // topicNouns accepts "books" or, before a word for a service, "books and authors".
 func (p *parser) topicNouns(nouns *[]noun) {
 	one := func() bool {
 		var n noun
-		for len(n) <= maxNounWords && !p.ahead(func() bool { return p.projectWord(&projectName{}) }) && (len(n) == 0 || !p.atBoundary()) {
+		for len(n) <= maxNounWords && !p.Ahead(func() bool { return p.projectWord(&projectName{}) }) && (len(n) == 0 || !p.atBoundary()) {
 			parts, found := p.nameWord()
 			if !found {
 				break
@@ -177,8 +177,8 @@ func (p *parser) topicNouns(nouns *[]noun) {
 		return
 	}
 	first := (*nouns)[0]
-	if !p.try(func() bool {
-		return p.lead == leadNone && first.endsIn("thing") && p.word("and", "/") && one() && (p.sees("service", "app") || (*nouns)[1].endsIn("keeper"))
+	if !p.Try(func() bool {
+		return p.lead == leadNone && first.endsIn("thing") && p.Word("and", "/") && one() && (p.Sees("service", "app") || (*nouns)[1].endsIn("keeper"))
 	}) {
 		*nouns = (*nouns)[:1]
 	}
@@ -195,26 +195,26 @@ func stripKeepers(n noun) (noun, bool) {
 
 // setting accepts the business that the project serves: "for a vet clinic", "I run a small bakery".
 func (p *parser) setting() bool {
-	told := p.accept("setting")
+	told := p.Accept("setting")
 	if !told && p.lead != leadFor && p.lead != leadVia && p.lead != leadRecord && (p.lead != leadNone || len(p.clauses) > 0) {
 		return false
 	}
-	determined := p.accept("determiner")
-	p.skip("plain")
+	determined := p.Accept("determiner")
+	p.Skip("plain")
 	n, found := p.noun("service")
-	if !found || n.plural() && !is("domain", n...) || p.at("(") || n.behaviour() {
+	if !found || n.plural() && !is("domain", n...) || p.At("(") || n.behaviour() {
 		return false
 	}
 	if !n.endsIn("domain", "pastime") && (p.lead != leadFor && !told || !determined || n.endsIn("thing") && !told) {
 		return false
 	}
 	s := &subject{noun: n, topic: true}
-	if len(p.focus) > 0 || p.lead == leadVia {
+	if len(p.Memory.focus) > 0 || p.lead == leadVia {
 		return p.do(phaseMembers, func(m *model) error { return m.aside(s) })
 	}
-	p.focus = []*subject{s}
+	p.Memory.focus = []*subject{s}
 	p.do(phaseTopics, func(m *model) error { return m.resolveTopic(s) })
-	p.try(func() bool { return p.at("(", ":", "-") && p.fieldBlock(p.focus, styleLoose) })
+	p.Try(func() bool { return p.At("(", ":", "-") && p.fieldBlock(p.Memory.focus, styleLoose) })
 	return true
 }
 
@@ -228,23 +228,23 @@ func (m *model) aside(s *subject) error {
 
 // schema accepts "this schema" and its kin.
 func (p *parser) schema() bool {
-	p.accept("from")
-	p.accept("each table")
-	pointed := p.accept("pointer") || p.accept("determiner")
-	p.skip("pointer")
+	p.Accept("from")
+	p.Accept("each table")
+	pointed := p.Accept("pointer") || p.Accept("determiner")
+	p.Skip("pointer")
 	var name noun
-	if !p.sees("schema") && p.at("sqlite") {
-		p.pos++
+	if !p.Sees("schema") && p.At("sqlite") {
+		p.Pos++
 		p.prove("technology:sqlite", nil)
-	} else if !p.sees("schema") && pointed {
+	} else if !p.Sees("schema") && pointed {
 		name, _ = p.noun("schema")
 	}
-	sure, found := p.value("schema")
+	sure, found := p.Value("schema")
 	if !found || sure == "" && !pointed || len(name) > 0 && (sure == "" || name.behaviour()) {
 		return false
 	}
-	p.skip("schema", "pointer")
-	if p.at(":") {
+	p.Skip("schema", "pointer")
+	if p.At(":") {
 		return false
 	}
 	return p.do(phaseWishes, func(m *model) error {
@@ -261,25 +261,25 @@ func (p *parser) schema() bool {
 
 // called accepts the project's title.
 func (p *parser) called() bool {
-	if !p.accept("called") || p.at(stop) || len(p.focus) > 0 && !p.focus[0].topic {
+	if !p.Accept("called") || p.At(stop) || len(p.Memory.focus) > 0 && !p.Memory.focus[0].topic {
 		return false
 	}
-	start, quote := p.pos, p.token(0).quote
-	for p.pos++; p.pos-start < lookahead && !p.done() && p.token(0).quote == quote && (quote > 0 || p.atOpenWord() && !p.atBoundary()); {
-		p.pos++
+	start, quote := p.Pos, p.Token(0).Quote
+	for p.Pos++; p.Pos-start < lookahead && !p.Done() && p.Token(0).Quote == quote && (quote > 0 || p.atOpenWord() && !p.atBoundary()); {
+		p.Pos++
 	}
-	title := p.source(start, p.pos)
+	title := p.Source(start, p.Pos)
 	return p.do(phaseWishes, func(m *model) error { m.title = title; return nil })
 }
 
 // heading accepts a label that asks for nothing, such as "Requirements:".
 func (p *parser) heading() bool {
-	if p.pos > 0 && p.peek(-1) != stop && !p.ahead(func() bool { value, _ := p.value("heading"); return value != "" }) {
+	if p.Pos > 0 && p.Peek(-1) != stop && !p.Ahead(func() bool { value, _ := p.Value("heading"); return value != "" }) {
 		return false
 	}
-	thing := p.sees("thing")
-	if !p.accept("heading") || !p.at(":") && !p.token(0).endsLine {
+	thing := p.Sees("thing")
+	if !p.Accept("heading") || !p.At(":") && !p.Token(0).EndsLine {
 		return false
 	}
-	return !thing || !p.ahead(func() bool { p.word(":"); p.word(stop); return p.sees("field") && p.mostlyFields() })
+	return !thing || !p.Ahead(func() bool { p.Word(":"); p.Word(stop); return p.Sees("field") && p.mostlyFields() })
 }

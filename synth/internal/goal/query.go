@@ -12,24 +12,24 @@ import (
 func (p *parser) query() bool {
 	var kinds []blueprint.NeedKind
 	var nouns, fields []noun
-	if !p.try(func() bool { return !p.sees("query") && p.objects(&nouns) && p.accept("copula") && p.sees("query") }) {
+	if !p.Try(func() bool { return !p.Sees("query") && p.objects(&nouns) && p.Accept("copula") && p.Sees("query") }) {
 		nouns = nil
 	}
-	p.skip("article", "plain")
+	p.Skip("article", "plain")
 	listing := p.queryKinds(&kinds)
 	if len(kinds) == 0 {
 		return false
 	}
-	p.accept("query noun")
-	if !p.accept("everywhere", "the list") && !p.try(func() bool { return p.accept("one of them") && (p.atBoundary() || p.sees("query link")) }) {
-		p.try(func() bool { p.word("for", "of"); return p.objects(&nouns) })
+	p.Accept("query noun")
+	if !p.Accept("everywhere", "the list") && !p.Try(func() bool { return p.Accept("one of them") && (p.atBoundary() || p.Sees("query link")) }) {
+		p.Try(func() bool { p.Word("for", "of"); return p.objects(&nouns) })
 	}
-	p.accept("the list")
-	by := !p.sees("by id") && (!listing || p.at("by")) && p.after("query link", func() bool { return p.queryFields(&fields) })
+	p.Accept("the list")
+	by := !p.Sees("by id") && (!listing || p.At("by")) && p.After("query link", func() bool { return p.queryFields(&fields) })
 	if listing && !by {
 		return false
 	}
-	p.accept("query manner", "everywhere")
+	p.Accept("query manner", "everywhere")
 	for _, kind := range kinds {
 		p.do(phaseWishes, func(m *model) error { return m.query(kind, nouns, fields) })
 	}
@@ -38,17 +38,17 @@ func (p *parser) query() bool {
 
 // queryKinds accepts the verbs of a query. It reports whether the verb is "list", which filters only if "by" follows.
 func (p *parser) queryKinds(kinds *[]blueprint.NeedKind) bool {
-	if p.accept("listing") {
+	if p.Accept("listing") {
 		*kinds = append(*kinds, blueprint.NeedFilter)
 		return true
 	}
-	p.list(func() bool {
-		kind, found := p.value("query")
+	p.List(func() bool {
+		kind, found := p.Value("query")
 		if found = found && kind != "sorted"; found {
 			*kinds = append(*kinds, blueprint.NeedKind(kind))
 		}
-		if found && p.peek(-1) == "by" {
-			p.pos--
+		if found && p.Peek(-1) == "by" {
+			p.Pos--
 		}
 		return found
 	})
@@ -56,12 +56,12 @@ func (p *parser) queryKinds(kinds *[]blueprint.NeedKind) bool {
 }
 
 func (p *parser) queryFields(fields *[]noun) bool {
-	return p.list(func() bool {
-		if len(*fields) > 0 && (p.sees("query", "provable", "no", "with", "filler") || p.ahead(p.sentenceStart) || p.sees("operation") && !p.sees("field")) {
+	return p.List(func() bool {
+		if len(*fields) > 0 && (p.Sees("query", "provable", "no", "with", "filler") || p.Ahead(p.sentenceStart) || p.Sees("operation") && !p.Sees("field")) {
 			return false
 		}
-		p.word("by")
-		p.accept("determiner")
+		p.Word("by")
+		p.Accept("determiner")
 		n, found := p.fieldName()
 		if found = found && (!n.behaviour() || len(*fields) == 0); found {
 			*fields = append(*fields, n)

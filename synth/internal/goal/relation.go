@@ -148,16 +148,16 @@ func (p *parser) relationship() bool {
 	var ends []noun
 	var kind string
 	relation := func() (found bool) {
-		p.accept("article")
-		kind, found = p.value("relation")
-		p.accept("relationship")
+		p.Accept("article")
+		kind, found = p.Value("relation")
+		p.Accept("relationship")
 		return found
 	}
-	if p.try(relation) {
-		if p.word("between", ":", "from") && !p.objects(&ends) {
+	if p.Try(relation) {
+		if p.Word("between", ":", "from") && !p.objects(&ends) {
 			return false
 		}
-	} else if !p.objects(&ends) || !p.word("are", "have", "is", ":", "(") || !relation() {
+	} else if !p.objects(&ends) || !p.Word("are", "have", "is", ":", "(") || !relation() {
 		return false
 	}
 	if len(ends) != 2 {
@@ -175,15 +175,15 @@ func (p *parser) relationship() bool {
 func (p *parser) cascade() bool {
 	var parents, children []noun
 	active := func() bool {
-		return p.accept("deleting") && p.objects(&parents) && (p.word(",") || true) && p.accept("deletes") && p.objects(&children)
+		return p.Accept("deleting") && p.objects(&parents) && (p.Word(",") || true) && p.Accept("deletes") && p.objects(&children)
 	}
 	passive := func() bool {
 		parents, children = nil, nil
-		return p.word("when", "if") && p.objects(&parents) && p.accept("deleted") && (p.word(",") || true) &&
-			(p.after("deletes", func() bool { return p.objects(&children) }) || p.objects(&children) && p.accept("deleted"))
+		return p.Word("when", "if") && p.objects(&parents) && p.Accept("deleted") && (p.Word(",") || true) &&
+			(p.After("deletes", func() bool { return p.objects(&children) }) || p.objects(&children) && p.Accept("deleted"))
 	}
-	if !p.try(active) && !p.try(passive) {
-		if parents, children = nil, nil; !p.accept("cascade") {
+	if !p.Try(active) && !p.Try(passive) {
+		if parents, children = nil, nil; !p.Accept("cascade") {
 			return false
 		}
 	}

@@ -16,10 +16,10 @@ type fieldMention struct {
 
 // fieldMention accepts "the ISBN", "a book's ISBN" and "the ISBN of a book".
 func (p *parser) fieldMention() (fieldMention, bool) {
-	f := fieldMention{focus: p.focus}
-	p.accept("each", "determiner")
+	f := fieldMention{focus: p.Memory.focus}
+	p.Accept("each", "determiner")
 	name := func() (found bool) {
-		if p.sees("field name") {
+		if p.Sees("field name") {
 			f.name, found = p.fieldName()
 		} else {
 			f.name, found = p.noun("trait", "default", "copula", "comparison", "bound", "field noun", "together", "range")
@@ -29,14 +29,14 @@ func (p *parser) fieldMention() (fieldMention, bool) {
 	if !name() {
 		return f, false
 	}
-	if p.word("'s") {
+	if p.Word("'s") {
 		if f.of = f.name; !name() {
 			return f, false
 		}
 	}
-	p.accept("field noun")
-	p.try(func() bool {
-		if !p.word("of") || !p.accept("each", "determiner") {
+	p.Accept("field noun")
+	p.Try(func() bool {
+		if !p.Word("of") || !p.Accept("each", "determiner") {
 			return false
 		}
 		of, found := p.entityName()
@@ -48,11 +48,11 @@ func (p *parser) fieldMention() (fieldMention, bool) {
 
 func (p *parser) fieldMentions(fields *[]fieldMention) bool {
 	closed := false // a list ends with the item after its "and"
-	return p.list(func() bool {
-		if closed && p.peek(-1) != "and" {
+	return p.List(func() bool {
+		if closed && p.Peek(-1) != "and" {
 			return false
 		}
-		closed = len(*fields) > 0 && p.peek(-1) == "and"
+		closed = len(*fields) > 0 && p.Peek(-1) == "and"
 		f, found := p.fieldMention()
 		if found {
 			*fields = append(*fields, f)
@@ -113,11 +113,11 @@ func (p *parser) fieldRule() bool {
 	var fields []fieldMention
 	var traits []trait
 	if p.tryTraits(&traits, p.namedTrait) {
-		if p.lead == leadWith && !p.at(":") && len(p.focus) > 0 && len(p.clauses) > 0 {
+		if p.lead == leadWith && !p.At(":") && len(p.Memory.focus) > 0 && len(p.clauses) > 0 {
 			return false
 		}
-		p.word("fields", "field")
-		p.word(":")
+		p.Word("fields", "field")
+		p.Word(":")
 		return p.fieldMentions(&fields) && p.limit(fields, traits)
 	}
 	if !p.fieldMentions(&fields) {
@@ -126,23 +126,23 @@ func (p *parser) fieldRule() bool {
 	if len(fields) > 1 && p.lead == leadWith {
 		return false // a list of what an entity has, of which the rule concerns only the last
 	}
-	if len(fields) == 1 && p.try(func() bool { return p.comparison(fields[0]) }) {
+	if len(fields) == 1 && p.Try(func() bool { return p.comparison(fields[0]) }) {
 		return true
 	}
 	return p.ruleTraits(fields[len(fields)-1].name, &traits) && p.limit(fields, traits)
 }
 
 func (p *parser) ruleTraits(name noun, traits *[]trait) bool {
-	if p.at("(", ":") && (!knownField(name) || p.lead == leadWith || p.ahead(func() bool { p.pos++; return p.mostlyFields() }) || !choice(name) && name.endsIn("thing")) {
+	if p.At("(", ":") && (!knownField(name) || p.lead == leadWith || p.Ahead(func() bool { p.Pos++; return p.mostlyFields() }) || !choice(name) && name.endsIn("thing")) {
 		return false
 	}
-	if p.lead == leadWith && !p.sees("copula") {
+	if p.lead == leadWith && !p.Sees("copula") {
 		return false
 	}
 	found := p.tryTraits(traits, p.bracketTraits) || p.tryTraits(traits, func(t *[]trait) bool { return p.colonTraits(name, t) }) ||
-		p.tryTraits(traits, func(t *[]trait) bool { return !p.sees("type", "unit") && p.trailingTrait(t) && p.peek(-1) != "," }) ||
+		p.tryTraits(traits, func(t *[]trait) bool { return !p.Sees("type", "unit") && p.trailingTrait(t) && p.Peek(-1) != "," }) ||
 		p.tryTraits(traits, func(t *[]trait) bool {
-			return p.accept("copula") && (p.word(":") || true) && choice(name) && p.values(t, 2)
+			return p.Accept("copula") && (p.Word(":") || true) && choice(name) && p.values(t, 2)
 		})
 	for n := 0; found && n < lookahead && (p.tryTraits(traits, p.trailingTrait) || p.tryTraits(traits, p.bracketTraits)); {
 		n++
@@ -158,10 +158,10 @@ func (p *parser) limit(fields []fieldMention, traits []trait) bool {
 }
 
 func (p *parser) comparison(left fieldMention) bool {
-	if !p.sees("comparison") && !p.accept("copula") {
-		p.accept("modal")
+	if !p.Sees("comparison") && !p.Accept("copula") {
+		p.Accept("modal")
 	}
-	op, found := p.value("comparison")
+	op, found := p.Value("comparison")
 	if !found {
 		return false
 	}
@@ -205,15 +205,15 @@ func (m *model) holderOfAll(fields []fieldMention) *entity {
 // uniqueTogether accepts "name is unique per project" and "row and number are unique together".
 func (p *parser) uniqueTogether() bool {
 	var fields []fieldMention
-	combined := p.accept("combination")
+	combined := p.Accept("combination")
 	if !p.fieldMentions(&fields) {
 		return false
 	}
-	combined = p.accept("together") || combined
-	if p.accept("copula"); !p.word("unique") {
+	combined = p.Accept("together") || combined
+	if p.Accept("copula"); !p.Word("unique") {
 		return false
 	}
-	combined = p.accept("together") || p.after("per", func() bool { return p.fieldMentions(&fields) }) || combined
+	combined = p.Accept("together") || p.After("per", func() bool { return p.fieldMentions(&fields) }) || combined
 	return combined && len(fields) > 1 && p.do(phaseRules, func(m *model) error { return m.uniqueTogether(fields) })
 }
 
@@ -239,10 +239,10 @@ func (m *model) uniqueTogether(fields []fieldMention) error {
 // allFields accepts "all fields are required".
 func (p *parser) allFields() bool {
 	var traits []trait
-	if !p.accept("all fields") {
+	if !p.Accept("all fields") {
 		return false
 	}
-	p.accept("copula")
+	p.Accept("copula")
 	return p.namedTrait(&traits) && hasAspect(traits, aspectPresence) && p.do(phaseWishes, func(m *model) error {
 		return m.each(nil, func(e *entity) (err error) {
 			for _, f := range e.Fields {
@@ -257,9 +257,9 @@ func (p *parser) allFields() bool {
 
 // timestamps accepts a wish for created_at and updated_at on every entity.
 func (p *parser) timestamps() bool {
-	if !p.accept("timestamps") {
+	if !p.Accept("timestamps") {
 		return false
 	}
-	p.accept("everywhere")
+	p.Accept("everywhere")
 	return p.do(phaseRules, func(m *model) error { return m.each(nil, m.addTimestamps) })
 }

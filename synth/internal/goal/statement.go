@@ -8,47 +8,47 @@ func (p *parser) clauseAhead() bool {
 		return false
 	}
 	closed := slices.ContainsFunc([]func() bool{p.provable, p.query, p.readOnly, p.notNeeded, p.bareService}, func(rule func() bool) bool {
-		return p.ahead(func() bool { return !p.sees("thing", "field") && rule() && p.atBoundary() })
+		return p.Ahead(func() bool { return !p.Sees("thing", "field") && rule() && p.atBoundary() })
 	})
 	if !closed && p.compoundFieldAhead() {
 		return false
 	}
-	if p.sees("each") && !p.sees("article") || p.sees("belongs", "no", "with", "modal") || p.sees("filler") && !p.sees("field", "field name", "thing") {
+	if p.Sees("each") && !p.Sees("article") || p.Sees("belongs", "no", "with", "modal") || p.Sees("filler") && !p.Sees("field", "field name", "thing") {
 		return true
 	}
-	return closed || p.ahead(p.sentenceStart) || p.ahead(func() bool {
-		return !p.sees("field", "thing") && p.operationList(new([]string)) || p.sees("mark") && !p.sees("field")
+	return closed || p.Ahead(p.sentenceStart) || p.Ahead(func() bool {
+		return !p.Sees("field", "thing") && p.operationList(new([]string)) || p.Sees("mark") && !p.Sees("field")
 	})
 }
 
 // compoundFieldAhead reports whether a known field is ahead whose first word could begin a clause: "first name".
 func (p *parser) compoundFieldAhead() bool {
-	return p.ahead(func() bool {
+	return p.Ahead(func() bool {
 		n, found := p.fieldName()
-		return found && len(n) > 1 && !n.plural() && knownField(n) && !n.behaviour() && p.atPause()
+		return found && len(n) > 1 && !n.plural() && knownField(n) && !n.behaviour() && p.AtPause()
 	})
 }
 
 // sentenceStart accepts a subject and the start of what is said of it.
 func (p *parser) sentenceStart() bool {
-	p.accept("each", "determiner")
+	p.Accept("each", "determiner")
 	_, found := p.entityName()
-	p.word("that", "which")
-	return found && p.peek(-1) != "that" && p.peek(-1) != "which" &&
-		(p.sees("verb") && !p.sees("field") || p.at("belongs", "belong") || p.after("modal", func() bool { return p.sees("verb", "belongs", "joins") }))
+	p.Word("that", "which")
+	return found && p.Peek(-1) != "that" && p.Peek(-1) != "which" &&
+		(p.Sees("verb") && !p.Sees("field") || p.At("belongs", "belong") || p.After("modal", func() bool { return p.Sees("verb", "belongs", "joins") }))
 }
 
 // statement accepts a sentence about entities: "each book has a title and belongs to an author".
 func (p *parser) statement() bool {
 	var owners []*subject
-	if p.recordVerb() && !p.ahead(func() bool { p.pos++; return p.sees("verb", "belongs") }) {
+	if p.recordVerb() && !p.Ahead(func() bool { p.Pos++; return p.Sees("verb", "belongs") }) {
 		return false
 	}
-	if p.ahead(func() bool { return p.accept("pronoun") && p.sees("has", "modal", "belongs", "copula") }) {
+	if p.Ahead(func() bool { return p.Accept("pronoun") && p.Sees("has", "modal", "belongs", "copula") }) {
 		return false
 	}
-	found := p.list(func() bool {
-		p.accept("each", "determiner")
+	found := p.List(func() bool {
+		p.Accept("each", "determiner")
 		n, found := p.entityName()
 		if !found || is("app", n.head()) && !n.endsIn("thing") || is("service", n.head()) && !is("thing", n.singular()...) {
 			return false
@@ -60,28 +60,28 @@ func (p *parser) statement() bool {
 	if !found {
 		return false
 	}
-	p.word(",")
+	p.Word(",")
 	if p.lead != leadNone && p.lead != leadVerb && len(owners) > 1 {
 		return false // "for students and courses, students have..." is a list and then a sentence
 	}
-	if p.lead == leadFor && !p.at("i", "we", "store", "record", "keep", "track") && !p.sees("verb", "modal") {
+	if p.lead == leadFor && !p.At("i", "we", "store", "record", "keep", "track") && !p.Sees("verb", "modal") {
 		return false
 	}
 	if len(owners) == 1 && !owners[0].noun.plural() && (owners[0].noun.endsIn("domain", "app") && p.partsAhead() || p.namesProject(owners[0].noun)) {
 		return false
 	}
-	p.focus = owners
+	p.Memory.focus = owners
 	return p.predicate(owners) && (p.morePredicates(owners) || true)
 }
 
 // subjectFor returns the subject that a sentence's noun stands for. "Each entry" is whatever was last spoken of.
 func (p *parser) subjectFor(n noun) *subject {
 	s := &subject{noun: n}
-	if len(p.focus) != 1 || !is("generic", n.singular()...) {
+	if len(p.Memory.focus) != 1 || !is("generic", n.singular()...) {
 		p.do(phaseSubjects, func(m *model) error { return m.mention(s) })
 		return s
 	}
-	earlier := p.focus[0]
+	earlier := p.Memory.focus[0]
 	p.do(phaseSubjects, func(m *model) error {
 		if s.entity = m.named(n); s.entity == nil && earlier.topic {
 			earlier.described = earlier.described || !earlier.setting()
@@ -102,79 +102,79 @@ func (p *parser) subjectFor(n noun) *subject {
 
 // focusPredicates accepts what is said of the entities last spoken of: "each with a name", "belongs to an owner".
 func (p *parser) focusPredicates() bool {
-	if len(p.focus) == 0 {
+	if len(p.Memory.focus) == 0 {
 		return false
 	}
-	owners := p.focus
-	pronoun := p.accept("pronoun") || p.try(func() bool { return p.word("for") && p.accept("pronoun") })
-	if p.word(","); owners[0].topic && (!pronoun || p.peek(-1) == "it" || p.peek(-1) == "that" || p.peek(-1) == "which") {
+	owners := p.Memory.focus
+	pronoun := p.Accept("pronoun") || p.Try(func() bool { return p.Word("for") && p.Accept("pronoun") })
+	if p.Word(","); owners[0].topic && (!pronoun || p.Peek(-1) == "it" || p.Peek(-1) == "that" || p.Peek(-1) == "which") {
 		return false
 	}
-	if !pronoun && !p.sees("belongs", "modal") && !p.at("has", "have", "having") {
+	if !pronoun && !p.Sees("belongs", "modal") && !p.At("has", "have", "having") {
 		return false
 	}
 	return p.predicate(owners) && (p.morePredicates(owners) || true)
 }
 
 func (p *parser) morePredicates(owners []*subject) bool {
-	start := p.pos
-	for n := 0; n < lookahead && p.try(func() bool {
-		joined := p.separator()
-		p.word("each", "which", "that")
-		return (joined || p.sees("belongs")) && !p.at("with") && p.predicate(owners)
+	start := p.Pos
+	for n := 0; n < lookahead && p.Try(func() bool {
+		joined := p.Separator()
+		p.Word("each", "which", "that")
+		return (joined || p.Sees("belongs")) && !p.At("with") && p.predicate(owners)
 	}); {
 		n++
 	}
-	return p.pos > start
+	return p.Pos > start
 }
 
 func (p *parser) predicate(owners []*subject) bool {
 	optional := false
-	for n := 0; n < lookahead && p.span("modal") >= max(1, p.span("has")); n++ {
-		value, _ := p.value("modal")
+	for n := 0; n < lookahead && p.Span("modal") >= max(1, p.Span("has")); n++ {
+		value, _ := p.Value("modal")
 		optional = optional || value != ""
 	}
-	return p.try(func() bool { return p.belongs(owners, optional) }) ||
-		p.after("joins", func() bool { return p.related(owners, true) }) ||
-		p.after("has", func() bool {
+	return p.Try(func() bool { return p.belongs(owners, optional) }) ||
+		p.After("joins", func() bool { return p.related(owners, true) }) ||
+		p.After("has", func() bool {
 			style := styleList
-			if p.peek(-1) == "with" && p.peek(-2) != "each" {
+			if p.Peek(-1) == "with" && p.Peek(-2) != "each" {
 				style = styleLoose
 			} else if optional {
 				style = styleOptional
 			}
-			p.accept("fields")
-			return p.try(func() bool { return p.at(":", "(", stop) && p.fieldBlock(owners, style) }) || p.members(owners, style)
+			p.Accept("fields")
+			return p.Try(func() bool { return p.At(":", "(", stop) && p.fieldBlock(owners, style) }) || p.members(owners, style)
 		}) ||
-		p.after("owns", func() bool { return p.related(owners, false) })
+		p.After("owns", func() bool { return p.related(owners, false) })
 }
 
 // belongs accepts "belongs to an owner and a clinic", or "belongs to many groups".
 func (p *parser) belongs(owners []*subject, optional bool) bool {
-	if !p.accept("belongs") {
+	if !p.Accept("belongs") {
 		return false
 	}
 	first := true
-	described := !is("via", p.peek(-1)) || owners[0] != nil && p.peek(-2) != owners[0].noun.head() // in "trees in a park with a height", the trees have it
-	return p.list(func() bool {
-		if !first && (p.clauseAhead() || !p.sees("article") && !p.at("to")) {
+	described := !is("via", p.Peek(-1)) || owners[0] != nil && p.Peek(-2) != owners[0].noun.head() // in "trees in a park with a height", the trees have it
+	return p.List(func() bool {
+		if !first && (p.clauseAhead() || !p.Sees("article") && !p.At("to")) {
 			return false
 		}
 		first = false
-		p.word("to")
-		many := p.accept("many")
-		optional := p.accept("at most one") || optional
-		another := p.word("another")
-		determined := p.accept("article", "determiner")
-		optional = p.word("optional") || optional
+		p.Word("to")
+		many := p.Accept("many")
+		optional := p.Accept("at most one") || optional
+		another := p.Word("another")
+		determined := p.Accept("article", "determiner")
+		optional = p.Word("optional") || optional
 		n, found := p.entityName()
 		if !found || !p.atBoundary() || !determined && !many && !another && !n.endsIn("thing") && !n.plural() {
 			return false
 		}
-		optional = p.try(func() bool { return p.word("(") && p.word("optional") && p.word(")") }) || optional
+		optional = p.Try(func() bool { return p.Word("(") && p.Word("optional") && p.Word(")") }) || optional
 		target := p.relative(n)
-		p.try(func() bool { return p.at("(") && p.fieldBlock([]*subject{target}, styleList) })
-		p.try(func() bool { return described && p.word("with") && p.members([]*subject{target}, styleLoose) })
+		p.Try(func() bool { return p.At("(") && p.fieldBlock([]*subject{target}, styleList) })
+		p.Try(func() bool { return described && p.Word("with") && p.members([]*subject{target}, styleLoose) })
 		return p.relate(owners, target, func(m *model, owner, other *entity) error {
 			if many {
 				return m.join(owner, other)
@@ -186,16 +186,16 @@ func (p *parser) belongs(owners []*subject, optional bool) bool {
 
 // related accepts the object of "students enrol in courses" or of "customers place orders".
 func (p *parser) related(owners []*subject, shared bool) bool {
-	many := p.accept("many")
-	one := p.accept("article")
+	many := p.Accept("many")
+	one := p.Accept("article")
 	n, found := p.entityName()
-	if !found || !many && !one && !n.plural() || !p.atPause() && !p.at("with") {
+	if !found || !many && !one && !n.plural() || !p.AtPause() && !p.At("with") {
 		return false
 	}
 	target := p.relative(n)
-	p.try(func() bool { return p.at("(") && p.fieldBlock([]*subject{target}, styleList) })
-	p.try(func() bool { return p.word("with") && p.members([]*subject{target}, styleLoose) })
-	shared = p.accept("vice versa") || shared
+	p.Try(func() bool { return p.At("(") && p.fieldBlock([]*subject{target}, styleList) })
+	p.Try(func() bool { return p.Word("with") && p.members([]*subject{target}, styleLoose) })
+	shared = p.Accept("vice versa") || shared
 	return p.relate(owners, target, func(m *model, owner, other *entity) error {
 		switch {
 		case shared && one:

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"forge/synth/internal/blueprint"
+	"forge/synth/internal/prose"
 )
 
 // aspect is a side of a field that the caller can speak of.
@@ -65,20 +66,20 @@ func (p *parser) fieldTraits(mem *member) {
 		p.tryTraits(&mem.traits, p.trailingTrait) || p.otherUnit(mem) || p.tryTraits(&mem.traits, func(traits *[]trait) bool { return p.bareValues(mem.noun, traits) })); {
 		n++
 	}
-	if start := p.pos; !p.ahead(func() bool { return p.word("(") && p.clauseAhead() }) && p.skipBrackets() {
-		p.fail(fmt.Errorf("%q was not understood", p.source(start, p.pos)))
+	if start := p.Pos; !p.Ahead(func() bool { return p.Word("(") && p.clauseAhead() }) && p.skipBrackets() {
+		p.fail(fmt.Errorf("%q was not understood", p.Source(start, p.Pos)))
 	}
 }
 
 // otherUnit accepts "in furlongs" after the name of a number.
 func (p *parser) otherUnit(mem *member) bool {
 	kind, _ := fieldKind(mem.noun)
-	return blueprint.Type(kind).IsNumeric() && p.try(func() bool {
-		if !p.word("in") || p.sees("provable", "stack word", "thing") {
+	return blueprint.Type(kind).IsNumeric() && p.Try(func() bool {
+		if !p.Word("in") || p.Sees("provable", "stack word", "thing") {
 			return false
 		}
 		unit, found := p.nameWord()
-		if !found || noun(unit).behaviour() || !p.atPause() {
+		if !found || noun(unit).behaviour() || !p.AtPause() {
 			return false
 		}
 		mem.traits = append(mem.traits, trait{aspect: aspectUnit, text: "number"})
@@ -89,7 +90,7 @@ func (p *parser) otherUnit(mem *member) bool {
 // tryTraits keeps the traits that a parser finds only if it succeeds.
 func (p *parser) tryTraits(traits *[]trait, parse func(*[]trait) bool) bool {
 	var found []trait
-	if !p.try(func() bool { return parse(&found) }) {
+	if !p.Try(func() bool { return parse(&found) }) {
 		return false
 	}
 	*traits = append(*traits, found...)
@@ -97,11 +98,11 @@ func (p *parser) tryTraits(traits *[]trait, parse func(*[]trait) bool) bool {
 }
 
 func (p *parser) bracketTraits(traits *[]trait) bool {
-	if !p.word("(") {
+	if !p.Word("(") {
 		return false
 	}
 	closed := func(parse func(*[]trait) bool) bool {
-		return p.tryTraits(traits, func(found *[]trait) bool { return parse(found) && p.word(")") })
+		return p.tryTraits(traits, func(found *[]trait) bool { return parse(found) && p.Word(")") })
 	}
 	return closed(p.traitList) || closed(p.examples) || closed(p.valuesThenTraits)
 }
@@ -109,10 +110,10 @@ func (p *parser) bracketTraits(traits *[]trait) bool {
 // examples accepts "e.g. dog, cat", which limits nothing.
 func (p *parser) examples(*[]trait) bool {
 	var values []trait
-	if !p.accept("example") || !p.values(&values, 1) {
+	if !p.Accept("example") || !p.values(&values, 1) {
 		return false
 	}
-	p.try(func() bool { p.word(","); return p.accept("etc") })
+	p.Try(func() bool { p.Word(","); return p.Accept("etc") })
 	return true
 }
 
@@ -121,17 +122,17 @@ func (p *parser) valuesThenTraits(traits *[]trait) bool {
 		return false
 	}
 	p.tryTraits(traits, func(more *[]trait) bool {
-		return (p.word(",", "-") || p.at(stop) && !p.token(0).endsLine && p.word(stop)) && p.traitList(more)
+		return (p.Word(",", "-") || p.At(stop) && !p.Token(0).EndsLine && p.Word(stop)) && p.traitList(more)
 	})
 	return true
 }
 
 func (p *parser) colonTraits(name noun, traits *[]trait) bool {
-	if !p.word(":", "-", "=") {
+	if !p.Word(":", "-", "=") {
 		return false
 	}
 	if p.tryTraits(traits, func(found *[]trait) bool {
-		return p.trait(found) && (p.atBoundary() || p.ahead(func() bool { return p.trait(new([]trait)) }))
+		return p.trait(found) && (p.atBoundary() || p.Ahead(func() bool { return p.trait(new([]trait)) }))
 	}) {
 		return true
 	}
@@ -140,14 +141,14 @@ func (p *parser) colonTraits(name noun, traits *[]trait) bool {
 
 // trailingTrait accepts "that must be unique", "from 1 to 5", or ", required" where no name follows.
 func (p *parser) trailingTrait(traits *[]trait) bool {
-	if p.word(",", "and") {
-		linked := p.word("which") || p.peek(-1) == "and" && p.sees("copula")
-		p.accept("copula")
-		return (linked || !p.sees("type", "unit", "article", "belongs", "field name")) && p.trait(traits) && (p.atPause() || p.sees("trait", "default", "bound"))
+	if p.Word(",", "and") {
+		linked := p.Word("which") || p.Peek(-1) == "and" && p.Sees("copula")
+		p.Accept("copula")
+		return (linked || !p.Sees("type", "unit", "article", "belongs", "field name")) && p.trait(traits) && (p.AtPause() || p.Sees("trait", "default", "bound"))
 	}
-	relative := p.word("that", "which", "who")
-	if p.span("trait") <= p.span("copula") && p.accept("copula") && relative && p.tryTraits(traits, func(found *[]trait) bool {
-		return !p.ahead(func() bool { return p.trait(new([]trait)) }) && p.values(found, 2)
+	relative := p.Word("that", "which", "who")
+	if p.Span("trait") <= p.Span("copula") && p.Accept("copula") && relative && p.tryTraits(traits, func(found *[]trait) bool {
+		return !p.Ahead(func() bool { return p.trait(new([]trait)) }) && p.values(found, 2)
 	}) {
 		return true
 	}
@@ -156,29 +157,29 @@ func (p *parser) trailingTrait(traits *[]trait) bool {
 
 // bareValues accepts the values of a choice with no brackets: "priority low/medium/high", "a status of open or closed".
 func (p *parser) bareValues(name noun, traits *[]trait) bool {
-	return choice(name) && (p.word("of") || p.peek(1) == "/") && p.values(traits, 2)
+	return choice(name) && (p.Word("of") || p.Peek(1) == "/") && p.values(traits, 2)
 }
 
 func (p *parser) traitList(traits *[]trait) bool {
-	start := p.pos
+	start := p.Pos
 	for n := 0; n < lookahead && p.tryTraits(traits, func(found *[]trait) bool {
-		if p.pos > start && !p.word(",", "and") && p.at(stop) && !p.token(0).endsLine {
-			p.pos++
+		if p.Pos > start && !p.Word(",", "and") && p.At(stop) && !p.Token(0).EndsLine {
+			p.Pos++
 		}
-		p.word("and")
-		return p.tryTraits(found, p.trait) || p.accept("copula") && p.trait(found)
+		p.Word("and")
+		return p.tryTraits(found, p.trait) || p.Accept("copula") && p.trait(found)
 	}); {
 		n++
 	}
-	return p.pos > start
+	return p.Pos > start
 }
 
 // prefixTrait accepts a trait that can stand before a name: "unique", "integer", "1-5".
 func (p *parser) prefixTrait(traits *[]trait) bool {
-	if p.sees("type adjective") && !is("function", p.peek(1)) && len(p.token(1).parts) > 0 {
+	if p.Sees("type adjective") && !is("function", p.Peek(1)) && len(p.Token(1).Parts) > 0 {
 		return p.typeTrait(traits)
 	}
-	if p.sees("trait") && !p.ahead(func() bool { p.accept("trait"); return p.atPause() && !p.at(",") }) {
+	if p.Sees("trait") && !p.Ahead(func() bool { p.Accept("trait"); return p.AtPause() && !p.At(",") }) {
 		return p.namedTrait(traits)
 	}
 	return p.tryTraits(traits, p.rangeTrait)
@@ -191,81 +192,81 @@ func (p *parser) trait(traits *[]trait) bool {
 }
 
 func (p *parser) namedTrait(traits *[]trait) bool {
-	if p.sees("article") && is("trait", p.peek(1)) {
-		p.pos++
+	if p.Sees("article") && is("trait", p.Peek(1)) {
+		p.Pos++
 	}
-	name, found := p.value("trait")
+	name, found := p.Value("trait")
 	*traits = append(*traits, namedTraits[name]...)
-	return found && (name != "unique" || !p.sees("per", "together"))
+	return found && (name != "unique" || !p.Sees("per", "together"))
 }
 
 func (p *parser) typeTrait(traits *[]trait) bool {
-	p.accept("type link")
-	p.accept("article")
-	name, found := p.value("type")
+	p.Accept("type link")
+	p.Accept("article")
+	name, found := p.Value("type")
 	*traits = append(*traits, trait{aspect: aspectType, text: name})
-	p.try(func() bool {
-		if name != "string" || !p.word("(") {
+	p.Try(func() bool {
+		if name != "string" || !p.Word("(") {
 			return false
 		}
-		length, found := p.number()
-		if found = found && p.word(")"); found {
+		length, found := p.Number()
+		if found = found && p.Word(")"); found {
 			*traits = append(*traits, trait{aspect: aspectMaxLength, number: length})
 		}
 		return found
 	})
-	p.accept("type noun")
+	p.Accept("type noun")
 	return found
 }
 
 func (p *parser) unitTrait(traits *[]trait) bool {
-	p.word("in")
-	name, found := p.value("unit")
+	p.Word("in")
+	name, found := p.Value("unit")
 	*traits = append(*traits, trait{aspect: aspectUnit, text: name})
 	return found
 }
 
 func (p *parser) scaleTrait(traits *[]trait) bool {
-	p.word("with", "to")
-	places, found := p.number()
+	p.Word("with", "to")
+	places, found := p.Number()
 	*traits = append(*traits, trait{aspect: aspectScale, number: places})
-	return found && p.accept("decimal places")
+	return found && p.Accept("decimal places")
 }
 
 // rangeTrait accepts "1-5", "from 1 to 5", "between 3 and 30 characters" and "out of 10".
 func (p *parser) rangeTrait(traits *[]trait) bool {
 	var low float64
-	if !p.accept("out of") {
-		between := p.at("between")
-		p.accept("range")
+	if !p.Accept("out of") {
+		between := p.At("between")
+		p.Accept("range")
 		var found bool
-		if low, found = p.number(); !found || !p.word("-", "to", "..", "through") && (!between || !p.word("and")) {
+		if low, found = p.Number(); !found || !p.Word("-", "to", "..", "through") && (!between || !p.Word("and")) {
 			return false
 		}
 	}
-	high, found := p.number()
+	high, found := p.Number()
 	lower, upper := aspectMin, aspectMax
-	if p.accept("characters") {
+	if p.Accept("characters") {
 		lower, upper = aspectMinLength, aspectMaxLength
-	} else if !is("field", p.peek(0)) || p.at("stars") && p.ahead(func() bool { p.pos++; return p.atBoundary() }) {
-		p.accept("unit")
+	} else if !is("field", p.Peek(0)) || p.At("stars") && p.Ahead(func() bool { p.Pos++; return p.atBoundary() }) {
+		p.Accept("unit")
 	}
-	p.word("inclusive")
+	p.Word("inclusive")
 	*traits = append(*traits, trait{aspect: lower, number: low}, trait{aspect: upper, number: high})
 	return found
 }
 
 // boundTrait accepts "at most 200 characters", "> 0" and "18 or more".
 func (p *parser) boundTrait(traits *[]trait) bool {
-	p.word("of", "with")
-	p.accept("article")
-	kind, before := p.value("bound")
-	p.word(":", "=")
-	limit, found := p.number()
-	length := p.accept("characters") || strings.HasSuffix(kind, "length")
+	p.Word("of", "with")
+	p.Accept("article")
+	kind, before := p.Value("bound")
+	p.Word(":", "=")
+	limit, found := p.Number()
+	length := p.Accept("characters") || strings.HasSuffix(kind, "length")
 	if !before {
-		kind, before = p.value("bound suffix")
-		length = p.accept("characters") || length
+		kind, before = p.Value("bound suffix")
+		length = p.Accept("characters") || length
 	}
 	t := trait{aspect: aspectMax, number: limit, exclusive: kind == "above" || kind == "below"}
 	lower := kind == "above" || strings.HasPrefix(kind, "min")
@@ -284,35 +285,35 @@ func (p *parser) boundTrait(traits *[]trait) bool {
 }
 
 func (p *parser) defaultTrait(traits *[]trait) bool {
-	prefixed := p.accept("default")
+	prefixed := p.Accept("default")
 	t := trait{aspect: aspectDefault}
-	if p.accept("now") {
+	if p.Accept("now") {
 		t.text = defaultNow
-	} else if number, found := p.number(); found {
+	} else if number, found := p.Number(); found {
 		t.text = fmt.Sprint(number)
 	} else if t.text, found = p.valueText(); !found {
 		return false
 	}
 	*traits = append(*traits, t)
-	return prefixed || p.accept("by default")
+	return prefixed || p.Accept("by default")
 }
 
 func (p *parser) choiceTrait(traits *[]trait) bool {
-	if !p.accept("one of") {
+	if !p.Accept("one of") {
 		return false
 	}
-	p.word(":")
-	if p.word("(") {
-		return p.values(traits, 2) && p.word(")")
+	p.Word(":")
+	if p.Word("(") {
+		return p.values(traits, 2) && p.Word(")")
 	}
 	return p.values(traits, 2)
 }
 
 func (p *parser) referenceTrait(traits *[]trait) bool {
-	if !p.accept("foreign key") {
+	if !p.Accept("foreign key") {
 		return false
 	}
-	p.accept("determiner")
+	p.Accept("determiner")
 	n, _ := p.noun("trait")
 	*traits = append(*traits, trait{aspect: aspectReference, text: n.name()})
 	return true
@@ -322,21 +323,21 @@ func (p *parser) referenceTrait(traits *[]trait) bool {
 func (p *parser) values(traits *[]trait, least int) bool {
 	var values []string
 	separator := ""
-	for len(values) < lookahead && p.try(func() bool {
+	for len(values) < lookahead && p.Try(func() bool {
 		if len(values) > 0 {
-			if separator == "or" || separator == "/" && !p.at("/") || !p.separator() {
+			if separator == "or" || separator == "/" && !p.At("/") || !p.Separator() {
 				return false
 			}
-			separator = strings.Replace(p.peek(-1), "and", "or", 1)
+			separator = strings.Replace(p.Peek(-1), "and", "or", 1)
 		}
-		if len(values) >= least && (p.sees("trait", "default", "etc") || p.peek(1) == ":") {
+		if len(values) >= least && (p.Sees("trait", "default", "etc") || p.Peek(1) == ":") {
 			return false
 		}
 		value, found := p.valueText()
-		if found && p.try(func() bool { return p.word("(") && p.word("default") && p.word(")") }) {
+		if found && p.Try(func() bool { return p.Word("(") && p.Word("default") && p.Word(")") }) {
 			*traits = append(*traits, trait{aspect: aspectDefault, text: value})
 		}
-		if found = found && (p.atBoundary() || p.at("or") || p.sees("default")); found && !slices.Contains(values, value) {
+		if found = found && (p.atBoundary() || p.At("or") || p.Sees("default")); found && !slices.Contains(values, value) {
 			values = append(values, value)
 		}
 		return found
@@ -349,23 +350,23 @@ func (p *parser) values(traits *[]trait, least int) bool {
 
 // valueText accepts one value. Words are joined as in a name; what is quoted or hyphenated stays as it was written.
 func (p *parser) valueText() (string, bool) {
-	start, quote := p.pos, p.token(0).quote
+	start, quote := p.Pos, p.Token(0).Quote
 	switch {
-	case p.at(stop):
+	case p.At(stop):
 		return "", false
 	case quote > 0:
-		for p.pos-start < lookahead && !p.done() && p.token(0).quote == quote {
-			p.pos++
+		for p.Pos-start < lookahead && !p.Done() && p.Token(0).Quote == quote {
+			p.Pos++
 		}
-		return p.source(start, p.pos), true
-	case p.span("value") > 1 || p.sees("value") && p.ahead(func() bool { p.pos++; return p.atPause() || p.at("or") }):
-		p.accept("value")
-	case digitAt(p.peek(0), 0):
-		p.pos++
+		return p.Source(start, p.Pos), true
+	case p.Span("value") > 1 || p.Sees("value") && p.Ahead(func() bool { p.Pos++; return p.AtPause() || p.At("or") }):
+		p.Accept("value")
+	case prose.DigitAt(p.Peek(0), 0):
+		p.Pos++
 	default:
 		if n, found := p.noun("default", "by default"); !found || len(n) > 3 || n.verbal() {
 			return "", false
 		}
 	}
-	return strings.ReplaceAll(p.source(start, p.pos), " ", "_"), true
+	return strings.ReplaceAll(p.Source(start, p.Pos), " ", "_"), true
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"forge/synth/internal/blueprint"
+	"forge/synth/internal/render"
 	"forge/synth/internal/sample"
 )
 
@@ -38,7 +39,7 @@ func newEntity(s *service, table *sample.Table) *entity {
 
 // connect does the work that needs every entity's names.
 func (e *entity) connect() {
-	aliases := scope{}
+	aliases := render.Scope{}
 	for _, suffix := range []string{"Create", "Query", "Read", "Replace", "Update"} {
 		aliases[e.Class+suffix] = true
 	}
@@ -49,7 +50,7 @@ func (e *entity) connect() {
 	}
 	for _, f := range e.Fields {
 		if f.Auto == "" && (f.Type == blueprint.Enum || len(f.limits()) > 0) {
-			f.Alias = aliases.take(e.Class+pascal(f.Name), reservedClasses, "Value")
+			f.Alias = aliases.Take(e.Class+render.Pascal(f.Name), reservedClasses, "Value")
 		}
 	}
 	e.TableArgs = e.tableArgs()
@@ -139,7 +140,7 @@ func (e *entity) FilterAliases() string {
 			aliases[f.Name] = f.Filter
 		}
 	}
-	return when(len(aliases) > 0, e.Dict(aliases))
+	return render.When(len(aliases) > 0, e.Dict(aliases))
 }
 
 func (e *entity) joinKeys(separator string, write func(*field) string) string {

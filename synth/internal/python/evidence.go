@@ -7,6 +7,7 @@ import (
 
 	"forge/internal/task"
 	"forge/synth/internal/blueprint"
+	"forge/synth/internal/render"
 	"forge/synth/internal/sample"
 )
 
@@ -51,8 +52,8 @@ var technologyEvidence = map[string][]task.Evidence{
 	"openapi":      {serviceTest("openapi_document_lists_the_routes")},
 }
 
-// Evidence names what the battery must observe for the need to hold, or says why the project cannot show it.
-func (p *Project) Evidence(need blueprint.Need) ([]task.Evidence, error) {
+// evidence names what the battery must observe for the need to hold, or says why the project cannot show it.
+func (p project) evidence(need blueprint.Need) ([]task.Evidence, error) {
 	switch need.Kind {
 	case blueprint.NeedTechnology:
 		if evidence := technologyEvidence[need.Name]; evidence != nil {
@@ -90,10 +91,10 @@ func (p *Project) Evidence(need blueprint.Need) ([]task.Evidence, error) {
 }
 
 // tests returns those of the named tests that the entity has.
-func (p *Project) tests(e *entity, names ...string) []task.Evidence {
+func (p project) tests(e *entity, names ...string) []task.Evidence {
 	var found []task.Evidence
 	for _, name := range names {
-		if bytes.Contains(p.Files[e.testFile()], []byte("def test_"+name+"(")) {
+		if bytes.Contains(p.files[e.testFile()], []byte("def test_"+name+"(")) {
 			found = append(found, task.TestPassed(e.testFile()+"::test_"+name))
 		}
 	}
@@ -115,17 +116,17 @@ func (e *entity) testsOf(need blueprint.Need) []string {
 	case blueprint.NeedOperation:
 		return []string{need.Name} // each operation's test has its name
 	case blueprint.NeedNoOperation:
-		return []string{when(!e.Serves(blueprint.Operation(need.Name)), "operation_is_not_served")}
+		return []string{render.When(!e.Serves(blueprint.Operation(need.Name)), "operation_is_not_served")}
 	case blueprint.NeedValidation:
 		return []string{"refuses_bad_values", "requires_fields", "missing_row", "list_refuses_bad_parameters"}
 	case blueprint.NeedPagination:
 		return []string{"list_pages"}
 	case blueprint.NeedFilter:
-		return []string{when(covers(e.Cases.Filtered), "list_filters")}
+		return []string{render.When(covers(e.Cases.Filtered), "list_filters")}
 	case blueprint.NeedSort:
-		return []string{when(covers(e.Cases.Sorted), "list_sorts")}
+		return []string{render.When(covers(e.Cases.Sorted), "list_sorts")}
 	case blueprint.NeedSearch:
-		return []string{when(covers(e.Searchable()), "list_searches")}
+		return []string{render.When(covers(e.Searchable()), "list_searches")}
 	}
 	return nil
 }
@@ -141,20 +142,20 @@ func (f *field) tests() []string {
 	}
 	tests := []string{
 		"table_has_its_columns", "create", "read",
-		when(sets(c.Refused), "refuses_bad_values"),
-		when(sets(c.Accepted), "accepts_values_at_the_limits"),
-		when(slices.Contains(c.Required, f.Name), "requires_fields"),
-		when(has(c.Defaults), "default"),
-		when(has(c.DefaultsNow), "default_is_now"),
-		when(has(c.Declared), "declared_default"),
-		when((f.Unique || f.IsKey) && sets(c.Duplicates), "refuses_a_duplicate"),
-		when(slices.Contains(c.Constraints, uniqueName([]string{f.Name})), "table_declares"),
-		when(slices.Contains(c.Dangling, f.Name), "refuses_references_to_missing_rows"),
-		when(f.Auto == blueprint.AutoUpdated, "update"),
-		when(f.Auto == blueprint.AutoComputed, "computed_column_follows_its_expression"),
+		render.When(sets(c.Refused), "refuses_bad_values"),
+		render.When(sets(c.Accepted), "accepts_values_at_the_limits"),
+		render.When(slices.Contains(c.Required, f.Name), "requires_fields"),
+		render.When(has(c.Defaults), "default"),
+		render.When(has(c.DefaultsNow), "default_is_now"),
+		render.When(has(c.Declared), "declared_default"),
+		render.When((f.Unique || f.IsKey) && sets(c.Duplicates), "refuses_a_duplicate"),
+		render.When(slices.Contains(c.Constraints, uniqueName([]string{f.Name})), "table_declares"),
+		render.When(slices.Contains(c.Dangling, f.Name), "refuses_references_to_missing_rows"),
+		render.When(f.Auto == blueprint.AutoUpdated, "update"),
+		render.When(f.Auto == blueprint.AutoComputed, "computed_column_follows_its_expression"),
 	}
 	for _, d := range c.Deletions {
-		tests = append(tests, when(d.Field == f, d.Test))
+		tests = append(tests, render.When(d.Field == f, d.Test))
 	}
 	return tests
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"forge/synth/internal/blueprint"
+	"forge/synth/internal/render"
 	"forge/synth/internal/sample"
 )
 
@@ -45,7 +46,7 @@ var pythonTypes = map[blueprint.Type]struct{ input, output, stored string }{
 func (f *field) isFreeKey() bool { return f.IsKey && (f.IsText() || f.Type == blueprint.Binary) }
 
 func (f *field) orNone(annotation string) string {
-	return annotation + when(f.Optional && annotation != "Any", " | None")
+	return annotation + render.When(f.Optional && annotation != "Any", " | None")
 }
 
 // bound is one end of a range: its Pydantic keyword, its operator and its words.
@@ -73,16 +74,16 @@ func (f *field) limits() []string {
 	var limits []string
 	for _, b := range f.bounds() {
 		if f.Type == blueprint.Decimal && strings.ContainsAny(b.value, ".e") {
-			b.value = call("Decimal", literal(b.value))
+			b.value = render.Call("Decimal", literal(b.value))
 		}
 		limits = append(limits, b.keyword+"="+b.value)
 	}
 	isLimitedText := f.IsText() && f.Type != blueprint.Enum
-	return present(append(limits,
-		when(isLimitedText && f.MinLength > 0, fmt.Sprint("min_length=", f.MinLength)),
-		when(isLimitedText && f.MaxLength > 0, fmt.Sprint("max_length=", f.MaxLength)),
-		when(f.Type == blueprint.Decimal, fmt.Sprintf("max_digits=%d, decimal_places=%d", f.Digits(), f.Scale)),
-	))
+	return render.Present(append(limits,
+		render.When(isLimitedText && f.MinLength > 0, fmt.Sprint("min_length=", f.MinLength)),
+		render.When(isLimitedText && f.MaxLength > 0, fmt.Sprint("max_length=", f.MaxLength)),
+		render.When(f.Type == blueprint.Decimal, fmt.Sprintf("max_digits=%d, decimal_places=%d", f.Digits(), f.Scale)),
+	)...)
 }
 
 // AliasValue is the type that Alias names.
@@ -94,7 +95,7 @@ func (f *field) AliasValue() string {
 		}
 		return "Literal[" + strings.Join(quoted, ", ") + "]"
 	}
-	return "Annotated[" + pythonTypes[f.Type].input + ", " + call("Field", f.limits()...) + "]"
+	return "Annotated[" + pythonTypes[f.Type].input + ", " + render.Call("Field", f.limits()...) + "]"
 }
 
 // InputType is the field's annotation in a request body.
@@ -105,7 +106,7 @@ func (f *field) InputType() string { return f.orNone(cmp.Or(f.Alias, pythonTypes
 func (f *field) DocumentedType() string {
 	switch {
 	case f.Target != nil:
-		return "Annotated[" + f.InputType() + ", " + call("refers_to", literal(f.Target.Owner.Path()), literal(f.Target.Name)) + "]"
+		return "Annotated[" + f.InputType() + ", " + render.Call("refers_to", literal(f.Target.Owner.Path()), literal(f.Target.Name)) + "]"
 	case f.Owner.Compares(f.Name) && len(f.Owner.Samples) > 0:
 		return "Annotated[" + f.InputType() + ", Field(examples=[" + literal(f.Owner.Samples[0][f.Name]) + "])]"
 	}
@@ -140,19 +141,19 @@ func (f *field) DefaultValue() string {
 	switch {
 	case f.DefaultNow:
 		clock := map[blueprint.Type]string{blueprint.Date: "utc_today", blueprint.DateTime: "utc_now", blueprint.Time: "utc_time"}
-		return call("Field", "default_factory="+clock[f.Type])
+		return render.Call("Field", "default_factory="+clock[f.Type])
 	case value == nil:
-		return when(f.Optional, "None")
+		return render.When(f.Optional, "None")
 	case f.Type == blueprint.Enum:
 		return strconv.Quote(fmt.Sprint(value))
 	case f.Type == blueprint.Decimal:
-		return call("Decimal", literal(literal(value)))
+		return render.Call("Decimal", literal(literal(value)))
 	case f.Type == blueprint.UUID:
-		return call("UUID", literal(value))
+		return render.Call("UUID", literal(value))
 	case f.Type == blueprint.Binary:
-		return call("bytes.fromhex", literal(f.defaultHex()))
+		return render.Call("bytes.fromhex", literal(f.defaultHex()))
 	case f.Is(blueprint.Date, blueprint.DateTime, blueprint.Time):
-		return call(pythonTypes[f.Type].stored+".fromisoformat", literal(value))
+		return render.Call(pythonTypes[f.Type].stored+".fromisoformat", literal(value))
 	}
 	return literal(value)
 }

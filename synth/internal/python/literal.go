@@ -11,24 +11,19 @@ import (
 	"strings"
 	"text/template"
 
+	"forge/synth/internal/render"
 	"forge/synth/internal/sample"
 )
 
 var templateFuncs = template.FuncMap{
-	"py":       literal,
-	"quoted":   literals[string],
-	"names":    func(fields []*field) string { return literals(namesOf(fields)) },
-	"lines":    lines,
-	"join":     strings.Join,
-	"words":    words,
-	"label":    func(name string) string { return capitalized(words(name)) },
-	"markdown": markdown,
-	"toml":     jsonText, // a JSON string without control characters is a TOML string
+	"py":     literal,
+	"quoted": literals[string],
+	"names":  func(fields []*field) string { return literals(namesOf(fields)) },
+	"lines":  lines,
 }
 
 var (
-	padding      = regexp.MustCompile(`x{24,}`)
-	markdownMark = regexp.MustCompile("[\\\\`*_\\[\\]<>|#&~!]")
+	padding = regexp.MustCompile(`x{24,}`)
 )
 
 // literal writes a sample value, or decoded JSON, as a Python expression.
@@ -37,12 +32,12 @@ func literal(value any) string {
 	case nil:
 		return "None"
 	case bool:
-		return capitalized(strconv.FormatBool(v))
+		return render.Capitalized(strconv.FormatBool(v))
 	case float64:
 		if math.IsNaN(v) {
 			return `float("nan")`
 		}
-		return jsonText(v)
+		return render.JSON(v)
 	case string:
 		return text(v)
 	case sample.Huge:
@@ -99,31 +94,4 @@ func lines(s string) string {
 		out.WriteString("\n" + strconv.Quote(line))
 	}
 	return "(" + out.String() + "\n)"
-}
-
-func jsonText(value any) string {
-	data, _ := json.Marshal(value) // strings and finite numbers only
-	return string(data)
-}
-
-// markdown keeps a caller's text from being read as markup, or from leaving its line.
-func markdown(s string) string {
-	return markdownMark.ReplaceAllString(strings.Join(strings.Fields(s), " "), `\$0`)
-}
-
-// call writes a call with those of the arguments that are not empty.
-func call(function string, arguments ...string) string {
-	return function + "(" + strings.Join(present(arguments), ", ") + ")"
-}
-
-func present(parts []string) []string {
-	return slices.DeleteFunc(parts, func(part string) bool { return part == "" })
-}
-
-// when returns the text if the condition holds, and else nothing.
-func when(condition bool, text string) string {
-	if condition {
-		return text
-	}
-	return ""
 }

@@ -3,8 +3,6 @@ package python
 import (
 	"slices"
 	"strings"
-
-	"forge/synth/internal/blueprint"
 )
 
 // The names that a blueprint's own must not take. Each list holds what the templates use in the same scope.
@@ -38,28 +36,3 @@ func escaped(name, reserved string) string {
 	}
 	return name
 }
-
-// scope hands out names that differ from each other.
-type scope map[string]bool
-
-// take returns the name, or one like it, that is not reserved and was not handed out before.
-func (s scope) take(name, reserved, suffix string) string {
-	if isAmong(reserved, name) {
-		name += suffix
-	}
-	name = blueprint.Distinct(name, func(candidate string) bool { return s[candidate] })
-	s[name] = true
-	return name
-}
-
-func pascal(name string) string {
-	var out strings.Builder
-	for word := range strings.SplitSeq(name, "_") {
-		out.WriteString(capitalized(word))
-	}
-	return out.String()
-}
-
-func capitalized(ascii string) string { return strings.ToUpper(ascii[:1]) + ascii[1:] }
-
-func words(name string) string { return strings.ReplaceAll(name, "_", " ") }

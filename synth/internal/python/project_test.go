@@ -14,20 +14,24 @@ import (
 	"forge/synth/internal/blueprint/blueprinttest"
 	"forge/synth/internal/goal"
 	"forge/synth/internal/python"
+	"forge/synth/internal/render"
+	"forge/synth/internal/stacktest"
 )
 
-func render(t *testing.T, bp *blueprint.Blueprint) *python.Project {
+func rendered(t *testing.T, bp *blueprint.Blueprint) *render.Project {
 	project, err := python.Render(bp)
 	require.NoError(t, err)
 	return project
 }
 
-func fromGoal(text string) *blueprint.Blueprint { return goal.Read(goal.Input{Goal: text}).Blueprint }
+func fromGoal(text string) *blueprint.Blueprint {
+	return goal.Read(blueprint.Request{Goal: text}).Blueprint
+}
 
 func TestRenderingRepeatsAndLeavesTheBlueprintAlone(t *testing.T) {
 	for seed := range uint64(20) {
 		bp := blueprinttest.Random(seed, 3)
-		assert.Equal(t, render(t, bp).Files, render(t, bp).Files)
+		assert.Equal(t, rendered(t, bp).Files, rendered(t, bp).Files)
 		assert.Equal(t, blueprinttest.Random(seed, 3), bp)
 	}
 }
@@ -37,15 +41,15 @@ func TestAProjectHoldsOnlyWhatItUses(t *testing.T) {
 		".gitignore", "README.md", "app/__init__.py", "app/__main__.py", "app/config.py", "app/db.py", "app/main.py",
 		"app/routes/__init__.py", "app/routes/health.py", "forge.toml", "pyproject.toml", "requirements-dev.txt",
 		"requirements.txt", "tests/__init__.py", "tests/conftest.py", "tests/support.py", "tests/test_service.py",
-	}, slices.Sorted(maps.Keys(render(t, &blueprint.Blueprint{}).Files)))
+	}, slices.Sorted(maps.Keys(rendered(t, &blueprint.Blueprint{}).Files)))
 
-	fields := string(render(t, fromGoal("API for members with an email")).Files["app/schemas/fields.py"])
+	fields := string(rendered(t, fromGoal("API for members with an email")).Files["app/schemas/fields.py"])
 	assert.Contains(t, fields, "EmailText")
 	assert.NotContains(t, fields, "UrlText")
 }
 
 func TestWhatAProjectLacksHasNoEvidence(t *testing.T) {
-	project := render(t, fromGoal("API for scores (points), no delete"))
+	project := rendered(t, fromGoal("API for scores (points), no delete"))
 	for _, need := range []blueprint.Need{
 		{Kind: blueprint.NeedTechnology, Name: "django"},
 		{Kind: blueprint.NeedEntity, Entity: "player"},
@@ -63,7 +67,7 @@ func TestWhatAProjectLacksHasNoEvidence(t *testing.T) {
 // Each fault is planted in another place, and one run must show them all.
 func TestGeneratedTestsFailOnABrokenService(t *testing.T) {
 	t.Parallel()
-	project := render(t, fromGoal("API for shelves (label) and books (unique title, stars from 1 to 5). A book belongs to a shelf."))
+	project := rendered(t, fromGoal("API for shelves (label) and books (unique title, stars from 1 to 5). A book belongs to a shelf."))
 	var ledger []task.Entry
 	for _, fault := range []struct{ file, sound, broken, test string }{
 		{"app/schemas/books.py", "le=5", "le=6", "refuses_bad_values"},
@@ -81,7 +85,7 @@ func TestGeneratedTestsFailOnABrokenService(t *testing.T) {
 		require.Contains(t, string(project.Files["tests/test_books.py"]), "def test_"+fault.test+"(")
 	}
 	ledger = append(ledger, task.Entry{Text: "sound", Awaited: []task.Evidence{task.TestPassed("tests/test_books.py::test_create")}})
-	for _, entry := range runBattery(t, project, ledger).Ledger() {
+	for _, entry := range stacktest.Verify(t, project.Files, ledger).Ledger() {
 		assert.Equal(t, entry.Text == "sound", entry.Status == task.EntryProven, entry.Text)
 	}
 }

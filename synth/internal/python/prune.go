@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"forge/internal/syntax"
+	"forge/synth/internal/render"
 )
 
 // prune removes the modules, top-level definitions and imports that neither the service's start nor a test reaches.
@@ -71,7 +72,7 @@ func (m *module) defines(statement *syntax.Node) string {
 		name = statement.Children[0].Child("left").Text
 	}
 	isFound := strings.HasPrefix(name, "test_") || strings.HasPrefix(name, "__") || strings.HasPrefix(statement.Text, "@router.")
-	return when(!isFound && path.Base(m.file) != "conftest.py", name)
+	return render.When(!isFound && path.Base(m.file) != "conftest.py", name)
 }
 
 func isImport(statement *syntax.Node) bool {
@@ -114,7 +115,7 @@ func (p pruner) follow(m *module, code *syntax.Node) {
 	for name := range code.Find("identifier") {
 		isLabel := name.Role == "attribute" || name.Role == "name" && name.Parent.Is("keyword_argument")
 		if !isLabel {
-			p.use(m, name.Text, when(name.Role == "object", name.Parent.Child("attribute").Source()))
+			p.use(m, name.Text, render.When(name.Role == "object", name.Parent.Child("attribute").Source()))
 		}
 	}
 }
@@ -166,5 +167,5 @@ func (m *module) usedImports(statement *syntax.Node) string {
 	names := imported(statement)
 	maps.DeleteFunc(names, func(bound, _ string) bool { return !m.used[bound] })
 	from := statement.Child("module_name").Source()
-	return when(len(names) > 0, when(from != "", "from "+from+" ")+"import "+strings.Join(slices.Sorted(maps.Values(names)), ", ")+"\n")
+	return render.When(len(names) > 0, render.When(from != "", "from "+from+" ")+"import "+strings.Join(slices.Sorted(maps.Values(names)), ", ")+"\n")
 }

@@ -7,6 +7,7 @@ import (
 	"al.essio.dev/pkg/shellescape"
 
 	"forge/synth/internal/blueprint"
+	"forge/synth/internal/render"
 	"forge/synth/internal/sample"
 )
 
@@ -27,9 +28,9 @@ func (e *entity) CurlBody() string {
 	for _, f := range filter(e.Writable(), func(f *field) bool { return f.Reference == nil }) {
 		value := e.Samples[0][f.Name]
 		if raw, isJSON := value.(sample.JSON); isJSON {
-			members = append(members, jsonText(f.Name)+": "+string(raw))
+			members = append(members, render.JSON(f.Name)+": "+string(raw))
 		} else {
-			members = append(members, jsonText(f.Name)+": "+jsonText(value))
+			members = append(members, render.JSON(f.Name)+": "+render.JSON(value))
 		}
 	}
 	return shellescape.Quote("{" + strings.Join(members, ", ") + "}")
@@ -39,24 +40,24 @@ func (e *entity) CurlBody() string {
 func (f *field) Describe() string {
 	automatic := map[blueprint.Auto]string{
 		blueprint.AutoID: "automatic", blueprint.AutoCreated: "set when the row is made",
-		blueprint.AutoUpdated: "set on every write", blueprint.AutoComputed: "computed: " + markdown(f.Expression),
+		blueprint.AutoUpdated: "set on every write", blueprint.AutoComputed: "computed: " + render.Markdown(f.Expression),
 	}
 	rules := []string{
-		when(f.IsKey, "key"), automatic[f.Auto], when(f.Required(), "required"), when(f.Optional, "optional"),
-		when(f.Unique, "unique"), when(f.IgnoreCase, "letter case is ignored"),
-		when(len(f.Values) > 0, "one of "+markdown(strings.Join(f.Values, ", "))),
+		render.When(f.IsKey, "key"), automatic[f.Auto], render.When(f.Required(), "required"), render.When(f.Optional, "optional"),
+		render.When(f.Unique, "unique"), render.When(f.IgnoreCase, "letter case is ignored"),
+		render.When(len(f.Values) > 0, "one of "+render.Markdown(strings.Join(f.Values, ", "))),
 	}
 	for _, b := range f.bounds() {
 		rules = append(rules, b.words+" "+b.value)
 	}
 	rules = append(rules,
-		when(f.MinLength == 1, "not empty"),
-		when(f.MinLength > 1, fmt.Sprintf("at least %d characters", f.MinLength)),
-		when(f.MaxLength > 0, fmt.Sprintf("at most %d characters", f.MaxLength)),
-		when(f.Type == blueprint.Decimal, fmt.Sprintf("at most %d digits before the point and %d after", f.Digits()-f.Scale, f.Scale)),
-		when(f.DefaultNow, "default: now"),
-		when(f.Default != nil, "default: "+markdown(jsonText(f.Default))),
-		when(f.Filter != f.Name, "filter with `"+f.Filter+"`"),
+		render.When(f.MinLength == 1, "not empty"),
+		render.When(f.MinLength > 1, fmt.Sprintf("at least %d characters", f.MinLength)),
+		render.When(f.MaxLength > 0, fmt.Sprintf("at most %d characters", f.MaxLength)),
+		render.When(f.Type == blueprint.Decimal, fmt.Sprintf("at most %d digits before the point and %d after", f.Digits()-f.Scale, f.Scale)),
+		render.When(f.DefaultNow, "default: now"),
+		render.When(f.Default != nil, "default: "+render.Markdown(render.JSON(f.Default))),
+		render.When(f.Filter != f.Name, "filter with `"+f.Filter+"`"),
 	)
 	if f.Target != nil {
 		outcome := map[blueprint.OnDelete]string{
@@ -65,7 +66,7 @@ func (f *field) Describe() string {
 		}
 		rules = append(rules, fmt.Sprintf("the `%s` of a row in `%s`, which %s", f.Target.Name, f.Target.Owner.Path(), outcome[f.Reference.OnDelete]))
 	}
-	return strings.Join(present(rules), "; ")
+	return strings.Join(render.Present(rules...), "; ")
 }
 
 // Rules lists what holds across the entity's fields.
@@ -75,7 +76,7 @@ func (e *entity) Rules() []string {
 		rules = append(rules, "No two rows have the same `"+strings.Join(set, "` and `")+"`.")
 	}
 	for _, c := range e.Comparisons {
-		rules = append(rules, markdown(e.comparisonName(c))+".")
+		rules = append(rules, render.Markdown(e.comparisonName(c))+".")
 	}
 	return rules
 }

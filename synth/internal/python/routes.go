@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"forge/synth/internal/blueprint"
+	"forge/synth/internal/render"
 )
 
 // route is a method on a path, and the operation that it belongs to.
@@ -30,7 +31,7 @@ func (e *entity) KeyPath() string {
 func (e *entity) KeyParameters() string {
 	return e.joinKeys(", ", func(f *field) string {
 		parameter := escaped(f.Name, reservedParameters)
-		marks := present([]string{when(f.isFreeKey(), "Unescaped"), when(parameter != f.Name, call("Path", "alias="+literal(f.Name)))})
+		marks := render.Present(render.When(f.isFreeKey(), "Unescaped"), render.When(parameter != f.Name, render.Call("Path", "alias="+literal(f.Name))))
 		if len(marks) == 0 {
 			return parameter + ": " + f.FilterType()
 		}

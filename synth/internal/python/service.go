@@ -1,12 +1,11 @@
 package python
 
 import (
-	"cmp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"forge/synth/internal/blueprint"
+	"forge/synth/internal/render"
 	"forge/synth/internal/sample"
 )
 
@@ -16,24 +15,23 @@ type service struct {
 	Entities    []*entity
 	Objects     []blueprint.SchemaObject
 	// indexNames holds the names in the database's one namespace for tables, views and indexes, in lower case.
-	indexNames scope
+	indexNames render.Scope
 }
 
 func newService(original *blueprint.Blueprint) *service {
 	bp := storable(original)
-	title := strings.Join(strings.FieldsFunc(bp.Title, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " ")
-	s := &service{Title: cmp.Or(title, "Service"), Objects: bp.Objects, indexNames: scope{}}
-	s.Slug = strings.ReplaceAll(cmp.Or(blueprint.Snake(title), "service"), "_", "-")
+	s := &service{Objects: bp.Objects, indexNames: render.Scope{}}
+	s.Title, s.Slug = render.Title(bp, "Service")
 	for _, object := range bp.Objects {
 		s.indexNames[strings.ToLower(object.Name)] = true
 	}
 	tables := sample.Tables(bp)
-	classes, modules, constants := scope{}, scope{}, scope{}
+	classes, modules, constants := render.Scope{}, render.Scope{}, render.Scope{}
 	for _, source := range bp.Entities {
 		e := newEntity(s, tables[source.Name])
-		e.Class = classes.take(pascal(e.Name), reservedClasses, "Row")
-		e.Module = modules.take(e.Plural, reservedModules, "_rows")
-		e.Constant = constants.take(strings.ToUpper(e.Plural), reservedConstants, "_ROWS")
+		e.Class = classes.Take(render.Pascal(e.Name), reservedClasses, "Row")
+		e.Module = modules.Take(e.Plural, reservedModules, "_rows")
+		e.Constant = constants.Take(strings.ToUpper(e.Plural), reservedConstants, "_ROWS")
 		s.indexNames[strings.ToLower(e.Table)] = true
 		s.Entities = append(s.Entities, e)
 	}

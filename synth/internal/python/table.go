@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"forge/synth/internal/blueprint"
+	"forge/synth/internal/render"
 	"forge/synth/internal/sample"
 )
 
@@ -17,7 +18,7 @@ var onDelete = map[blueprint.OnDelete]string{blueprint.Restrict: "NO ACTION", bl
 // sqlName writes the name of a table or a column. SQLAlchemy quotes every keyword of SQLite but two.
 func sqlName(name string) string {
 	if isAmong("nothing returning", name) {
-		return call("sa.quoted_name", literal(name), "quote=True")
+		return render.Call("sa.quoted_name", literal(name), "quote=True")
 	}
 	return literal(name)
 }
@@ -29,21 +30,21 @@ func (f *field) StoredType() string { return f.orNone(pythonTypes[f.Type].stored
 // ColumnArgs returns the arguments of mapped_column, which are none if the annotation says it all.
 func (f *field) ColumnArgs() []string {
 	isSimpleReference := f.Target != nil && len(f.Owner.LinkOf(f.Field)) == 1
-	args := []string{when(sqlName(f.Column) != literal(f.Attr), sqlName(f.Column)), f.columnType()}
+	args := []string{render.When(sqlName(f.Column) != literal(f.Attr), sqlName(f.Column)), f.columnType()}
 	if isSimpleReference {
-		args = append(args, call("sa.ForeignKey", f.Target.address(), f.onDeleteArg()))
+		args = append(args, render.Call("sa.ForeignKey", f.Target.address(), f.onDeleteArg()))
 	}
 	if f.Auto == blueprint.AutoComputed {
-		args = append(args, call("sa.Computed", literal(strings.ReplaceAll(f.Expression, ":", `\:`)))) // a bare colon starts a parameter
+		args = append(args, render.Call("sa.Computed", literal(strings.ReplaceAll(f.Expression, ":", `\:`)))) // a bare colon starts a parameter
 	}
-	return present(append(args,
-		when(f.IsKey && f.Owner.keyInOrder(), "primary_key=True"),
-		when(f.IsKey && f.Type == blueprint.Integer && len(f.Owner.Keys) == 1 && f.Auto == "", "autoincrement=False"),
-		when(f.Optional && f.Type == blueprint.JSON, "nullable=True"),
-		when(f.isTimestamp(), "default=utc_now"),
-		when(f.Auto == blueprint.AutoUpdated, "onupdate=utc_now"),
-		when(f.serverDefault() != "", "server_default="+f.serverDefault()),
-	))
+	return render.Present(append(args,
+		render.When(f.IsKey && f.Owner.keyInOrder(), "primary_key=True"),
+		render.When(f.IsKey && f.Type == blueprint.Integer && len(f.Owner.Keys) == 1 && f.Auto == "", "autoincrement=False"),
+		render.When(f.Optional && f.Type == blueprint.JSON, "nullable=True"),
+		render.When(f.isTimestamp(), "default=utc_now"),
+		render.When(f.Auto == blueprint.AutoUpdated, "onupdate=utc_now"),
+		render.When(f.serverDefault() != "", "server_default="+f.serverDefault()),
+	)...)
 }
 
 func (f *field) isTimestamp() bool {
@@ -53,9 +54,9 @@ func (f *field) isTimestamp() bool {
 func (f *field) columnType() string {
 	switch {
 	case f.IsText() && (f.MaxLength > 0 || f.IgnoreCase):
-		return call("sa.String", when(f.MaxLength > 0, fmt.Sprint(f.MaxLength)), when(f.IgnoreCase, `collation="NOCASE"`))
+		return render.Call("sa.String", render.When(f.MaxLength > 0, fmt.Sprint(f.MaxLength)), render.When(f.IgnoreCase, `collation="NOCASE"`))
 	case f.Type == blueprint.Decimal:
-		return call("sa.Numeric", fmt.Sprint(f.Digits()), fmt.Sprint(f.Scale))
+		return render.Call("sa.Numeric", fmt.Sprint(f.Digits()), fmt.Sprint(f.Scale))
 	case f.Type == blueprint.DateTime:
 		return "UTCDateTime"
 	case f.Type == blueprint.JSON:
@@ -75,9 +76,9 @@ func (f *field) serverDefault() string {
 	case f.Type == blueprint.Boolean:
 		return fmt.Sprintf("sa.%t()", value)
 	case f.IsNumeric():
-		return call("sa.text", literal(literal(value)))
+		return render.Call("sa.text", literal(literal(value)))
 	case f.Type == blueprint.Binary:
-		return call("sa.text", literal("x'"+f.defaultHex()+"'"))
+		return render.Call("sa.text", literal("x'"+f.defaultHex()+"'"))
 	case f.Type == blueprint.UUID:
 		return literal(strings.ReplaceAll(fmt.Sprint(value), "-", ""))
 	case f.Type == blueprint.DateTime:
@@ -90,16 +91,16 @@ func (f *field) serverDefault() string {
 // address names the column as the target of a foreign key.
 func (f *field) address() string {
 	if strings.Contains(f.Owner.Table+f.Column, ".") {
-		return call("", literal(f.Owner.Table), literal(f.Column))
+		return render.Call("", literal(f.Owner.Table), literal(f.Column))
 	}
 	return literal(f.Owner.Table + "." + f.Column)
 }
 
 func (f *field) onDeleteArg() string {
-	return when(f.Reference.OnDelete != blueprint.Restrict, "ondelete="+literal(onDelete[f.Reference.OnDelete]))
+	return render.When(f.Reference.OnDelete != blueprint.Restrict, "ondelete="+literal(onDelete[f.Reference.OnDelete]))
 }
 
-func (f *field) sqlColumn() string { return call("sa.column", sqlName(f.Column)) }
+func (f *field) sqlColumn() string { return render.Call("sa.column", sqlName(f.Column)) }
 
 func (e *entity) columns(names []string) string {
 	columns := make([]string, len(names))
@@ -117,7 +118,7 @@ func (e *entity) keyInOrder() bool {
 func (e *entity) tableArgs() []string {
 	var args []string
 	if !e.keyInOrder() {
-		args = append(args, call("sa.PrimaryKeyConstraint", e.columns(e.Key)))
+		args = append(args, render.Call("sa.PrimaryKeyConstraint", e.columns(e.Key)))
 	}
 	indexes := slices.Clone(e.Indexes)
 	for _, link := range e.Links() {
@@ -126,7 +127,7 @@ func (e *entity) tableArgs() []string {
 			names, targets = append(names, f.Name), append(targets, e.field(f.Name).Target.address())
 		}
 		if len(link) > 1 {
-			args = append(args, call("sa.ForeignKeyConstraint", "["+e.columns(names)+"]", "["+strings.Join(targets, ", ")+"]", e.field(names[0]).onDeleteArg()))
+			args = append(args, render.Call("sa.ForeignKeyConstraint", "["+e.columns(names)+"]", "["+strings.Join(targets, ", ")+"]", e.field(names[0]).onDeleteArg()))
 		}
 		leads := func(set []string) bool { return slices.Equal(set[:min(len(set), len(names))], names) }
 		if !leads(e.Key) && !slices.ContainsFunc(e.UniqueSets(), leads) && !slices.ContainsFunc(indexes, leads) {
@@ -134,21 +135,21 @@ func (e *entity) tableArgs() []string {
 		}
 	}
 	for _, set := range e.UniqueSets() {
-		args = append(args, call("sa.UniqueConstraint", e.columns(set), "name="+literal(uniqueName(set))))
+		args = append(args, render.Call("sa.UniqueConstraint", e.columns(set), "name="+literal(uniqueName(set))))
 	}
 	args = append(args, e.checks()...)
 	for _, set := range indexes {
-		name := e.service.indexNames.take("ix_"+e.Plural+"_"+strings.Join(set, "_"), "", "")
-		args = append(args, call("sa.Index", literal(name), e.columns(set)))
+		name := e.service.indexNames.Take("ix_"+e.Plural+"_"+strings.Join(set, "_"), "", "")
+		args = append(args, render.Call("sa.Index", literal(name), e.columns(set)))
 	}
-	return present(append(args, when(e.AutoID() != nil, `{"sqlite_autoincrement": True}`))) // an id is never used twice
+	return render.Present(append(args, render.When(e.AutoID() != nil, `{"sqlite_autoincrement": True}`))...) // an id is never used twice
 }
 
 // checks returns the table's CHECK constraints. A caller who breaks one is told its name.
 func (e *entity) checks() []string {
 	var checks []string
 	add := func(condition, name string) {
-		checks = append(checks, call("sa.CheckConstraint", condition, "name="+literal(name)))
+		checks = append(checks, render.Call("sa.CheckConstraint", condition, "name="+literal(name)))
 	}
 	for _, f := range e.Fields {
 		for _, b := range f.bounds() {

@@ -1,0 +1,4 @@
+package blueprint
+
+// Site is a static site.
+type Site struct{}

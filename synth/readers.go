@@ -1,0 +1,34 @@
+package synth
+
+import (
+	"forge/synth/internal/blueprint"
+	"forge/synth/internal/goal"
+)
+
+// readers each know some kinds of project, and account for every word of a request. The first always gives claims;
+// another gives none unless the request is for its kind.
+var readers = []func(blueprint.Request) blueprint.Reading{
+	goal.Read,
+}
+
+// bestReading prefers one that builds something, then the one that leaves the fewest letters unmet, then the later.
+func bestReading(request blueprint.Request) blueprint.Reading {
+	best := readers[0](request)
+	for _, read := range readers[1:] {
+		switch next := read(request); {
+		case len(next.Claims) == 0:
+		case best.Blueprint == nil, next.Blueprint != nil && unmetLength(next) <= unmetLength(best):
+			best = next
+		}
+	}
+	return best
+}
+
+func unmetLength(reading blueprint.Reading) (length int) {
+	for _, claim := range reading.Claims {
+		if claim.Unmet != "" {
+			length += len(claim.Text)
+		}
+	}
+	return length
+}

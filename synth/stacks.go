@@ -2,6 +2,8 @@ package synth
 
 import (
 	"forge/synth/internal/blueprint"
+	"forge/synth/internal/golang"
+	"forge/synth/internal/node"
 	"forge/synth/internal/python"
 	"forge/synth/internal/render"
 )
@@ -13,4 +15,6 @@ type target struct{ kind, stack string }
 
 var renderers = map[target]renderer{
 	{blueprint.KindService, blueprint.Python}: python.Render,
+	{blueprint.KindService, blueprint.Node}:   node.Render,
+	{blueprint.KindService, blueprint.Go}:     golang.Render,
 }

@@ -57,7 +57,7 @@ func (n *nodeTools) format(ctx context.Context, folder workspaces.Folder, progre
 	command := sandbox.Command{
 		Args: []string{
 			filepath.Join(string(entry), nodeModules, ".bin", "biome"), "check", "--write", "--unsafe", "--vcs-enabled=false",
-			"--only=correctness/noUnusedImports", "--only=source/organizeImports",
+			"--only=correctness/noUnusedImports", "--only=style/useImportType", "--only=source/organizeImports",
 		},
 		Dir: string(folder), Read: []string{string(entry)}, Timeout: toolTimeout,
 	}

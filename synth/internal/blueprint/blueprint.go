@@ -1,8 +1,8 @@
 // Package blueprint is the typed description of a project: every reader produces it and every stack consumes it.
 //
 // Names (Entity.Name, Entity.Plural, Field.Name) are ASCII snake_case and start with a letter, but may be keywords or
-// clash with a stack's own identifiers: the stack deals with that. Every other string is the caller's text, which a
-// stack escapes wherever it lands.
+// clash with a stack's own identifiers: the stack deals with that. A service's fields may also have capitals. Every
+// other string is the caller's text, which a stack escapes wherever it lands.
 package blueprint
 
 import "slices"
@@ -62,6 +62,14 @@ type Entity struct {
 	Comparisons []Comparison `json:"comparisons,omitempty"`
 	// Without lists the operations that must not be served.
 	Without []Operation `json:"without,omitempty"`
+	// Private hides each row from all but its Owner. An entity that refers to a private one is private too.
+	Private bool `json:"private,omitempty"`
+
+	// These come from an OpenAPI document. Documented routes take the place of the usual ones.
+	Documented []Route `json:"documented,omitempty"`
+	OmitsNull  bool    `json:"omits_null,omitempty"` // a reply leaves out the fields that are null
+	UsualPage  int     `json:"usual_page,omitempty"`
+	MaxPage    int     `json:"max_page,omitempty"`
 }
 
 // Operation is something that a caller can do with an entity.

@@ -34,6 +34,8 @@ const (
 	AutoID       Auto = "id"       // the next integer; only for an entity's sole key
 	AutoCreated  Auto = "created"  // a DateTime, set when the row is made
 	AutoUpdated  Auto = "updated"  // a DateTime, set on every write
+	AutoUUID     Auto = "random"   // a new UUID; only for an entity's sole key
+	AutoOwner    Auto = "owner"    // a reference to the account that made the row
 	AutoComputed Auto = "computed" // by the database, from Field.Expression
 )
 
@@ -61,6 +63,9 @@ type Field struct {
 	Scale      int        `json:"scale,omitempty"`
 	Values     []string   `json:"values,omitempty"`
 	Reference  *Reference `json:"reference,omitempty"`
+	// Parameter filters a list by the field, in place of its name. If it Repeats, any of its values matches.
+	Parameter string `json:"parameter,omitempty"`
+	Repeats   bool   `json:"repeats,omitempty"`
 }
 
 // Bound is one end of a numeric range.
@@ -125,6 +130,9 @@ func (f *Field) Required() bool {
 
 // Is reports whether the field has one of the types.
 func (f *Field) Is(types ...Type) bool { return slices.Contains(types, f.Type) }
+
+// IsTimestamp reports whether the service fills the field with the present moment.
+func (f *Field) IsTimestamp() bool { return f.Auto == AutoCreated || f.Auto == AutoUpdated }
 
 // IsText reports whether the field's values are text that a person would search.
 func (f *Field) IsText() bool { return f.Is(String, Email, URL, Enum) }

@@ -18,6 +18,7 @@ var (
 	lowerThenUpper = regexp.MustCompile(`([a-z0-9])([A-Z])`)
 	acronymThenCap = regexp.MustCompile(`([A-Z])([A-Z][a-z]{2})`)
 	separators     = regexp.MustCompile(`[^a-z0-9]+`)
+	validFieldName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9]*(_[A-Za-z0-9]+)*$`)
 	validName      = regexp.MustCompile(`^[a-z][a-z0-9]*(_[a-z0-9]+)*$`)
 )
 

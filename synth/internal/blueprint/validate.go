@@ -15,7 +15,7 @@ const (
 
 // ReservedPath reports whether every service already serves this path segment, so that no entity may take it.
 func ReservedPath(segment string) bool {
-	return slices.Contains([]string{"health", "docs", "redoc"}, segment)
+	return slices.Contains([]string{"health", "docs", "redoc", "auth"}, segment)
 }
 
 // Validate returns the first way in which the blueprint breaks the rules that stacks rely on.
@@ -44,6 +44,11 @@ func (b *Blueprint) Validate() error {
 
 func isName(name string) bool { return len(name) <= MaxNameLength && validName.MatchString(name) }
 
+// IsFieldName reports whether a field can have this name.
+func IsFieldName(name string) bool {
+	return len(name) <= MaxNameLength && validFieldName.MatchString(name)
+}
+
 func (b *Blueprint) validateEntity(e *Entity) error {
 	switch {
 	case !isName(e.Name) || !isName(e.Plural) || e.Table == "":
@@ -70,12 +75,12 @@ func (b *Blueprint) validateEntity(e *Entity) error {
 			return fmt.Errorf("it has no field %q", name)
 		}
 	}
-	return nil
+	return b.validateAccess(e)
 }
 
 func (b *Blueprint) validateField(e *Entity, f *Field) error {
 	switch {
-	case !isName(f.Name) || f.Column == "":
+	case !IsFieldName(f.Name) || f.Column == "":
 		return errors.New("its names are missing or not snake_case")
 	case e.Field(f.Name) != f:
 		return errors.New("it appears twice")

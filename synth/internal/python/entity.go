@@ -1,8 +1,8 @@
 package python
 
 import (
+	"fmt"
 	"slices"
-	"strings"
 
 	"forge/synth/internal/blueprint"
 	"forge/synth/internal/render"
@@ -12,25 +12,20 @@ import (
 // entity is a blueprint entity as the templates of its modules see it.
 type entity struct {
 	*blueprint.Entity
-	// Class, Module and Constant name its model, its modules and its samples.
-	Class, Module, Constant string
-	Fields, Keys            []*field
-	Samples                 []sample.Row
-	Cases                   cases
-	TableArgs               []string
+	// Class and Module name its model and its modules.
+	Class, Module string
+	Fields, Keys  []*field
+	Samples       []sample.Row
+	TableArgs     []string
 
 	service *service
-	table   *sample.Table
 }
 
 func newEntity(s *service, table *sample.Table) *entity {
-	e := &entity{Entity: table.Entity, Samples: table.Rows, service: s, table: table}
+	e := &entity{Entity: table.Entity, Samples: table.Rows, service: s}
 	for i := range table.Fields {
 		f := &field{Field: &table.Fields[i], Owner: e}
-		f.Attr, f.Filter, f.IsKey = escaped(f.Name, reservedAttributes), f.Name, slices.Contains(e.Key, f.Name)
-		if isAmong("limit offset sort q", f.Name) {
-			f.Filter = blueprint.Distinct("filter_"+f.Name, func(name string) bool { return e.Field(name) != nil })
-		}
+		f.Attr, f.Filter, f.IsKey = escaped(f.Name, reservedAttributes), e.Filter(f.Field), slices.Contains(e.Key, f.Name)
 		e.Fields = append(e.Fields, f)
 	}
 	e.Keys = e.fields(e.Key)
@@ -54,9 +49,6 @@ func (e *entity) connect() {
 		}
 	}
 	e.TableArgs = e.tableArgs()
-	if len(e.Samples) > 0 {
-		e.Cases = e.newCases()
-	}
 }
 
 func (e *entity) field(name string) *field {
@@ -78,11 +70,6 @@ func namesOf(fields []*field) []string {
 	}
 	return names
 }
-
-func (e *entity) testFile() string { return "tests/test_" + e.Module + ".py" }
-
-// Dict writes a row with its fields in the entity's order.
-func (e *entity) Dict(row sample.Row) string { return dict(namesOf(e.Fields), row) }
 
 // Writable returns the fields of a create.
 func (e *entity) Writable() []*field {
@@ -106,16 +93,25 @@ func (e *entity) AutoID() *field {
 	return first(e.Keys, func(f *field) bool { return f.Auto == blueprint.AutoID })
 }
 
-func (e *entity) NaturalKey() bool { return e.AutoID() == nil }
+func (e *entity) NaturalKey() bool { return e.Keys[0].Auto == "" }
+
+// PageSizes writes the default and the limits of a list's size.
+func (e *entity) PageSizes() string {
+	usual, most := e.Page()
+	return fmt.Sprintf("%d, ge=1, le=%d", usual, most)
+}
+
+// OwnerField returns the one that names a row's account, or nil.
+func (e *entity) OwnerField() *field {
+	return first(e.Fields, func(f *field) bool { return f.Auto == blueprint.AutoOwner })
+}
+
+// IsMade reports whether some route makes the entity's rows.
+func (e *entity) IsMade() bool { return e.Serves(blueprint.Create) || e.service.IsAccount(e.Entity) }
 
 // HasReplace reports whether PUT needs a schema of its own.
 func (e *entity) HasReplace() bool {
 	return e.Serves(blueprint.Update) && (e.NaturalKey() || !e.Serves(blueprint.Create))
-}
-
-// Parents returns the other entities that this one refers to.
-func (e *entity) Parents() []*entity {
-	return filter(e.service.Entities, func(other *entity) bool { return other != e && e.refersTo(other) })
 }
 
 func (e *entity) refersTo(other *entity) bool {
@@ -130,23 +126,4 @@ func (e *entity) CanConflict() bool {
 // CanBeInUse reports whether a delete can be answered with 409.
 func (e *entity) CanBeInUse() bool {
 	return e.service.HasTriggers() || slices.ContainsFunc(e.service.Entities, func(other *entity) bool { return other.refersTo(e) })
-}
-
-// FilterAliases writes the list parameters that differ from their fields' names, or nothing.
-func (e *entity) FilterAliases() string {
-	aliases := sample.Row{}
-	for _, f := range e.Sortable() {
-		if f.Filter != f.Name {
-			aliases[f.Name] = f.Filter
-		}
-	}
-	return render.When(len(aliases) > 0, e.Dict(aliases))
-}
-
-func (e *entity) joinKeys(separator string, write func(*field) string) string {
-	parts := make([]string, len(e.Keys))
-	for i, f := range e.Keys {
-		parts[i] = write(f)
-	}
-	return strings.Join(parts, separator)
 }

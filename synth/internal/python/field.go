@@ -9,6 +9,7 @@ import (
 
 	"forge/synth/internal/blueprint"
 	"forge/synth/internal/render"
+	"forge/synth/internal/rest"
 	"forge/synth/internal/sample"
 )
 
@@ -31,11 +32,11 @@ var pythonTypes = map[blueprint.Type]struct{ input, output, stored string }{
 	blueprint.URL:      {"UrlText", "str", "str"},
 	blueprint.Enum:     {"Text", "str", "str"},
 	blueprint.UUID:     {"UUID", "UUID", "UUID"},
-	blueprint.Integer:  {"Int64", "int", "int"},
-	blueprint.Number:   {"FiniteFloat", "float", "float"},
-	blueprint.Decimal:  {"Decimal", "float", "Decimal"},
-	blueprint.Boolean:  {"bool", "bool", "bool"},
-	blueprint.Date:     {"dt.date", "dt.date", "dt.date"},
+	blueprint.Integer:  {"Whole", "int", "int"},
+	blueprint.Number:   {"Real", "float", "float"},
+	blueprint.Decimal:  {"Amount", "float", "Decimal"},
+	blueprint.Boolean:  {"StrictBool", "bool", "bool"},
+	blueprint.Date:     {"IsoDate", "dt.date", "dt.date"},
 	blueprint.DateTime: {"UtcMoment", "dt.datetime", "dt.datetime"},
 	blueprint.Time:     {"UtcTime", "dt.time", "dt.time"},
 	blueprint.JSON:     {"JsonData", "Any", "Any"},
@@ -49,34 +50,14 @@ func (f *field) orNone(annotation string) string {
 	return annotation + render.When(f.Optional && annotation != "Any", " | None")
 }
 
-// bound is one end of a range: its Pydantic keyword, its operator and its words.
-type bound struct{ keyword, operator, words, value string }
-
-func (f *field) bounds() []bound {
-	var bounds []bound
-	add := func(b *blueprint.Bound, inclusive, exclusive bound) {
-		if b == nil {
-			return
-		}
-		if b.Exclusive {
-			inclusive = exclusive
-		}
-		inclusive.value = literal(b.Value)
-		bounds = append(bounds, inclusive)
-	}
-	add(f.Min, bound{keyword: "ge", operator: ">=", words: "at least"}, bound{keyword: "gt", operator: ">", words: "more than"})
-	add(f.Max, bound{keyword: "le", operator: "<=", words: "at most"}, bound{keyword: "lt", operator: "<", words: "less than"})
-	return bounds
-}
-
 // limits returns the arguments of Field that narrow the type.
 func (f *field) limits() []string {
 	var limits []string
-	for _, b := range f.bounds() {
-		if f.Type == blueprint.Decimal && strings.ContainsAny(b.value, ".e") {
-			b.value = render.Call("Decimal", literal(b.value))
+	for _, b := range rest.Bounds(f.Field) {
+		if f.Type == blueprint.Decimal && strings.ContainsAny(b.Value, ".e") {
+			b.Value = render.Call("Decimal", literal(b.Value))
 		}
-		limits = append(limits, b.keyword+"="+b.value)
+		limits = append(limits, b.Keyword+"="+b.Value)
 	}
 	isLimitedText := f.IsText() && f.Type != blueprint.Enum
 	return render.Present(append(limits,
@@ -129,8 +110,12 @@ func (f *field) FilterType() string {
 	switch {
 	case f.IsText():
 		return "Text"
-	case f.Type == blueprint.Decimal:
+	case f.Type == blueprint.Integer:
+		return "Int64"
+	case f.IsNumeric():
 		return "FiniteFloat"
+	case f.Type == blueprint.Boolean:
+		return "bool"
 	}
 	return pythonTypes[f.Type].input
 }

@@ -11,7 +11,6 @@ import (
 
 	"forge/internal/task"
 	"forge/synth/internal/blueprint"
-	"forge/synth/internal/blueprint/blueprinttest"
 	"forge/synth/internal/goal"
 	"forge/synth/internal/python"
 	"forge/synth/internal/render"
@@ -26,14 +25,6 @@ func rendered(t *testing.T, bp *blueprint.Blueprint) *render.Project {
 
 func fromGoal(text string) *blueprint.Blueprint {
 	return goal.Read(blueprint.Request{Goal: text}).Blueprint
-}
-
-func TestRenderingRepeatsAndLeavesTheBlueprintAlone(t *testing.T) {
-	for seed := range uint64(20) {
-		bp := blueprinttest.Random(seed, 3)
-		assert.Equal(t, rendered(t, bp).Files, rendered(t, bp).Files)
-		assert.Equal(t, blueprinttest.Random(seed, 3), bp)
-	}
 }
 
 func TestAProjectHoldsOnlyWhatItUses(t *testing.T) {

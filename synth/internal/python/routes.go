@@ -1,86 +1,82 @@
 package python
 
 import (
-	"slices"
+	"net/http"
 	"strings"
 
 	"forge/synth/internal/blueprint"
 	"forge/synth/internal/render"
 )
 
-// route is a method on a path, and the operation that it belongs to.
-type route struct {
-	Method, Path string
-	operation    blueprint.Operation
+// handler is the function behind a route. Return is the keyword that hands a row back, if the route gives one.
+type handler struct {
+	blueprint.Route
+	Decorator, Name, Parameters, Returns, Return string
 }
 
-// pathItem is a path with its methods, in lower case and in order.
-type pathItem struct {
-	Path    string
-	Methods []string
+var statusNames = map[int]string{http.StatusCreated: "status.HTTP_201_CREATED", http.StatusNoContent: "status.HTTP_204_NO_CONTENT"}
+
+func (e *entity) Handlers() (handlers []handler) {
+	for _, r := range e.Routes() {
+		handlers = append(handlers, e.handler(r))
+	}
+	return handlers
 }
 
-func (e *entity) Path() string { return "/" + e.Plural }
-
-// KeyPath is the part of a row's path after Path.
-func (e *entity) KeyPath() string {
-	return e.joinKeys("", func(f *field) string { return "/{" + f.Name + "}" })
-}
-
-// KeyParameters declares the key in a handler's signature.
-func (e *entity) KeyParameters() string {
-	return e.joinKeys(", ", func(f *field) string {
-		parameter := escaped(f.Name, reservedParameters)
-		marks := render.Present(render.When(f.isFreeKey(), "Unescaped"), render.When(parameter != f.Name, render.Call("Path", "alias="+literal(f.Name))))
-		if len(marks) == 0 {
-			return parameter + ": " + f.FilterType()
+func (e *entity) handler(r blueprint.Route) handler {
+	h := handler{Route: r, Name: string(r.Operation) + "_" + e.Name, Returns: e.Class, Return: "return "}
+	model, input, refusals := e.Class+"Read", "", "NOT_FOUND"
+	key := e.keyParameters()
+	switch r.Operation {
+	case blueprint.Create:
+		key, input, refusals = "", "body: "+e.Class+"Create", render.When(e.CanConflict(), "CONFLICT")
+	case blueprint.List:
+		h.Name, h.Returns, model = "list_"+e.Plural, "Sequence["+e.Class+"]", "list["+model+"]"
+		key, input, refusals = "", "query: Annotated["+e.Class+"Query, Query()]", ""
+	case blueprint.Update:
+		input, refusals = "body: "+e.Class+"Update", refusals+render.When(e.CanConflict(), " | CONFLICT")
+		if r.Method == http.MethodPut {
+			h.Name, input = "replace_"+e.Name, "body: "+e.Class+map[bool]string{true: "Replace", false: "Create"}[e.HasReplace()]
 		}
-		return parameter + ": Annotated[" + f.FilterType() + ", " + strings.Join(marks, ", ") + "]"
-	})
+	case blueprint.Delete:
+		refusals += render.When(e.CanBeInUse(), " | CONFLICT")
+	}
+	if r.Status == http.StatusNoContent {
+		h.Returns, h.Return, model = "None", "", ""
+	}
+	usesAccount := e.Private || e.Owner() != nil && r.Method != http.MethodGet
+	h.Parameters = strings.Join(render.Present("db: DatabaseDep", render.When(usesAccount, "account: AccountId"), key, input), ", ")
+	h.Decorator = render.Call("@router."+strings.ToLower(r.Method), literal(strings.TrimPrefix(r.Path, e.Path())),
+		keyword("status_code", statusNames[r.Status]), keyword("response_model", model),
+		render.When(e.OmitsNull && model != "", "response_model_exclude_none=True"), keyword("responses", refusals),
+		render.When(!usesAccount && e.service.AsksForToken(e.Entity, r.Operation), "dependencies=[LOGGED_IN]"))
+	return h
 }
 
-// KeyArguments passes a handler's key on.
+func keyword(name, value string) string { return render.When(value != "", name+"="+value) }
+
+// keyParameters declares the key in a handler's signature.
+func (e *entity) keyParameters() string {
+	var parameters []string
+	for i, name := range e.Parameters() {
+		f, parameter := e.Keys[i], escaped(name, reservedParameters)
+		annotation := f.FilterType()
+		if marks := render.Present(render.When(f.isFreeKey(), "Unescaped"), render.When(parameter != name, render.Call("Path", "alias="+literal(name)))); len(marks) > 0 {
+			annotation = "Annotated[" + annotation + ", " + strings.Join(marks, ", ") + "]"
+		}
+		parameters = append(parameters, parameter+": "+annotation)
+	}
+	return strings.Join(parameters, ", ")
+}
+
+// KeyArguments finds a handler's row.
 func (e *entity) KeyArguments() string {
-	return e.joinKeys(", ", func(f *field) string { return f.Attr + "=" + escaped(f.Name, reservedParameters) })
-}
-
-func (e *entity) routes(served bool) []route {
-	item := e.Path() + e.KeyPath()
-	return filter([]route{
-		{"POST", e.Path(), blueprint.Create}, {"GET", e.Path(), blueprint.List}, {"GET", item, blueprint.Read},
-		{"PATCH", item, blueprint.Update}, {"PUT", item, blueprint.Update}, {"DELETE", item, blueprint.Delete},
-	}, func(r route) bool { return e.Serves(r.operation) == served })
-}
-
-func (e *entity) methods(path string) []string {
-	var methods []string
-	for _, r := range e.routes(true) {
-		if r.Path == path {
-			methods = append(methods, r.Method)
-		}
+	var arguments []string
+	for i, name := range e.Parameters() {
+		arguments = append(arguments, e.Keys[i].Attr+"="+escaped(name, reservedParameters))
 	}
-	return methods
-}
-
-// ItemMethods returns the methods that a row's path serves.
-func (e *entity) ItemMethods() []string { return e.methods(e.Path() + e.KeyPath()) }
-
-// PathItems returns the entity's part of the OpenAPI document.
-func (e *entity) PathItems() []pathItem {
-	var items []pathItem
-	for _, path := range []string{e.Path(), e.Path() + e.KeyPath()} {
-		if methods := strings.Fields(strings.ToLower(strings.Join(e.methods(path), " "))); len(methods) > 0 {
-			items = append(items, pathItem{path, slices.Sorted(slices.Values(methods))})
-		}
+	if e.Private {
+		arguments = append(arguments, e.OwnerField().Attr+"=account")
 	}
-	return items
-}
-
-// Unserved returns requests that must find no route.
-func (e *entity) Unserved() []route {
-	routes := e.routes(false)
-	for i := range routes {
-		routes[i].Path = strings.Replace(routes[i].Path, e.KeyPath(), strings.Repeat("/1", len(e.Keys)), 1)
-	}
-	return routes
+	return strings.Join(arguments, ", ")
 }

@@ -6,33 +6,26 @@ import (
 
 	"forge/synth/internal/blueprint"
 	"forge/synth/internal/render"
-	"forge/synth/internal/sample"
+	"forge/synth/internal/rest"
+	"forge/synth/internal/suite"
 )
 
 // service is the blueprint as the templates of the whole project see it.
 type service struct {
-	Title, Slug string
-	Entities    []*entity
-	Objects     []blueprint.SchemaObject
-	// indexNames holds the names in the database's one namespace for tables, views and indexes, in lower case.
+	*rest.Service
+	Entities   []*entity
+	Suite      *suite.Suite
 	indexNames render.Scope
 }
 
-func newService(original *blueprint.Blueprint) *service {
-	bp := storable(original)
-	s := &service{Objects: bp.Objects, indexNames: render.Scope{}}
-	s.Title, s.Slug = render.Title(bp, "Service")
-	for _, object := range bp.Objects {
-		s.indexNames[strings.ToLower(object.Name)] = true
-	}
-	tables := sample.Tables(bp)
-	classes, modules, constants := render.Scope{}, render.Scope{}, render.Scope{}
-	for _, source := range bp.Entities {
-		e := newEntity(s, tables[source.Name])
+func newService(bp *blueprint.Blueprint) *service {
+	s := &service{Service: rest.New(bp)}
+	s.Suite, s.indexNames = suite.New(s.Service), s.IndexNames()
+	classes, modules := render.Scope{}, render.Scope{}
+	for _, table := range s.Tables {
+		e := newEntity(s, table)
 		e.Class = classes.Take(render.Pascal(e.Name), reservedClasses, "Row")
 		e.Module = modules.Take(e.Plural, reservedModules, "_rows")
-		e.Constant = constants.Take(strings.ToUpper(e.Plural), reservedConstants, "_ROWS")
-		s.indexNames[strings.ToLower(e.Table)] = true
 		s.Entities = append(s.Entities, e)
 	}
 	for _, e := range s.Entities {
@@ -51,26 +44,22 @@ func (s *service) hasField(wanted func(*field) bool) bool {
 
 // Served returns the entities that have a route.
 func (s *service) Served() []*entity {
-	return filter(s.Entities, func(e *entity) bool { return len(e.PathItems()) > 0 })
+	return filter(s.Entities, func(e *entity) bool { return len(e.Routes()) > 0 })
 }
 
-// Serves reports whether some entity serves one of the operations.
-func (s *service) Serves(operations ...blueprint.Operation) bool {
-	return slices.ContainsFunc(s.Entities, func(e *entity) bool { return slices.ContainsFunc(operations, e.Serves) })
+// Account returns the entity of those who log in, or nil.
+func (s *service) Account() *entity {
+	return first(s.Entities, func(e *entity) bool { return s.IsAccount(e.Entity) })
 }
 
 func (s *service) Writes() bool {
-	return s.Serves(blueprint.Create, blueprint.Update, blueprint.Delete)
+	return s.Login != nil || s.Serves(blueprint.Create, blueprint.Update, blueprint.Delete)
 }
 
 func (s *service) HasSchema() bool { return len(s.Entities)+len(s.Objects) > 0 }
 
-func (s *service) HasType(t blueprint.Type) bool {
-	return s.hasField(func(f *field) bool { return f.Type == t })
-}
-
 func (s *service) HasReferences() bool {
-	return s.hasField(func(f *field) bool { return f.Reference != nil })
+	return s.hasField(func(f *field) bool { return f.Reference != nil && f.Auto == "" })
 }
 
 func (s *service) HasTriggers() bool {
@@ -84,7 +73,9 @@ func (s *service) HasDataErrors() bool {
 
 // TextKeys reports whether some path takes a key that may hold a slash.
 func (s *service) TextKeys() bool {
-	return s.hasField(func(f *field) bool { return f.isFreeKey() && len(f.Owner.ItemMethods()) > 0 })
+	return s.hasField(func(f *field) bool {
+		return f.isFreeKey() && slices.ContainsFunc([]blueprint.Operation{blueprint.Read, blueprint.Update, blueprint.Delete}, f.Owner.Serves)
+	})
 }
 
 // Renames reports whether some field's attribute differs from its name in the API.
@@ -94,14 +85,6 @@ func (s *service) Renames() bool { return s.hasField(func(f *field) bool { retur
 func (s *service) ModelPrefix() bool {
 	return s.hasField(func(f *field) bool {
 		return strings.HasPrefix(f.Name, "model_dump") || strings.HasPrefix(f.Name, "model_validate")
-	})
-}
-
-// Showcase returns an entity whose row can be made in an empty database, or nil.
-func (s *service) Showcase() *entity {
-	return first(s.Entities, func(e *entity) bool {
-		return e.Serves(blueprint.Create) && len(e.Samples) > 0 &&
-			!slices.ContainsFunc(e.Fields, func(f *field) bool { return f.Reference != nil && !f.Optional })
 	})
 }
 

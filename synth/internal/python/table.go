@@ -7,13 +7,11 @@ import (
 
 	"forge/synth/internal/blueprint"
 	"forge/synth/internal/render"
+	"forge/synth/internal/rest"
 	"forge/synth/internal/sample"
 )
 
 // This file writes an entity's SQLAlchemy side.
-
-// onDelete holds SQL's words for each action. NO ACTION refuses like RESTRICT, but only once cascades have run.
-var onDelete = map[blueprint.OnDelete]string{blueprint.Restrict: "NO ACTION", blueprint.Cascade: "CASCADE", blueprint.SetNull: "SET NULL"}
 
 // sqlName writes the name of a table or a column. SQLAlchemy quotes every keyword of SQLite but two.
 func sqlName(name string) string {
@@ -41,14 +39,12 @@ func (f *field) ColumnArgs() []string {
 		render.When(f.IsKey && f.Owner.keyInOrder(), "primary_key=True"),
 		render.When(f.IsKey && f.Type == blueprint.Integer && len(f.Owner.Keys) == 1 && f.Auto == "", "autoincrement=False"),
 		render.When(f.Optional && f.Type == blueprint.JSON, "nullable=True"),
-		render.When(f.isTimestamp(), "default=utc_now"),
+		render.When(f.IsTimestamp(), "default=utc_now"),
+		render.When(f.Auto == blueprint.AutoUUID, "default=uuid4"),
+		render.When(f.Auto == blueprint.AutoOwner && f.Owner.Private, `info={"hides": True}`),
 		render.When(f.Auto == blueprint.AutoUpdated, "onupdate=utc_now"),
 		render.When(f.serverDefault() != "", "server_default="+f.serverDefault()),
 	)...)
-}
-
-func (f *field) isTimestamp() bool {
-	return f.Auto == blueprint.AutoCreated || f.Auto == blueprint.AutoUpdated
 }
 
 func (f *field) columnType() string {
@@ -68,7 +64,7 @@ func (f *field) columnType() string {
 // serverDefault is the default in the form that the column stores, for rows that triggers and other programs insert.
 func (f *field) serverDefault() string {
 	switch value := sample.Default(f.Field); {
-	case f.DefaultNow || f.isTimestamp():
+	case f.DefaultNow || f.IsTimestamp():
 		clock := map[blueprint.Type]string{blueprint.Date: "date", blueprint.DateTime: "timestamp", blueprint.Time: "time"}
 		return "sa.func.current_" + clock[f.Type] + "()"
 	case value == nil:
@@ -97,7 +93,7 @@ func (f *field) address() string {
 }
 
 func (f *field) onDeleteArg() string {
-	return render.When(f.Reference.OnDelete != blueprint.Restrict, "ondelete="+literal(onDelete[f.Reference.OnDelete]))
+	return render.When(f.Reference.OnDelete != blueprint.Restrict, "ondelete="+literal(rest.OnDelete[f.Reference.OnDelete]))
 }
 
 func (f *field) sqlColumn() string { return render.Call("sa.column", sqlName(f.Column)) }
@@ -120,7 +116,6 @@ func (e *entity) tableArgs() []string {
 	if !e.keyInOrder() {
 		args = append(args, render.Call("sa.PrimaryKeyConstraint", e.columns(e.Key)))
 	}
-	indexes := slices.Clone(e.Indexes)
 	for _, link := range e.Links() {
 		var names, targets []string
 		for _, f := range link {
@@ -129,17 +124,13 @@ func (e *entity) tableArgs() []string {
 		if len(link) > 1 {
 			args = append(args, render.Call("sa.ForeignKeyConstraint", "["+e.columns(names)+"]", "["+strings.Join(targets, ", ")+"]", e.field(names[0]).onDeleteArg()))
 		}
-		leads := func(set []string) bool { return slices.Equal(set[:min(len(set), len(names))], names) }
-		if !leads(e.Key) && !slices.ContainsFunc(e.UniqueSets(), leads) && !slices.ContainsFunc(indexes, leads) {
-			indexes = append(indexes, names)
-		}
 	}
 	for _, set := range e.UniqueSets() {
-		args = append(args, render.Call("sa.UniqueConstraint", e.columns(set), "name="+literal(uniqueName(set))))
+		args = append(args, render.Call("sa.UniqueConstraint", e.columns(set), "name="+literal(rest.UniqueName(set))))
 	}
 	args = append(args, e.checks()...)
-	for _, set := range indexes {
-		name := e.service.indexNames.Take("ix_"+e.Plural+"_"+strings.Join(set, "_"), "", "")
+	for _, set := range rest.Indexes(e.Entity) {
+		name := rest.IndexName(e.service.indexNames, e.Entity, set)
 		args = append(args, render.Call("sa.Index", literal(name), e.columns(set)))
 	}
 	return render.Present(append(args, render.When(e.AutoID() != nil, `{"sqlite_autoincrement": True}`))...) // an id is never used twice
@@ -152,25 +143,15 @@ func (e *entity) checks() []string {
 		checks = append(checks, render.Call("sa.CheckConstraint", condition, "name="+literal(name)))
 	}
 	for _, f := range e.Fields {
-		for _, b := range f.bounds() {
-			add(f.sqlColumn()+" "+b.operator+" "+b.value, f.Name+" must be "+b.words+" "+b.value)
+		for _, b := range rest.Bounds(f.Field) {
+			add(f.sqlColumn()+" "+b.Operator+" "+b.Value, f.Name+" must be "+b.Words+" "+b.Value)
 		}
 		if f.Type == blueprint.Enum {
 			add(f.sqlColumn()+".in_(["+literals(f.Values)+"])", f.Name+" must be a known value")
 		}
 	}
 	for _, c := range e.Comparisons {
-		add(e.field(c.Left).sqlColumn()+" "+c.Op+" "+e.field(c.Right).sqlColumn(), e.comparisonName(c))
+		add(e.field(c.Left).sqlColumn()+" "+c.Op+" "+e.field(c.Right).sqlColumn(), rest.RuleName(e.Entity, c))
 	}
 	return checks
-}
-
-func uniqueName(set []string) string { return "unique_" + strings.Join(set, "_") }
-
-func (e *entity) comparisonName(c blueprint.Comparison) string {
-	relation := map[string]string{"<": "be less than", "<=": "be at most", "!=": "differ from"}
-	if e.Field(c.Left).Is(blueprint.Date, blueprint.DateTime, blueprint.Time) {
-		relation["<"], relation["<="] = "be before", "not be after"
-	}
-	return c.Left + " must " + relation[c.Op] + " " + c.Right
 }

@@ -58,8 +58,8 @@ func (t *Table) Cases() Cases {
 		c.addLimits(w)
 		c.addDefaults(w)
 		for _, link := range t.Links() {
-			if !w.last.only(names(link)).hasNull() {
-				c.Dangling = append(c.Dangling, names(link)...)
+			if link[0].Auto == "" && !w.last.only(Names(link)).hasNull() {
+				c.Dangling = append(c.Dangling, Names(link)...)
 			}
 		}
 	}
@@ -156,11 +156,11 @@ func (c *Cases) addDuplicates(w writer) {
 // duplicate returns changes that repeat another sample in these fields and break no other rule, or nil. A sole sample
 // repeats itself.
 func (w writer) duplicate(set []string) Row {
-	if !w.creates && !w.Serves(blueprint.Update) || slices.ContainsFunc(set, func(name string) bool { return !w.varies(w.Field(name)) }) {
+	if !w.creates && !w.Serves(blueprint.Update) || slices.ContainsFunc(set, func(name string) bool { return !w.varies(w.Field(name)) && w.Field(name).Auto != blueprint.AutoOwner }) {
 		return nil
 	}
 	if len(w.others) == 0 && w.creates && !w.last.only(set).hasNull() {
-		return w.last.only(set)
+		return w.withoutOwner(w.last.only(set))
 	}
 	rules := w.rules(w.others)
 	rules = slices.DeleteFunc(rules, func(r rule) bool { return slices.Equal(r.fields, set) && r.unique })
@@ -172,11 +172,19 @@ func (w writer) duplicate(set []string) Row {
 						changes[name] = strings.ToUpper(changes[name].(string))
 					}
 				}
-				return changes
+				return w.withoutOwner(changes)
 			}
 		}
 	}
 	return nil
+}
+
+// withoutOwner drops what no request sends.
+func (w writer) withoutOwner(row Row) Row {
+	if owner := w.Owner(); owner != nil {
+		delete(row, owner.Name)
+	}
+	return row
 }
 
 func (c *Cases) addViolations(w writer) {
@@ -231,7 +239,7 @@ func (t *Table) Deletion(link blueprint.Link) *Deletion {
 			ties := slices.Concat(t.linksBetween(child, parents, parent), parents.linksBetween(parent, t, child))
 			// When it changes a row, SQLite checks all its references to its own table, whose targets are not stored here.
 			dangles := link.To().OnDelete == blueprint.SetNull && slices.ContainsFunc(t.Links(), func(other blueprint.Link) bool {
-				return other[0] != link[0] && other.To().Entity == t.Name && !child.only(names(other)).hasNull()
+				return other[0] != link[0] && other.To().Entity == t.Name && !child.only(Names(other)).hasNull()
 			})
 			if len(ties) == 1 && ties[0][0] == link[0] && refers(link, child, parent) && !dangles {
 				return &Deletion{i, j}

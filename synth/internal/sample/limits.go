@@ -70,10 +70,12 @@ func refused(f *blueprint.Field, firstOfType bool) []any {
 	if firstOfType {
 		values = append(values, map[blueprint.Type][]any{
 			blueprint.String:   {"\x00", LoneSurrogate{}},
-			blueprint.Integer:  {Huge{}, 1.5},
-			blueprint.Number:   {math.NaN()},
-			blueprint.Decimal:  {math.NaN(), Huge{}},
-			blueprint.DateTime: {"0001-01-01T00:00:00+01:00"},
+			blueprint.Integer:  {Huge{}, 1.5, true, "1"},
+			blueprint.Boolean:  {int64(1), "true"},
+			blueprint.Date:     {"2023-02-29", int64(0)},
+			blueprint.Number:   {"1", true},
+			blueprint.Decimal:  {"1", Huge{}},
+			blueprint.DateTime: {"0001-01-01T00:00:00+01:00", int64(0)},
 			blueprint.JSON:     {LoneSurrogate{}},
 		}[f.Type]...)
 	}

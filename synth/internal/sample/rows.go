@@ -3,6 +3,7 @@
 package sample
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -12,6 +13,9 @@ import (
 
 // rowCount is the fewest rows that tell an order by a field from the order by key and from its reverse.
 const rowCount = 3
+
+// StoredAccounts is how many sample accounts every test starts with. The first owns all other samples.
+const StoredAccounts = 2
 
 // Row maps field names to values. A sample has every field but the computed ones.
 type Row map[string]any
@@ -192,7 +196,13 @@ func (t *Table) linkSlot(link blueprint.Link, earlier []Row) slot {
 		parents = slices.Clone(earlier)
 		slices.Reverse(parents)
 	}
-	s := slot{fields: names(link)}
+	switch {
+	case link[0].Auto == blueprint.AutoOwner:
+		parents = parents[:min(1, len(parents))]
+	case t.project.IsAccount(t.tables[link.To().Entity].Entity):
+		parents = parents[:min(StoredAccounts, len(parents))]
+	}
+	s := slot{fields: Names(link)}
 	for _, parent := range parents {
 		option := Row{}
 		for _, f := range link {
@@ -245,7 +255,8 @@ func (t *Table) isComputed(fields []string) bool {
 	return slices.ContainsFunc(fields, func(name string) bool { return t.Field(name).Auto == blueprint.AutoComputed })
 }
 
-func names(fields []*blueprint.Field) []string {
+// Names returns those of the fields.
+func Names(fields []*blueprint.Field) []string {
 	found := make([]string, len(fields))
 	for i, f := range fields {
 		found[i] = f.Name
@@ -275,4 +286,30 @@ func (r Row) agrees(other Row) bool {
 		}
 	}
 	return true
+}
+
+// Sorted returns rows as SQLite orders them by a field, which a leading "-" reverses, and then by the key.
+func (t *Table) Sorted(rows []Row, order string) []Row {
+	name, descends := strings.CutPrefix(order, "-")
+	by := func(name string, a, b Row) int {
+		switch {
+		case a[name] == b[name]:
+			return 0
+		case a[name] == nil:
+			return -1
+		case b[name] == nil:
+			return 1
+		}
+		return compare(a[name], b[name], t.Field(name).IgnoreCase)
+	}
+	return slices.SortedFunc(slices.Values(rows), func(a, b Row) int {
+		difference := by(name, a, b)
+		if descends {
+			difference = -difference
+		}
+		for _, key := range t.Key {
+			difference = cmp.Or(difference, by(key, a, b))
+		}
+		return difference
+	})
 }

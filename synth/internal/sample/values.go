@@ -18,6 +18,9 @@ import (
 // the API shows it.
 type JSON string
 
+// MarshalJSON writes the text as it is.
+func (j JSON) MarshalJSON() ([]byte, error) { return []byte(j), nil }
+
 const (
 	// ordinary is how many everyday values a field is offered.
 	ordinary = 6

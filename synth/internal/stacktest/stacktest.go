@@ -82,7 +82,7 @@ func RequirePasses(t *testing.T, project *render.Project, needs []blueprint.Need
 			break
 		}
 		for _, finding := range check.Findings[:min(len(check.Findings), 5)] {
-			t.Errorf("%s: %s:%d: %s: %s", check.Name, finding.File, finding.Line, finding.Rule, finding.Message)
+			t.Errorf("%s: %s:%d: %s: %.700s", check.Name, finding.File, finding.Line, finding.Rule, finding.Message)
 		}
 		assert.NotEqual(t, task.CheckUnavailable, check.Status, check.Summary)
 	}

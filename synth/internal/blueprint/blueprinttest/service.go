@@ -1,0 +1,75 @@
+package blueprinttest
+
+import (
+	"math/rand/v2"
+	"net/http"
+	"slices"
+
+	"forge/synth/internal/blueprint"
+)
+
+// RandomService is Random with what only a service has. One seed in three has login, and one a document's own routes.
+func RandomService(seed uint64, entities int) *blueprint.Blueprint {
+	g := generator{rand.New(rand.NewPCG(seed, 1)), Random(seed, entities)} //nolint:gosec // it must repeat
+	g.bp.Origins = pick(g, [][]string{nil, nil, {"*"}, {"http://localhost:3000", "https://example.org"}})
+	switch seed % 3 {
+	case 0:
+		g.addLogin()
+	case 1:
+		g.bp.InvalidStatus, g.bp.ErrorCode, g.bp.ErrorMessage = pick(g, []int{0, 400}), pick(g, []string{"", "code"}), pick(g, []string{"", "error-text"})
+		for i := range g.bp.Entities {
+			g.document(&g.bp.Entities[i])
+		}
+	}
+	return g.bp
+}
+
+func (g generator) addLogin() {
+	entities := len(g.bp.Entities)
+	g.bp.AddAccounts("user")
+	g.bp.Login.OpenReads = g.oneIn(3)
+	accounts := g.bp.Entity("user")
+	profile := g.newField(accounts, pick(g, types))
+	g.addTraits(&profile)
+	accounts.Fields = append(accounts.Fields, profile)
+	// Only private rows may refer to private ones, and a key that callers choose would tell of others' rows.
+	arePrivate := !slices.ContainsFunc(g.bp.Entities, func(e blueprint.Entity) bool { return e.Key[0] != "id" }) && !g.oneIn(4)
+	for i := range entities {
+		e := &g.bp.Entities[i]
+		isReferredTo := slices.ContainsFunc(e.Fields, func(f blueprint.Field) bool { return len(g.bp.Referrers(e, &f)) > 0 })
+		switch {
+		case arePrivate || !isReferredTo && e.Key[0] == "id" && g.oneIn(2):
+			e.Own("user", "owner_id")
+			e.Hide()
+		case g.oneIn(2):
+			e.Own("user", "author_id")
+		}
+	}
+}
+
+func (g generator) document(e *blueprint.Entity) {
+	if len(e.Key) > 1 {
+		return
+	}
+	if key := e.Field(e.Key[0]); key.Type == blueprint.UUID {
+		key.Auto = blueprint.AutoUUID
+	}
+	var routes []blueprint.Route
+	path := "/v1/my-" + e.Name
+	for _, r := range e.AllRoutes() {
+		r.Path = path + map[bool]string{true: "/{rowId}"}[r.Path != e.Path()]
+		if r.Method != http.MethodGet {
+			r.Status = pick(g, []int{r.Status, http.StatusOK, http.StatusNoContent})
+		}
+		if r.Operation != blueprint.Update || !g.oneIn(3) {
+			routes = append(routes, r)
+		}
+	}
+	if !slices.ContainsFunc(routes, func(r blueprint.Route) bool { return r.Operation == blueprint.Update }) {
+		e.Without = append(e.Without, blueprint.Update)
+	}
+	e.Documented, e.OmitsNull, e.MaxPage = routes, g.oneIn(2), pick(g, []int{0, 20})
+	if f := &e.Fields[len(e.Fields)-1]; !f.Is(blueprint.JSON, blueprint.Binary) {
+		f.Parameter, f.Repeats = "anyOf", g.oneIn(2)
+	}
+}

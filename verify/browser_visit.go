@@ -19,43 +19,64 @@ var unsafeInName = regexp.MustCompile(`[^\w.-]+`)
 // visit renders a page on each screen, and returns it as it was on the last.
 func (t *tour) visit(s stop) (rendered *pages.Page, _ error) {
 	t.seen++
-	source, _ := t.files.Folder.Text(s.file)
-	written := pages.Read(s.file, source).Barriers()
-	add := func(finding task.Finding) {
-		if !slices.Contains(t.got.Findings, finding) {
-			t.got.Findings = append(t.got.Findings, finding)
-		}
-	}
+	judge := t.judgeOf(s)
 	for _, screen := range browser.Screens {
 		visit, err := t.browser.Visit(s.site, s.address, screen)
 		if err != nil {
 			return nil, err
 		}
+		rendered = pages.Read(s.file, visit.HTML)
+		if t.add(judge(visit, rendered)...); visit.HTML == "" {
+			break
+		}
+		if err := t.keep(visit, fmt.Sprintf("%02d", t.seen), s.file, screen); err != nil {
+			return nil, err
+		}
+	}
+	return rendered, nil
+}
+
+// judgeOf returns what turns a visit to the stop, and the page as it was left, into findings.
+func (t *tour) judgeOf(s stop) func(browser.Visit, *pages.Page) []task.Finding {
+	source, _ := t.files.Folder.Text(s.file)
+	written := pages.Read(s.file, source).Barriers()
+	return func(visit browser.Visit, rendered *pages.Page) (findings []task.Finding) {
 		for _, problem := range visit.Problems {
-			add(t.place(problem, s, source))
+			findings = append(findings, t.place(problem, s, source))
 		}
 		for _, address := range visit.Outside {
-			add(t.outside(address, s.file, source))
-		}
-		if rendered = pages.Read(s.file, visit.HTML); visit.HTML == "" {
-			break
+			findings = append(findings, t.outside(address, s.file, source))
 		}
 		for _, barrier := range rendered.Barriers() {
 			barrier.Line = 1
 			if i := slices.IndexFunc(written, func(f task.Finding) bool { return f.Message == barrier.Message }); i >= 0 {
 				barrier = written[i]
 			}
-			add(barrier)
+			findings = append(findings, barrier)
 		}
-		if t.options.Artifacts != "" {
-			name := fmt.Sprintf("screenshots/%02d-%.80s-%s.png", t.seen, strings.Trim(unsafeInName.ReplaceAllString(s.file, "-"), "-."), screen.Name)
-			if err := cmp.Or(os.MkdirAll(string(t.options.Artifacts), 0o755), t.options.Artifacts.Write(name, visit.Screenshot)); err != nil {
-				return nil, err
-			}
-			t.got.artifacts = append(t.got.artifacts, name)
+		return findings
+	}
+}
+
+func (t *tour) add(findings ...task.Finding) {
+	for _, finding := range findings {
+		if !slices.Contains(t.got.Findings, finding) {
+			t.got.Findings = append(t.got.Findings, finding)
 		}
 	}
-	return rendered, nil
+}
+
+// keep saves a visit's screenshot, if there is one and the caller wants it.
+func (t *tour) keep(visit browser.Visit, number, subject string, screen browser.Screen) error {
+	if t.options.Artifacts == "" || len(visit.Screenshot) == 0 {
+		return nil
+	}
+	name := fmt.Sprintf("screenshots/%s-%.80s-%s.png", number, strings.Trim(unsafeInName.ReplaceAllString(subject, "-"), "-."), screen.Name)
+	if err := cmp.Or(os.MkdirAll(string(t.options.Artifacts), 0o755), t.options.Artifacts.Write(name, visit.Screenshot)); err != nil {
+		return err
+	}
+	t.got.artifacts = append(t.got.artifacts, name)
+	return nil
 }
 
 // place puts a problem at its line of a script, or else at the line of the page that holds its clue.

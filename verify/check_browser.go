@@ -19,7 +19,11 @@ import (
 	"forge/workspaces"
 )
 
-const maxPages = 20
+const (
+	maxPages = 20
+	// apiViewer is where a service shows its OpenAPI document, in a page that is its framework's work.
+	apiViewer = "/docs"
+)
 
 var browserCheck = check{name: task.Browser, runsCode: true, run: func(ctx context.Context, r *Run) (got result, err error) {
 	t := &tour{Run: r, got: &got}
@@ -28,6 +32,9 @@ var browserCheck = check{name: task.Browser, runsCode: true, run: func(ctx conte
 		t.pages = append(t.pages, &pages.Page{Path: file.Path, IsTemplate: true})
 	}
 	if len(t.pages) == 0 {
+		if t.refuseJourneys(); len(got.Findings) > 0 {
+			return got, nil
+		}
 		return result{summary: "no pages", notApplicable: true}, nil
 	}
 	if t.work, err = r.readyCopy(task.Browser); err != nil {
@@ -57,6 +64,9 @@ var browserCheck = check{name: task.Browser, runsCode: true, run: func(ctx conte
 	}
 	got.Notes, got.notApplicable = append(got.Notes, t.left.notes()...), t.seen == 0
 	got.summary = text.Count(t.seen, "page") + " rendered at desktop and phone widths"
+	if made := len(got.evidence); made > 0 {
+		got.summary += "; " + text.Count(made, "journey") + " made"
+	}
 	return got, err
 }}
 
@@ -106,7 +116,7 @@ func (t *tour) withSite(ctx context.Context, entries []toolchain.Entry) error {
 // stops returns the pages that a service, which may be nil, answers its routes with, and then those that are files.
 func (t *tour) stops(ctx context.Context, service browser.Site) (stops []stop) {
 	serves := func(address string) bool {
-		if service == nil || slices.ContainsFunc(stops, func(s stop) bool { return s.address == address }) || look(ctx, service, address) != aPage {
+		if service == nil || t.options.IsNew && address == apiViewer || slices.ContainsFunc(stops, func(s stop) bool { return s.address == address }) || look(ctx, service, address) != aPage {
 			return false
 		}
 		stops = append(stops, t.served(service, address))
@@ -121,7 +131,7 @@ func (t *tour) stops(ctx context.Context, service browser.Site) (stops []stop) {
 	for _, page := range t.pages {
 		built := t.builtFrom(page.Path)
 		switch {
-		case slices.ContainsFunc(stops, func(s stop) bool { return s.file == page.Path }):
+		case slices.ContainsFunc(stops, func(s stop) bool { return s.file == page.Path && (built == "" || s.address != apiViewer) }):
 		case built != "":
 			stops = append(stops, stop{files(t.work, built, true, service), "/" + strings.TrimSuffix(path.Base(built), "index.html"), page.Path, false})
 		case page.IsTemplate || !page.IsDocument || service != nil && inFolder(page.Path, templateFolders):
@@ -155,9 +165,10 @@ func (t *tour) builtFrom(page string) string {
 	return ""
 }
 
-// visitAll visits the stops, and the pages that those of the service link to.
+// visitAll visits the stops, and the pages that those of the service link to. Then it makes the journeys.
 func (t *tour) visitAll(ctx context.Context, stops []stop, service browser.Site) error {
 	if len(stops) == 0 {
+		t.refuseJourneys()
 		return nil
 	}
 	program, err := browser.Find(t.battery.Chromium)
@@ -167,7 +178,7 @@ func (t *tour) visitAll(ctx context.Context, stops []stop, service browser.Site)
 	if t.browser, err = browser.Start(ctx, t.battery.Sandbox, program, string(t.scratch.Sub("chromium"))); err != nil {
 		return err
 	}
-	known := map[string]bool{}
+	known := map[string]bool{apiViewer: t.options.IsNew}
 	for _, s := range stops {
 		known[s.address] = true
 	}
@@ -195,7 +206,7 @@ func (t *tour) visitAll(ctx context.Context, stops []stop, service browser.Site)
 			}
 		}
 	}
-	return nil
+	return t.travelAll(stops)
 }
 
 // brokenLink reports a link that the service has no answer for, unless a script may follow it in the page.

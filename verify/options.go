@@ -51,7 +51,8 @@ type Settings struct {
 	Skip          []task.CheckName `toml:"skip"`
 	MaxComplexity int              `toml:"max_complexity"`
 	// Rules gives a rule, Forge's or a linter's, another severity, or "off".
-	Rules map[string]string `toml:"rules"`
+	Rules    map[string]string `toml:"rules"`
+	Journeys []Journey         `toml:"journeys"`
 }
 
 // Profile says which findings block.
@@ -91,7 +92,7 @@ func ReadConfig(folder workspaces.Folder) (Config, error) {
 }
 
 // meantForForge matches its tables, their misspellings, and their settings when the heading is missing.
-var meantForForge = regexp.MustCompile(`(?i)^(com+and|ver|rule|profile|exclude|skip|kind|max_|setup$|lint$|build$|test$|run$)`)
+var meantForForge = regexp.MustCompile(`(?i)^(com+and|ver|rule|journey|profile|exclude|skip|kind|max_|setup$|lint$|build$|test$|run$)`)
 
 // ParseConfig reads the text of a forge.toml. A misspelt setting is an error, and a table for something else is not.
 func ParseConfig(source string) (config Config, _ error) {
@@ -117,10 +118,11 @@ func ParseConfig(source string) (config Config, _ error) {
 
 // settle checks the words in the settings, and puts them in lower case.
 func (s *Settings) settle() (err error) {
-	var errs [3]error
+	var errs [4]error
 	s.Profile, errs[0] = ParseProfile(string(s.Profile))
 	s.Kind, errs[1] = choose("kind", s.Kind, toolchain.Service, toolchain.CLI)
 	s.Skip, errs[2] = ParseChecks(s.Skip)
+	errs[3] = settleJourneys(s.Journeys)
 	rules := map[string]string{}
 	for rule, level := range s.Rules {
 		chosen, ruleErr := choose("rules."+rule, level, "error", "warning", "info", off)

@@ -42,3 +42,6 @@ func CheckPassed(name CheckName) Evidence { return Evidence("check " + string(na
 
 // FileExists is observed when the project has a non-empty file at this slash-separated path.
 func FileExists(path string) Evidence { return Evidence("file " + path) }
+
+// JourneyMade is observed when the browser made every step of the journey that forge.toml gives this name, and met no fault.
+func JourneyMade(name string) Evidence { return Evidence("journey " + name) }

@@ -53,7 +53,7 @@ func (t *tab) answer(event *fetch.EventRequestPaused) {
 		refuse()
 		return
 	}
-	if reply.ResponseCode >= http.StatusBadRequest {
+	if reply.ResponseCode >= http.StatusInternalServerError || reply.ResponseCode >= http.StatusBadRequest && !t.expectsRefusals {
 		failed(reply.ResponseCode)
 	}
 	reply.RequestID = event.RequestID

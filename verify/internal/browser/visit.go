@@ -56,8 +56,9 @@ type Visit struct {
 
 // tab is one visit at work.
 type tab struct {
-	ctx  context.Context
-	site Site
+	ctx             context.Context
+	site            Site
+	expectsRefusals bool
 
 	mu       sync.Mutex
 	visit    Visit
@@ -67,13 +68,30 @@ type tab struct {
 
 // Visit opens a path of a site in a new tab.
 func (b *Browser) Visit(site Site, path string, screen Screen) (Visit, error) {
+	t := &tab{site: site}
+	return b.inTab(t, screen, pageTimeout, func(ctx context.Context) error {
+		if err := chromedp.Do(ctx, chromedp.Navigate(Origin+path)); err != nil {
+			return err
+		}
+		t.settle(quietTime)
+		height, err := t.measure(ctx, screen)
+		if err != nil {
+			return err
+		}
+		area := &page.Viewport{Width: float64(screen.Width), Height: min(max(height, float64(screen.Height)), maxShotHeight), Scale: 1}
+		return t.photograph(ctx, page.CaptureScreenshotParams{Clip: area, CaptureBeyondViewport: new(true)})
+	})
+}
+
+// inTab opens the tab, and watches its requests and its console while act uses it.
+func (b *Browser) inTab(t *tab, screen Screen, timeout time.Duration, act func(context.Context) error) (Visit, error) {
 	ctx, closeTab := chromedp.NewContext(b.ctx)
 	defer closeTab()
-	t := &tab{ctx: ctx, site: site}
+	t.ctx = ctx
 	if err := chromedp.Listen(ctx, t.onEvent); err != nil {
 		return Visit{}, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, pageTimeout)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	var watching sync.WaitGroup
 	console := chromedp.Console(ctx)
 	watching.Go(func() {
@@ -84,7 +102,13 @@ func (b *Browser) Visit(site Site, path string, screen Screen) (Visit, error) {
 			t.onConsole(message)
 		}
 	})
-	err := t.render(ctx, path, screen)
+	_, err := chromedp.Call(ctx, fetch.Enable, fetch.EnableParams{})
+	if err == nil {
+		err = chromedp.Do(ctx, chromedp.EmulateViewport(screen.Width, screen.Height))
+	}
+	if err == nil {
+		err = act(ctx)
+	}
 	cancel()
 	watching.Wait()
 	if _, unloaded := errors.AsType[*chromedp.LoadError](err); unloaded {
@@ -99,17 +123,16 @@ func (b *Browser) Visit(site Site, path string, screen Screen) (Visit, error) {
 	return t.visit, nil
 }
 
-func (t *tab) render(ctx context.Context, path string, screen Screen) error {
-	if _, err := chromedp.Call(ctx, fetch.Enable, fetch.EnableParams{}); err != nil {
-		return err
-	}
-	if err := chromedp.Do(ctx, chromedp.EmulateViewport(screen.Width, screen.Height), chromedp.Navigate(Origin+path)); err != nil {
-		return err
-	}
+// settle waits until the page has asked for nothing for a while.
+func (t *tab) settle(quiet time.Duration) {
 	t.busy(0)
-	for deadline := time.Now().Add(settleTimeout); !t.isQuiet() && time.Now().Before(deadline); {
-		time.Sleep(quietTime / 10)
+	for deadline := time.Now().Add(settleTimeout); !t.isQuiet(quiet) && time.Now().Before(deadline); {
+		time.Sleep(retryTime)
 	}
+}
+
+// measure notes the page's HTML and what is wrong with its layout, and returns its height.
+func (t *tab) measure(ctx context.Context, screen Screen) (float64, error) {
 	seen, err := chromedp.Run(ctx, chromedp.Evaluate[struct {
 		Excess  float64 `json:"excess"`
 		Height  float64 `json:"height"`
@@ -118,7 +141,7 @@ func (t *tab) render(ctx context.Context, path string, screen Screen) error {
 		Blank   bool    `json:"blank"`
 	}](measureScript))
 	if err != nil {
-		return err
+		return 0, err
 	}
 	if seen.Excess > 1 {
 		message := fmt.Sprintf("on a %s, %d px wide, the page scrolls sideways by %.0f px", screen.Name, screen.Width, seen.Excess)
@@ -127,11 +150,18 @@ func (t *tab) render(ctx context.Context, path string, screen Screen) error {
 	if seen.Blank {
 		t.problem(Problem{Rule: "blank-page", Message: "the page shows nothing", Clue: "<body"})
 	}
-	area := &page.Viewport{Width: float64(screen.Width), Height: min(max(seen.Height, float64(screen.Height)), maxShotHeight), Scale: 1}
-	shot, err := chromedp.Call(ctx, page.CaptureScreenshot, page.CaptureScreenshotParams{Clip: area, CaptureBeyondViewport: new(true)})
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.visit.HTML, t.visit.Screenshot = seen.HTML, shot.Data
+	t.visit.HTML = seen.HTML
+	return seen.Height, nil
+}
+
+func (t *tab) photograph(ctx context.Context, params page.CaptureScreenshotParams) error {
+	params.OptimizeForSpeed = new(true)
+	shot, err := chromedp.Call(ctx, page.CaptureScreenshot, params)
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.visit.Screenshot = shot.Data
 	return err
 }
 
@@ -170,8 +200,8 @@ func (t *tab) busy(requests int) {
 	t.pending, t.lastBusy = t.pending+requests, time.Now()
 }
 
-func (t *tab) isQuiet() bool {
+func (t *tab) isQuiet(quiet time.Duration) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.pending == 0 && time.Since(t.lastBusy) > quietTime
+	return t.pending == 0 && time.Since(t.lastBusy) >= quiet
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"forge/synth/internal/blueprint"
+	"forge/synth/internal/pyprune"
 	"forge/synth/internal/render"
 )
 
@@ -30,7 +31,7 @@ func Render(bp *blueprint.Blueprint) (*render.Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &render.Project{Files: files, Evidence: project{files, s}.evidence}, prune(files)
+	return &render.Project{Files: files, Evidence: project{files, s}.evidence}, pyprune.Prune(files)
 }
 
 // instances maps each file that a template makes to its data. A template called entity.py makes one for each entity.

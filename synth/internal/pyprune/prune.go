@@ -1,4 +1,5 @@
-package python
+// Package pyprune keeps generated Python to what it uses.
+package pyprune
 
 import (
 	"cmp"
@@ -12,8 +13,8 @@ import (
 	"forge/synth/internal/render"
 )
 
-// prune removes the modules, top-level definitions and imports that neither the service's start nor a test reaches.
-func prune(files map[string][]byte) error {
+// Prune removes the modules, top-level definitions and imports that neither the program's start nor a test reaches.
+func Prune(files map[string][]byte) error {
 	p := pruner{}
 	for name, text := range files {
 		if stem, isPython := strings.CutSuffix(name, ".py"); isPython {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"forge/synth/internal/blueprint"
+	"forge/synth/internal/pyprune"
 	"forge/synth/internal/render"
 	"forge/synth/internal/rest"
 	"forge/synth/internal/suite"
@@ -48,7 +49,7 @@ func Render(bp *blueprint.Blueprint) (*render.Project, error) {
 	if maps.Copy(files, around); len(s.Entities) > 0 {
 		files["tests/samples.json"] = s.Suite.Samples()
 	}
-	return &render.Project{Files: files, Evidence: s.Suite.Evidence(proof)}, prune(files)
+	return &render.Project{Files: files, Evidence: s.Suite.Evidence(proof)}, pyprune.Prune(files)
 }
 
 // instances maps each file that a template makes to its data. A template called entity.py makes one for each entity.

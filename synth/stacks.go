@@ -6,6 +6,7 @@ import (
 	"forge/synth/internal/node"
 	"forge/synth/internal/python"
 	"forge/synth/internal/render"
+	"forge/synth/internal/webapp"
 )
 
 // renderer makes the project of a valid blueprint. The same blueprint gives the same bytes.
@@ -17,4 +18,7 @@ var renderers = map[target]renderer{
 	{blueprint.KindService, blueprint.Python}: python.Render,
 	{blueprint.KindService, blueprint.Node}:   node.Render,
 	{blueprint.KindService, blueprint.Go}:     golang.Render,
+	{blueprint.KindWebApp, blueprint.Python}:  webapp.Over(python.Render),
+	{blueprint.KindWebApp, blueprint.Node}:    webapp.Over(node.Render),
+	{blueprint.KindWebApp, blueprint.Go}:      webapp.Over(golang.Render),
 }

@@ -13,7 +13,8 @@ import (
 type Service struct {
 	Login *Login `json:"login,omitempty"`
 	// Origins may call it from a browser unless its operator says otherwise. "*" is all.
-	Origins []string `json:"origins,omitempty"`
+	Origins      []string `json:"origins,omitempty"`
+	NoDockerfile bool     `json:"no_dockerfile,omitempty"`
 	// InvalidStatus answers bad input in place of 422.
 	InvalidStatus int `json:"invalid_status,omitempty"`
 	// ErrorCode and ErrorMessage are further properties of every error, for its status and for a sentence.

@@ -28,6 +28,7 @@ func (p *parser) entities() bool {
 		return false
 	}
 	var listed []*subject
+	isFor := p.lead == leadFor
 	kept := p.lead == leadKeep || p.lead == leadRecord
 	found := p.List(func() bool {
 		if len(listed) > 0 && p.clauseAhead() {
@@ -43,6 +44,7 @@ func (p *parser) entities() bool {
 		}
 		listed = append(listed, s)
 		return p.do(phaseListed, func(m *model) error {
+			m.keepsRecords = m.keepsRecords || kept || isFor
 			err := m.adopt(s, kept)
 			if err == nil {
 				s.entity.listed = true

@@ -97,6 +97,10 @@ func (m *model) addMember(e *entity, mem *member) error {
 	if n.plural() && !knownField(n) && knownField(n.singular()) && !n.endsIn("effect") {
 		n = n.singular()
 	}
+	if is("password", n...) && m.isAccounts(e) && len(mem.traits) == 0 {
+		m.need(blueprint.Need{Kind: blueprint.NeedLogin})
+		return nil
+	}
 	if is("timestamps", n...) {
 		return m.addTimestamps(e)
 	}

@@ -8,15 +8,19 @@ package goal
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"forge/synth/internal/blueprint"
+	"forge/synth/internal/prose"
 )
 
 // Read accounts for every word of the input. The blueprint that it returns is valid, or nil.
 func Read(in blueprint.Request) blueprint.Reading {
-	clauses, focus := parse(in.Goal, nil)
+	all := prose.NewCursor[memory](lexicon(), in.Goal+"\n"+strings.Join(in.Requirements, "\n"))
+	isCLI := noun(all.Words(0, len(all.Tokens))).holds("cli")
+	clauses, focus := parse(in.Goal, nil, isCLI)
 	for _, requirement := range in.Requirements {
-		more, _ := parse(requirement, focus)
+		more, _ := parse(requirement, focus, isCLI)
 		if len(more) == 1 {
 			more[0].text = oneLine(requirement)
 		}
@@ -27,7 +31,11 @@ func Read(in blueprint.Request) blueprint.Reading {
 
 	m.refuseEmptyText()
 	built := m.blueprint()
-	refusal := m.refusal(in.Stack, clauses)
+	m.settleTarget(built, in.Stack)
+	refusal := m.refusal(clauses)
+	if refusal == "" && built.Kind == blueprint.KindCLI {
+		refusal = m.settleCLI(built)
+	}
 	if err := built.Validate(); refusal == "" && err != nil {
 		refusal = "the entities cannot be built as described: " + err.Error()
 	}

@@ -83,7 +83,7 @@ func TestHowAGoalIsSavedDoesNotMatter(t *testing.T) {
 }
 
 func TestAWishThatCannotBeBuiltIsNeverLost(t *testing.T) {
-	wishes := []string{"and text me when one changes", "with JWT auth", "rank them by popularity", "merge duplicates nightly"}
+	wishes := []string{"and text me when one changes", "with OAuth", "rank them by popularity", "merge duplicates nightly"}
 	for i, e := range examples(t) {
 		for _, joint := range []string{", ", ". "} {
 			in := e.input
@@ -115,7 +115,7 @@ func TestASchemaDecidesTheEntities(t *testing.T) {
 		assert.Equal(t, want, describe(goal.Read(blueprint.Request{Goal: words, Spec: spec})), words)
 	}
 	assert.Equal(t, both, outline(spec), "the caller's blueprint is left as it was")
-	assert.Equal(t, "nothing", describe(goal.Read(blueprint.Request{Goal: "API for notes", Stack: "go"})))
+	assert.Equal(t, "go", goal.Read(blueprint.Request{Goal: "FastAPI service for notes", Stack: "go"}).Blueprint.Stack)
 }
 
 func TestAnyTextGivesAValidBlueprintOrNone(t *testing.T) {

@@ -24,7 +24,7 @@ func (m *model) fillFromVocabulary() {
 	m.clause = &clause{}
 	for _, e := range m.resources() {
 		m.settleTimes(e)
-		if e.bare() {
+		if e.bare() && !m.isAccounts(e) {
 			m.inventFields(e)
 		}
 		m.inventParent(e)

@@ -221,7 +221,7 @@ func (p *parser) member(how style) (*member, bool) {
 	mem := &member{}
 	p.memberPrefix(mem)
 	var found bool
-	if mem.noun, found = p.memberName(mem); !found || how == styleLoose && mem.noun.behaviour() && !knownField(mem.noun) {
+	if mem.noun, found = p.memberName(mem); !found || how == styleLoose && mem.noun.behaviour() && !knownField(mem.noun) && !is("password", mem.noun...) {
 		return nil, false
 	}
 	p.Accept("field noun")

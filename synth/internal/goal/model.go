@@ -13,7 +13,7 @@ import (
 type phase int
 
 const (
-	phaseDescribed phase = iota // which subjects have fields
+	phaseDescribed phase = iota // which subjects have fields, and what is said of the project as a whole
 	phaseListed                 // entities that are named outright
 	phaseImplied                // entities that are named as parts of others
 	phaseSubjects               // entities that sentences are about
@@ -36,10 +36,16 @@ type model struct {
 	owned       []ownership
 	title       string
 	assumptions []string
-	// service and python are set if the caller asked for them by name.
-	service, python bool
+	// isTitleMadeUp is set if the title comes from the project's topic.
+	isTitleMadeUp bool
+	target
+	access access
+	cli    blueprint.CLI
+	// keepsRecords is set if something says that the entities are stored, and not found elsewhere.
+	keepsRecords bool
 	// clause is the one whose step is running.
-	clause *clause
+	clause  *clause
+	clauses []*clause
 }
 
 type entity struct {
@@ -54,11 +60,14 @@ type entity struct {
 	extended bool
 	// invented marks an entity whose fields the goal left open.
 	invented bool
+	// isAccounts marks the entity that people log in as, once login is settled.
+	isAccounts bool
 }
 
 func newModel(spec *blueprint.Blueprint) *model {
-	m := &model{spec: spec}
+	m := &model{spec: spec, cli: blueprint.CLI{Aliases: map[string]blueprint.Command{}}}
 	if spec != nil {
+		m.service = spec.Service
 		for _, e := range spec.Entities {
 			e.Fields, e.Without = slices.Clone(e.Fields), slices.Clone(e.Without)
 			m.entities = append(m.entities, &entity{Entity: e, traits: map[string][]trait{}, listed: true})
@@ -68,7 +77,11 @@ func newModel(spec *blueprint.Blueprint) *model {
 }
 
 func (m *model) run(clauses []*clause) {
+	m.clauses = clauses
 	for now := range phaseCount {
+		if now == phaseWishes {
+			m.settleLogin()
+		}
 		if now == phaseRules {
 			m.settleOwnerships()
 		}
@@ -91,17 +104,17 @@ func (m *model) runSteps(c *clause, now phase) {
 }
 
 func (m *model) blueprint() *blueprint.Blueprint {
-	b := &blueprint.Blueprint{Entities: []blueprint.Entity{}}
+	b := &blueprint.Blueprint{Entities: []blueprint.Entity{}, Service: m.service}
 	if m.spec != nil {
 		b.Title, b.Objects = m.spec.Title, slices.Clone(m.spec.Objects)
 	}
 	for _, e := range m.entities {
 		b.Entities = append(b.Entities, e.Entity)
 	}
-	if b.Title == "" && len(m.entities) > 0 {
-		b.Title = titleOf(nounOf(m.entities[0].Plural))
+	if main := m.resources(); b.Title == "" && len(main) > 0 {
+		b.Title = titleOf(nounOf(main[0].Plural))
 	}
-	b.Title, b.Kind, b.Stack = cmp.Or(m.title, b.Title, "Service"), blueprint.KindService, pythonStack
+	b.Title = cmp.Or(m.title, b.Title, "Service")
 	return b
 }
 
@@ -210,7 +223,7 @@ func (e *entity) field(n noun) *blueprint.Field {
 	return found
 }
 
-// resources returns the entities that the caller thinks of as such: all but links.
+// resources returns the entities that the caller thinks of as such: all but links and accounts.
 func (m *model) resources() []*entity {
-	return slices.DeleteFunc(slices.Clone(m.entities), func(e *entity) bool { return e.link })
+	return slices.DeleteFunc(slices.Clone(m.entities), func(e *entity) bool { return e.link || e.isAccounts })
 }

@@ -57,7 +57,7 @@ func (n noun) holds(c class) bool {
 
 // behaviour reports whether the noun asks for something other than stored data.
 func (n noun) behaviour() bool {
-	return n.holds("feature") || n.holds("dynamic") || n.holds("stack") || n.holds("front end") || n.holds("kind") ||
+	return n.holds("feature") || n.holds("dynamic") || n.holds("stack") || n.holds("our stack") || n.holds("front end") || n.holds("kind") ||
 		len(n.head()) > len("automat") && strings.HasPrefix(n.head(), "auto") && !n.endsIn("thing", "field")
 }
 

@@ -1,6 +1,8 @@
 package goal
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -62,7 +64,16 @@ func (p *parser) introduce(nouns []noun) {
 func (p *parser) operationList(ops *[]string) bool {
 	return p.List(func() bool {
 		p.Word("to")
-		op, found := p.Value("operation")
+		word, length := p.Peek(0), p.Span("operation")
+		op, found := "", false
+		if length <= max(p.Span("cli command"), p.Span("transition")) {
+			op, found = p.command()
+		}
+		if !found {
+			if op, found = p.Value("operation"); p.isCLI && length == 1 && is("alias", word) && (len(*ops) > 0 || p.lead != leadNone) {
+				op = "command " + op + " " + word
+			}
+		}
 		if !found && (len(*ops) > 0 || p.Peek(1) == "," || p.Peek(1) == "/" || is("operation noun", p.Peek(1))) {
 			op, found = p.Value("method")
 		}
@@ -86,8 +97,8 @@ func (p *parser) operations() bool {
 	if !p.operationList(&ops) {
 		return false
 	}
-	named := p.Accept("operation noun")
-	if len(ops) == 1 && !named && (first == "create" && p.lead == leadNone && len(p.clauses) == 0 || participle(first)) {
+	named := p.Accept("operation noun", "command noun")
+	if len(ops) == 1 && !named && (first == "create" && p.lead == leadNone && len(p.clauses) == 0 || participle(first) && first != "done") {
 		return false
 	}
 	if !p.Try(func() bool { return p.Accept("one of them", "everywhere") && (p.atBoundary() || p.Sees("by id")) }) {
@@ -115,6 +126,13 @@ func (p *parser) serve(ops []string, nouns []noun) bool {
 
 func (m *model) serve(e *entity, ops []string) error {
 	for _, op := range ops {
+		if strings.Contains(op, " ") {
+			if err := m.offer(e, op); err != nil {
+				return err
+			}
+			continue
+		}
+		m.keepsRecords = m.keepsRecords || op == string(blueprint.Create)
 		if !e.Serves(blueprint.Operation(op)) {
 			return errNotServed(e, blueprint.Operation(op))
 		}
@@ -151,6 +169,19 @@ func (p *parser) mark() bool {
 }
 
 func (m *model) mark(e *entity, state string) error {
+	if meaning, _ := lookup("marked state", state); m.kind == blueprint.KindCLI && meaning == "done" {
+		return errors.Join(m.transition(e, "complete", state), m.transition(e, "done", state))
+	} else if m.kind == blueprint.KindCLI {
+		return m.transition(e, "mark-"+strings.ReplaceAll(state, "_", "-"), state)
+	}
+	if _, _, err := m.state(e, state); err != nil {
+		return err
+	}
+	return m.serve(e, []string{string(blueprint.Update)})
+}
+
+// state returns the flag or the choice that holds a state, and its value then. A flag is added if there is neither.
+func (m *model) state(e *entity, state string) (*blueprint.Field, any, error) {
 	meaning, _ := lookup("marked state", state)
 	means := func(word string) bool {
 		word = strings.TrimPrefix(strings.ToLower(word), "is_")
@@ -161,10 +192,16 @@ func (m *model) mark(e *entity, state string) error {
 	if i := slices.IndexFunc(e.Fields, func(f blueprint.Field) bool { return means(f.Name) || slices.ContainsFunc(f.Values, means) }); i >= 0 {
 		name = e.Fields[i].Name
 	} else if err := m.setField(e, name, []trait{{aspect: aspectType, text: "boolean"}}); err != nil {
-		return err
+		return nil, nil, err
 	}
-	m.needOf(blueprint.NeedField, e, name)
-	return m.serve(e, []string{string(blueprint.Update)})
+	f := cmp.Or(e.Field(name), e.field(nounOf(name)))
+	m.needOf(blueprint.NeedField, e, f.Name)
+	if i := slices.IndexFunc(f.Values, means); i >= 0 {
+		return f, f.Values[i], nil
+	} else if f.Type != blueprint.Boolean {
+		return nil, nil, fmt.Errorf("the %s of %s is neither a flag nor a choice", name, e.Plural)
+	}
+	return f, true, nil
 }
 
 // negation accepts "without auth", "no delete endpoint" and "orders cannot be deleted".
@@ -199,15 +236,15 @@ func (p *parser) negated(unneeded bool) bool {
 		p.Skip("auth", "operation noun")
 		return p.prove(string(blueprint.NeedOpenAccess), nil)
 	case p.operationList(&ops):
-		p.Accept("operation noun")
+		p.Accept("operation noun", "command noun")
 		if !p.Accept("everywhere", "one of them") {
 			p.Try(func() bool { p.Word("for", "of", "on"); return !p.Sees("unneeded") && p.objects(&nouns) })
 		}
 		p.Accept("operation noun")
 		return p.forbid(ops, nouns)
-	case p.Accept("front end", "absent"), unneeded && p.Accept("provable", "query", "feature"):
+	case p.without(), p.Accept("absent"), unneeded && p.Accept("provable", "query", "feature"):
 		return true
-	case feature != "" && feature != "this behaviour":
+	case feature != "" && feature != "this behaviour" && !p.Sees("provable"):
 		p.Pos++
 		return true
 	}
@@ -233,6 +270,11 @@ func (p *parser) forbid(ops []string, nouns []noun) bool {
 	return p.do(phaseRules, func(m *model) error {
 		forbid := func(e *entity) error {
 			for _, op := range ops {
+				if words := strings.Fields(op); len(words) > 1 || strings.HasSuffix(op, " ") {
+					if op = words[len(words)/2]; !slices.Contains(blueprint.Operations, blueprint.Operation(op)) {
+						return errors.New("only the commands to add, list, show, update and delete can be left out")
+					}
+				}
 				if e.Serves(blueprint.Operation(op)) {
 					e.Without = append(e.Without, blueprint.Operation(op))
 				}
@@ -242,7 +284,7 @@ func (p *parser) forbid(ops []string, nouns []noun) bool {
 		}
 		for _, e := range m.entities {
 			if e.link && len(nouns) == 0 {
-				_ = forbid(e) // it never fails
+				_ = forbid(e) // any fault is reported below
 			}
 		}
 		return m.each(nouns, forbid)

@@ -2,6 +2,8 @@ package goal_test
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"forge/synth/internal/blueprint"
@@ -12,10 +14,10 @@ func outline(b *blueprint.Blueprint) string {
 	if b == nil {
 		return "nothing"
 	}
+	lines := heading(b)
 	if len(b.Entities) == 0 {
-		return "no entities"
+		lines = append(lines, "no entities")
 	}
-	var lines []string
 	for _, e := range b.Entities {
 		var parts []string
 		for _, f := range e.Fields {
@@ -30,11 +32,40 @@ func outline(b *blueprint.Blueprint) string {
 			parts = append(parts, c.Left+c.Op+c.Right)
 		}
 		for _, op := range e.Without {
-			parts = append(parts, "no "+string(op))
+			if !b.IsAccount(&e) {
+				parts = append(parts, "no "+string(op))
+			}
+		}
+		if e.Private {
+			parts = append(parts, "private")
 		}
 		lines = append(lines, fmt.Sprintf("%s(%s)", e.Plural, strings.Join(parts, ", ")))
 	}
 	return strings.Join(lines, "\n")
+}
+
+// heading says in a line what the project is, unless that is a plain Python service.
+func heading(b *blueprint.Blueprint) []string {
+	words := append([]string{b.Stack, b.Kind}, b.Origins...)
+	if b.Login != nil {
+		words = append(words, fmt.Sprintf("login by %s for %d minutes", b.Login.Handle, b.Login.TokenMinutes))
+		if b.Login.OpenReads {
+			words = append(words, "with open reads")
+		}
+	}
+	if b.CLI != nil {
+		words = append(words, string(b.CLI.Storage))
+		for _, alias := range slices.Sorted(maps.Keys(b.CLI.Aliases)) {
+			words = append(words, fmt.Sprintf("%s=%s", alias, b.CLI.Aliases[alias]))
+		}
+		for _, t := range b.CLI.Transitions {
+			words = append(words, fmt.Sprintf("%s:%s=%v", t.Command, t.Field, t.Value))
+		}
+	}
+	if line := strings.Join(words, " "); line != "python service" {
+		return []string{"# " + line}
+	}
+	return nil
 }
 
 func outlineField(f blueprint.Field) string {
@@ -47,6 +78,8 @@ func outlineField(f blueprint.Field) string {
 	add(f.Optional, "?")
 	add(f.Unique, "!")
 	switch {
+	case f.Auto == blueprint.AutoOwner:
+		text += ":owner"
 	case f.Reference != nil:
 		text += "->" + f.Reference.Entity
 		add(f.Reference.OnDelete == blueprint.Cascade, " cascade")

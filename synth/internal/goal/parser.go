@@ -62,11 +62,13 @@ type parser struct {
 	lost    bool
 	clauses []*clause
 	nesting int
+	// isCLI lets words such as "complete" and "export" be commands.
+	isCLI bool
 }
 
 // parse cuts a text into clauses. It starts from a focus, and returns the one that the text leaves.
-func parse(text string, focus []*subject) ([]*clause, []*subject) {
-	p := &parser{Cursor: prose.NewCursor[memory](lexicon(), text)}
+func parse(text string, focus []*subject, isCLI bool) ([]*clause, []*subject) {
+	p := &parser{Cursor: prose.NewCursor[memory](lexicon(), text), isCLI: isCLI}
 	p.Memory.focus = focus
 	for !p.Done() {
 		if !p.punctuation() && !p.clause() && !p.link() {
@@ -88,7 +90,7 @@ func (p *parser) punctuation() bool {
 
 // closedRules accept only phrases of the vocabulary, or wishes about entities that are named elsewhere.
 func (p *parser) closedRules() []func() bool {
-	return []func() bool{p.negation, p.notNeeded, p.readOnly, p.provable, p.query, p.schema, p.timestamps, p.called}
+	return []func() bool{p.negation, p.notNeeded, p.readOnly, p.provable, p.query, p.schema, p.timestamps, p.called, p.origins, p.accessRule}
 }
 
 func (p *parser) rules() []func() bool {
@@ -237,6 +239,6 @@ func (p *parser) fail(err error) bool {
 
 // atBoundary reports whether a clause may end here.
 func (p *parser) atBoundary() bool {
-	endsName := is("service word", p.Peek(-1)) || p.Peek(-1) == "service" && !p.Sees("thing", "keeper")
+	endsName := is("service word", p.Peek(-1)) || is("cli", p.Peek(-1)) || p.Peek(-1) == "service" && !p.Sees("thing", "keeper")
 	return p.AtPause() || p.Sees("boundary") || endsName && p.Sees("record", "from")
 }

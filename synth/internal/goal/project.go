@@ -14,8 +14,9 @@ func (p *parser) provable() bool {
 		return false
 	}
 	p.Skip("determiner", "plain", "thorough")
+	isTechnology := p.isTechnology()
 	needs, found := p.Value("provable")
-	if !found {
+	if !found || !isTechnology {
 		return false
 	}
 	for n := 0; n < maxNounWords && !perEntity(needs) && p.Sees("provable") && !p.Sees("boundary"); n++ { // "pytest unit tests"
@@ -43,8 +44,8 @@ func perEntity(needs string) bool {
 
 // prove adds needs in the form that the vocabulary gives them.
 func (p *parser) prove(needs string, nouns []noun) bool {
-	return p.do(phaseWishes, func(m *model) error {
-		if perEntity(needs) {
+	if perEntity(needs) {
+		return p.do(phaseWishes, func(m *model) error {
 			return m.each(nouns, func(e *entity) error {
 				if needs != string(blueprint.NeedPagination) || e.Serves(blueprint.List) {
 					m.needOf(blueprint.NeedKind(needs), e, "")
@@ -52,24 +53,32 @@ func (p *parser) prove(needs string, nouns []noun) bool {
 				}
 				return errNotServed(e, blueprint.List)
 			})
-		}
+		})
+	}
+	return p.do(phaseDescribed, func(m *model) error {
 		for need := range strings.FieldsSeq(needs) {
 			kind, name, _ := strings.Cut(need, ":")
-			m.need(blueprint.Need{Kind: blueprint.NeedKind(kind), Name: strings.ReplaceAll(name, "_", " ")})
-			m.service = m.service || kind == string(blueprint.NeedService)
-			m.python = m.python || name == "fastapi" || strings.HasPrefix(name, pythonStack)
+			if noted := m.note(kind, strings.ReplaceAll(name, "_", " ")); noted.Kind != "" {
+				m.need(noted)
+			}
 		}
 		return nil
 	})
 }
 
 // projectName holds what the words around a topic said.
-type projectName struct{ service, app, kept bool }
+type projectName struct{ service, app, kept, hasTopic bool }
 
 // projectWord accepts one of the words that stand around a topic: "FastAPI", "REST", "read-only", "app".
 func (p *parser) projectWord(name *projectName) bool {
+	needs, _ := longestProvable(p)
+	isLogin := slices.Contains(strings.Fields(needs), string(blueprint.NeedLogin))
 	switch {
-	case p.Sees("front end", "kind", "feature"), p.pluralNoun():
+	case max(p.Span("front end"), p.Span("kind"), p.Span("feature")) > p.Span("provable"), p.pluralNoun():
+		return false
+	case isLogin && !p.Sees("login adjective") && !p.Ahead(func() bool { return p.Accept("provable") && p.Sees("service", "app") }):
+		return false // "login attempts"
+	case p.Span("provable") == 1 && p.Sees("stack word") && name.hasTopic && !p.isTechnology():
 		return false
 	case p.At("crud"):
 		name.kept = true
@@ -83,9 +92,14 @@ func (p *parser) projectWord(name *projectName) bool {
 		without, _ := p.Value("read only")
 		return p.forbid(strings.Fields(without), nil)
 	case p.Span("provable") > p.Span("service") && !p.Sees("keeper") && !p.Sees("ambiguous"):
-		needs, _ := p.Value("provable")
+		p.Accept("provable")
 		p.Skip("provable noun")
+		name.service = name.service || strings.Contains(needs, "kind:")
+		p.Try(func() bool { return p.Word("and", "/", ",") && p.Sees("our stack", "stack word") && p.Sees("provable") }) // "Express + TypeScript API"
 		return p.prove(needs, nil)
+	}
+	if p.isCLI && p.At("crud", "json") {
+		return p.Word("crud")
 	}
 	if p.Accept("service") {
 		name.service = true
@@ -97,7 +111,7 @@ func (p *parser) projectWord(name *projectName) bool {
 			return false
 		}
 		name.app = true
-		return p.do(phaseWishes, func(m *model) error { m.need(blueprint.Need{Kind: blueprint.NeedService}); return nil })
+		return p.do(phaseWishes, func(m *model) error { m.need(blueprint.Need{Kind: needProject}); return nil })
 	})
 }
 
@@ -112,6 +126,7 @@ func (p *parser) projectWords(name *projectName) {
 func (p *parser) bareService() bool {
 	var name projectName
 	p.Accept("determiner")
+	name.hasTopic = true // there is none to come, so a word such as "go" must show by itself what it is
 	p.projectWords(&name)
 	return name.service || name.app
 }
@@ -130,6 +145,7 @@ func (p *parser) topic() bool {
 		p.topicNouns(&nouns)
 	}
 	before := p.Pos
+	name.hasTopic = true
 	p.projectWords(&name)
 	if len(nouns) == 0 {
 		return name.service || name.app
@@ -142,7 +158,7 @@ func (p *parser) topic() bool {
 		return false
 	}
 	if namesOtherStack(p.Words(start, p.Pos)) {
-		return p.do(phaseTopics, func(m *model) error { return m.losePurpose(errors.New(onlyPython)) })
+		return p.do(phaseTopics, func(m *model) error { return m.losePurpose(errors.New(otherStack)) })
 	}
 	p.Memory.focus = nil
 	for _, n := range nouns {
@@ -161,7 +177,7 @@ func (p *parser) keeperOrService() bool { return p.Accept("record") && p.Sees("k
 func (p *parser) topicNouns(nouns *[]noun) {
 	one := func() bool {
 		var n noun
-		for len(n) <= maxNounWords && !p.Ahead(func() bool { return p.projectWord(&projectName{}) }) && (len(n) == 0 || !p.atBoundary()) {
+		for len(n) <= maxNounWords && !p.Ahead(func() bool { return p.projectWord(&projectName{hasTopic: true}) }) && (len(n) == 0 || !p.atBoundary()) {
 			parts, found := p.nameWord()
 			if !found {
 				break
@@ -251,8 +267,8 @@ func (p *parser) schema() bool {
 		if m.spec == nil {
 			return errNoSchema
 		}
-		m.need(blueprint.Need{Kind: blueprint.NeedService})
-		for _, e := range m.entities {
+		m.need(blueprint.Need{Kind: needProject})
+		for _, e := range m.resources() {
 			m.needOf(blueprint.NeedEntity, e, "")
 		}
 		return nil
@@ -269,7 +285,7 @@ func (p *parser) called() bool {
 		p.Pos++
 	}
 	title := p.Source(start, p.Pos)
-	return p.do(phaseWishes, func(m *model) error { m.title = title; return nil })
+	return p.do(phaseWishes, func(m *model) error { m.title, m.isTitleMadeUp = title, false; return nil })
 }
 
 // heading accepts a label that asks for nothing, such as "Requirements:".

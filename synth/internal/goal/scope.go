@@ -1,18 +1,15 @@
 package goal
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"forge/synth/internal/blueprint"
 )
 
 const (
-	pythonStack   = "python"
 	notUnderstood = "these words were not understood"
-	onlyServices  = "only a REST service can be built without a model"
-	onlyPython    = "only the Python stack (FastAPI) can be built without a model"
+	otherKind     = "this kind of project cannot be built without a model"
+	otherStack    = "without a model, only FastAPI, Express with TypeScript, net/http and React can be built on"
 	example       = `name the records to keep, as in "REST API for books (title, author, price)"`
 )
 
@@ -25,11 +22,11 @@ func explain(words []string) string {
 	}
 	switch {
 	case n.holds("kind"):
-		return onlyServices
+		return otherKind
 	case n.holds("front end"):
-		return "a user interface cannot be built without a model"
+		return "this user interface cannot be built without a model"
 	case namesOtherStack(words):
-		return onlyPython
+		return otherStack
 	case found:
 		return feature + " cannot be built without a model"
 	}
@@ -40,7 +37,7 @@ func explain(words []string) string {
 // only alone, or before a word for a service.
 func namesOtherStack(words []string) bool {
 	for i, word := range words {
-		if !is("stack word", word) {
+		if !is("stack word", word) || is("provable", word) {
 			continue
 		}
 		if i == len(words)-1 && (i == 0 || is("with", words[i-1]) || is("via", words[i-1])) {
@@ -54,14 +51,12 @@ func namesOtherStack(words []string) bool {
 }
 
 // refusal says why nothing can be built, or is empty.
-func (m *model) refusal(stack string, clauses []*clause) string {
-	if stack = strings.TrimSpace(stack); stack != "" && !strings.EqualFold(stack, pythonStack) {
-		return fmt.Sprintf("the stack is %q, and %s", stack, onlyPython)
-	}
+func (m *model) refusal(clauses []*clause) string {
+	isNamed := m.kind != ""
 	if len(clauses) > 0 && len(clauses[0].faults) > 0 && noun(clauses[0].words[:min(len(clauses[0].words), maxNounWords)]).behaviour() {
 		clauses[0].purpose = true // a goal opens with what it is for
 	}
-	if refusal := m.otherKind(clauses); refusal != "" {
+	if refusal := m.otherTarget(clauses); refusal != "" {
 		return refusal
 	}
 	understood := slices.ContainsFunc(clauses, func(c *clause) bool { return len(c.needs) > 0 })
@@ -70,26 +65,26 @@ func (m *model) refusal(stack string, clauses []*clause) string {
 		return ""
 	case m.spec != nil:
 		return `nothing asks for a service; say "REST API for this schema"`
-	case len(m.entities) > 0 && (m.service || !clauses[0].purpose):
+	case len(m.entities) > 0 && (isNamed || !clauses[0].purpose):
 		return ""
-	case !m.service || slices.ContainsFunc(clauses, func(c *clause) bool { return c.purpose }):
-		return "no service was understood: " + example
+	case !isNamed || slices.ContainsFunc(clauses, func(c *clause) bool { return c.purpose }):
+		return "nothing to build was understood: " + example
 	}
 	return ""
 }
 
-// otherKind refuses a goal that is chiefly about another kind of project, or another stack.
-func (m *model) otherKind(clauses []*clause) string {
+// otherTarget refuses a goal that is chiefly about another kind of project, or another stack.
+func (m *model) otherTarget(clauses []*clause) string {
 	serviceSeen := false
 	for _, c := range clauses {
 		words := noun(c.words)
 		switch {
-		case len(c.faults) == 0 || !c.skipped && !c.purpose && !slices.Contains(c.faults, onlyPython):
-			serviceSeen = serviceSeen || words.holds("service") || words.holds("provable") && m.service
-		case words.holds("kind") && !serviceSeen, words.holds("front end") && !m.service:
-			return onlyServices
-		case namesOtherStack(c.words) && !m.python:
-			return onlyPython
+		case len(c.faults) == 0 || !c.skipped && !c.purpose && !slices.Contains(c.faults, otherStack):
+			serviceSeen = serviceSeen || words.holds("service") || words.holds("provable") && m.kind != ""
+		case words.holds("kind") && !serviceSeen, words.holds("front end") && m.kind == "":
+			return otherKind
+		case namesOtherStack(c.words) && m.stack == "":
+			return otherStack
 		}
 	}
 	return ""
@@ -97,8 +92,8 @@ func (m *model) otherKind(clauses []*clause) string {
 
 // assumeDefaults says what was chosen for the project as a whole.
 func (m *model) assumeDefaults(clauses []*clause) {
-	if len(m.entities) == 0 && m.spec == nil {
-		m.assume("No domain was named, so the service is minimal: it has a health route and no entities.")
+	if len(m.resources()) == 0 && m.spec == nil {
+		m.assume("No domain was named, so the service is minimal: it keeps no records.")
 	}
 	for _, e := range m.entities {
 		for _, f := range e.Fields {
@@ -107,7 +102,7 @@ func (m *model) assumeDefaults(clauses []*clause) {
 			}
 		}
 	}
-	if !m.service && len(clauses) > 0 {
+	if m.kind == "" && len(clauses) > 0 {
 		m.assume("No kind of project was named, so it is a REST service.")
 	}
 }

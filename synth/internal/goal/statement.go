@@ -7,7 +7,7 @@ func (p *parser) clauseAhead() bool {
 	if p.pluralNoun() {
 		return false
 	}
-	closed := slices.ContainsFunc([]func() bool{p.provable, p.query, p.readOnly, p.notNeeded, p.bareService}, func(rule func() bool) bool {
+	closed := slices.ContainsFunc([]func() bool{p.provable, p.query, p.readOnly, p.notNeeded, p.bareService, p.accessRule}, func(rule func() bool) bool {
 		return p.Ahead(func() bool { return !p.Sees("thing", "field") && rule() && p.atBoundary() })
 	})
 	if !closed && p.compoundFieldAhead() {

@@ -85,9 +85,10 @@ func (m *model) resolveTopic(s *subject) error {
 		return m.losePurpose(errors.New(explain(n)))
 	}
 	if m.title == "" {
-		m.title = titleOf(n)
+		m.title, m.isTitleMadeUp = titleOf(n), true
 	}
-	m.need(blueprint.Need{Kind: blueprint.NeedService})
+	m.keepsRecords = m.keepsRecords || s.kept || n.endsIn("thing", "domain")
+	m.need(blueprint.Need{Kind: needProject})
 	if s.entity = m.matching(n); s.entity != nil {
 		m.needOf(blueprint.NeedEntity, s.entity, "")
 		return m.adoptModifier(n)
@@ -133,7 +134,9 @@ func (m *model) matching(n noun) *entity {
 
 // independent returns the entities that can be what a project is about.
 func (m *model) independent() []*entity {
-	return slices.DeleteFunc(m.resources(), func(e *entity) bool { return nounOf(e.Name).endsIn("dependent", "shared") || e.Name == "category" })
+	return slices.DeleteFunc(m.resources(), func(e *entity) bool {
+		return nounOf(e.Name).endsIn("dependent", "shared") || e.Name == "category" || m.isAccounts(e)
+	})
 }
 
 // resolveSetting gives a setting its usual entities, unless the goal names its own.
@@ -180,7 +183,7 @@ func (m *model) adoptUsual(s *subject, names []string) error {
 		m.needOf(blueprint.NeedEntity, e, "")
 	}
 	slices.Reverse(plurals)
-	m.assume("%q is taken to mean a service for %s.", s.noun.String(), strings.Join(plurals, " and "))
+	m.assume("%q is taken to mean records of %s.", s.noun.String(), strings.Join(plurals, " and "))
 	return nil
 }
 

@@ -62,7 +62,6 @@ func (f *File) add(name string, setup []call, steps []call, shows ...blueprint.N
 	}
 }
 
-
 // Samples returns, as JSON, the rows that the tests store, by their entities' plurals.
 func (s *Suite) Samples() []byte {
 	rows := map[string]any{}

@@ -1,7 +1,9 @@
 package webapp
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 

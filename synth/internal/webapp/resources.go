@@ -68,7 +68,9 @@ func (a *app) shown(t *sample.Table) (fields []*blueprint.Field) {
 func naming(t *sample.Table) string {
 	for _, fits := range []func(blueprint.Field) bool{
 		func(f blueprint.Field) bool { return f.IsText() && (f.Name == "name" || f.Name == "title") },
-		func(f blueprint.Field) bool { return f.Is(blueprint.String, blueprint.Email) && !f.Optional && f.Reference == nil },
+		func(f blueprint.Field) bool {
+			return f.Is(blueprint.String, blueprint.Email) && !f.Optional && f.Reference == nil
+		},
 	} {
 		if i := slices.IndexFunc(t.Fields, fits); i >= 0 {
 			return t.Fields[i].Name

@@ -51,7 +51,8 @@ func (g *goTools) objects() string { return filepath.Join(g.cacheDir, "objects")
 // noProxy matches Go's ways of saying that it reached no module proxy.
 var noProxy = regexp.MustCompile(`dial tcp|no such host|connection refused|i/o timeout|TLS handshake|: EOF`)
 
-var moduleLine = regexp.MustCompile(`(?m)^module .*`)
+// moduleLine matches the lines of go.mod that name the project itself, and so do not decide its dependencies.
+var moduleLine = regexp.MustCompile(`(?m)^(module|tool) .*`)
 
 // install fetches the modules that the part needs, and compiles them and the standard library into the shared cache.
 func (p *goPart) install(ctx context.Context) (err error) {

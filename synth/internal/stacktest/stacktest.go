@@ -104,6 +104,9 @@ func Covered(t *testing.T, project *render.Project) *render.Project {
 	require.NotEqual(t, project.Files, files, "the test command is none that is known")
 	if pins, isPython := files["requirements-dev.txt"]; isPython {
 		files["requirements-dev.txt"] = slices.Concat(pins, []byte("coverage==7.18.0\n"))
+		if !strings.Contains(string(files["requirements.txt"]), "greenlet") { // coverage cannot trace what is not installed
+			files[toolchain.ConfigFile] = []byte(strings.Replace(string(files[toolchain.ConfigFile]), "greenlet,", "", 1))
+		}
 	}
 	return &render.Project{Files: files, Evidence: project.Evidence}
 }

@@ -2,6 +2,7 @@ package synth
 
 import (
 	"forge/synth/internal/blueprint"
+	"forge/synth/internal/cli"
 	"forge/synth/internal/python"
 	"forge/synth/internal/render"
 )
@@ -13,4 +14,7 @@ type target struct{ kind, stack string }
 
 var renderers = map[target]renderer{
 	{blueprint.KindService, blueprint.Python}: python.Render,
+	{blueprint.KindCLI, blueprint.Python}:     cli.Render,
+	{blueprint.KindCLI, blueprint.Node}:       cli.Render,
+	{blueprint.KindCLI, blueprint.Go}:         cli.Render,
 }

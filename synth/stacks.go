@@ -2,6 +2,7 @@ package synth
 
 import (
 	"forge/synth/internal/blueprint"
+	"forge/synth/internal/cli"
 	"forge/synth/internal/golang"
 	"forge/synth/internal/node"
 	"forge/synth/internal/python"
@@ -21,4 +22,7 @@ var renderers = map[target]renderer{
 	{blueprint.KindWebApp, blueprint.Python}:  webapp.Over(python.Render),
 	{blueprint.KindWebApp, blueprint.Node}:    webapp.Over(node.Render),
 	{blueprint.KindWebApp, blueprint.Go}:      webapp.Over(golang.Render),
+	{blueprint.KindCLI, blueprint.Python}:     cli.Render,
+	{blueprint.KindCLI, blueprint.Node}:       cli.Render,
+	{blueprint.KindCLI, blueprint.Go}:         cli.Render,
 }

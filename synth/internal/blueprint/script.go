@@ -1,4 +1,318 @@
 package blueprint
 
-// Script is a source, steps and a sink.
-type Script struct{}
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Script is a source, steps and a sink. What flows between them is a table; a folder is one with FileColumns.
+type Script struct {
+	Source ScriptSource `json:"source"`
+	Steps  []ScriptStep `json:"steps"`
+	Sink   ScriptSink   `json:"sink"`
+}
+
+// ScriptSource is what a script reads.
+type ScriptSource struct {
+	Medium Medium `json:"medium"`
+	// Paths are the defaults of its argument. Only a merging source has more than one.
+	Paths []string `json:"paths,omitempty"`
+	// Merges is set if the rows of several files, or of a folder's files, are read as one table.
+	Merges    bool `json:"merges,omitempty"`
+	Recursive bool `json:"recursive,omitempty"`
+	// Flattens turns nested JSON objects into columns with dotted names.
+	Flattens bool `json:"flattens,omitempty"`
+}
+
+// ScriptSink is what a script does with its result.
+type ScriptSink struct {
+	Medium Medium `json:"medium"`
+	// Path is the default output file, archive or destination folder.
+	Path string `json:"path,omitempty"`
+	// Folders sorts copied or moved files into a folder for each "extension", "year", "month" or "day".
+	Folders string     `json:"folders,omitempty"`
+	Edits   []NameEdit `json:"edits,omitempty"`
+	// Dated puts the day in an archive's default name.
+	Dated bool `json:"dated,omitempty"`
+}
+
+// Medium is a kind of source or sink.
+type Medium string
+
+// The media. Those after AsTable act on the files of a folder.
+const (
+	FromFolder Medium = "folder"
+	AsCSV      Medium = "csv"
+	AsTSV      Medium = "tsv"
+	AsJSON     Medium = "json"
+	AsJSONL    Medium = "jsonl"
+	AsTable    Medium = "table"
+	ToZip      Medium = "zip"
+	ToTar      Medium = "tar.gz"
+	ToCopy     Medium = "copy"
+	ToMove     Medium = "move"
+	ToRename   Medium = "rename"
+	ToDelete   Medium = "delete"
+)
+
+// IsData reports whether files of rows have this format.
+func (m Medium) IsData() bool { return slices.Contains([]Medium{AsCSV, AsTSV, AsJSON, AsJSONL}, m) }
+
+// Archives reports whether the sink packs files.
+func (m Medium) Archives() bool { return m == ToZip || m == ToTar }
+
+// Destroys reports whether the sink takes files from where they are.
+func (m Medium) Destroys() bool { return m == ToMove || m == ToRename || m == ToDelete }
+
+// Acts reports whether the sink works on files, and writes no rows.
+func (m Medium) Acts() bool { return m.Archives() || m.Destroys() || m == ToCopy }
+
+// FileColumns are the columns of a folder.
+var FileColumns = []string{"path", "name", "extension", "size", "modified"}
+
+// Term is a column's name or a value. If Option is set, the user gives it as that option, and Text is an example.
+type Term struct {
+	Text   string `json:"text"`
+	Option string `json:"option,omitempty"`
+}
+
+// NameEdit is one change to a file's name.
+type NameEdit struct {
+	// Kind is "lower", "upper", "title", "lower_extension", "replace" (Text with With), "prefix", "suffix", "unprefix",
+	// "unsuffix", "extension", "number" (after Text, or else before the name), "date_prefix" or "date_suffix" (Text is
+	// "today" or "modified").
+	Kind string `json:"kind"`
+	Text Term   `json:"text,omitzero"`
+	With Term   `json:"with,omitzero"`
+}
+
+// StepKind says what a step does, and which of its fields count.
+type StepKind string
+
+// The steps.
+const (
+	StepKeep     StepKind = "keep"     // the rows that meet all the conditions of any one of Where
+	StepDiscard  StepKind = "discard"  // the other rows
+	StepComplete StepKind = "complete" // the rows with no empty cell
+	StepNonBlank StepKind = "nonblank" // the rows with some cell that is not empty
+	StepTrim     StepKind = "trim"     // spaces around the cells of Columns, or of all
+	StepLower    StepKind = "lower"    // the cells of Columns
+	StepUpper    StepKind = "upper"
+	StepFill     StepKind = "fill"    // the empty cells of Columns, or of all, with Value
+	StepNumbers  StepKind = "numbers" // columns of numbers in text become numbers
+	StepPeriod   StepKind = "period"  // adds the column Value, "year" or "month", from the date in Columns, unless it is there
+	StepSelect   StepKind = "select"  // Columns
+	StepDrop     StepKind = "drop"
+	StepRename   StepKind = "rename" // Columns to Names
+	StepSort     StepKind = "sort"   // by Columns, each Descending or not
+	StepFirst    StepKind = "first"  // Value rows
+	StepLast     StepKind = "last"
+	StepUnique   StepKind = "unique"   // the first row, or if Value is "last" the last, of those equal in Columns, or in all
+	StepRepeated StepKind = "repeated" // the rows that equal another in Columns, or in all
+	StepGroup    StepKind = "group"    // one row of Figures for each value of Columns; one in all if there are none
+	StepDescribe StepKind = "describe" // DescribedColumns for each of Columns, or for each column of numbers
+	StepTwins    StepKind = "twins"    // the files whose bytes equal another's, numbered in the column "set"
+	StepSpares   StepKind = "spares"   // the same, less the first of each set
+)
+
+// DescribedColumns are the columns that StepDescribe gives.
+var DescribedColumns = []string{"column", "count", "sum", "mean", "median", "min", "max", "stdev"}
+
+// ScriptStep makes one table of another.
+type ScriptStep struct {
+	Kind       StepKind      `json:"kind"`
+	Columns    []Term        `json:"columns,omitempty"`
+	Names      []string      `json:"names,omitempty"`
+	Descending []bool        `json:"descending,omitempty"`
+	Value      Term          `json:"value,omitzero"`
+	Where      [][]Criterion `json:"where,omitempty"`
+	Figures    []Figure      `json:"figures,omitempty"`
+}
+
+// Criterion is a condition on one cell. It holds if it does for any of Values, or with Not, for none.
+type Criterion struct {
+	Column Term `json:"column"`
+	// Op is "empty"; "is", "contains", "starts", "ends" or "matches" (a pattern with * and ?), which ignore letter case;
+	// "<", "<=", ">" or ">=", with a number, a date as YYYY-MM-DD or the column Against; "older" or "newer" than a number
+	// of Units; or "during" "today", "yesterday", this "week", "month" or "year". An empty cell is in no order.
+	Op      string `json:"op"`
+	Values  []Term `json:"values,omitempty"`
+	Against string `json:"against,omitempty"`
+	Unit    string `json:"unit,omitempty"` // "minutes", "hours" or "days"
+	Not     bool   `json:"not,omitempty"`
+}
+
+// Orders reports whether the criterion is one of <, <=, > and >=.
+func (c Criterion) Orders() bool { return strings.ContainsAny(c.Op, "<>") }
+
+// Figure is a number that is worked out for a group of rows.
+type Figure struct {
+	// Func is "count", which has no Column, or "distinct", "total", "average", "median", "min" or "max".
+	Func   string `json:"func"`
+	Column Term   `json:"column,omitzero"`
+}
+
+// Name returns the figure's column in the result: "total_amount".
+func (f Figure) Name() string {
+	if f.Column.Text == "" || f.Column.Option != "" {
+		return f.Func
+	}
+	return f.Func + "_" + strings.ReplaceAll(f.Column.Text, " ", "_")
+}
+
+var columnGaps = strings.NewReplacer(" ", "", "_", "", ".", "", "-", "")
+
+// ColumnKey is the same for all the spellings of a column's name that a script takes as one.
+func ColumnKey(name string) string { return strings.ToLower(columnGaps.Replace(name)) }
+
+// ColumnIndex returns the place of a column among others, or -1.
+func ColumnIndex(columns []string, name string) int {
+	if at := slices.Index(columns, name); at >= 0 {
+		return at
+	}
+	key := ColumnKey(name)
+	return slices.IndexFunc(columns, func(column string) bool { return ColumnKey(column) == key })
+}
+
+// Reads returns the columns that the step names.
+func (s ScriptStep) Reads() []string {
+	var names []string
+	for _, column := range s.Columns {
+		names = append(names, column.Text)
+	}
+	for _, c := range slices.Concat(s.Where...) {
+		names = append(names, c.Column.Text, c.Against)
+	}
+	for _, figure := range s.Figures {
+		names = append(names, figure.Column.Text)
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+}
+
+// After returns the columns that the step leaves of these, which include those that it reads.
+func (s ScriptStep) After(columns []string) []string {
+	var named []string
+	for _, column := range s.Columns {
+		named = append(named, columns[ColumnIndex(columns, column.Text)])
+	}
+	after := slices.Clone(columns)
+	switch s.Kind {
+	case StepSelect, StepGroup:
+		after = named
+		for _, figure := range s.Figures {
+			after = append(after, figure.Name())
+		}
+	case StepDrop:
+		after = slices.DeleteFunc(after, func(column string) bool { return slices.Contains(named, column) })
+	case StepRename:
+		for i, column := range named {
+			after[slices.Index(columns, column)] = s.Names[i]
+		}
+	case StepDescribe:
+		after = DescribedColumns
+	case StepTwins:
+		after = append([]string{"set"}, after...)
+	case StepPeriod:
+		if ColumnIndex(after, s.Value.Text) < 0 {
+			after = append(after, s.Value.Text)
+		}
+	}
+	return after
+}
+
+// InputColumns returns the columns that the source must have.
+func (s *Script) InputColumns() []string {
+	if s.Source.Medium == FromFolder {
+		return FileColumns
+	}
+	var needed, made []string
+	for _, step := range s.Steps {
+		for _, name := range step.Reads() {
+			if ColumnIndex(needed, name) < 0 && ColumnIndex(made, name) < 0 {
+				needed = append(needed, name)
+			}
+		}
+		made = append(made, step.Names...)
+		switch step.Kind {
+		case StepPeriod:
+			made = append(made, step.Value.Text)
+		case StepSelect, StepGroup, StepDescribe:
+			return needed
+		}
+	}
+	return needed
+}
+
+// MaxSteps bounds a script's steps, and the conditions of each.
+const MaxSteps = 30
+
+// StepError says which step cannot follow those before it.
+type StepError struct {
+	Step   int
+	Reason string
+}
+
+func (e *StepError) Error() string { return e.Reason }
+
+// Validate returns the first way in which the script's parts do not fit together.
+func (s *Script) Validate() error {
+	switch isFolder := s.Source.Medium == FromFolder; {
+	case !isFolder && !s.Source.Medium.IsData():
+		return errors.New("nothing says what the script reads")
+	case s.Sink.Medium.Acts() && !isFolder:
+		return errors.New("rows are not files")
+	case (s.Sink.Medium == ToRename) != (len(s.Sink.Edits) > 0):
+		return errors.New("nothing says what the new names are")
+	case s.Sink.Medium == ToDelete && len(s.Steps) == 0:
+		return errors.New("nothing says which files to delete")
+	case len(s.Steps) > MaxSteps:
+		return fmt.Errorf("%d steps; the limit is %d", len(s.Steps), MaxSteps)
+	}
+	columns := s.InputColumns()
+	for i, step := range s.Steps {
+		if reason := cmp.Or(step.misfit(s.Sink.Medium), step.lacks(columns)); reason != "" {
+			return &StepError{i, reason}
+		}
+		columns = step.After(columns)
+		for at, column := range columns {
+			if ColumnIndex(columns[:at], column) >= 0 {
+				return &StepError{i, fmt.Sprintf("two columns would be called %q", column)}
+			}
+		}
+	}
+	return nil
+}
+
+func (s ScriptStep) misfit(sink Medium) string {
+	switch {
+	case sink.Acts() && !slices.Contains([]StepKind{StepKeep, StepDiscard, StepSort, StepFirst, StepSpares}, s.Kind):
+		return "a script either reports on files or acts on them"
+	case len(slices.Concat(s.Where...)) > MaxSteps:
+		return fmt.Sprintf("the limit is %d conditions", MaxSteps)
+	}
+	return ""
+}
+
+func (s ScriptStep) lacks(columns []string) string {
+	for _, name := range s.Reads() {
+		if ColumnIndex(columns, name) < 0 {
+			return fmt.Sprintf("there is no column %q at that point, only %s", name, strings.Join(columns, ", "))
+		}
+	}
+	return ""
+}
+
+// Needs of a script.
+const (
+	NeedScript      NeedKind = "script"       // it starts, and gives the right result for a sample
+	NeedSource      NeedKind = "source"       // it reads its source
+	NeedSink        NeedKind = "sink"         // it writes its result, or acts on the files
+	NeedStep        NeedKind = "step"         // the step whose index is Name works
+	NeedDryRun      NeedKind = "dry_run"      // --dry-run changes nothing
+	NeedNoOverwrite NeedKind = "no_overwrite" // a file that exists is left as it is
+	NeedMessages    NeedKind = "messages"     // bad input gets a message and an exit code
+	NeedStandard    NeedKind = "standard"     // it imports only the standard library
+)

@@ -1,0 +1,151 @@
+// Package script renders a blueprint as a Python script: a source, steps and a sink.
+//
+// Templates define all that any script could need, and pyprune removes what this one does not use. The tests' expected
+// values come from a second implementation of every step, in Go.
+package script
+
+import (
+	"bytes"
+	"embed"
+	"errors"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"text/template"
+	"time"
+
+	"forge/synth/internal/blueprint"
+	"forge/synth/internal/pyprune"
+	"forge/synth/internal/render"
+)
+
+//go:embed all:templates
+var templateFiles embed.FS
+
+var templates = render.NewTemplates(templateFiles, "templates", template.FuncMap{
+	"py": strconv.Quote, "strings": quoted, "grid": gridLiteral, "docstring": docstring,
+})
+
+// project is what the templates see.
+type project struct {
+	*blueprint.Script
+	Title, Slug string
+	Steps       []*step
+	Edits       []string
+	Sample      sample
+	// options are those that the steps and edits ask the user for.
+	options                      []option
+	StepsTakeArgs, EditsTakeArgs bool
+	files                        render.Files
+}
+
+// Render makes the script of a blueprint.
+func Render(bp *blueprint.Blueprint) (*render.Project, error) {
+	if bp.Script == nil {
+		return nil, errors.New("the blueprint has no script")
+	}
+	if err := bp.Script.Validate(); err != nil {
+		return nil, err
+	}
+	p := &project{Script: bp.Script, files: render.Files{}}
+	p.Title, p.Slug = render.Title(bp, "Script")
+	p.writeSteps()
+	p.writeEdits()
+	p.Sample = p.newSample()
+	// The script is pruned before the tests are written, so that they test what is left and keep nothing alive.
+	for _, isApp := range []bool{true, false} {
+		files, err := templates.RenderEach(func(name string) map[string]any {
+			if strings.HasPrefix(name, "app/") != isApp {
+				return nil
+			}
+			return map[string]any{name: p}
+		})
+		if err == nil {
+			err = pyprune.Prune(files)
+		}
+		if err != nil {
+			return nil, err
+		}
+		maps.Copy(p.files, files)
+	}
+	return &render.Project{Files: p.files, Evidence: p.evidence}, nil
+}
+
+// Uses reports whether the script has a function of this name.
+func (p *project) Uses(function string) bool {
+	for name, text := range p.files {
+		if strings.HasPrefix(name, "app/") && bytes.Contains(text, []byte("\ndef "+function+"(")) {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *project) IsFolder() bool { return p.Source.Medium == blueprint.FromFolder }
+
+func (p *project) ReadsJSON() bool {
+	return p.Source.Medium == blueprint.AsJSON || p.Source.Medium == blueprint.AsJSONL
+}
+
+func (p *project) HasDestination() bool {
+	return p.Sink.Medium == blueprint.ToCopy || p.Sink.Medium == blueprint.ToMove
+}
+
+// NeedsDestination is false if files are sorted into folders beside them.
+func (p *project) NeedsDestination() bool {
+	return p.Sink.Medium == blueprint.ToCopy || p.Sink.Folders == "" || p.Sink.Path != ""
+}
+
+// Transfers reports whether each file gets a new path.
+func (p *project) Transfers() bool { return p.HasDestination() || p.Sink.Medium == blueprint.ToRename }
+
+// Numbers reports whether a file's new name depends on its place.
+func (p *project) Numbers() bool {
+	return slices.ContainsFunc(p.Sink.Edits, func(edit blueprint.NameEdit) bool { return edit.Kind == "number" })
+}
+
+func (p *project) Done() string {
+	return map[blueprint.Medium]string{blueprint.ToCopy: "Copied", blueprint.ToMove: "Moved", blueprint.ToRename: "Renamed"}[p.Sink.Medium]
+}
+
+func (p *project) Reader() string {
+	return "read_" + strings.Replace(string(p.Source.Medium), "tsv", "csv", 1)
+}
+
+func (p *project) Writer() string {
+	return "as_" + strings.Replace(string(p.Sink.Medium), "tsv", "csv", 1)
+}
+
+func (p *project) Suffixes() string {
+	return quoted(render.Present("."+string(p.Source.Medium), render.When(p.Source.Medium == blueprint.AsJSONL, ".ndjson")))
+}
+
+// Expected writes the result for the sample. With no rows, JSON names no columns.
+func (p *project) Expected() string {
+	if len(p.Sample.Output.rows) == 0 && strings.HasPrefix(p.Writer(), "as_json") {
+		return "[]"
+	}
+	return gridLiteral(p.Sample.Output)
+}
+
+func (p *project) Now() string { return now.Format(time.DateTime) }
+
+// quoted writes the items of a Python list. Every escape that Go writes means the same in Python.
+func quoted(texts []string) string {
+	items := make([]string, len(texts))
+	for i, text := range texts {
+		items[i] = strconv.Quote(text)
+	}
+	return strings.Join(items, ", ")
+}
+
+func gridLiteral(g grid) string {
+	lines := "[\n[" + quoted(g.columns) + "],\n"
+	for _, row := range g.rows {
+		lines += "[" + quoted(row) + "],\n"
+	}
+	return lines + "]"
+}
+
+func docstring(text string) string { return `""` + strconv.Quote(text) + `""` }

@@ -1,0 +1,224 @@
+package scriptgoal
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"forge/synth/internal/blueprint"
+	"forge/synth/internal/prose"
+)
+
+// clause is a stretch of the caller's text that becomes one claim.
+type clause struct {
+	text  string
+	words []string
+	needs []blueprint.Need
+	fault string
+}
+
+// mention is a step, and where the goal asks for it.
+type mention struct {
+	blueprint.ScriptStep
+	clauses []int
+	// phase counts the "then"s before it.
+	phase int
+}
+
+// memory is what is undone when a parser fails. Its slices are never changed in place.
+type memory struct {
+	source blueprint.ScriptSource
+	sink   blueprint.ScriptSink
+	steps  []mention
+	phase  int
+	// needs are those of the present clause.
+	needs   []blueprint.Need
+	assumed []string
+	// isAnchored is set once the goal has spoken of data or of files.
+	isAnchored bool
+	// sourceIsSure is false while the source's format was only named, and may yet prove to be the sink's.
+	sourceIsSure bool
+	// many is the number, from 1, of a clause that speaks of several data files, and each says to treat them apart.
+	many int
+	each bool
+	// depthIsSaid is set if the goal says whether subfolders count.
+	depthIsSaid    bool
+	lists, backsUp bool
+	hasFiles       bool
+	// vague holds the columns of files that were called "old" or "large".
+	vague []string
+}
+
+type parser struct {
+	prose.Cursor[memory]
+	literals []literal
+	// ofFiles is set if the rows are a folder's files.
+	ofFiles bool
+	// ofNames is set if the goal speaks of files' names, so that "replace" does not mean their content.
+	ofNames bool
+	clauses []*clause
+}
+
+func parse(cursor prose.Cursor[memory], literals []literal, ofFiles bool) *parser {
+	p := &parser{Cursor: cursor, literals: literals, ofFiles: ofFiles, ofNames: says("of names", cursor.Words(0, len(cursor.Tokens)))}
+	rules := []func() bool{p.wish, p.sorting, p.direction, p.grouping, p.figures, p.output}
+	if ofFiles {
+		p.Memory.source.Medium = blueprint.FromFolder
+		rules = append(rules, p.action, p.organizing, p.depth, p.place, p.destination, p.edits, p.exclusion, p.restriction, p.fileDetails, p.firstFiles)
+	} else {
+		rules = append(rules, p.input, p.merging, p.filter, p.limit, p.duplicates, p.survivor, p.statistics, p.selection, p.renaming, p.cleaning, p.bareRows)
+	}
+	for !p.Done() {
+		if !p.clause(rules) && !p.link() {
+			p.giveUp(rules)
+		}
+	}
+	return p
+}
+
+// longest returns the rule that accepts the most words, and where it ends. Among equals the first wins.
+func (p *parser) longest(rules []func() bool) (best func() bool, end int) {
+	end = p.Pos
+	for _, rule := range rules {
+		p.Ahead(func() bool {
+			if rule() && p.Pos > end {
+				best, end = rule, p.Pos
+			}
+			return true
+		})
+	}
+	return best, end
+}
+
+func (p *parser) clause(rules []func() bool) bool {
+	start := p.Pos
+	best, end := p.longest(rules)
+	if best == nil || p.linkSpan() > end-start || len(p.Memory.steps) > 2*blueprint.MaxSteps {
+		return false
+	}
+	best()
+	if len(p.Memory.needs) > 0 || slices.ContainsFunc(p.Memory.steps, func(m mention) bool { return slices.Contains(m.clauses, len(p.clauses)) }) {
+		p.clauses = append(p.clauses, &clause{text: p.unmask(p.Source(start, end)), needs: p.Memory.needs})
+	}
+	p.Memory.needs = nil
+	return true
+}
+
+func (p *parser) linkSpan() int {
+	return max(p.Span("then"), p.Span("and"), p.Span("filler"), p.Span("plain"), p.Span("determiner"))
+}
+
+// link accepts marks, and words that join clauses or ask for nothing.
+func (p *parser) link() bool {
+	length := p.linkSpan()
+	if length == 0 {
+		return p.Word(prose.Stop, ",", "(", ")", ":", "-", "/")
+	}
+	if p.Span("then") == length {
+		p.Memory.phase++
+	}
+	p.Pos += length
+	return true
+}
+
+// giveUp makes an unmet clause of the words up to the next place where reading can go on.
+func (p *parser) giveUp(rules []func() bool) {
+	start := p.Pos
+	resumes := func() bool {
+		if !p.Word(",", "and", "then") {
+			return false
+		}
+		p.Skip("and")
+		best, _ := p.longest(rules)
+		return best != nil
+	}
+	for p.Pos++; !p.At(prose.Stop) && !p.Ahead(resumes); {
+		p.Pos++
+	}
+	words := p.Words(start, p.Pos)
+	feature, _ := lexicon().LookupWithin("unbuildable", words)
+	fault := "these words were not understood"
+	if feature != "" {
+		fault = "a script with " + feature + " cannot be built without a model"
+	}
+	p.clauses = append(p.clauses, &clause{text: p.unmask(p.Source(start, p.Pos)), words: words, fault: fault})
+}
+
+// The methods that note something return true, so that they can end a chain of parsers.
+
+func (p *parser) need(kind blueprint.NeedKind) bool {
+	p.Memory.needs = append(p.Memory.needs, blueprint.Need{Kind: kind})
+	return true
+}
+
+func (p *parser) assume(sentence string) bool {
+	p.Memory.assumed = append(p.Memory.assumed, sentence)
+	return true
+}
+
+func (p *parser) add(step blueprint.ScriptStep) bool {
+	p.Memory.steps = append(p.Memory.steps, mention{step, []int{len(p.clauses)}, p.Memory.phase})
+	return true
+}
+
+// amend changes the last step, if it is of this kind.
+func (p *parser) amend(kind blueprint.StepKind, change func(*blueprint.ScriptStep)) bool {
+	if !p.follows(kind) {
+		return false
+	}
+	p.Memory.steps = slices.Clone(p.Memory.steps)
+	last := &p.Memory.steps[len(p.Memory.steps)-1]
+	last.clauses = append(slices.Clone(last.clauses), len(p.clauses))
+	change(&last.ScriptStep)
+	return true
+}
+
+func (p *parser) follows(kind blueprint.StepKind) bool {
+	return len(p.Memory.steps) > 0 && p.Memory.steps[len(p.Memory.steps)-1].Kind == kind
+}
+
+func (p *parser) has(kind blueprint.StepKind) bool {
+	return slices.ContainsFunc(p.Memory.steps, func(m mention) bool { return m.Kind == kind })
+}
+
+// maybe runs a parser that need not succeed.
+func (p *parser) maybe(parse func() bool) bool { return p.Try(parse) || true }
+
+// any accepts what the first of the parsers that succeeds does.
+func (p *parser) any(parsers ...func() bool) bool { return slices.ContainsFunc(parsers, p.Try) }
+
+// skip is Skip for a chain of parsers.
+func (p *parser) skip(classes ...prose.Class) bool {
+	p.Skip(classes...)
+	return true
+}
+
+// into accepts a phrase of the class, and stores its value.
+func (p *parser) into(value *string, class prose.Class) bool {
+	found, ok := p.Value(class)
+	if ok {
+		*value = found
+	}
+	return ok
+}
+
+// settle gives a setting its value, and reports whether it had no other.
+func settle[T comparable](setting *T, value T) bool {
+	var none T
+	*setting = cmp.Or(*setting, value)
+	return value == none || *setting == value
+}
+
+// wish accepts a phrase about the project as a whole.
+func (p *parser) wish() bool {
+	p.Skip("wish lead")
+	var wish string
+	if !p.into(&wish, "wish") {
+		return false
+	}
+	for word := range strings.FieldsSeq(wish) {
+		kind, name, _ := strings.Cut(word, ":")
+		p.Memory.needs = append(p.Memory.needs, blueprint.Need{Kind: blueprint.NeedKind(kind), Name: name})
+	}
+	return true
+}

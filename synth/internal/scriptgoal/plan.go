@@ -1,0 +1,244 @@
+package scriptgoal
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+
+	"forge/synth/internal/blueprint"
+)
+
+// script puts what was understood together. A step that does not fit is left out, and its clauses become unmet.
+func (p *parser) script() *blueprint.Script {
+	script := &blueprint.Script{Source: p.Memory.source, Sink: p.Memory.sink, Steps: []step{}}
+	mentions := arranged(p.grouped(p.Memory.steps))
+	if p.ofFiles {
+		mentions = p.completeFiles(script, mentions)
+	} else {
+		p.completeRows(script, mentions)
+	}
+	for {
+		script.Steps = script.Steps[:0]
+		for _, m := range mentions {
+			script.Steps = append(script.Steps, m.ScriptStep)
+		}
+		misfit, found := errors.AsType[*blueprint.StepError](script.Validate())
+		if !found {
+			break
+		}
+		p.blame(mentions[misfit.Step], misfit.Reason)
+		mentions = slices.Delete(mentions, misfit.Step, misfit.Step+1)
+	}
+	for i, m := range mentions {
+		for _, at := range m.clauses {
+			p.clauses[at].needs = append(p.clauses[at].needs, blueprint.Need{Kind: blueprint.NeedStep, Name: strconv.Itoa(i)})
+		}
+	}
+	return script
+}
+
+func (p *parser) blame(m mention, reason string) {
+	for _, at := range m.clauses {
+		p.clauses[at].fault = reason
+	}
+}
+
+func (p *parser) completeRows(script *blueprint.Script, mentions []mention) {
+	source, sink := &script.Source, &script.Sink
+	source.Medium = cmp.Or(source.Medium, blueprint.AsCSV)
+	isSummary := p.has(blueprint.StepGroup) || p.has(blueprint.StepDescribe)
+	if at := p.Memory.many - 1; at >= 0 && !source.Merges {
+		if source.Merges = isSummary && !p.Memory.each; !source.Merges {
+			p.clauses[at].fault = "several files can be merged into one result, but not treated one by one"
+			source.Paths = nil
+		}
+	}
+	if sink.Medium == "" && isSummary && !says("saving", p.Words(0, len(p.Tokens))) {
+		sink.Medium = blueprint.AsTable
+	}
+	sink.Medium = cmp.Or(sink.Medium, source.Medium)
+	isJSON := func(m blueprint.Medium) bool { return m == blueprint.AsJSON || m == blueprint.AsJSONL }
+	isDotted := slices.ContainsFunc(mentions, func(m mention) bool { return strings.Contains(strings.Join(m.Reads(), ""), ".") })
+	source.Flattens = isJSON(source.Medium) && (source.Flattens || isDotted || !isJSON(sink.Medium))
+	if slices.Contains(source.Paths, sink.Path) {
+		sink.Path, p.clauses[0].fault = "", "the input is never overwritten"
+	}
+}
+
+func (p *parser) completeFiles(script *blueprint.Script, mentions []mention) []mention {
+	sink := &script.Sink
+	if p.Memory.backsUp {
+		sink.Medium = cmp.Or(sink.Medium, blueprint.ToZip)
+	}
+	sink.Medium = cmp.Or(sink.Medium, blueprint.AsTable)
+	if sink.Medium == blueprint.ToMove && says("organize", p.Words(0, len(p.Tokens))) && sink.Folders == "" {
+		sink.Folders = "extension"
+		p.assume("Files are organized into a folder for each extension.")
+	}
+	if !p.Memory.depthIsSaid {
+		script.Source.Recursive = sink.Medium.Archives() || p.Memory.backsUp || p.has(blueprint.StepTwins) && !sink.Medium.Acts()
+	}
+	for _, column := range p.Memory.vague {
+		if !slices.ContainsFunc(mentions, func(m mention) bool { return len(m.Where) > 0 && slices.Contains(m.Reads(), column) }) {
+			c := criterion{Column: term{Text: column}, Op: ">", Values: []term{asked("size")}}
+			if column == "modified" {
+				c.Op, c.Unit, c.Values = "older", "days", []term{asked("days")}
+			}
+			mentions = slices.Insert(mentions, 0, mention{step{Kind: blueprint.StepKeep, Where: [][]criterion{{c}}}, []int{0}, 0})
+		}
+	}
+	// "duplicates" may be said twice.
+	isTwins := func(m mention) bool { return m.Kind == blueprint.StepTwins }
+	if at := slices.IndexFunc(mentions, isTwins); at >= 0 {
+		mentions = append(mentions[:at+1], slices.DeleteFunc(mentions[at+1:], isTwins)...)
+		if sink.Medium.Acts() {
+			mentions[at].Kind = blueprint.StepSpares
+		}
+	}
+	return mentions
+}
+
+// grouped makes one step of all that is said of groups and their figures.
+func (p *parser) grouped(mentions []mention) (result []mention) {
+	at := -1
+	for _, m := range mentions {
+		if m.Kind != blueprint.StepGroup || at < 0 {
+			if m.Kind == blueprint.StepGroup {
+				at = len(result)
+			}
+			result = append(result, m)
+			continue
+		}
+		group := &result[at]
+		if len(m.Columns) > 0 && len(group.Columns) > 0 && !slices.Equal(m.Columns, group.Columns) {
+			p.blame(m, "a script groups its rows in one way only")
+			continue
+		}
+		group.Columns, group.Figures = merged(group.Columns, m.Columns), merged(group.Figures, m.Figures)
+		group.clauses = merged(group.clauses, m.clauses)
+	}
+	if at >= 0 && len(result[at].Figures) == 0 {
+		result[at].Figures = []blueprint.Figure{{Func: "count"}}
+		p.assume("Each group becomes one row, with a count of its rows.")
+	}
+	return result
+}
+
+func merged[T comparable](first, second []T) []T {
+	return slices.Concat(first, slices.DeleteFunc(slices.Clone(second), func(item T) bool { return slices.Contains(first, item) }))
+}
+
+// The places of steps in a pipeline.
+const (
+	cleans = iota
+	filters
+	thins
+	groups
+	filtersGroups
+	sorts
+	limits
+	shapes
+	renames
+)
+
+var places = map[blueprint.StepKind]int{
+	blueprint.StepKeep: filters, blueprint.StepDiscard: filters, blueprint.StepComplete: filters, blueprint.StepUnique: thins,
+	blueprint.StepRepeated: thins, blueprint.StepTwins: thins, blueprint.StepGroup: groups, blueprint.StepDescribe: groups,
+	blueprint.StepSort: sorts, blueprint.StepFirst: limits, blueprint.StepLast: limits, blueprint.StepSelect: shapes,
+	blueprint.StepDrop: shapes, blueprint.StepRename: renames, blueprint.StepNumbers: renames,
+}
+
+// arranged puts steps in the order that makes sense of them, except where a "then" has given one.
+func arranged(mentions []mention) []mention {
+	type placed struct {
+		mention
+		place int
+	}
+	var all []placed
+	at := slices.IndexFunc(mentions, func(m mention) bool { return m.Kind == blueprint.StepGroup })
+	for i, m := range mentions {
+		one := placed{m, places[m.Kind]}
+		before := func(test func(mention) bool) bool { return slices.ContainsFunc(mentions[i+1:], test) }
+		for _, rename := range mentions[:i] {
+			if rename.Kind == blueprint.StepRename {
+				one.ScriptStep = respelled(one.ScriptStep, func(name string) string { return oldName(rename.ScriptStep, name) })
+			}
+		}
+		isOfGroups := false
+		if at >= 0 && i != at {
+			one.ScriptStep, isOfGroups = ofGroups(one.ScriptStep, mentions[at].ScriptStep, i > at)
+		}
+		switch {
+		case one.place == filters && isOfGroups:
+			one.place, one.phase = filtersGroups, max(m.phase, mentions[at].phase)
+		case one.place <= filters && at >= 0:
+			one.phase = min(m.phase, mentions[at].phase)
+		case one.place == sorts && at < 0 && before(func(m mention) bool { return m.Kind == blueprint.StepUnique }),
+			one.place == shapes && !isOfGroups && before(func(m mention) bool {
+				return places[m.Kind] == groups || places[m.Kind] == thins && len(m.Columns) == 0
+			}):
+			one.place = thins
+		case one.place >= shapes:
+			one.phase = len(mentions) + mentions[len(mentions)-1].phase
+		}
+		all = append(all, one)
+	}
+	slices.SortStableFunc(all, func(a, b placed) int { return cmp.Or(a.phase-b.phase, a.place-b.place) })
+	result := make([]mention, len(all))
+	for i, one := range all {
+		result[i] = one.mention
+	}
+	return result
+}
+
+func oldName(rename step, name string) string {
+	if at := blueprint.ColumnIndex(rename.Names, name); at >= 0 {
+		return rename.Columns[at].Text
+	}
+	return name
+}
+
+// ofGroups respells the columns of a step that speaks of the figures of groups, and reports whether it does. To a
+// filter, "amount" is that of each row; to a later sorting, it is the one figure that was made of it.
+func ofGroups(s, group step, isLater bool) (step, bool) {
+	isOfGroups := false
+	s = respelled(s, func(name string) string {
+		var found []string
+		for _, f := range group.Figures {
+			words := strings.Split(blueprint.Snake(name), "_")
+			function, _ := lexicon().Lookup("figure", words[0])
+			rest := blueprint.ColumnKey(strings.Join(words[1:], ""))
+			if function == f.Func && (rest == "" || rest == blueprint.ColumnKey(f.Column.Text)) || blueprint.ColumnKey(name) == blueprint.ColumnKey(f.Name()) ||
+				isLater && f.Func == "count" && (words[len(words)-1] == "count" || lexicon().Is("topic", name) || lexicon().Is("frequency", name)) ||
+				isLater && len(s.Where) == 0 && blueprint.ColumnKey(name) == blueprint.ColumnKey(f.Column.Text) {
+				found = append(found, f.Name())
+			}
+		}
+		if len(found) != 1 || !isLater && blueprint.ColumnIndex(group.Reads(), name) >= 0 {
+			return name
+		}
+		isOfGroups = true
+		return found[0]
+	})
+	return s, isOfGroups
+}
+
+// respelled returns a step with other names for its columns.
+func respelled(s step, spell func(string) string) step {
+	s.Columns, s.Where, s.Figures = slices.Clone(s.Columns), slices.Clone(s.Where), slices.Clone(s.Figures)
+	for i := range s.Columns {
+		s.Columns[i].Text = spell(s.Columns[i].Text)
+	}
+	for i := range s.Figures {
+		s.Figures[i].Column.Text = spell(s.Figures[i].Column.Text)
+	}
+	for i := range s.Where {
+		s.Where[i] = slices.Clone(s.Where[i])
+		for j := range s.Where[i] {
+			s.Where[i][j].Column.Text = spell(s.Where[i][j].Column.Text)
+		}
+	}
+	return s
+}

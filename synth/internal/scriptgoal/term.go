@@ -1,0 +1,232 @@
+package scriptgoal
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"forge/synth/internal/blueprint"
+	"forge/synth/internal/prose"
+)
+
+type (
+	term      = blueprint.Term
+	step      = blueprint.ScriptStep
+	criterion = blueprint.Criterion
+	class     = prose.Class
+)
+
+// asked returns a term that the user gives as an option.
+func asked(option string) term {
+	example, _ := lexicon().Lookup("example", option)
+	return term{Text: example, Option: option}
+}
+
+// given accepts a phrase such as "a given column", whose noun is of the class.
+func (p *parser) given(noun string) bool {
+	return p.Try(func() bool {
+		isOpen := p.Word("a", "an", "some", "any")
+		p.Word("the")
+		isOpen = p.Accept("given") || isOpen
+		if kind, found := p.Value("option noun"); !found || !slices.Contains(strings.Fields(kind), noun) {
+			return false
+		}
+		return p.Accept("given after") || isOpen && !p.Sees("called") && !p.atLiteral() || (p.AtPause() || p.At("with", "to")) && !p.At(":", "(")
+	})
+}
+
+func (p *parser) atLiteral() bool {
+	_, found := p.literalOf(p.Peek(0))
+	return found
+}
+
+// atOpenWord reports whether the next word is one that may be a name or a value.
+func (p *parser) atOpenWord() bool {
+	first := []rune(p.Peek(0))[0]
+	return unicode.IsLetter(first) && len(p.Peek(0)) < blueprint.MaxNameLength && !p.atLiteral() &&
+		!p.Sees("reserved", "unbuildable", "language", "other kind", "filler", "determiner", "and", "then", "format", "row", "show", "discard",
+			"keep", "write", "read", "sort", "direction", "figure", "operator", "field", "given", "merge", "dedupe", "statistics", "superlative")
+}
+
+var (
+	verbLike  = regexp.MustCompile(`^[a-z]{3,}(ize|ise|ify|ly|ate)s?$`)
+	qualifier = regexp.MustCompile(`^[a-z]{3,}(ed|est|ing|al|ive|ous|able)$`)
+)
+
+// column accepts the name of one, which may be left to the option.
+func (p *parser) column(column *term, option string) bool {
+	if p.ofFiles {
+		*column = term{}
+		return p.Try(func() bool { return p.skip("owner") && p.into(&column.Text, "file column") })
+	}
+	if option != "" && p.given("column") {
+		*column = asked(option)
+		return true
+	}
+	return p.Try(func() bool {
+		p.Skip("owner")
+		isMarked := p.Accept("field")
+		p.Skip("called")
+		name, found := p.literal(func(l literal) bool {
+			return blueprint.ColumnKey(l.text) != "" && formatOf(l.text) == "" && (l.isQuoted || !strings.ContainsAny(l.text, "*/@") && !unicode.IsDigit(rune(l.text[0])))
+		})
+		if !found {
+			name = p.columnWords(isMarked)
+		}
+		*column = term{Text: strings.TrimSpace(name)}
+		p.Accept("field", "cells")
+		return name != ""
+	})
+}
+
+// columnWords accepts up to three words. Only the first may be unknown, so that no wish passes for part of a name.
+func (p *parser) columnWords(isMarked bool) string {
+	start, isKnown := p.Pos, p.Sees("column")
+	if p.Ahead(func() bool { p.Pos++; return p.Sees("field") }) && p.Sees("column if marked") {
+		return p.typedWord()
+	}
+	if !isKnown && !p.atKnownPlural() && (!p.atOpenWord() || !isMarked && verbLike.MatchString(p.Peek(0))) {
+		return ""
+	}
+	mayGoOn := isKnown || !qualifier.MatchString(p.Peek(0))
+	if !p.Accept("column") {
+		p.typedWord()
+	}
+	for mayGoOn && p.Pos-start < 3 && !p.Sees("direction", "operator", "sort", "never last") && (p.Sees("column") || p.atKnownPlural()) {
+		p.Pos += max(1, p.Span("column"))
+	}
+	if name := p.unmask(p.Source(start, p.Pos)); !lexicon().Is("never alone", p.Words(start, p.Pos)...) {
+		return name
+	}
+	return ""
+}
+
+func (p *parser) atKnownPlural() bool {
+	return strings.HasSuffix(p.Peek(0), "s") && !p.Sees("cells", "row", "field", "files", "reserved", "sort", "figure") && lexicon().Is("column", blueprint.Singular(p.Peek(0)))
+}
+
+// columns accepts a list of names. It stops before a word that begins another clause, as in "name and order by age".
+func (p *parser) columns(list *[]term, option string) bool {
+	*list = nil
+	if option != "" && !p.ofFiles && p.given("columns") {
+		*list = []term{asked("columns")}
+		return true
+	}
+	p.maybe(func() bool { return p.skip("owner") && p.Accept("field") && p.Word(":", "(") })
+	return p.andList(func() bool {
+		var column term
+		isLater := len(*list) > 0
+		isVerb, isKnown, start := p.Sees("also verb"), p.Sees("column", "owner"), p.Pos
+		if !p.column(&column, option) || isLater && (p.Sees("operator", "is") && !p.At("in") || isVerb && p.Sees("object")) {
+			return false
+		}
+		if isLater && !isKnown && strings.Contains(column.Text, " ") && p.Pos-start > 1 && !lexicon().Is("field", p.Peek(-1)) && !p.ofFiles {
+			return false
+		}
+		*list = append(*list, column)
+		return true
+	})
+}
+
+// andList accepts a list with no "or" in it.
+func (p *parser) andList(item func() bool) bool {
+	return p.List(func() bool { return p.Peek(-1) != "or" && item() })
+}
+
+// singular names the column whose cells a plural stands for: "emails".
+func singular(column term) term {
+	if one := blueprint.Singular(column.Text); lexicon().Is("column", strings.Fields(one)...) && !lexicon().Is("column", column.Text) {
+		column.Text = one
+	}
+	return column
+}
+
+var (
+	digits     = regexp.MustCompile(`^\d{1,3}(,\d{3})+(\.\d+)?$`)
+	numberUnit = regexp.MustCompile(`^(\d{1,9}(?:\.\d{1,4})?)([a-z]+)$`)
+)
+
+// quantity accepts a number, and the phrase of the class that follows it or is joined to it, if there is one.
+func (p *parser) quantity(units string) (n float64, unit string, found bool) {
+	word := p.Peek(0)
+	if l, isLiteral := p.literalOf(word); isLiteral {
+		word = strings.ToLower(l.text)
+	}
+	if parts := numberUnit.FindStringSubmatch(word); parts != nil {
+		if unit, found = lexicon().Lookup(class(units), parts[2]); found {
+			n, _ = strconv.ParseFloat(parts[1], 64)
+			p.Pos++
+		}
+		return n, unit, found
+	}
+	found = p.any(func() bool {
+		p.Word("$", "€", "£")
+		text, isLiteral := p.literal(func(l literal) bool { return digits.MatchString(l.text) && len(l.text) < 18 })
+		n, _ = strconv.ParseFloat(strings.ReplaceAll(text, ",", ""), 64)
+		return isLiteral
+	}, func() (isNumber bool) { n, isNumber = p.Number(); return isNumber })
+	if found {
+		p.into(&unit, class(units))
+	}
+	return n, unit, found
+}
+
+func decimal(n float64) term { return term{Text: strconv.FormatFloat(n, 'f', -1, 64)} }
+
+func (p *parser) number(value *term) bool {
+	n, unit, found := p.quantity("multiple")
+	if factor, err := strconv.ParseFloat(unit, 64); err == nil {
+		n *= factor
+	}
+	*value = decimal(n)
+	_, fraction, _ := strings.Cut(value.Text, ".")
+	return found && len(fraction) < 6
+}
+
+// count accepts how many rows to keep.
+func (p *parser) count(value *term) bool {
+	if p.Word("n") {
+		*value = asked("count")
+		return true
+	}
+	n, found := p.Number()
+	*value = decimal(n)
+	return found && n >= 1 && n <= 100000 && n == float64(int(n))
+}
+
+func (p *parser) date(value *term) bool {
+	text, found := p.literal(func(l literal) bool {
+		day, err := time.Parse(time.DateOnly, l.text)
+		return err == nil && day.Year() > 1900 && day.Year() < 2200
+	})
+	*value = term{Text: text}
+	return found
+}
+
+// value accepts text: a literal, a word, or words that begin with capitals.
+func (p *parser) value(value *term) bool {
+	*value = term{}
+	if text, found := p.literal(func(l literal) bool { return hasText(l) && (l.isQuoted || formatOf(l.text) == "") }); found {
+		value.Text = text
+		return true
+	}
+	start := p.Pos
+	isCapital := func() bool {
+		return p.Pos < len(p.Tokens) && unicode.IsUpper([]rune(p.Text[p.Token(0).Start:] + " ")[0])
+	}
+	isCode := len(p.Peek(0)) < 3 && isCapital() && p.Ahead(func() bool { p.Pos++; return p.AtPause() || p.At("or") || !isCapital() })
+	switch {
+	case p.Accept("value"):
+	case isCode || p.atOpenWord() && !p.Sees("judgement"):
+		for goesOn := isCapital(); p.typedWord() != "" && goesOn && p.Pos-start < 3 && isCapital() && p.atOpenWord(); {
+			continue
+		}
+	default:
+		return false
+	}
+	value.Text = p.unmask(p.Source(start, p.Pos))
+	return true
+}

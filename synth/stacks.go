@@ -7,6 +7,7 @@ import (
 	"forge/synth/internal/node"
 	"forge/synth/internal/python"
 	"forge/synth/internal/render"
+	"forge/synth/internal/script"
 	"forge/synth/internal/webapp"
 )
 
@@ -25,4 +26,5 @@ var renderers = map[target]renderer{
 	{blueprint.KindCLI, blueprint.Python}:     cli.Render,
 	{blueprint.KindCLI, blueprint.Node}:       cli.Render,
 	{blueprint.KindCLI, blueprint.Go}:         cli.Render,
+	{blueprint.KindScript, blueprint.Python}:  script.Render,
 }

@@ -3,12 +3,14 @@ package synth
 import (
 	"forge/synth/internal/blueprint"
 	"forge/synth/internal/goal"
+	"forge/synth/internal/sitegoal"
 )
 
 // readers each know some kinds of project, and account for every word of a request. The first always gives claims;
 // another gives none unless the request is for its kind.
 var readers = []func(blueprint.Request) blueprint.Reading{
 	goal.Read,
+	sitegoal.Read,
 }
 
 // bestReading prefers one that builds something, then the one that leaves the fewest letters unmet, then the later.

@@ -4,6 +4,7 @@ import (
 	"forge/synth/internal/blueprint"
 	"forge/synth/internal/python"
 	"forge/synth/internal/render"
+	"forge/synth/internal/site"
 )
 
 // renderer makes the project of a valid blueprint. The same blueprint gives the same bytes.
@@ -13,4 +14,5 @@ type target struct{ kind, stack string }
 
 var renderers = map[target]renderer{
 	{blueprint.KindService, blueprint.Python}: python.Render,
+	{blueprint.KindSite, ""}:                  site.Render,
 }

@@ -35,8 +35,11 @@ var smokeCheck = check{name: task.Smoke, runsCode: true, run: func(ctx context.C
 	var summaries []string
 	for _, entry := range entries[:min(len(entries), maxEntries)] {
 		try := r.tryProgram
-		if entry.Kind == toolchain.Service {
+		switch entry.Kind {
+		case toolchain.Service:
 			try = r.tryService
+		case staticSite:
+			try = r.trySite
 		}
 		tried, err := try(ctx, entry)
 		if err != nil {

@@ -44,7 +44,7 @@ type Config struct {
 // Settings is its [verify] table.
 type Settings struct {
 	Profile Profile `toml:"profile"`
-	// Kind is service or cli, for when Forge cannot tell what the run command starts.
+	// Kind is service, cli or site, for when Forge cannot tell what the run command starts.
 	Kind toolchain.Kind `toml:"kind"`
 	// Exclude has patterns, as in .gitignore, of files that are run but not judged.
 	Exclude       []string         `toml:"exclude"`
@@ -120,7 +120,7 @@ func ParseConfig(source string) (config Config, _ error) {
 func (s *Settings) settle() (err error) {
 	var errs [4]error
 	s.Profile, errs[0] = ParseProfile(string(s.Profile))
-	s.Kind, errs[1] = choose("kind", s.Kind, toolchain.Service, toolchain.CLI)
+	s.Kind, errs[1] = choose("kind", s.Kind, toolchain.Service, toolchain.CLI, staticSite)
 	s.Skip, errs[2] = ParseChecks(s.Skip)
 	errs[3] = settleJourneys(s.Journeys)
 	rules := map[string]string{}

@@ -1,0 +1,150 @@
+package sitegoal
+
+import (
+	"slices"
+	"strings"
+
+	"forge/synth/internal/blueprint"
+)
+
+// labelled accepts a text that a word announces: `called "Bloom"`, "tagline: Fresh every day", "prices in euros".
+func (p *parser) labelled() bool {
+	m := &p.Memory
+	isOfSite := !slices.Contains(blueprint.SiteKinds, m.last)
+	p.Try(func() bool { return p.Span("label") < 2 && p.Accept("determiner") })
+	if currency, found := p.Value("currency"); found {
+		return settle(&m.site.Currency, currency) && p.need(blueprint.NeedSiteText, currency)
+	}
+	if p.Try(func() bool { // `a "Book now" button`
+		return p.At(quoted) && p.showPhrase(&m.site.Action) && p.Accept("button word")
+	}) {
+		return true
+	}
+	label, found := p.Value("label")
+	isAnnounced := p.Word(":", "=", "-") || p.Accept("copula", "saying") || p.At(quoted)
+	switch {
+	case !found:
+		return false
+	case label == "name" || label == "called" && isOfSite:
+		name, found := p.announcedName()
+		p.guessTrade(strings.Fields(strings.ToLower(name)))
+		return found && (isAnnounced || label == "called" || name != strings.ToLower(name)) && p.show(&m.site.Name, name) && p.about("subject")
+	case label == "tagline":
+		return (isAnnounced || p.atCapital()) && p.showPhrase(&m.site.Tagline) && p.about("fact")
+	}
+	return label == "action" && p.At(quoted) && p.showPhrase(&m.site.Action)
+}
+
+// contactFact accepts an email address or a phone number, with any words that announce it.
+func (p *parser) contactFact() bool {
+	site := &p.Memory.site
+	p.Accept("determiner")
+	if p.Try(func() bool {
+		return p.Accept("form subject") && p.Sees("sent to", "relative") && p.formTarget()
+	}) {
+		if !slices.ContainsFunc(site.Sections, func(s blueprint.SiteSection) bool { return len(s.Fields) > 0 }) && !site.Cart {
+			p.Memory.imply("contact:Contact")
+			p.giveForm()
+		}
+		return p.about("fact")
+	}
+	p.Skip("contact word")
+	if !p.Word(":", "-", "at", "on") {
+		p.Accept("copula")
+	}
+	if address, found := p.atom(email); found {
+		return p.show(&site.Email, address) && p.about("fact")
+	}
+	number, found := p.atom(phone)
+	return found && p.show(&site.Phone, number) && p.about("fact")
+}
+
+// address accepts "located at 12 High St, Leeds".
+func (p *parser) address() bool {
+	p.Accept("determiner")
+	if p.Accept("address word") {
+		_ = p.Word(":", "-") || p.Accept("copula")
+	} else if p.Word("at", "on"); !p.atDigit() || !holds("street word", p.Words(p.Pos+1, p.Pos+5)) {
+		return false
+	}
+	return p.street() && p.about("fact")
+}
+
+// street accepts an address: parts between commas, up to one that reads as something else.
+func (p *parser) street() bool {
+	start := p.Pos
+	part := func() bool {
+		from := p.Pos
+		if length, _ := p.closedClause(); from > start && !p.probing && (length > 0 || p.Sees("idle", "determiner", "opening", "offering")) {
+			return false
+		}
+		for p.Pos-from < 8 && !p.Sees("contact word", "opening") && (len(p.run(1)) > 0 || p.Pos > from && (p.isGlued() && p.Word(p.Peek(0)) || p.Word("#", "-"))) {
+		}
+		words := p.Words(from, p.Pos)
+		isMarked := p.since(from) != strings.ToLower(p.since(from)) || strings.ContainsAny(p.since(from), "0123456789")
+		return len(words) > 0 && !asksForMore(words) && (isMarked || len(words) <= 2 || holds("street word", words))
+	}
+	if p.probing { // it is enough to know that an address begins
+		for !p.AtPause() {
+			p.Pos++
+		}
+		return p.Pos > start
+	}
+	if !p.Try(part) {
+		return false
+	}
+	for n := 0; n < 4 && p.Try(func() bool { return p.Word(",", "in") && part() && !p.At(":") }); {
+		n++
+	}
+	return p.show(&p.Memory.site.Address, p.since(start))
+}
+
+// social accepts "social links", "links to GitHub and LinkedIn", and "Instagram @bloom".
+func (p *parser) social() bool {
+	p.Skip("determiner")
+	isGeneral := p.Accept("social")
+	isLinked := p.Accept("links to") || isGeneral && p.Word("(", ":", "to", "for")
+	had := len(p.Memory.site.Links)
+	hasAddress := false
+	isListed := p.List(func() bool {
+		found, isAddressed := p.profile()
+		hasAddress = hasAddress || isAddressed
+		return found
+	})
+	isLinked = p.Accept("link word") || isLinked
+	if !isListed && isGeneral && had == 0 {
+		p.Memory.site.Links = []blueprint.SiteLink{{Name: "Instagram"}, {Name: "LinkedIn"}}
+	}
+	p.Accept("in the footer")
+	return (isGeneral || isListed && (isLinked || hasAddress)) && p.need(blueprint.NeedSitePart, "links") && p.about("fact")
+}
+
+func (p *parser) profile() (found, isAddressed bool) {
+	p.Accept("determiner")
+	network, isNamed := p.Value("network")
+	name, base, _ := strings.Cut(network, " ")
+	var address string
+	p.Try(func() bool {
+		isBracketed := p.Word("(")
+		_ = p.Word(":", "at", "-") || p.Accept("copula")
+		if text, found := p.atom(link); found {
+			address = webAddress(text)
+		} else if text, found := p.atom(handle); found && base != "" {
+			address = base + text[1:]
+		}
+		return address != "" && (!isBracketed || p.Word(")"))
+	})
+	if !isNamed {
+		network, _ = lexicon().LookupWithin("network", strings.FieldsFunc(strings.ToLower(address), func(r rune) bool { return r == '/' || r == '.' }))
+		name, _, _ = strings.Cut(network, " ")
+	}
+	if name == "" {
+		return false, false
+	}
+	site := &p.Memory.site
+	others := slices.DeleteFunc(slices.Clone(site.Links), func(l blueprint.SiteLink) bool { return l.Name == name && l.URL == "" })
+	if address != "" || !slices.ContainsFunc(others, func(l blueprint.SiteLink) bool { return l.Name == name }) {
+		site.Links = append(slices.Clip(others), blueprint.SiteLink{Name: name, URL: address})
+	}
+	return true, address != ""
+}

@@ -1,0 +1,195 @@
+package sitegoal
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"forge/synth/internal/blueprint"
+)
+
+// list says how the items of a section are being read.
+type list struct {
+	kind string
+	// isFenced says that brackets or bullets show where the list ends.
+	isFenced bool
+	// needsSign says that nothing announces a list, so an item must have a price, quotes or a capital to be one.
+	needsSign, needsPrice bool
+	// isLiteral says that items describe the caller's own product or work, so "search" is content and no wish.
+	isLiteral bool
+	onLines   bool
+	group     string
+}
+
+// items accepts what introduces a list, and its items. A bare "Features:" may list wishes for the site itself.
+func (p *parser) items(kind string, isBare bool) bool {
+	trade := p.Memory.site.Trade
+	l := list{kind: kind, isLiteral: kind == "skills" || kind == "projects" || kind == "timeline" ||
+		(kind == "features" && !isBare || kind == "pricing") && (trade == "saas" || trade == "app")}
+	switch {
+	case p.Word("("):
+		l.isFenced = true
+		p.Accept("such as")
+		return p.inline(l) && p.Word(")")
+	case p.Word(":"), p.At(stop) && p.Token(0).EndsLine && isBare:
+		if p.Token(0).EndsLine {
+			l.needsPrice = p.Peek(-1) != ":"
+			return p.lines(l)
+		}
+	case p.Word("-"), p.Try(func() bool { p.Word(","); return p.Accept("such as") }), p.Accept("copula"), kind == "faq" && p.Accept("covering"):
+		p.Word(":")
+	case p.Accept("with") || p.Word("of", "for") || p.Accept("called"):
+		l.needsSign = true
+	default:
+		l.needsPrice = true
+	}
+	return p.inline(l)
+}
+
+// inline accepts items between commas. Outside brackets, the one after "and" is the last.
+func (p *parser) inline(l list) bool {
+	count, isLast := 0, false
+	for ; !isLast && p.Try(func() bool {
+		if count > 0 && !p.itemSeparator(&l, &isLast) {
+			return false
+		}
+		return p.item(&l) && (p.atBoundary() || p.At("or") || l.kind == "faq")
+	}); count++ {
+	}
+	return count > 0
+}
+
+func (p *parser) itemSeparator(l *list, isLast *bool) bool {
+	if p.raw(0) == ";" && !p.Token(0).EndsLine || p.At(stop) && l.group != "" && !p.Token(0).EndsLine {
+		p.Pos++
+		l.needsPrice = !l.isFenced && l.kind != "faq"
+		return true
+	}
+	hasComma := p.Word(",", "/")
+	hasAnd := p.Word("and", "or")
+	*isLast = hasAnd && !l.isFenced && l.group == ""
+	return hasComma || hasAnd || l.kind == "faq"
+}
+
+// lines accepts an item, or a list of them, on each of the following lines.
+func (p *parser) lines(l list) bool {
+	count := 0
+	for l.onLines = true; p.Try(func() bool {
+		if !p.Token(0).EndsLine && !p.Token(-1).EndsLine || p.Done() {
+			return false
+		}
+		p.Word(stop)
+		isBulleted := p.isBulleted()
+		if count > 0 && isBulleted != l.isFenced && !p.Ahead(func() bool { return p.groupHeading(&list{kind: l.kind}) }) && l.group == "" {
+			return false
+		}
+		l.isFenced = isBulleted
+		if p.Try(func() bool { return p.groupHeading(&l) && p.Token(0).EndsLine }) {
+			return true
+		}
+		flat := l
+		flat.onLines = false
+		return p.Try(func() bool { return p.item(&l) && p.atLineEnd() }) || p.inline(flat) && p.atLineEnd()
+	}); count++ {
+	}
+	return count > 0 && len(p.focused().Items) > 0
+}
+
+func (p *parser) atLineEnd() bool { return p.Token(0).EndsLine || p.Token(-1).EndsLine }
+
+func (p *parser) isBulleted() bool {
+	at := p.Token(0).Start
+	line, _, _ := strings.Cut(p.Text[strings.LastIndexByte(p.Text[:at], '\n')+1:], "\n")
+	return !p.Done() && p.bulleted[line]
+}
+
+// groupHeading accepts "Desserts:" in a menu.
+func (p *parser) groupHeading(l *list) bool {
+	start := p.Pos
+	if l.kind != "menu" || !p.Accept("menu group") {
+		return false
+	}
+	name := p.since(start)
+	if !p.Word(":") || p.At(price) || p.atDigit() {
+		return false
+	}
+	l.group = name
+	return true
+}
+
+// item accepts one item, and adds it to the section in focus.
+func (p *parser) item(l *list) bool {
+	p.Try(func() bool { return p.groupHeading(l) })
+	item := blueprint.SiteItem{Group: l.group}
+	read := func(rule func(*list, *blueprint.SiteItem) bool) bool {
+		item = blueprint.SiteItem{Group: l.group}
+		return p.Try(func() bool { return rule(l, &item) })
+	}
+	if !read(p.question) && !read(p.pricedItem) && (l.needsPrice || !read(p.plainItem)) {
+		return false
+	}
+	section := p.focused()
+	if len(section.Items) >= cmp.Or(section.Count, blueprint.MaxSiteItems) {
+		return false
+	}
+	section.Items = append(slices.Clip(section.Items), item)
+	for _, text := range []string{item.Name, item.Price, item.Group} {
+		if text != "" {
+			p.need(blueprint.NeedSiteText, text)
+		}
+	}
+	return true
+}
+
+// offer accepts "we sell mugs, bowls and vases", and "offering cuts and colour".
+func (p *parser) offer() bool {
+	m := &p.Memory
+	if !p.Word("we", "i", "they") && !p.Accept("relative") && m.last != "subject" && m.last != "head" && m.last != "" {
+		return false
+	}
+	verb, found := p.Value("offering")
+	if !found {
+		return false
+	}
+	p.Word(":")
+	start := p.Pos
+	section := m.imply(m.stock(verb))
+	had := len(section.Items)
+	if !p.inline(list{kind: section.Kind}) {
+		return false
+	}
+	p.guessTrade(p.Words(start, p.Pos))
+	items := p.focused().Items[had:]
+	return (len(items) > 1 || items[0].Price != "") && p.about("subject") // one thing alone is a summary
+}
+
+// looseItems accepts items with prices that no heading introduces.
+func (p *parser) looseItems() bool {
+	m := &p.Memory
+	if !m.hasHead {
+		return false
+	}
+	return p.inline(list{kind: m.imply(m.stock("")).Kind, needsPrice: true}) && p.about("fact")
+}
+
+// stock returns the section for things that are sold or offered: the one at hand, or else the usual one.
+func (m *memory) stock(verb string) string {
+	kinds := map[string][]string{"sell": {"menu", "catalogue"}, "do": {"services"}}[verb]
+	if kinds == nil {
+		kinds = []string{"menu", "catalogue", "pricing", "services"}
+	}
+	for _, section := range slices.Backward(m.site.Sections) {
+		if slices.Contains(kinds, section.Kind) {
+			return section.Kind + ":" + section.Title
+		}
+	}
+	for _, value := range m.usual() {
+		if kind, _, _ := strings.Cut(value, ":"); slices.Contains(kinds, kind) {
+			return value
+		}
+	}
+	if verb == "sell" {
+		return "catalogue:Shop"
+	}
+	return "services:Services"
+}

@@ -1,0 +1,132 @@
+package sitegoal
+
+import (
+	"slices"
+
+	"forge/synth/internal/blueprint"
+)
+
+// owner accepts whose site it is: "for my bakery", "for Jane Doe", "I run a bakery".
+func (p *parser) owner() bool {
+	m := &p.Memory
+	isIntroduction := p.Accept("introduction")
+	if p.At("about") && p.Span("section") > 1 {
+		return false
+	}
+	if !isIntroduction && (m.last != "head" && m.last != "subject" && m.last != "" || !p.Accept("for")) {
+		return false
+	}
+	if name, found := p.atom(quoted); found {
+		return p.show(&m.site.Name, name) && p.about("subject")
+	}
+	if m.last == "subject" && m.site.Subject != "" {
+		return p.audience()
+	}
+	if p.Try(func() bool {
+		return p.raw(0) != "The" && p.Accept("determiner") && p.subject() && (p.Try(p.nameAfterSubject) || true) && p.atBoundary()
+	}) {
+		return true
+	}
+	if p.Try(func() bool { return !p.atCapital() && p.Sees("describes") && p.subject() && p.atBoundary() }) {
+		return true
+	}
+	return p.Try(p.bareName) || p.Sees("trade", "describes") && p.subject() && (p.Try(p.nameAfterSubject) || true)
+}
+
+// audience accepts the end of "an app for dog owners", as part of the subject.
+func (p *parser) audience() bool {
+	start := p.Pos
+	words := p.run(4)
+	if _, isPeople := lexicon().LookupEnding("people", words); !isPeople || asksForMore(words) {
+		return false
+	}
+	p.Memory.site.Subject += " for " + p.since(start)
+	return p.need(blueprint.NeedSiteText, p.since(start))
+}
+
+// bareName accepts a name that nothing announces. In lower case it needs some sign of being one.
+func (p *parser) bareName() bool {
+	start := p.Pos
+	p.Word("the")
+	_, isProper := p.properName()
+	if !isProper || !p.atBoundary() && !p.Sees("trade", "business") {
+		p.Pos = start
+		p.Word("the")
+		p.run(5)
+		isProper = false
+	}
+	name, words := p.since(start), p.Words(start, p.Pos)
+	isBusiness := holds("trade", words) || holds("business", words)
+	isName := isProper || slices.Contains(words, "'s") || slices.ContainsFunc(words, func(w string) bool { return lexicon().Is("honorific", w) }) ||
+		len(words) > 1 && isBusiness || p.Memory.genre != "site" && len(words) < 4 || p.Ahead(func() bool { return p.Word(",", "-", "(") && (p.Word("a", "an") || p.Sees("trade", "describes")) })
+	if len(words) == 0 || !isName || lexicon().Is("trade", words...) || asksForMore(words) && (!isProper || len(words) == 1 || !isBusiness) || isParticiple(words[0]) && !isBusiness && !isProper {
+		return false
+	}
+	if p.guessTrade(words); isProper {
+		p.Try(func() bool { return p.Sees("trade", "business") && p.subject() })
+	}
+	return p.show(&p.Memory.site.Name, name) && p.about("subject")
+}
+
+// nameAfterSubject accepts the name in "my band Velvet Static".
+func (p *parser) nameAfterSubject() bool {
+	start := p.Pos
+	name, found := p.properName()
+	return found && !asksForMore(p.Words(start, p.Pos)) && p.show(&p.Memory.site.Name, name)
+}
+
+// apposition accepts a subject beside a name, as in "Jane Doe, a photographer", or a name beside a subject.
+func (p *parser) apposition() bool {
+	m := &p.Memory
+	if m.last != "subject" && m.last != "head" && (m.last != "" || m.hasHead) {
+		return false
+	}
+	if name, found := p.atom(quoted); found {
+		return p.show(&m.site.Name, name) && p.about("subject")
+	}
+	if !slices.Contains([]string{",", "-", "(", ":"}, p.Peek(-1)) || m.last == "" {
+		return false
+	}
+	if m.site.Name == "" && p.Try(func() bool { return !p.Sees("determiner") && p.nameAfterSubject() && p.atBoundary() && !p.At(":") }) {
+		return true
+	}
+	start := p.Pos
+	hasArticle := p.Accept("determiner")
+	if m.site.Name == "" || !p.subject() {
+		return false
+	}
+	words := p.Words(start, p.Pos)
+	return holds("trade", words) || holds("business", words) || hasArticle && lexicon().Is("occupation ending", lastLetters(words[len(words)-1]))
+}
+
+func lastLetters(word string) string { return word[max(0, len(word)-3):] }
+
+// place accepts "in Lisbon" and "based in austin, tx" after the words for the business.
+func (p *parser) place() bool {
+	m := &p.Memory
+	if !p.Accept("based in") && (m.last != "subject" && m.last != "head" || !p.Word("in", "at", "near")) {
+		return false
+	}
+	start := p.Pos
+	p.Word("the")
+	p.Accept("part of town")
+	if length, _ := p.closedClause(); length > 0 && !p.atCapital() || p.atDigit() {
+		return false
+	}
+	if _, isProper := p.properName(); !isProper && (m.last == "head" && m.site.Subject == "" || p.Peek(-1) == "the" || !p.townInLowerCase()) {
+		return false
+	}
+	p.Try(func() bool {
+		length := 0
+		p.Ahead(func() bool { p.Pos++; length, _ = p.closedClause(); return true })
+		return p.Word(",") && length == 0 && !p.Sees("idle") && (p.atCapital() || len(p.Peek(0)) == 2) && len(p.run(2)) > 0 && !asksForMore(p.Words(start, p.Pos)) && p.atBoundary()
+	})
+	return !asksForMore(p.Words(start, p.Pos)) && p.show(&m.site.Place, p.since(start)) && p.about("subject")
+}
+
+func (p *parser) townInLowerCase() bool {
+	start := p.Pos
+	for p.Pos-start < 3 && !p.Sees("opening", "contact word", "offering", "doing") && len(p.run(1)) > 0 {
+	}
+	return p.Pos > start && !holds("style word", p.Words(start, p.Pos))
+}

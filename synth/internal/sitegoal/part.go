@@ -1,0 +1,122 @@
+package sitegoal
+
+import (
+	"slices"
+	"strings"
+
+	"forge/synth/internal/blueprint"
+)
+
+// heading accepts a word that only introduces a list: "Sections:", "with these pages:".
+func (p *parser) heading() bool {
+	p.Accept("determiner")
+	p.Try(func() bool {
+		_, found := p.Number()
+		return found && p.Word("main", "key") || found && p.At("sections")
+	})
+	if p.Try(func() bool { return p.Accept("separate") && p.At("pages") }); p.Word("pages") {
+		if p.Memory.pages == 0 {
+			p.Memory.pages = several
+		}
+		return p.Memory.pages != 1 && (p.Word(":", "for", "-") || p.At("(", stop) && p.Peek(-2) == "separate" || p.At("(")) && p.need(blueprint.NeedSitePages, "") && p.about("")
+	}
+	if p.Word("sections") {
+		return (p.Word(":", "for", "-", "on") || p.At("(")) && p.about("")
+	}
+	if p.Accept("only") {
+		p.Memory.hasNothingImplied = true
+		return p.Sees("determiner", "section", "frame") && p.about("only")
+	}
+	return p.Accept("heading") && p.Word(":") && p.about("")
+}
+
+// frame accepts the parts that every site has: "a sticky navbar", "a hero with a big headline".
+func (p *parser) frame() bool {
+	p.Skip("determiner", "part adjective")
+	if p.Span("section") > p.Span("frame") {
+		return false
+	}
+	part, found := p.Value("frame")
+	if !found {
+		return false
+	}
+	p.Try(p.sectionSuffix)
+	p.Try(func() bool {
+		return p.Accept("with") && p.List(func() bool {
+			p.Skip("determiner", "part adjective")
+			return p.Accept(detailOf(part)) && (p.AtPause() || p.Sees("idle"))
+		})
+	})
+	return p.need(blueprint.NeedSitePart, part) && p.about(part)
+}
+
+func (p *parser) cart() bool {
+	p.Skip("determiner", "part adjective")
+	if !p.Accept("cart") {
+		return false
+	}
+	p.Accept("section word")
+	p.Try(func() bool {
+		return p.Accept("with", "relative") && p.List(func() bool { p.Skip("determiner"); return p.Accept(detailOf("cart")) })
+	})
+	p.Memory.site.Cart = true
+	return p.need(blueprint.NeedSitePart, "cart") && p.about("cart")
+}
+
+// negation accepts "no pricing or FAQ", and "the cart is not needed".
+func (p *parser) negation() bool {
+	if p.Accept("no") {
+		return p.unwanted() && (p.Try(p.moreUnwanted) || true) && (p.Accept("needed") || true) && p.about("")
+	}
+	return p.unwanted() && p.Accept("not needed") && p.about("")
+}
+
+// moreUnwanted accepts the rest of a list that ends in "or". After "and" or a comma alone, a wish may follow.
+func (p *parser) moreUnwanted() bool {
+	for n := 0; n < lookahead && p.Try(func() bool { return p.Word(",", "/") && p.unwanted() }); {
+		n++
+	}
+	p.Word(",")
+	return p.Peek(-2) == "/" || (p.Word("or", "nor") || p.Peek(-1) != "," && p.At("and") && !p.clauseHasArticle() && p.Word("and")) && p.unwanted()
+}
+
+func (p *parser) clauseHasArticle() bool { return lexicon().Is("determiner", p.Peek(1)) }
+
+func (p *parser) unwanted() bool {
+	m := &p.Memory
+	p.Skip("determiner")
+	longest := max(p.Span("section"), p.Span("frame"), p.Span("cart"), p.Span("theme"), p.Span("absent"), p.Span("beyond"))
+	var part string
+	switch longest {
+	case 0:
+		return false
+	case p.Span("absent"), p.Span("beyond"):
+		p.Pos += longest
+		p.Skip("beyond", "section word")
+		return !lexicon().Is("present", p.Words(p.Pos-longest, p.Pos)...) && p.need(blueprint.NeedSite, "")
+	case p.Span("theme"):
+		words := p.Words(p.Pos, p.Pos+longest)
+		theme, _ := p.Value("theme")
+		if p.Accept("whole style noun"); theme == "dark" || words[len(words)-1] == "mode" && words[0] == "dark" {
+			m.site.Theme = "light"
+		} else if theme != "both" {
+			return false
+		}
+		part, m.site.Without = "toggle", append(m.site.Without, "toggle")
+	case p.Span("cart"):
+		p.Accept("cart")
+		part = "cart"
+	case p.Span("frame"):
+		part, _ = p.Value("frame")
+		m.site.Without = append(m.site.Without, part)
+	default:
+		isForm := slices.Contains(p.Words(p.Pos, p.Pos+longest), "form")
+		value, _ := p.Value("section")
+		if _, part, _ = strings.Cut(value, ":"); isForm && part == "Contact" {
+			part = "form"
+		}
+	}
+	p.Accept("section word", "page word")
+	m.refused = append(m.refused, part)
+	return p.need(blueprint.NeedSiteLacks, part)
+}

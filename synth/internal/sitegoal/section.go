@@ -1,0 +1,214 @@
+package sitegoal
+
+import (
+	"slices"
+	"strings"
+
+	"forge/synth/internal/blueprint"
+	"forge/synth/internal/prose"
+)
+
+// minorKinds have names, such as "events" and "classes", that are as likely to be items of a list.
+var minorKinds = strings.Fields("features services steps catalogue schedule text skills timeline stats logos menu projects")
+
+func detailOf(kind string) prose.Class { return prose.Class("detail of " + kind) }
+
+// open returns the section of this "kind:Title", adding it if it is new, for a rule to change.
+func (m *memory) open(value string) *blueprint.SiteSection {
+	kind, title, _ := strings.Cut(value, ":")
+	m.site.Sections = slices.Clone(m.site.Sections)
+	if m.site.Section(title) == nil {
+		m.site.Sections = append(m.site.Sections, blueprint.SiteSection{Kind: kind, Title: title})
+	}
+	m.focus = title
+	return m.site.Section(title)
+}
+
+// imply opens a section that a fact needs, and that does not count as named.
+func (m *memory) imply(value string) *blueprint.SiteSection {
+	if _, title, _ := strings.Cut(value, ":"); m.site.Section(title) == nil {
+		m.implied = append(m.implied, title)
+	}
+	return m.open(value)
+}
+
+// focused returns the section last spoken of, for a rule to change.
+func (p *parser) focused() *blueprint.SiteSection { return p.Memory.open(":" + p.Memory.focus) }
+
+// section accepts a section's name, and what follows about its content: "three pricing tiers: Free, Pro $9, Team $29".
+func (p *parser) section() bool {
+	m := &p.Memory
+	isInFrame := (m.last == "hero" || m.last == "footer") && !p.followsSeparator()
+	start := p.Pos
+	value, count, found := p.sectionName()
+	if !found {
+		return false
+	}
+	words := p.Words(start, p.Pos)
+	section := m.open(value)
+	kind, title := section.Kind, section.Title
+	if isInFrame && kind != "cta" && (kind != "contact" || slices.Contains(words, "form")) {
+		return false // "a hero with a contact form" asks for a place that it would not get
+	}
+	m.implied = slices.DeleteFunc(slices.Clone(m.implied), func(t string) bool { return t == title })
+	if count > 0 && !p.setCount(count) {
+		return false
+	}
+	isBare := !p.Try(p.sectionSuffix) && p.Pos-start == 1 && p.Ahead(func() bool { p.Pos = start; return p.Peek(-1) == stop })
+	if p.Sees("page word") || lexicon().Is("page word", p.Peek(-1)) {
+		p.focused().OwnPage = m.pages != 1
+	}
+	if !m.hasHead && lexicon().Is("site", words...) {
+		return false // "Portfolio for ..." names the site
+	}
+	if kind == "contact" && !holds("only details", words) || kind == "request" || kind == "newsletter" {
+		p.giveForm()
+	}
+	if assumption, _ := lexicon().Lookup("assumption", strings.Fields(strings.ToLower(title))...); assumption != "" {
+		m.note(assumption)
+	}
+	p.about(kind)
+	for n := 0; n < 6 && !p.probing && p.Try(func() bool { return p.content(kind, isBare) && p.atBoundary() }); {
+		n++
+	}
+	if p.probing && p.Ahead(func() bool { return p.Word("(", ":") }) {
+		return p.about("fact") // a list of its own follows, so this is no item
+	}
+	return p.need(blueprint.NeedSitePart, title) && p.about(kind)
+}
+
+// sectionName returns the section's "kind:Title", and the number of items said before it.
+func (p *parser) sectionName() (value string, count int, _ bool) {
+	for n := 0; n < 6 && p.Span("section") < 2 && p.Accept("determiner", "part adjective"); {
+		n++
+	}
+	if p.Try(func() bool { // `a section called "Our bees"`
+		if !p.Accept("section word", "page word") || !p.Accept("called") {
+			return false
+		}
+		title, found := p.atom(quoted)
+		value = "text:" + title
+		return found && !asksForMore(strings.Fields(strings.ToLower(title)))
+	}) {
+		return value, 0, true
+	}
+	p.Try(func() bool { return p.Accept("holder") && (p.Accept("determiner") || true) })
+	if n, found := p.Number(); found {
+		if count = int(n); n < 1 || n > blueprint.MaxSiteItems {
+			return "", 0, false
+		}
+		p.Word("tier", "step")
+	}
+	for n := 0; n < 4 && p.Span("section") < 2 && p.Accept("part adjective"); {
+		n++
+	}
+	if title, isQuoted := p.atom(quoted); isQuoted {
+		value, found := lexicon().Lookup("section", strings.Fields(strings.ToLower(title))...)
+		kind, _, _ := strings.Cut(value, ":")
+		if !found {
+			kind = "text"
+		}
+		return kind + ":" + title, count, p.Sees("section word", "page word") && !asksForMore(strings.Fields(strings.ToLower(title)))
+	}
+	if p.Span("beyond") >= p.Span("section") {
+		return "", 0, false
+	}
+	value, found := p.Value("section")
+	return value, count, found
+}
+
+// sectionSuffix accepts "section", "grid" or "page". "pages" speaks of all the sections.
+func (p *parser) sectionSuffix() bool {
+	m := &p.Memory
+	if p.At("pages") && m.pages == 0 {
+		m.pages = several
+	}
+	start := p.Pos
+	p.Skip("section word")
+	if p.Accept("page word") && m.pages != 1 && p.Peek(-2) != "home" {
+		p.need(blueprint.NeedSitePages, "")
+	}
+	return p.Pos > start
+}
+
+func (p *parser) setCount(count int) bool {
+	section := p.focused()
+	if len(section.Items) > count || section.Count > 0 && section.Count != count || slices.Contains(uncountedKinds, section.Kind) && count > 1 {
+		return false
+	}
+	section.Count = count
+	return true
+}
+
+var uncountedKinds = strings.Fields("about text hours location request cta newsletter contact")
+
+// content accepts one thing that is said of the section in focus.
+func (p *parser) content(kind string, isBare bool) bool {
+	switch {
+	case p.Try(func() bool { return p.details(kind) }), p.Try(p.itemCount):
+		return true
+	case kind == "hours":
+		return (p.Word(":", "(", "-") || p.Accept("copula") || true) && p.hourRows()
+	case kind == "location":
+		return (p.Word(":", "(", "-", "at") || p.Accept("copula")) && p.street()
+	case kind == "contact" || kind == "request" || kind == "newsletter":
+		return p.Try(p.formFields) || p.formTarget()
+	case kind == "cta":
+		return p.Accept("button word") || (p.Accept("saying") || p.Word(":", "(") || true) && p.At(quoted) && p.showPhrase(&p.Memory.site.Action)
+	case kind == "about" || kind == "text":
+		return (p.Accept("saying") || p.Word(":") && (p.Word(stop) || true) || p.At(quoted)) && p.sectionText()
+	}
+	return p.Try(func() bool { return p.items(kind, isBare) }) || p.topic(kind)
+}
+
+// details accepts what the section shows in any case: "with prices and descriptions".
+func (p *parser) details(kind string) bool {
+	isBracketed := p.Word("(")
+	return (p.Accept("with") || isBracketed) && p.List(func() bool {
+		p.Skip("determiner", "part adjective")
+		return p.Span(detailOf(kind)) >= p.Span("section") && p.Accept(detailOf(kind)) && (p.Accept("of each") || true) && (p.AtPause() || p.Sees("idle", "boundary"))
+	}) && (!isBracketed || p.Word(")"))
+}
+
+// itemCount accepts "with six photos", "of our work" and "(3 tiers)".
+func (p *parser) itemCount() bool {
+	isBracketed := p.Word("(")
+	if !isBracketed && !p.Accept("with") && !p.Word("of", "for", ":") {
+		return false
+	}
+	p.Skip("determiner", "some")
+	n, isCounted := p.Number()
+	p.Skip("part adjective")
+	isSame := func() bool {
+		value, _ := p.Value("section")
+		return strings.HasPrefix(value, p.focused().Kind+":")
+	}
+	if !p.Try(isSame) && !p.Accept("item word") {
+		return false
+	}
+	return (!isCounted || n >= 1 && n <= blueprint.MaxSiteItems && p.setCount(int(n))) && (!isBracketed || p.Word(")"))
+}
+
+// topic accepts the end of "a gallery of wedding cakes", which becomes the line under the heading.
+func (p *parser) topic(kind string) bool {
+	if !slices.Contains([]string{"gallery", "catalogue", "projects", "testimonials", "menu", "schedule"}, kind) || !p.Word("of") {
+		return false
+	}
+	p.Accept("determiner")
+	start := p.Pos
+	words := p.run(4)
+	return len(words) > 0 && !asksForMore(words) && p.show(&p.focused().Text, p.since(start))
+}
+
+func (p *parser) sectionText() bool {
+	if length, _ := p.closedClause(); length > 0 && !p.At(quoted) {
+		return false
+	}
+	text, found := p.phrase()
+	return found && p.show(&p.focused().Text, text)
+}
+
+func (p *parser) showPhrase(setting *string) bool {
+	text, found := p.phrase(")")
+	return found && p.show(setting, text)
+}

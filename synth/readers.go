@@ -4,6 +4,7 @@ import (
 	"forge/synth/internal/blueprint"
 	"forge/synth/internal/goal"
 	"forge/synth/internal/scriptgoal"
+	"forge/synth/internal/sitegoal"
 )
 
 // readers each know some kinds of project, and account for every word of a request. The first always gives claims;
@@ -11,6 +12,7 @@ import (
 var readers = []func(blueprint.Request) blueprint.Reading{
 	goal.Read,
 	scriptgoal.Read,
+	sitegoal.Read,
 }
 
 // bestReading prefers one that builds something, then the one that leaves the fewest letters unmet, then the later.

@@ -8,6 +8,7 @@ import (
 	"forge/synth/internal/python"
 	"forge/synth/internal/render"
 	"forge/synth/internal/script"
+	"forge/synth/internal/site"
 	"forge/synth/internal/webapp"
 )
 
@@ -27,4 +28,5 @@ var renderers = map[target]renderer{
 	{blueprint.KindCLI, blueprint.Node}:       cli.Render,
 	{blueprint.KindCLI, blueprint.Go}:         cli.Render,
 	{blueprint.KindScript, blueprint.Python}:  script.Render,
+	{blueprint.KindSite, ""}:                  site.Render,
 }

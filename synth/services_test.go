@@ -117,3 +117,11 @@ func TestRenderingRepeatsAndLeavesTheBlueprintAlone(t *testing.T) {
 		}
 	})
 }
+
+func TestRandomWebAppsPass(t *testing.T) {
+	eachStack(t, func(t *testing.T, stack string) {
+		stacktest.EachSeed(t, func(t *testing.T, seed uint64) {
+			requirePasses(t, blueprinttest.RandomService(seed*3, 1+int(seed+1)%3), blueprint.KindWebApp, stack)
+		})
+	})
+}

@@ -114,6 +114,10 @@ func (r *Run) Close() error { return r.scratch.Destroy() }
 // TreeSHA256 returns the hash of the files under check.
 func (r *Run) TreeSHA256() string { return r.files.sha256() }
 
+// Install fetches the project's dependencies into the cache, as the first check to need them would. It runs none of the
+// project's code.
+func (r *Run) Install(ctx context.Context) error { return r.project().Install(ctx) }
+
 // CheckAll makes all ten checks, and returns the report.
 func (r *Run) CheckAll(ctx context.Context) (task.Report, error) {
 	names := CheckNames()

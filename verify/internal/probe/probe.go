@@ -71,6 +71,7 @@ func Describe(routes []Route) string {
 type session struct {
 	target   Target
 	client   *http.Client
+	token    string // empty until it has logged in
 	result   Result
 	answered map[Route]bool // false for a route that was only refused
 	called   []Route
@@ -228,6 +229,9 @@ func (s *session) send(ctx context.Context, method, url string, body []byte) (in
 	}
 	if body != nil {
 		request.Header.Set("Content-Type", "application/json")
+	}
+	if s.token != "" {
+		request.Header.Set("Authorization", "Bearer "+s.token)
 	}
 	response, err := s.client.Do(request)
 	if err != nil {

@@ -36,8 +36,13 @@ func newTour(s *session, doc document) *tour {
 
 func (t *tour) run(ctx context.Context) {
 	paths := slices.Sorted(maps.Keys(t.doc.Paths))
+	t.logIn(ctx, paths)
 	for _, path := range paths {
-		t.create(ctx, path)
+		if logoutPath.MatchString(path) {
+			defer t.create(ctx, path)
+		} else {
+			t.create(ctx, path)
+		}
 	}
 	for _, path := range paths {
 		item := t.doc.Paths[path]

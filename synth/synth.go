@@ -16,8 +16,9 @@ import (
 )
 
 // Capabilities says, for a caller whose goal went beyond it, what can be built with no model.
-const Capabilities = "Python REST services (FastAPI, Pydantic v2, SQLite, pytest) over entities with typed fields, " +
-	"constraints and references, with pagination, filters, sorting and search, from a goal or a SQL schema"
+const Capabilities = "REST services, React web apps and record-keeping command-line tools in Python, Node or Go, over entities " +
+	"with typed fields, references and login, from a goal, a SQL schema or an OpenAPI document; Python scripts over CSV, " +
+	"JSON and folders; and static sites"
 
 // Input is what the caller asked for.
 type Input struct {

@@ -14,6 +14,7 @@ import (
 
 	"forge/internal/engine"
 	"forge/internal/task"
+	"forge/internal/toolchain"
 	"forge/sandbox"
 	"forge/workspaces"
 )
@@ -69,14 +70,9 @@ func execute(ctx context.Context, c *console, command sandbox.Command) (err erro
 	if program := filepath.Clean(command.Args[0]); filepath.IsAbs(program) && !strings.HasPrefix(program, command.Dir) {
 		command.Read = []string{program} // the user named it; one in the folder could be a planted link
 	}
-	// A project that Forge has built finds its dependencies in the cache, through a layer made outside its folder.
-	layer, err := os.MkdirTemp("", "forge-layer-")
-	if err != nil {
-		return err
-	}
-	defer workspaces.Folder(layer).Destroy() //nolint:errcheck // a leftover in the temp folder is no fault of the command
-	command.Write = []string{layer}
-	_ = p.battery.Tools.Python.Enter(ctx, &command, workspaces.Folder(command.Dir), workspaces.Folder(layer), false) // any other folder does without
+	// A project that Forge has built finds its dependencies in the cache. Any other does without.
+	leave, _ := p.battery.Tools.Enter(ctx, &command, toolchain.Entrance{Project: workspaces.Folder(command.Dir)})
+	defer leave()
 	if !term.IsTerminal(int(os.Stdin.Fd())) {
 		command.Stdin = os.Stdin
 	}

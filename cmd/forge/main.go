@@ -52,7 +52,7 @@ func run() int {
 		return usageError(cmd, err.Error())
 	})
 	root.AddCommand(buildCommand(c), serveCommand(c), execCommand(c), verifyCommand(c), baselineCommand(c), hookCommand(c),
-		vulndbCommand(c), doctorCommand(c), versionCommand(c))
+		vulndbCommand(c), warmCommand(c), doctorCommand(c), versionCommand(c))
 
 	err := root.ExecuteContext(ctx)
 	if code, ok := errors.AsType[exitCode](err); ok {

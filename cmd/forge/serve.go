@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,6 +33,7 @@ type serverSettings struct {
 	Port        uint16 `env:"PORT" envDefault:"8000"`
 	KeyRequired *bool  `env:"API_KEY_REQUIRED"`
 	Workers     uint8  `env:"FORGE_WORKERS"`
+	Warm        *bool  `env:"FORGE_WARM"`
 }
 
 func readServerSettings(common settings) (serverSettings, error) {
@@ -89,7 +91,8 @@ func serve(ctx context.Context, c *console) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, forge.Close()) }()
-	forge.Listen(releaseMemoryWhenQuiet())
+	noteWork := releaseMemoryWhenQuiet()
+	forge.Listen(func(engine.Event) { noteWork() })
 	server := &http.Server{
 		Handler: api.New(api.Config{
 			Engine: forge, Version: version(), Keys: p.settings.apiKeys(), Open: s.open(), Redactor: p.redactor, Log: log,
@@ -103,6 +106,9 @@ func serve(ctx context.Context, c *console) (err error) {
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	log.Info("listening", "url", "http://"+listener.Addr().String(), "data", p.settings.DataDir, "version", version())
+	if *cmp.Or(s.Warm, new(p.settings.production())) {
+		defer p.warmInBackground(ctx, log, noteWork)()
+	}
 	select {
 	case err := <-failed:
 		return err
@@ -118,13 +124,14 @@ func serve(ctx context.Context, c *console) (err error) {
 	return nil
 }
 
-// releaseMemoryWhenQuiet returns a listener that gives memory back once events stop. Go alone takes minutes to.
-func releaseMemoryWhenQuiet() func(engine.Event) {
+// releaseMemoryWhenQuiet returns a function to call at each piece of work, which gives memory back once the calls stop.
+// Go alone takes minutes to.
+func releaseMemoryWhenQuiet() func() {
 	timer := time.AfterFunc(quietTime, func() {
 		runtime.GC() // pools let go only at the second collection
 		debug.FreeOSMemory()
 	})
-	return func(engine.Event) { timer.Reset(quietTime) }
+	return func() { timer.Reset(quietTime) }
 }
 
 func logSandbox(log *slog.Logger, status sandbox.Status) {

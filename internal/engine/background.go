@@ -36,14 +36,16 @@ type process struct {
 	stopped          atomic.Bool
 }
 
-func (e *Engine) startBackground(ctx context.Context, taskID, line string, command sandbox.Command) (Execution, error) {
+// startBackground calls leave once the command has ended, or has failed to start.
+func (e *Engine) startBackground(ctx context.Context, taskID, line string, command sandbox.Command, leave func()) (Execution, error) {
 	// Half of the sandbox's turns stay free, or builds would wait on commands that do not end.
 	if most := e.config.Sandbox.Status().MaxCommands / 2; !e.background.reserve(most) {
+		leave()
 		return Execution{}, task.Errorf(task.Conflict, "at most %d background commands may run, half of FORGE_MAX_COMMANDS", most)
 	}
 	lasting, finish := e.activity.begin(context.WithoutCancel(ctx), taskID)
 	lasting, abandon := context.WithCancel(lasting)
-	release := func() { abandon(); finish() }
+	release := func() { abandon(); leave(); finish() }
 	whileAsked := context.AfterFunc(ctx, abandon) // a caller who gave up waiting for a turn wants no command
 	started, err := e.config.Sandbox.Start(lasting, command)
 	if whileAsked(); err != nil {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"forge/internal/task"
+	"forge/internal/toolchain"
 	"forge/sandbox"
 )
 
@@ -96,14 +97,16 @@ func (e *Engine) Execute(ctx context.Context, request Command) (Execution, error
 	if info, err := os.Stat(command.Dir); err == nil && info.Mode()&0o700 != 0o700 {
 		_ = os.Chmod(command.Dir, info.Mode()|0o700) // if this fails, so does the start
 	}
-	// A command that needs no Python still works without the environment, and one that does says what is missing.
-	if err := e.config.Tools.Python.Enter(ctx, &command, project, project, t.StageDone(task.StageIntegration)); err != nil {
+	// A command that needs no dependency still works without the environment, and one that does says what is missing.
+	leave, err := e.config.Tools.Enter(ctx, &command, toolchain.Entrance{Project: project, Install: t.StageDone(task.StageIntegration), Lasting: true})
+	if err != nil {
 		e.config.Log.Warn("the project's environment is not available", "task_id", t.ID, "error", err)
 	}
 	line := e.config.Redactor.String(request.Command)
 	if request.Background {
-		return e.startBackground(ctx, t.ID, line, command)
+		return e.startBackground(ctx, t.ID, line, command, leave)
 	}
+	defer leave()
 	result, err := e.config.Sandbox.Run(ctx, command)
 	if err != nil {
 		return Execution{}, err

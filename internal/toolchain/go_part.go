@@ -33,12 +33,18 @@ func (p *goPart) objects() string {
 
 func (p *goPart) layer(workspaces.Folder) error { return nil }
 
-func (p *goPart) enter(command *sandbox.Command, _ workspaces.Folder) {
+// grant lets a command run Go.
+func (p *goPart) grant(command *sandbox.Command) {
 	command.Path = append(command.Path, filepath.Join(p.env.GOROOT, "bin"))
-	command.Read = append(command.Read, p.env.GOROOT, p.golang.modules(), p.golang.objects())
+	command.Read = append(command.Read, p.env.GOROOT)
+	command.Env = append(command.Env, "GOROOT="+p.env.GOROOT, "GOTOOLCHAIN=local", "GOFLAGS=-buildvcs=false -modcacherw")
+}
+
+func (p *goPart) enter(command *sandbox.Command, _ workspaces.Folder) {
+	p.grant(command)
+	command.Read = append(command.Read, p.golang.modules(), p.golang.objects())
 	command.Write = append(command.Write, p.objects())
-	command.Env = append(command.Env, "GOROOT="+p.env.GOROOT, "GOCACHE="+p.objects(), "GOMODCACHE="+p.golang.modules(),
-		"GOPROXY=off", "GOTOOLCHAIN=local", "GOFLAGS=-buildvcs=false -modcacherw")
+	command.Env = append(command.Env, "GOCACHE="+p.objects(), "GOMODCACHE="+p.golang.modules(), "GOPROXY=off")
 }
 
 // lint holds each file against gofmt's own formatter, and runs go vet.

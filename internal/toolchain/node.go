@@ -13,6 +13,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
@@ -32,6 +33,7 @@ type nodeTools struct {
 	box      *sandbox.Sandbox
 	cacheDir string
 	found    finder[nodeProgram]
+	layering sync.Mutex // two commands may enter one project at once
 }
 
 type nodeProgram struct{ Path, Version string }
@@ -67,16 +69,11 @@ func (n *nodeTools) install(ctx context.Context, files map[string]string, what s
 	if err != nil {
 		return "", err
 	}
-	files = anonymous(files)
-	inputs := []string{program.Path, program.Version}
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		inputs = append(inputs, name, files[name])
-	}
-	entry := entryFor(n.cacheDir, "packages", inputs...)
+	entry := n.entryFor(program, files)
 	return entry, entry.ensure(ctx, func() error {
 		progress("Installing " + what + " (first use only)")
 		verb := "install"
-		for name, source := range files {
+		for name, source := range anonymous(files) {
 			if err := workspaces.Folder(entry).Write(name, []byte(source)); err != nil {
 				return err
 			}
@@ -102,6 +99,15 @@ func (n *nodeTools) install(ctx context.Context, files map[string]string, what s
 		}
 		return nil
 	})
+}
+
+func (n *nodeTools) entryFor(program nodeProgram, files map[string]string) cacheEntry {
+	files = anonymous(files)
+	inputs := []string{program.Path, program.Version}
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		inputs = append(inputs, name, files[name])
+	}
+	return entryFor(n.cacheDir, "packages", inputs...)
 }
 
 // anonymous drops from a lone package's manifests what only names or runs it, so that all the projects with the same

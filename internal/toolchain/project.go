@@ -46,6 +46,19 @@ func (p *part) ready() error {
 	return err
 }
 
+// Install fills the caches with each part's dependencies, and with what checking their types takes.
+func (p *Project) Install(ctx context.Context) error {
+	var errs []error
+	for _, part := range p.parts {
+		err := part.install()
+		if python, isPython := part.tools.(*pythonPart); isPython && err == nil {
+			_, _, err = python.libraryTypes(ctx)
+		}
+		errs = append(errs, err)
+	}
+	return errors.Join(errs...)
+}
+
 // Lint runs each part's formatter and linter, in a fresh copy.
 func (p *Project) Lint(ctx context.Context, work workspaces.Folder) (Outcome, error) {
 	return p.eachPart(func(part *part) (Outcome, error) { return part.tools.lint(ctx, work) })

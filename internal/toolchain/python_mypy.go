@@ -25,21 +25,18 @@ func (p *pythonPart) typeCheck(ctx context.Context, work workspaces.Folder) (out
 	if outcome, err = p.undeclaredImports(ctx, work); err != nil || len(p.code()) == 0 {
 		return outcome, err
 	}
-	tools, err := p.python.tools(ctx, p.project.Progress)
+	tools, libraries, err := p.libraryTypes(ctx)
 	if err != nil {
 		return outcome, err
 	}
 	isConfigured := !p.project.IsNew && (p.settings.Tool.Mypy != nil || p.has("mypy.ini", ".mypy.ini") || strings.Contains(p.read("setup.cfg"), "[mypy]"))
-	mode, targets := []string{"--ignore-missing-imports"}, p.roots()
-	if p.project.IsNew || p.settings.Tool.Mypy["strict"] == true {
-		mode = []string{"--strict"}
-	}
+	mode, targets := []string{p.mypyMode()}, p.roots()
 	cache, err := os.MkdirTemp("", "forge-types-")
 	if err != nil {
 		return outcome, err
 	}
 	defer func() { err = errors.Join(err, scratch.Remove(cache)) }()
-	if err := p.copyLibraryTypes(ctx, tools, mode, cache); err != nil {
+	if err := libraries.CopyTo(cache); err != nil {
 		return outcome, err
 	}
 	if isConfigured {
@@ -86,24 +83,32 @@ func (p *pythonPart) roots() (roots []string) {
 	return slices.Compact(roots)
 }
 
-// copyLibraryTypes starts a private mypy cache. Reading the libraries' types is nine tenths of mypy's work, so that
-// part is kept, from a run that sees no project.
-func (p *pythonPart) copyLibraryTypes(ctx context.Context, tools *Tools, mode []string, to string) error {
+func (p *pythonPart) mypyMode() string {
+	if p.project.IsNew || p.settings.Tool.Mypy["strict"] == true {
+		return "--strict"
+	}
+	return "--ignore-missing-imports"
+}
+
+// libraryTypes returns mypy, and a cache for a private one to start from. Reading the libraries' types is nine tenths of
+// mypy's work, so that part is kept, from a run that sees no project.
+func (p *pythonPart) libraryTypes(ctx context.Context) (*Tools, workspaces.Folder, error) {
+	tools, err := p.python.tools(ctx, p.project.Progress)
+	if err != nil {
+		return nil, "", err
+	}
 	env := p.dependencies.venv
-	libraries := entryFor(p.python.cacheDir, "types", string(tools.venv.cacheEntry), string(env.cacheEntry), mode[0])
-	err := libraries.ensure(ctx, func() error {
+	libraries := entryFor(p.python.cacheDir, "types", string(tools.venv.cacheEntry), string(env.cacheEntry), p.mypyMode())
+	err = libraries.ensure(ctx, func() error {
 		p.project.Progress("Reading the dependencies' types (first use only)")
 		modules := map[string]bool{"typing": true}
 		p.eachOutsideImport(func(_ Source, imported syntax.Dependency) { modules[imported.Module] = true })
 		program := "import builtins, " + strings.Join(slices.Sorted(maps.Keys(modules)), ", ")
 		// A module that is missing fails this run, and is reported by the real one.
-		_, err := p.python.box.Run(ctx, p.mypy(tools, env.program("python"), string(libraries), mode[0], "--config-file=", "-c", program))
+		_, err := p.python.box.Run(ctx, p.mypy(tools, env.program("python"), string(libraries), p.mypyMode(), "--config-file=", "-c", program))
 		return err
 	})
-	if err != nil {
-		return err
-	}
-	return workspaces.Folder(libraries).CopyTo(to)
+	return tools, workspaces.Folder(libraries), err
 }
 
 func (p *pythonPart) mypy(tools *Tools, python, cache string, args ...string) sandbox.Command {

@@ -8,8 +8,9 @@ NODE_TOOLS := $(TOOLS)/node-tools
 NODE_SOURCE := $(wildcard internal/toolchain/scripts/*.cjs verify/internal/browser/*.js)
 BANDIT := $(TOOLS)/bandit-1.9.4/bin/bandit
 SEEDS ?= 100
+GOALS ?= evals/aside.jsonl
 
-.PHONY: help test lint bench explore
+.PHONY: help test lint bench eval explore
 
 help: ## List these targets
 	@sed -n 's/^\([a-z]*\):.*## /\1\t/p' Makefile
@@ -38,9 +39,15 @@ bench: $(BANDIT) ## Measure what docs/performance.md reports; SPEC=file.sql time
 	go test ./cmd/forge -run '^$$' -bench Scan -benchtime 3x -timeout 30m -bandit $(BANDIT)
 	go test ./cmd/forge -run '^$$' -bench GoalToVerdict -benchtime 7x -timeout 30m -spec '$(abspath $(SPEC))'
 
-explore: ## Try SEEDS random blueprints in the battery, and the readers on fresh random input
-	@scripts/need python3-venv
-	go test ./synth/internal/python -run Random -timeout 0 -seeds $(SEEDS)
+eval: ## Build each goal of GOALS, and print its state, its time and any miss
+	@scripts/need python3-venv nodejs npm chromium
+	go build -o $(TOOLS)/forge ./cmd/forge
+	$(TOOLS)/forge warm
+	go run ./internal/eval -forge $(TOOLS)/forge '$(GOALS)'
+
+explore: ## Try SEEDS random blueprints of each kind and stack in the battery, and the readers on fresh random input
+	@scripts/need python3-venv nodejs npm chromium
+	go test -p 1 ./synth ./synth/internal/cli ./synth/internal/script ./synth/internal/site -run Random -timeout 0 -seeds $(SEEDS)
 	go test ./synth/internal/goal ./synth/internal/sqlschema -timeout 0 -rapid.seed 0 -rapid.checks 10000
 
 $(GOLANGCI):

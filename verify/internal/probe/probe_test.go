@@ -7,6 +7,8 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -78,4 +80,39 @@ func TestAHangEndsTheProbe(t *testing.T) {
 	seen := visit(t, map[string]http.HandlerFunc{"/locked": func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }})
 	require.Len(t, seen.Failures, 1)
 	assert.Equal(t, "hang", seen.Failures[0].Rule)
+}
+
+func TestTheProbeLogsInToReachWhatIsLocked(t *testing.T) {
+	const withLogin = `{"paths": {
+		"/auth/register": {"post": {"requestBody": {"content": {"application/json": {"schema": {"$ref": "#/components/schemas/Account"}}}}}},
+		"/auth/login": {"post": {"requestBody": {"content": {"application/json": {"schema": {"$ref": "#/components/schemas/Account"}}}}}},
+		"/auth/logout": {"post": {}},
+		"/admin/login": {"get": {}},
+		"/locked": {"get": {}}
+	}, "components": {"schemas": {"Account": {"type": "object", "required": ["email", "password"], "properties": {
+		"email": {"type": "string", "format": "email"}, "password": {"type": "string"}
+	}}}}}`
+	var accounts sync.Map
+	var loggedOut atomic.Bool
+	bodyOf := func(r *http.Request) string {
+		body, _ := io.ReadAll(r.Body)
+		return string(body)
+	}
+	seen := visit(t, map[string]http.HandlerFunc{
+		"GET /openapi.json":   reply(withLogin),
+		"POST /auth/register": func(_ http.ResponseWriter, r *http.Request) { accounts.Store(bodyOf(r), true) },
+		"POST /auth/logout":   func(http.ResponseWriter, *http.Request) { loggedOut.Store(true) },
+		"POST /auth/login": func(w http.ResponseWriter, r *http.Request) {
+			if _, known := accounts.Load(bodyOf(r)); known {
+				reply(`{"access_token": "abc"}`)(w, r)
+			}
+		},
+		"GET /locked": func(w http.ResponseWriter, r *http.Request) {
+			isIn := r.Header.Get("Authorization") == "Bearer abc" && !loggedOut.Load()
+			w.WriteHeader(map[bool]int{true: http.StatusInternalServerError, false: http.StatusUnauthorized}[isIn])
+		},
+	})
+	require.Len(t, seen.Failures, 1)
+	assert.Equal(t, "GET /locked gave 500", seen.Failures[0].Message)
+	assert.True(t, loggedOut.Load())
 }

@@ -7,6 +7,7 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"strings"
 
 	"forge/internal/scratch"
 	"forge/sandbox"
@@ -99,8 +100,10 @@ func relink(entry cacheEntry, project workspaces.Folder, dir string) error {
 	return project.Write(path.Join(dir, packagesMarker), []byte(filepath.Base(string(entry))))
 }
 
-// enter gives a command a build cache of its own, in private. One with network gets no shared modules, which are
-// read-only: it may want others, and fetches its own.
+var fetchesModules = regexp.MustCompile(`\bgo\s+(get|mod|install)\b`)
+
+// enter gives a command a build cache of its own, in private. The shared modules are read-only, so a command with
+// network that may want others does without them, and fetches its own.
 func (g *goTools) enter(ctx context.Context, command *sandbox.Command, e Entrance, private workspaces.Folder) (err error) {
 	if _, missing := e.Project.Text("go.mod"); missing != nil {
 		return nil //nolint:nilerr // it is no Go project
@@ -112,7 +115,7 @@ func (g *goTools) enter(ctx context.Context, command *sandbox.Command, e Entranc
 	if p.env, err = g.find(ctx); err != nil {
 		return err
 	}
-	if command.Network {
+	if command.Network && (!p.fetched().ready() || fetchesModules.MatchString(strings.Join(command.Args, " "))) {
 		p.grant(command)
 		return nil
 	}

@@ -76,11 +76,16 @@ func (p *goPart) install(ctx context.Context) (err error) {
 	maps.DeleteFunc(imports, func(_ string, isOutside bool) bool { return !isOutside })
 	// Go drops what it has not used for five days, so an entry holds for one.
 	warm := entryFor(p.golang.cacheDir, "warm", slices.Concat(slices.Sorted(maps.Keys(imports)),
-		[]string{p.env.GOROOT, p.env.GOVERSION, moduleLine.ReplaceAllString(p.read("go.mod"), ""), p.read("go.sum"), time.Now().Format(time.DateOnly)})...)
+		[]string{p.env.GOROOT, p.env.GOVERSION, string(p.fetched()), time.Now().Format(time.DateOnly)})...)
 	if err := warm.ensure(ctx, func() error { return p.warm(ctx, imports) }); err != nil {
 		return err
 	}
-	return linkObjects(p.golang.objects(), p.objects())
+	return errors.Join(p.fetched().ensure(ctx, func() error { return nil }), linkObjects(p.golang.objects(), p.objects()))
+}
+
+// fetched is ready once the shared cache has the part's modules.
+func (p *goPart) fetched() cacheEntry {
+	return entryFor(p.golang.cacheDir, "fetched", moduleLine.ReplaceAllString(p.read("go.mod"), ""), p.read("go.sum"))
 }
 
 func (p *goPart) warm(ctx context.Context, imports map[string]bool) error {

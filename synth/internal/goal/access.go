@@ -89,6 +89,7 @@ func (p *parser) theirOwn() bool {
 	if !found || !p.Accept("their own") && (!isOnly || !p.Word("their")) {
 		return false
 	}
+	p.Word("private")
 	nouns := p.accessObjects()
 	p.Word("only")
 	return p.wish(ownershipOf(reads), nouns)

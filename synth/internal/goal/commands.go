@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -139,4 +141,33 @@ func (m *model) settleCLI(b *blueprint.Blueprint) string {
 	}
 	b.CLI, b.Service = &m.cli, blueprint.Service{}
 	return ""
+}
+
+// nameFiles asks for the data files that the clause from a position up to the cursor names.
+func (p *parser) nameFiles(from int) {
+	for _, t := range p.Tokens[from:min(p.Pos, len(p.Tokens))] {
+		if name := p.files[t.Start]; name != "" {
+			p.do(phaseFiles, func(m *model) error { return m.nameFile(name) })
+		}
+	}
+}
+
+func (m *model) nameFile(name string) error {
+	asks := func(kinds ...blueprint.NeedKind) bool {
+		return slices.ContainsFunc(m.clause.needs, func(need blueprint.Need) bool { return slices.Contains(kinds, need.Kind) })
+	}
+	switch {
+	case asks(blueprint.NeedImport, blueprint.NeedExport): // those commands take any file
+	case !asks(blueprint.NeedStorage, blueprint.NeedPersistence):
+		return fmt.Errorf("it is not clear what %s is for", name)
+	case m.kind != blueprint.KindCLI && path.Clean(name) != "app.db":
+		return errors.New("a service keeps its data in app.db, or in the file that DATABASE_PATH names")
+	case !filepath.IsLocal(name) || name[0] == '~':
+		return fmt.Errorf("%s is outside the working folder; give it with --file when the tool runs", name)
+	case m.cli.File != "" && m.cli.File != name:
+		return errors.New("all the records are kept in one file")
+	default:
+		m.cli.File = name
+	}
+	return nil
 }

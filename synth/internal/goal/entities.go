@@ -11,15 +11,21 @@ func (p *parser) entityName() (noun, bool) {
 	if !p.Sees("thing") {
 		p.Skip("plain")
 	}
-	if p.Sees("service", "provable", "filler") && !p.Sees("thing") && !p.pluralNoun() {
+	isCounted := p.Sees("also noun") && (is("many", p.Peek(-1)) || is("verb", p.Peek(1)))
+	if p.Sees("service", "provable", "filler") && !p.Sees("thing") && !p.pluralNoun() && !isCounted {
 		return nil, false
 	}
 	n, found := p.noun("verb", "belongs", "service word", "copula", "read only")
+	return withoutRecords(n), found
+}
+
+// withoutRecords turns "customer records" into "customers".
+func withoutRecords(n noun) noun {
 	for len(n) > 1 && is("records", n.head()) && !is("thing", n.singular()...) && !n[:len(n)-1].endsIn("record kind") {
 		n = n[:len(n)-1]
 		n[len(n)-1] = blueprint.Plural(n.head())
 	}
-	return n, found
+	return n
 }
 
 // entities accepts a list of entities, each with its fields or without: "books (title, isbn) and authors".
@@ -65,6 +71,14 @@ func (p *parser) listedEntity() (*subject, bool) {
 	if p.recordVerb() {
 		return nil, false
 	}
+	if p.antecedent != nil && p.lead != leadNone && p.Accept("them all") {
+		s := &subject{noun: p.antecedent}
+		p.Try(func() bool { return p.fieldBlock([]*subject{s}, styleList) })
+		return s, true
+	}
+	if p.lead == leadRecord || p.lead == leadKeep {
+		p.Word("which", "what")
+	}
 	p.Accept("many", "determiner")
 	p.Try(func() bool {
 		p.Skip("plain")
@@ -72,6 +86,7 @@ func (p *parser) listedEntity() (*subject, bool) {
 	})
 	n, found := p.entityName()
 	p.personalAside()
+	p.placeAside()
 	if !found || n.behaviour() && !p.At("(", ":", "with") && !is("thing", n.singular()...) {
 		return nil, false
 	}
@@ -80,7 +95,6 @@ func (p *parser) listedEntity() (*subject, bool) {
 	}
 	s := &subject{noun: n}
 	owners := []*subject{s}
-	p.Try(func() bool { return p.Word("'s") && p.focusOnPossessed(s) })
 	if p.Try(func() bool { return p.fieldBlock(owners, styleList) }) {
 		p.Try(func() bool { return p.morePredicates(owners) })
 		return s, true
@@ -94,7 +108,7 @@ func (p *parser) bareEntity(s *subject) bool {
 	isSetting := !n.plural() && (!n.uncounted() || p.partsAhead()) && n.endsIn("domain", "app") && (!n.endsIn("thing") || p.partsAhead())
 	counted := n.plural() || n.uncounted() || n.endsIn("thing") && p.lead != leadNone
 	switch {
-	case isSetting, p.namesProject(n), !p.atBoundary():
+	case isSetting, p.namesProject(n), !p.atBoundary(), !n.plural() && !n.uncounted() && knownField(n) && !n.endsIn("thing") && !p.At("with"):
 		return false
 	case !counted && (p.lead == leadWith || !p.At("with")) && p.lead != leadRecord && p.lead != leadKeep:
 		return false
@@ -168,12 +182,14 @@ func (p *parser) personalAside() bool {
 	})
 }
 
-// focusOnPossessed turns "my shop's products" into "products".
-func (p *parser) focusOnPossessed(s *subject) bool {
-	n, found := p.entityName()
-	if !found || !s.noun.endsIn("domain") {
-		return false
-	}
-	s.noun = n
-	return true
+// placeAside accepts words that only say where the records are: "in our sanctuary".
+func (p *parser) placeAside() bool {
+	return p.Try(func() bool {
+		if !p.Word("in", "at", "of", "on", "for", "from", "around") || !p.Word("my", "our") {
+			return false
+		}
+		p.Skip("plain")
+		n, found := p.noun()
+		return found && !n.behaviour() && !n.plural() && !n.endsIn("effect", "device") && p.atBoundary()
+	})
 }

@@ -11,22 +11,12 @@ import (
 	"strings"
 
 	"forge/synth/internal/blueprint"
-	"forge/synth/internal/prose"
 )
 
 // Read accounts for every word of the input. The blueprint that it returns is valid, or nil.
 func Read(in blueprint.Request) blueprint.Reading {
-	all := prose.NewCursor[memory](lexicon(), in.Goal+"\n"+strings.Join(in.Requirements, "\n"))
-	isCLI := noun(all.Words(0, len(all.Tokens))).holds("cli")
-	clauses, focus := parse(in.Goal, nil, isCLI)
-	for _, requirement := range in.Requirements {
-		more, _ := parse(requirement, focus, isCLI)
-		if len(more) == 1 {
-			more[0].text = oneLine(requirement)
-		}
-		clauses = append(clauses, more...)
-	}
 	m := newModel(in.Spec)
+	clauses := m.parse(in)
 	m.run(clauses)
 
 	m.refuseEmptyText()
@@ -46,11 +36,63 @@ func Read(in blueprint.Request) blueprint.Reading {
 	return blueprint.Reading{Blueprint: built, Claims: claimsOf(clauses), Assumptions: m.assumptions}
 }
 
+// parse cuts the goal and its requirements into clauses. Each requirement goes on from where the goal ended.
+func (m *model) parse(in blueprint.Request) (clauses []*clause) {
+	var parsers []*parser
+	var words noun
+	for _, text := range append([]string{in.Goal}, in.Requirements...) {
+		p := newParser(text)
+		parsers, words = append(parsers, p), append(words, p.Words(0, len(p.Tokens))...)
+	}
+	isCLI := words.holds("cli")
+	m.mentionsUsers = words.holds("other people")
+	var focus []*subject
+	for i, p := range parsers {
+		if p.parse(focus, isCLI); i == 0 || len(focus) == 0 {
+			focus = p.Memory.focus
+		}
+		if i > 0 && len(p.clauses) == 1 {
+			p.clauses[0].text = oneLine(in.Requirements[i-1])
+		}
+		clauses = append(clauses, p.clauses...)
+		for _, sentence := range p.assumptions {
+			m.assume("%s", sentence)
+		}
+	}
+	return clauses
+}
+
+// stray is an item of a list that cannot be built, though the others can.
+type stray struct {
+	// text is the item, and listed is the same with the separator before it.
+	text, listed, fault string
+}
+
+// split gives each stray item a claim of its own, if nothing else in the clause is at fault.
+func (c *clause) split() (claims []blueprint.Claim, ok bool) {
+	text, faults := c.text, slices.Clone(c.faults)
+	for _, s := range c.strays {
+		claim := blueprint.Claim{Text: s.text, Unmet: s.fault}
+		faults = slices.DeleteFunc(faults, func(fault string) bool { return fault == s.fault })
+		if slices.ContainsFunc(claims, func(other blueprint.Claim) bool { return other.Text == s.text }) {
+			continue
+		}
+		if strings.Count(text, s.listed) != 1 {
+			return nil, false
+		}
+		text, claims = strings.Replace(text, s.listed, " …", 1), append(claims, claim)
+	}
+	rest := blueprint.Claim{Text: strings.Join(strings.Fields(text), " "), Needs: c.needs}
+	return append([]blueprint.Claim{rest}, claims...), len(faults) == 0 && len(claims) > 0 && len(c.needs) > 0 && strings.Trim(text, " …") != ""
+}
+
 // claimsOf gives a claim for each clause that asks for something.
 func claimsOf(clauses []*clause) []blueprint.Claim {
 	var claims []blueprint.Claim
 	for _, c := range clauses {
-		switch {
+		switch parts, isSplit := c.split(); {
+		case isSplit:
+			claims = append(claims, parts...)
 		case len(c.faults) > 0:
 			claims = append(claims, blueprint.Claim{Text: c.text, Unmet: c.reason()})
 		case len(c.needs) > 0:

@@ -23,7 +23,7 @@ func usualParents(e *entity) []string {
 func (m *model) fillFromVocabulary() {
 	m.clause = &clause{}
 	for _, e := range m.resources() {
-		m.settleTimes(e)
+		m.settleTypes(e)
 		if e.bare() && !m.isAccounts(e) {
 			m.inventFields(e)
 		}
@@ -78,7 +78,8 @@ func (m *model) inventFields(e *entity) {
 func (m *model) inventParent(e *entity) {
 	for _, name := range usualParents(e) {
 		parent := m.named(nounOf(name))
-		if parent == nil || parent == e || m.related(e, parent) || e.Field(name) != nil {
+		if parent == nil || parent == e || m.related(e, parent) || e.Field(name) != nil ||
+			len(e.traits) > 0 && len(e.Links()) > 0 && !nounOf(e.Name).endsIn("dependent") && m.first(func(other *entity) bool { return m.related(other, parent) }) != nil {
 			continue
 		}
 		if m.refer(e, parent, parent.Name, optionalIf(!nounOf(e.Name).endsIn("dependent"))) == nil {
@@ -101,8 +102,11 @@ func (m *model) inventCategory() {
 	}
 }
 
-// settleTimes makes "time" a time of day where there is a date beside it.
-func (m *model) settleTimes(e *entity) {
+// settleTypes reads types from the fields beside them: "time" beside a date is a time of day, and "value" beside a key is text.
+func (m *model) settleTypes(e *entity) {
+	if e.Field("key") != nil && e.Field("value") != nil && len(e.traits["value"]) == 0 {
+		_ = m.setField(e, "value", []trait{{aspect: aspectType, text: "string"}}) // it has no traits to conflict with
+	}
 	dated := slices.ContainsFunc(e.Fields, func(f blueprint.Field) bool { return is("day", nounOf(f.Name)...) })
 	for _, f := range e.Fields {
 		if kind, _ := fieldKind(nounOf(f.Name)); kind == "moment" && dated && f.Type == blueprint.DateTime && !hasAspect(e.traits[f.Name], aspectType) {

@@ -1,8 +1,8 @@
 package goal
 
 import (
+	"errors"
 	"slices"
-	"strings"
 )
 
 // style says how sure it is that the items of a list are fields.
@@ -30,6 +30,8 @@ type member struct {
 	peer bool
 	// loose marks a member that came after "with", and may be an addition to the usual fields.
 	loose bool
+	// stray holds its text, for a claim of its own if it cannot be built.
+	stray stray
 }
 
 func (mem *member) known() bool {
@@ -157,12 +159,25 @@ func (p *parser) members(owners []*subject, how style) bool {
 	defer func() { p.nesting-- }()
 	var all []*member
 	closed := false // after the item that follows an "and", a comma may begin a new clause
+	bracketed := p.Peek(-1) == "(" && how == styleList
 	for len(all) < maxMembers && p.Try(func() bool {
-		if len(all) > 0 && (!p.Separator() || p.Peek(-1) == "or") || p.clauseAhead() {
+		before := p.Pos
+		if len(all) > 0 && (!p.Separator() || p.Peek(-1) == "or") {
 			return false
 		}
-		joined := len(all) > 0 && p.Peek(-1) == "and"
-		mem, found := p.member(how)
+		joined, start := len(all) > 0 && p.Peek(-1) == "and", p.Pos
+		var mem *member
+		found := p.Try(func() (found bool) {
+			if !p.clauseAhead() {
+				mem, found = p.member(how)
+			}
+			return found
+		})
+		if found {
+			mem.stray = stray{text: p.Source(start, p.Pos), listed: p.Source(before, p.Pos)}
+		} else if bracketed && len(all) > 0 && p.skipItem(before) {
+			return true
+		}
 		if found && closed && !joined && !mem.described && !mem.article && !knownField(mem.noun) {
 			return false
 		}
@@ -182,6 +197,72 @@ func (p *parser) members(owners []*subject, how style) bool {
 		p.attach(owners, mem)
 	}
 	return len(all) > 0
+}
+
+// skipItem passes over an item in brackets that is not understood, so that the others are still read.
+func (p *parser) skipItem(before int) bool {
+	start := p.Pos
+	if p.Sees("belongs", "has", "each", "modal", "provable", "query") {
+		return false
+	}
+	for p.Pos-start < lookahead && !p.At(",", ")", stop) {
+		if !p.skipBrackets() {
+			p.Pos++
+		}
+	}
+	if p.Pos == start || !p.At(",", ")") {
+		return false
+	}
+	item, fault := stray{text: p.Source(start, p.Pos), listed: p.Source(before, p.Pos)}, errors.New(explain(p.Words(start, p.Pos)))
+	return p.do(phaseMembers, func(m *model) error { return m.clause.lose(item, fault) })
+}
+
+// looseFields accepts a list of fields that nothing ties to its entity: "Artist, title, year.", "Record date and cost".
+func (p *parser) looseFields() bool {
+	before := p.Peek(-1)
+	opened := before == "(" || before == ":" || before == "-"
+	if !opened && before != stop && before != "," && p.lead != leadRecord && p.lead != leadKeep || len(p.Memory.focus) == 0 && !p.projectNamed() && p.Pos > 0 {
+		return false
+	}
+	if before == stop && p.Sees("keep") || !p.Sees("field") && (noun{p.Peek(0)}).plural() || p.At("my", "our") {
+		return false
+	}
+	fields, things, all := p.countItems()
+	if all < 2 || fields == 0 || fields < things || fields < 2 && (fields+things)*3 < all {
+		return false
+	}
+	owners := p.Memory.focus
+	if len(owners) == 0 {
+		owners = []*subject{nil}
+	}
+	p.do(phaseDescribed, func(m *model) error { m.keepsRecords = true; return nil })
+	if before == "," {
+		return p.members(owners, styleLoose)
+	}
+	return p.members(owners, styleList)
+}
+
+// countItems counts the items of the list ahead that are surely fields, those that are surely entities, and all.
+func (p *parser) countItems() (fields, things, all int) {
+	p.Ahead(func() bool {
+		return p.List(func() bool {
+			if p.clauseAhead() {
+				return false
+			}
+			mem, found := p.member(styleList)
+			switch {
+			case !found:
+				return false
+			case mem.described || mem.noun.plural() && mem.noun.endsIn("thing") && !is("omissible", mem.noun.singular()...):
+				things++
+			case mem.known() && !mem.noun.endsIn("thing"):
+				fields++
+			}
+			all++
+			return true
+		})
+	})
+	return fields, things, all
 }
 
 // markLoose judges the members of a list that may hold features too. Those come last, and are more often phrases than words.
@@ -208,12 +289,12 @@ func (p *parser) nextEntity(mem *member, earlier []*member, owners []*subject) b
 }
 
 func (p *parser) attach(owners []*subject, mem *member) {
-	p.do(phaseImplied, func(m *model) error { return m.imply(owners[0], mem) })
+	p.do(phaseImplied, func(m *model) error { return m.clause.lose(mem.stray, m.imply(owners[0], mem)) })
 	for _, owner := range owners {
 		if owner != nil && (!owner.topic || !mem.noun.plural() && !mem.described && mem.known()) {
 			p.do(phaseDescribed, func(*model) error { owner.described = true; return nil })
 		}
-		p.do(phaseMembers, func(m *model) error { return m.attach(owner, mem) })
+		p.do(phaseMembers, func(m *model) error { return m.clause.lose(mem.stray, m.attach(owner, mem)) })
 	}
 }
 
@@ -225,6 +306,9 @@ func (p *parser) member(how style) (*member, bool) {
 		return nil, false
 	}
 	p.Accept("field noun")
+	if p.Sees("arrow") && mem.noun.plural() {
+		return nil, false
+	}
 	self := []*subject{&mem.subject}
 	entityLike := mem.many || mem.noun.plural() && (!knownField(mem.noun) || mem.noun.endsIn("thing"))
 	nested := p.Try(func() bool {
@@ -256,71 +340,18 @@ func (p *parser) nestedMembers(self []*subject) bool {
 func (p *parser) memberPrefix(mem *member) {
 	for range lookahead {
 		switch {
-		case p.Sees("field name", "count of") && !p.Sees("article"):
+		case p.Sees("field name", "count of", "when") && !p.Sees("article"):
 			return
 		case p.Accept("many"):
 			mem.many = true
 		case p.Accept("article", "determiner"):
 			mem.article = true
-		case p.Try(func() bool { return p.prefixTrait(&mem.traits) && (p.atOpenWord() || p.Sees("trait") || p.Word(",")) }):
+		case p.tryTraits(&mem.traits, func(traits *[]trait) bool {
+			return p.prefixTrait(traits) && (p.atOpenWord() || p.Sees("trait", "determiner") || p.Word(","))
+		}):
 		case !p.Sees("field", "thing") && is("plain", p.Peek(0)) && !is("name part", p.Peek(0)) && p.Accept("plain"):
 		default:
 			return
 		}
 	}
-}
-
-func (p *parser) memberName(mem *member) (noun, bool) {
-	var n noun
-	var unit string
-	named := func() (found bool) { n, found = p.noun("trait", "default"); return found }
-	switch {
-	case p.After("count of", named):
-		mem.traits = append(mem.traits, trait{aspect: aspectType, text: "integer"})
-		return append(noun{"number", "of"}, n...), true
-	case p.Try(func() bool { unit = p.Peek(0); return p.Accept("when") && named() && len(n) == 1 }):
-		return append(noun{strings.Replace(unit, "when", "date", 1)}, n...), true
-	case p.After("whether", named):
-		mem.traits = append(mem.traits, trait{aspect: aspectType, text: "boolean"})
-		return n, true
-	}
-	n, found := p.fieldName()
-	kind, _ := fieldKind(n[:max(0, len(n)-1)])
-	if len(n) > 1 && (is("flag noun", n.head()) || is("state noun", n.head()) && kind == "boolean" && !p.At("(", ":")) {
-		mem.traits = append(mem.traits, trait{aspect: aspectType, text: "boolean"})
-		n = n[:len(n)-1]
-	}
-	return n, found
-}
-
-// fieldName accepts the name of a field. It ends before a word that says something about the field.
-func (p *parser) fieldName() (noun, bool) {
-	var n noun
-	if length := p.Span("field name"); length > 0 {
-		n = noun(slices.DeleteFunc(p.Words(p.Pos, p.Pos+length), func(word string) bool { return word == "the" }))
-		if p.Pos += length; length > 1 || p.AtPause() {
-			if strings.Join(n, " ") == "date and time" {
-				return noun{"date", "time"}, true
-			}
-			return n, true
-		}
-		p.Pos -= length
-	}
-	n, found := p.noun("trait", "default", "type keyword", "bound", "field noun", "one of", "belongs", "copula")
-	if found && p.At("per") && is("period", p.Peek(1)) {
-		p.Pos += 2
-		return append(n, "per", p.Peek(-1)), true
-	}
-	if found && (participle(n.head()) || is("irregular participle", n.head())) && p.At("at", "on", "by") { // "recorded at", "sold on date"
-		p.Try(func() bool {
-			p.Pos++
-			link := p.Peek(-1)
-			if p.Word("date", "time", "timestamp"); !p.AtPause() {
-				return false
-			}
-			n = append(n, link)
-			return true
-		})
-	}
-	return n, found
 }

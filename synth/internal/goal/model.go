@@ -21,6 +21,7 @@ const (
 	phaseMembers                // fields and references
 	phaseRules                  // limits on fields, and operations to leave out
 	phaseWishes                 // what only needs the finished model
+	phaseFiles                  // what depends on all that its clause needs
 	phaseCount
 )
 
@@ -40,7 +41,10 @@ type model struct {
 	isTitleMadeUp bool
 	target
 	access access
-	cli    blueprint.CLI
+	// actors are the kinds of people who are said to use the project, besides "users".
+	actors        []string
+	mentionsUsers bool
+	cli           blueprint.CLI
 	// keepsRecords is set if something says that the entities are stored, and not found elsewhere.
 	keepsRecords bool
 	// clause is the one whose step is running.
@@ -166,7 +170,7 @@ func (m *model) find(n noun) *entity {
 	}
 	meaning, found := lookup("synonym", n.singular()...)
 	return m.first(func(e *entity) bool {
-		other, _ := lookup("synonym", nounOf(e.Name)...)
+		other, _ := lookupEnding("synonym", nounOf(e.Name))
 		return found && e.listed && other == meaning
 	})
 }

@@ -79,6 +79,9 @@ func participle(word string) bool {
 	return len(word) > len("seed") && hasSuffix(word, "ed") && !hasSuffix(word, "eed")
 }
 
+// pastForm reports whether a word is a past participle, regular or not.
+func pastForm(word string) bool { return participle(word) || is("irregular participle", word) }
+
 func hasSuffix(word string, suffixes ...string) bool {
 	return slices.ContainsFunc(suffixes, func(suffix string) bool {
 		return len(word) > len(suffix)+1 && strings.HasSuffix(word, suffix)

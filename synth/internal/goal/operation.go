@@ -35,7 +35,8 @@ func (p *parser) objectName() (noun, bool) {
 	if p.Sees("service", "provable") && !p.Sees("thing") {
 		return nil, false
 	}
-	return p.noun("operation noun", "deletes", "the list", "service word", "read only")
+	n, found := p.noun("operation noun", "deletes", "the list", "service word", "read only", "query link")
+	return withoutRecords(n), found
 }
 
 // introduce makes entities of the objects of a verb, unless they are entities already.
@@ -52,7 +53,7 @@ func (p *parser) introduce(nouns []noun) {
 			return nil
 		})
 		p.do(phaseTopics, func(m *model) error {
-			if s.entity = m.find(n); s.entity != nil || !n.plural() && !n.endsIn("thing") {
+			if s.entity = m.find(n); s.entity != nil || !n.plural() && !n.endsIn("thing") && !s.described {
 				return nil
 			}
 			return m.adopt(s, false)
@@ -114,7 +115,7 @@ func (p *parser) operations() bool {
 
 func (p *parser) serve(ops []string, nouns []noun) bool {
 	return p.do(phaseWishes, func(m *model) error {
-		if len(nouns) == 1 && m.find(nouns[0]) == nil && slices.Equal(ops, []string{string(blueprint.Update)}) {
+		if len(nouns) == 1 && m.find(nouns[0]) == nil && strings.Contains(ops[len(ops)-1], string(blueprint.Update)) {
 			if e := m.holderOfAll([]fieldMention{{name: nouns[0]}}); e != nil {
 				m.needOf(blueprint.NeedField, e, e.field(nouns[0]).Name)
 				return m.serve(e, ops)
@@ -144,10 +145,16 @@ func (m *model) serve(e *entity, ops []string) error {
 // mark accepts "mark tasks as done", which asks for a flag or a status that can be updated.
 func (p *parser) mark() bool {
 	var nouns []noun
-	if !p.Accept("mark") {
+	isPassive := p.Try(func() bool {
+		return (p.Sees("can be") || p.objects(&nouns)) && p.Accept("can be") && p.Sees("mark", "marked state")
+	})
+	if !isPassive {
+		nouns = nil
+	}
+	if !p.Accept("mark") && !isPassive {
 		return false
 	}
-	if !p.Accept("one of them") && !p.At("as") && !p.Sees("marked state") {
+	if !isPassive && !p.Accept("one of them") && !p.At("as") && !p.Sees("marked state") {
 		p.Accept("determiner")
 		n, found := p.noun("marked state")
 		if nouns = append(nouns, n); !found {
@@ -159,6 +166,7 @@ func (p *parser) mark() bool {
 	if !found || len(state) > 1 || state.behaviour() {
 		return false
 	}
+	p.Accept("or not")
 	focus := p.Memory.focus
 	return p.do(phaseRules, func(m *model) error {
 		if len(nouns) == 0 && len(focus) == 1 && focus[0].entity != nil {
@@ -209,7 +217,7 @@ func (p *parser) negation() bool {
 	var nouns []noun
 	var ops []string
 	if p.Try(func() bool {
-		return (p.Sees("cannot") || p.objects(&nouns)) && p.Accept("cannot") && p.Word("be", "get") && p.operationList(&ops)
+		return (p.Sees("cannot") || p.objects(&nouns)) && p.Accept("cannot") && (p.Word("be", "get") || participle(p.Peek(0))) && p.operationList(&ops)
 	}) {
 		return p.forbid(ops, nouns)
 	}

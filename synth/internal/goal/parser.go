@@ -1,6 +1,7 @@
 package goal
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -19,12 +20,23 @@ type clause struct {
 	purpose bool
 	needs   []blueprint.Need
 	faults  []string
+	// strays are the items of its list that could not be built.
+	strays []stray
 }
 
 func (c *clause) blame(err error) {
 	if err != nil && !slices.Contains(c.faults, err.Error()) {
 		c.faults = append(c.faults, err.Error())
 	}
+}
+
+// lose notes that a fault, if there is one, lies in one item of the clause's list. It returns the fault.
+func (c *clause) lose(item stray, err error) error {
+	if err != nil {
+		item.fault = err.Error()
+		c.strays = append(c.strays, item)
+	}
+	return err
 }
 
 func (c *clause) reason() string {
@@ -64,18 +76,36 @@ type parser struct {
 	nesting int
 	// isCLI lets words such as "complete" and "export" be commands.
 	isCLI bool
+	// files holds the names of data files, by their offsets in the text.
+	files map[int]string
+	// antecedent is what "them" means after "I have many books".
+	antecedent  noun
+	assumptions []string
 }
 
-// parse cuts a text into clauses. It starts from a focus, and returns the one that the text leaves.
-func parse(text string, focus []*subject, isCLI bool) ([]*clause, []*subject) {
-	p := &parser{Cursor: prose.NewCursor[memory](lexicon(), text), isCLI: isCLI}
-	p.Memory.focus = focus
+func newParser(text string) *parser {
+	p := &parser{Cursor: prose.NewCursor[memory](lexicon(), text), files: map[int]string{}}
+	p.respell()
+	return p
+}
+
+// parse cuts the text into clauses, starting from a focus.
+func (p *parser) parse(focus []*subject, isCLI bool) {
+	p.Memory.focus, p.isCLI = focus, isCLI
 	for !p.Done() {
-		if !p.punctuation() && !p.clause() && !p.link() {
+		if !p.punctuation() && !p.actor() && !p.opening() && !p.clause() && !p.link() {
 			p.giveUp()
 		}
 	}
-	return p.clauses, p.Memory.focus
+}
+
+// opening accepts background that would else be misread as a sentence about entities.
+func (p *parser) opening() bool {
+	return !p.Ahead(func() bool { return p.setting() && p.atBoundary() }) && p.background()
+}
+
+func (p *parser) assume(format string, args ...any) {
+	p.assumptions = append(p.assumptions, fmt.Sprintf(format, args...))
 }
 
 func (p *parser) punctuation() bool {
@@ -102,7 +132,7 @@ func (p *parser) rules() []func() bool {
 		return append(rules, p.bareService, p.setting)
 	}
 	return append(rules, p.heading, p.operations, p.mark, p.cascade, p.uniqueTogether, p.allFields, p.relationship,
-		p.fieldHeading, p.setting, p.topic, p.fieldRule, p.statement, p.focusPredicates, p.focusMembers, p.entities)
+		p.fieldHeading, p.setting, p.topic, p.fieldRule, p.statement, p.focusPredicates, p.focusMembers, p.looseFields, p.entities)
 }
 
 // clause accepts the longest clause that any rule finds. Among equals the first rule wins.
@@ -120,7 +150,15 @@ func (p *parser) clause() bool {
 	if best == nil || p.linkSpan() > end-start {
 		return false
 	}
+	if p.Ahead(func() bool {
+		isField := p.Sees("field", "thing")
+		return p.heading() && (!isField || p.Peek(-1) == "data" || p.Pos == 1 && p.Peek(-1) == "service")
+	}) {
+		best = p.heading
+	}
 	best()
+	end = p.Pos
+	p.nameFiles(start)
 	if len(p.Memory.steps) > 0 {
 		p.clauses = append(p.clauses, &clause{text: p.Source(start, end), words: p.Words(start, end), steps: p.Memory.steps})
 	} else if p.Ahead(func() bool { p.Pos = start; value, _ := p.Value("heading"); return value != "" }) {
@@ -157,6 +195,9 @@ func (p *parser) link() bool {
 		}
 	case "with":
 		p.lead = leadWith
+		if kind, _ := fieldKind(noun{p.Peek(-1)}); p.At("including", "includes") && kind == "decimal" {
+			p.lead = leadVia // "a price including tax"
+		}
 	case "for":
 		p.lead = leadFor
 		if p.qualifiesField() {
@@ -239,6 +280,7 @@ func (p *parser) fail(err error) bool {
 
 // atBoundary reports whether a clause may end here.
 func (p *parser) atBoundary() bool {
-	endsName := is("service word", p.Peek(-1)) || is("cli", p.Peek(-1)) || p.Peek(-1) == "service" && !p.Sees("thing", "keeper")
-	return p.AtPause() || p.Sees("boundary") || endsName && p.Sees("record", "from")
+	endsName := is("service word", p.Peek(-1)) || is("cli", p.Peek(-1)) ||
+		(p.Peek(-1) == "service" || is("app", p.Peek(-1))) && !p.Sees("thing", "keeper")
+	return p.AtPause() || p.Sees("boundary", "courtesy") || endsName && p.Sees("record", "from")
 }

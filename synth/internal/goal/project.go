@@ -27,7 +27,8 @@ func (p *parser) provable() bool {
 	var nouns []noun
 	if !p.Accept("everywhere") && perEntity(needs) {
 		p.Try(func() bool {
-			return (p.Word("for", "on", "of") || is("absent row", p.Peek(-1))) && p.objects(&nouns) && p.AtPause() && !p.At("(", ":")
+			return (p.Word("for", "on", "of") || is("absent row", p.Peek(-1))) && p.objects(&nouns) && p.AtPause() && !p.At("(", ":") ||
+				p.Peek(-1) == "crud" && p.objects(&nouns)
 		})
 		if needs == string(blueprint.NeedEntity) {
 			p.introduce(nouns)
@@ -154,7 +155,7 @@ func (p *parser) topic() bool {
 	if nouns[len(nouns)-1] = last; p.Pos == before && !kept && (!name.service || !last.plural() && !last.endsIn("thing", "domain")) {
 		return false
 	}
-	if p.lead == leadVerb || p.lead == leadWith && !kept && len(p.Memory.focus) > 0 {
+	if p.lead == leadVerb || !kept && !name.service && !name.app && is("command", nouns[0][0]) && p.projectNamed() || p.lead == leadWith && !kept && len(p.Memory.focus) > 0 {
 		return false
 	}
 	if namesOtherStack(p.Words(start, p.Pos)) {
@@ -236,7 +237,7 @@ func (p *parser) setting() bool {
 
 // aside accepts a setting that follows the entities, as in "books for my shop". It asks for nothing.
 func (m *model) aside(s *subject) error {
-	if s.noun.endsIn("domain") && len(m.entities) > 0 {
+	if s.noun.endsIn("domain", "pastime") && len(m.entities) > 0 {
 		return nil
 	}
 	return m.resolveTopic(s)

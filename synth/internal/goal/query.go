@@ -134,6 +134,9 @@ func (m *model) queried(e *entity, name noun, only bool) *blueprint.Field {
 	if f := e.field(name); f != nil {
 		return f
 	}
+	if other := m.find(name); other != nil && e.reference(other) != nil {
+		return e.reference(other)
+	}
 	if len(name) > 1 && is("state noun", name.head()) {
 		if f := e.field(name[:len(name)-1]); f != nil && f.Type == blueprint.Boolean {
 			return f

@@ -153,7 +153,10 @@ func (p *parser) relationship() bool {
 		p.Accept("relationship")
 		return found
 	}
-	if p.Try(relation) {
+	if p.Try(func() bool { return p.objects(&ends) && p.Accept("arrow") && p.objects(&ends) }) {
+		kind = "one"
+		p.Try(func() bool { return p.Word("(") && relation() && p.Word(")") })
+	} else if ends = nil; p.Try(relation) {
 		if p.Word("between", ":", "from") && !p.objects(&ends) {
 			return false
 		}

@@ -98,6 +98,9 @@ func (m *model) limit(f fieldMention, traits []trait) error {
 	}
 	for _, e := range holders {
 		name := f.name.singular().name()
+		if is("field", f.name...) {
+			name = f.name.name()
+		}
 		if field := e.field(f.name); field != nil {
 			name = field.Name
 		} else if objection := fieldObjection(f.name, &member{doubtful: !knownField(f.name.singular())}); objection != nil {

@@ -29,24 +29,14 @@ func fieldKind(n noun) (string, bool) {
 	if kind, found := lookup("field", n...); found {
 		return kind, true
 	}
-	if i := slices.IndexFunc(n, func(word string) bool { return word == "of" || word == "per" || word == "in" }); i > 0 {
+	if i := slices.IndexFunc(n, func(word string) bool { return is("name link", word) }); i > 0 && !is("boolean prefix", n[0]) {
+		if pastForm(n[i-1]) && i == len(n)-1 {
+			return "boolean", true // "checked in"
+		}
 		return fieldKind(n[:i])
 	}
-	switch {
-	case len(n) > 1 && is("boolean prefix", n[0]):
-		return "boolean", true
-	case len(n) > 1 && n.head() == "at":
-		return "datetime", true
-	case len(n) > 1 && (n.head() == "on" || n[0] == "date" || is("date link", n.head())):
-		return "date", true
-	case len(n) == 2 && n[0] == "last" && participle(n.head()):
-		return "date", true
-	case len(n) > 1 && n[0] == "time" && (participle(n.head()) || is("irregular participle", n.head())):
-		return "datetime", true
-	case len(n) > 1 && (n[0] == "num" || n[0] == "n" || n[0] == "year" && (participle(n.head()) || is("irregular participle", n.head()))):
-		return "integer", true
-	case n.head() == "by" || n.head() == "to":
-		return "string", true
+	if kind := kindByForm(n); kind != "" {
+		return kind, true
 	}
 	if kind, found := lookupEnding("field", n); found {
 		return kind, true
@@ -58,6 +48,29 @@ func fieldKind(n noun) (string, bool) {
 		return "boolean", true
 	}
 	return "", false
+}
+
+// kindByForm returns what the first or last word of a longer name says of its values, if anything.
+func kindByForm(n noun) string {
+	switch first, last := n[0], n.head(); {
+	case len(n) == 1:
+	case is("boolean prefix", first):
+		return "boolean"
+	case last == "at":
+		return "datetime"
+	case last == "on" || first == "date" || is("date link", last), len(n) == 2 && first == "last" && pastForm(last):
+		return "date"
+	case first == "time" && pastForm(last):
+		return "datetime"
+	case first == "num" || first == "n":
+		return "integer"
+	case last == "by" || last == "to" || last == "from" || first == "place" && pastForm(last):
+		return "string"
+	case is("measure", n[len(n)-2]) && (pastForm(last) || is("after measure", last)):
+		kind, _ := fieldKind(n[:len(n)-1])
+		return kind
+	}
+	return ""
 }
 
 func knownField(n noun) bool {

@@ -1,6 +1,10 @@
 package goal
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
 
 // clauseAhead reports whether a list must end here, because a clause of another kind begins.
 func (p *parser) clauseAhead() bool {
@@ -10,7 +14,7 @@ func (p *parser) clauseAhead() bool {
 	closed := slices.ContainsFunc([]func() bool{p.provable, p.query, p.readOnly, p.notNeeded, p.bareService, p.accessRule}, func(rule func() bool) bool {
 		return p.Ahead(func() bool { return !p.Sees("thing", "field") && rule() && p.atBoundary() })
 	})
-	if !closed && p.compoundFieldAhead() {
+	if !closed && p.nameAhead() {
 		return false
 	}
 	if p.Sees("each") && !p.Sees("article") || p.Sees("belongs", "no", "with", "modal") || p.Sees("filler") && !p.Sees("field", "field name", "thing") {
@@ -18,14 +22,6 @@ func (p *parser) clauseAhead() bool {
 	}
 	return closed || p.Ahead(p.sentenceStart) || p.Ahead(func() bool {
 		return !p.Sees("field", "thing") && p.operationList(new([]string)) || p.Sees("mark") && !p.Sees("field")
-	})
-}
-
-// compoundFieldAhead reports whether a known field is ahead whose first word could begin a clause: "first name".
-func (p *parser) compoundFieldAhead() bool {
-	return p.Ahead(func() bool {
-		n, found := p.fieldName()
-		return found && len(n) > 1 && !n.plural() && knownField(n) && !n.behaviour() && p.AtPause()
 	})
 }
 
@@ -47,6 +43,7 @@ func (p *parser) statement() bool {
 	if p.Ahead(func() bool { return p.Accept("pronoun") && p.Sees("has", "modal", "belongs", "copula") }) {
 		return false
 	}
+	isEach := p.Sees("each") && p.Peek(-1) == ","
 	found := p.List(func() bool {
 		p.Accept("each", "determiner")
 		n, found := p.entityName()
@@ -64,7 +61,7 @@ func (p *parser) statement() bool {
 	if p.lead != leadNone && p.lead != leadVerb && len(owners) > 1 {
 		return false // "for students and courses, students have..." is a list and then a sentence
 	}
-	if p.lead == leadFor && !p.At("i", "we", "store", "record", "keep", "track") && !p.Sees("verb", "modal") {
+	if p.lead == leadFor && !p.At("i", "we", "store", "record", "keep", "track") && !p.Sees("verb", "modal") && (!isEach || !p.Sees("belongs")) {
 		return false
 	}
 	if len(owners) == 1 && !owners[0].noun.plural() && (owners[0].noun.endsIn("domain", "app") && p.partsAhead() || p.namesProject(owners[0].noun)) {
@@ -146,7 +143,48 @@ func (p *parser) predicate(owners []*subject) bool {
 			p.Accept("fields")
 			return p.Try(func() bool { return p.At(":", "(", stop) && p.fieldBlock(owners, style) }) || p.members(owners, style)
 		}) ||
-		p.After("owns", func() bool { return p.related(owners, false) })
+		p.After("owns", func() bool { return p.related(owners, false) }) ||
+		p.Try(func() bool { return p.anyRelation(owners, optional) })
+}
+
+// anyRelation accepts a verb that the vocabulary does not list between two entities: "a doctor treats many patients",
+// "each shift is covered by one nurse". Both must be named elsewhere, and the verb must not be an order.
+func (p *parser) anyRelation(owners []*subject, optional bool) bool {
+	passive := p.Accept("copula")
+	verb := noun{p.Peek(0)}
+	stem := noun{strings.TrimSuffix(verb[0], "ed"), strings.TrimSuffix(verb[0], "d"), verb.singular()[0]}
+	isDeed := slices.ContainsFunc(stem, func(word string) bool {
+		return (is("command", word) || is("operation", word) || is("dynamic", word) || is("deed", word) || is("effect", word)) && !is("relating verb", word)
+	})
+	if !p.openWord() || isDeed || verb.behaviour() || passive && !pastForm(verb[0]) {
+		return false
+	}
+	linked := p.Word("by", "in", "on", "at", "to", "for", "with", "from", "into", "under")
+	many := p.Accept("many")
+	one := p.Accept("article")
+	n, found := p.entityName()
+	if !found || passive && !linked || !many && !one && (!passive || !n.plural()) || !p.AtPause() {
+		return false
+	}
+	shared := p.Accept("vice versa") || linked
+	for _, s := range owners {
+		p.do(phaseMembers, func(m *model) error {
+			owner, err := m.owner(s)
+			switch other := m.find(n); {
+			case err != nil:
+				return err
+			case other == nil || other == owner:
+				return fmt.Errorf("%q is not one of the other entities", n.String())
+			case many && shared:
+				return m.join(owner, other)
+			case many:
+				return m.hasMany(owner, other)
+			default:
+				return m.refer(owner, other, other.Name, optionalIf(optional))
+			}
+		})
+	}
+	return true
 }
 
 // belongs accepts "belongs to an owner and a clinic", or "belongs to many groups".
@@ -165,7 +203,11 @@ func (p *parser) belongs(owners []*subject, optional bool) bool {
 		many := p.Accept("many")
 		optional := p.Accept("at most one") || optional
 		another := p.Word("another")
+		if p.At("my", "our") {
+			return false
+		}
 		determined := p.Accept("article", "determiner")
+		p.Accept("piece of")
 		optional = p.Word("optional") || optional
 		n, found := p.entityName()
 		if !found || !p.atBoundary() || !determined && !many && !another && !n.endsIn("thing") && !n.plural() {

@@ -125,7 +125,7 @@ func (m *model) matching(n noun) *entity {
 			return e
 		}
 	}
-	meaning, found := lookup("synonym", n.singular()...)
+	meaning, found := lookupEnding("synonym", n.singular())
 	return m.first(func(e *entity) bool {
 		other, _ := lookup("synonym", nounOf(e.Name)...)
 		return found && other == meaning

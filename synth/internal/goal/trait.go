@@ -2,6 +2,7 @@ package goal
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -104,7 +105,32 @@ func (p *parser) bracketTraits(traits *[]trait) bool {
 	closed := func(parse func(*[]trait) bool) bool {
 		return p.tryTraits(traits, func(found *[]trait) bool { return parse(found) && p.Word(")") })
 	}
-	return closed(p.traitList) || closed(p.examples) || closed(p.valuesThenTraits)
+	return closed(p.traitList) || closed(p.series) || closed(p.examples) || closed(p.valuesThenTraits)
+}
+
+var seriesOf = regexp.MustCompile(`^(?:(\pL{1,2})(\d) ?(?:-|to) ?(\pL{1,2})(\d)|([A-Za-z]) ?(?:-|to) ?([A-Za-z]))$`)
+
+// series accepts values that are given by the first and the last: "P1-P4", "A to F".
+func (p *parser) series(traits *[]trait) bool {
+	start := p.Pos
+	for p.Pos-start < 3 && !p.At(")", stop) {
+		p.Pos++
+	}
+	if p.Pos == start {
+		return false
+	}
+	match := seriesOf.FindStringSubmatch(p.Source(start, p.Pos))
+	if match == nil || match[1] != match[3] {
+		return false
+	}
+	var values []string
+	first, last := (match[2] + match[5])[0], (match[4] + match[6])[0]
+	for c := min(first, last); c <= max(first, last); c++ {
+		values = append(values, match[1]+string(rune(c)))
+	}
+	const most = 10
+	*traits = append(*traits, trait{aspect: aspectValues, values: values})
+	return len(values) > 1 && len(values) <= most && !strings.EqualFold(match[5]+match[6], "mf") && !strings.EqualFold(match[5]+match[6], "sl")
 }
 
 // examples accepts "e.g. dog, cat", which limits nothing.
@@ -128,7 +154,7 @@ func (p *parser) valuesThenTraits(traits *[]trait) bool {
 }
 
 func (p *parser) colonTraits(name noun, traits *[]trait) bool {
-	if !p.Word(":", "-", "=") {
+	if !p.Word(":", "-", "=") && (!choice(name) || !p.Accept("can be one of")) {
 		return false
 	}
 	if p.tryTraits(traits, func(found *[]trait) bool {
@@ -203,6 +229,10 @@ func (p *parser) namedTrait(traits *[]trait) bool {
 func (p *parser) typeTrait(traits *[]trait) bool {
 	p.Accept("type link")
 	p.Accept("article")
+	if p.Accept("or not") {
+		*traits = append(*traits, trait{aspect: aspectType, text: "boolean"})
+		return true
+	}
 	name, found := p.Value("type")
 	*traits = append(*traits, trait{aspect: aspectType, text: name})
 	p.Try(func() bool {
@@ -259,6 +289,7 @@ func (p *parser) rangeTrait(traits *[]trait) bool {
 // boundTrait accepts "at most 200 characters", "> 0" and "18 or more".
 func (p *parser) boundTrait(traits *[]trait) bool {
 	p.Word("of", "with")
+	p.Word("exactly")
 	p.Accept("article")
 	kind, before := p.Value("bound")
 	p.Word(":", "=")

@@ -17,6 +17,8 @@ type Class string
 type Lexicon struct {
 	next   map[string]*Lexicon
 	values map[Class]string
+	// words holds, at the root, every word of every phrase.
+	words map[string]bool
 }
 
 // NewLexicon reads the embedded files vocabulary/*.txt, and then the words that every reader knows.
@@ -25,7 +27,7 @@ type Lexicon struct {
 // by commas, and may end in " = value" for all of them. "(a|b|)" in a phrase stands for each alternative. When a
 // phrase is listed twice in a class, the first listing counts.
 func NewLexicon(files fs.FS) *Lexicon {
-	l := &Lexicon{}
+	l := &Lexicon{words: map[string]bool{}}
 	names, _ := fs.Glob(files, "vocabulary/*.txt") // the pattern is well-formed
 	for _, name := range names {
 		text, _ := fs.ReadFile(files, name) // an embedded file cannot fail to open
@@ -37,6 +39,9 @@ func NewLexicon(files fs.FS) *Lexicon {
 
 // Begins reports whether any phrase begins with the word.
 func (l *Lexicon) Begins(word string) bool { return l.next[word] != nil }
+
+// Knows reports whether the word is in any phrase.
+func (l *Lexicon) Knows(word string) bool { return l.words[word] }
 
 func (l *Lexicon) load(text string) {
 	var section, sectionValue string
@@ -76,8 +81,9 @@ func alternatives(pattern string) []string {
 }
 
 func (l *Lexicon) add(words []string, c Class, value string) {
+	known := l.words
 	for _, word := range words {
-		if l.next == nil {
+		if known[word] = true; l.next == nil {
 			l.next = map[string]*Lexicon{}
 		}
 		if l.next[word] == nil {

@@ -1,0 +1,155 @@
+package goal
+
+import (
+	"slices"
+	"strings"
+)
+
+// This file reads the names of fields.
+
+func (p *parser) memberName(mem *member) (noun, bool) {
+	var n noun
+	var opener string
+	named := func() (found bool) { n, found = p.noun("trait", "default"); return found }
+	switch {
+	case p.After("count of", named):
+		mem.traits = append(mem.traits, trait{aspect: aspectType, text: "integer"})
+		p.Accept("name tail")
+		return append(noun{"number", "of"}, n...), true
+	case p.Try(func() bool { opener = p.Peek(0); return p.Accept("when") && named() && len(n) == 1 }):
+		p.Word("it", "them")
+		return append(noun{strings.NewReplacer("when", "date", "where", "place").Replace(opener)}, n...), true
+	case p.After("whether", named):
+		mem.traits = append(mem.traits, trait{aspect: aspectType, text: "boolean"})
+		p.Accept("name tail")
+		p.Accept("or not")
+		return n, true
+	case p.Try(func() bool {
+		return p.Accept("who") && named() && len(n) == 1 && pastForm(n[0]) && p.Accept("name tail")
+	}):
+		return append(n, "by"), true
+	case p.Try(func() bool { return p.Word("which", "what") && named() && (p.Accept("name tail") || p.AtPause()) }):
+		return n, true
+	}
+	n, found := p.fieldName()
+	kind, _ := fieldKind(n[:max(0, len(n)-1)])
+	if len(n) > 1 && (is("flag noun", n.head()) || is("state noun", n.head()) && kind == "boolean" && !p.At("(", ":")) {
+		mem.traits = append(mem.traits, trait{aspect: aspectType, text: "boolean"})
+		n = n[:len(n)-1]
+	}
+	return n, found
+}
+
+// nameAhead reports whether a field is ahead whose first word could begin a clause: "first name", "is smoker".
+func (p *parser) nameAhead() bool {
+	return p.Ahead(func() bool {
+		if p.Sees("whether", "when", "who") || p.At("which", "what") {
+			_, found := p.memberName(&member{})
+			return found && p.AtPause()
+		}
+		n, found := p.fieldName()
+		return found && len(n) > 1 && (!n.plural() || is("field", n...)) && knownField(n) && !n.behaviour() && p.AtPause()
+	})
+}
+
+// fieldName accepts the name of a field. It ends before a word that says something about the field.
+func (p *parser) fieldName() (noun, bool) {
+	if length := p.Span("field name"); length > 0 {
+		n := noun(slices.DeleteFunc(p.Words(p.Pos, p.Pos+length), func(word string) bool { return word == "the" }))
+		if p.Pos += length; length > 1 || p.AtPause() {
+			if strings.Join(n, " ") == "date and time" {
+				return noun{"date", "time"}, true
+			}
+			return n, true
+		}
+		p.Pos -= length
+	}
+	if n, found := p.flagName(); found {
+		return n, true
+	}
+	n, found := p.plainName()
+	if !found {
+		return nil, false
+	}
+	for _, tail := range []func(noun) []string{p.possessedTail, p.ofTail, p.particleTail} {
+		p.Try(func() bool {
+			more := tail(n)
+			n = append(n, more...)
+			return more != nil
+		})
+	}
+	return n, true
+}
+
+func (p *parser) plainName() (noun, bool) {
+	return p.noun("trait", "default", "type keyword", "bound", "field noun", "one of", "belongs", "copula")
+}
+
+// flagName accepts "is smoker" and "has garage" as an item of a list.
+func (p *parser) flagName() (n noun, found bool) {
+	found = p.Try(func() bool {
+		prefix, before := p.Peek(0), p.Peek(-1)
+		if !slices.Contains([]string{",", "(", ":", "and", "with", stop}, before) || !p.Accept("boolean prefix") {
+			return false
+		}
+		if prefix == "is" && before != "and" {
+			p.Word("a", "an")
+		}
+		if p.Sees("provable", "query", "read only", "trait", "operation", "type") && !p.Sees("field") || p.Sees("belongs") || p.At("private") && before == "and" {
+			return false
+		}
+		state, found := p.plainName()
+		n = append(noun{prefix}, state...)
+		return found && len(state) <= 2 && !state.plural() && !state.behaviour() && !state.process() && (p.AtPause() || p.At("?") || p.Sees("type")) ||
+			found && len(state) == 1 && before == "," && !state.endsIn("thing", "effect", "deed") && !state.behaviour() && p.AtPause()
+	})
+	return n, found
+}
+
+// possessedTail accepts the end of "the author's name".
+func (p *parser) possessedTail(noun) []string {
+	if !p.Word("'s") {
+		return nil
+	}
+	n, _ := p.plainName()
+	return n
+}
+
+// ofTail accepts the end of "price per night" and of "type of cuisine", but not of "a status of open or closed".
+func (p *parser) ofTail(head noun) []string {
+	if p.At("per") && is("period", p.Peek(1)) {
+		p.Pos += 2
+		return []string{"per", p.Peek(-1)}
+	}
+	link := p.Peek(0)
+	kind, _ := fieldKind(head)
+	if !p.Word("of", "for") || len(head) > 1 || !is(class("before "+link), head...) || kind == "state" {
+		return nil
+	}
+	if choice(head) && p.Ahead(func() bool {
+		return p.values(new([]trait), 2) && slices.Contains([]string{p.Peek(-2), p.Peek(-3)}, "or") || p.Peek(-2) == "/"
+	}) {
+		return nil
+	}
+	p.Word("the")
+	n, found := p.plainName()
+	if !found || len(n) > 2 || !p.AtPause() && !p.Sees("trait", "type") {
+		return nil
+	}
+	return append(noun{link}, n...)
+}
+
+// particleTail accepts the end of "recorded at", "sold on date", "percent off" and "roll no".
+func (p *parser) particleTail(head noun) []string {
+	particle := p.Peek(0)
+	if !p.Accept("particle") {
+		return nil
+	}
+	if pastForm(head.head()) {
+		p.Word("date", "time", "timestamp")
+	}
+	if !p.AtPause() && !p.At("?") && (!is("adverb", particle) || !p.Ahead(func() bool { return p.trait(new([]trait)) })) {
+		return nil
+	}
+	return []string{particle}
+}

@@ -1,0 +1,181 @@
+package goal
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"forge/synth/internal/blueprint"
+	"forge/synth/internal/prose"
+)
+
+// This file puts the words of a text into the forms that the grammar knows. Tokens keep their places in the text, so a
+// claim still quotes what was typed.
+
+// respell runs each rewriting over the whole text. One accepts some tokens and returns those to put in their place.
+func (p *parser) respell() {
+	for _, rewrite := range []func() ([]prose.Token, bool){p.dataFile, p.paraphrase, p.typo, p.paraphrase, p.possessive, p.phrasalNoun()} {
+		var tokens []prose.Token
+		for p.Pos = 0; !p.Done(); {
+			start := p.Pos
+			if replacement, found := rewrite(); found {
+				tokens = append(tokens, replacement...)
+			} else {
+				tokens, p.Pos = append(tokens, p.Tokens[start]), start+1
+			}
+		}
+		p.Tokens = tokens
+	}
+	p.Pos = 0
+}
+
+// spelled returns words that stand for the tokens from a position up to the cursor.
+func (p *parser) spelled(from int, words ...string) ([]prose.Token, bool) {
+	tokens := make([]prose.Token, len(words))
+	for i, word := range words {
+		tokens[i] = prose.Token{Word: word, Parts: strings.Fields(strings.ReplaceAll(blueprint.Snake(word), "_", " ")),
+			Start: p.Tokens[from].Start, End: p.Token(-1).End, Quote: p.Tokens[from].Quote}
+	}
+	return tokens, true
+}
+
+var dataFileName = regexp.MustCompile(`(?i)^[~./\pL\pN_-]{0,200}[\pL\pN]\.(json|db|sqlite3?)\b`)
+
+// dataFile turns "todos.json" into "json file", and notes the name.
+func (p *parser) dataFile() ([]prose.Token, bool) {
+	from, start := p.Pos, p.Token(0).Start
+	if start > 0 && !strings.ContainsRune(" \n(\"':", rune(p.Text[start-1])) || p.Sees("spelling") {
+		return nil, false
+	}
+	match := dataFileName.FindStringSubmatch(p.Text[start:])
+	if match == nil {
+		return nil, false
+	}
+	for p.Pos++; p.Pos < len(p.Tokens)-1 && p.Token(0).Start < start+len(match[0]); {
+		p.Pos++
+	}
+	p.files[start] = match[0]
+	if strings.EqualFold(match[1], "json") {
+		return p.spelled(from, "json", "file")
+	}
+	return p.spelled(from, "sqlite", "file")
+}
+
+// paraphrase replaces an abbreviation, or another way to say something.
+func (p *parser) paraphrase() ([]prose.Token, bool) {
+	from := p.Pos
+	if p.At("4") && is("service", p.Peek(-1)) && (noun{p.Peek(1)}).plural() && !is("heading", p.Peek(1)) {
+		p.Pos++
+		return p.spelled(from, "for")
+	}
+	words, found := p.Value("spelling")
+	if !found {
+		return nil, false
+	}
+	return p.spelled(from, strings.Fields(words)...)
+}
+
+// possessive drops the owner in "my shop's products", and makes one name of "ships' logs".
+func (p *parser) possessive() ([]prose.Token, bool) {
+	from, owner := p.Pos, noun(p.Token(0).Parts)
+	if len(owner) == 0 {
+		return nil, false
+	}
+	isPlural := owner.plural() && strings.HasPrefix(p.Text[p.Token(0).End:], "' ") && len(p.Token(1).Parts) > 0 && !is("function", p.Peek(1)) &&
+		!strings.HasSuffix(p.Text[:p.Token(0).Start], "'")
+	isOurs := p.Peek(-1) == "my" || p.Peek(-1) == "our" || p.Peek(-2) == "my" || p.Peek(-2) == "our"
+	isSetting := owner.endsIn("domain") && !p.endsSubject()
+	if !isPlural && (p.Peek(1) != "'s" || !isOurs && !isSetting) {
+		return nil, false
+	}
+	p.Pos++
+	p.Word("'s")
+	if isSetting || isOurs && owner.endsIn("kin") {
+		return nil, true
+	}
+	return p.spelled(from, owner.singular()...)
+}
+
+// endsSubject reports whether the word at the cursor is in a sentence about one record, as in "each team's name".
+func (p *parser) endsSubject() bool {
+	return p.Sees("thing") && p.Peek(-1) != "my" && p.Peek(-1) != "our"
+}
+
+// phrasalNoun makes one word of "check-ins", and of "check-in" in a text that has the plural.
+func (p *parser) phrasalNoun() func() ([]prose.Token, bool) {
+	counted := map[string]bool{}
+	for p.Pos = 0; !p.Done(); p.Pos++ {
+		if name, found := p.Value("phrasal nouns"); found {
+			counted[name] = true
+		}
+	}
+	return func() ([]prose.Token, bool) {
+		from := p.Pos
+		name, plural := p.Value("phrasal nouns")
+		if !plural {
+			name = p.Peek(0)
+			if p.Pos++; !counted[name] && name != "signup" {
+				name += p.Peek(0)
+				p.Pos++
+			}
+			isEvent := name == "signup" && is("signed up for", p.Token(from-p.Pos-1).Word)
+			if !isEvent && (!counted[name] || p.Sees("field") || is("before verb", p.Token(from-p.Pos-1).Word)) {
+				return nil, false
+			}
+		}
+		tokens, _ := p.spelled(from, name+map[bool]string{true: "s"}[plural])
+		tokens[0].Word = strings.Join(tokens[0].Parts, "") + "_" // no phrase of the vocabulary has it
+		return tokens, true
+	}
+}
+
+// The classes that a misspelt word may be corrected to. A slip in any other word only misspells a name.
+var correctable = []class{"filler", "function", "record", "provable", "operation", "query", "trait", "type", "service", "app", "keeper",
+	"feature", "effect", "dynamic", "cli", "cli command", "plain", "thing", "field"}
+
+// typo corrects an unknown word that is one slip away from exactly one known word.
+func (p *parser) typo() ([]prose.Token, bool) {
+	const shortest, longest = 5, 16
+	word := p.Peek(0)
+	if len(word) < shortest || len(word) > longest || p.Token(0).Quote > 0 || !slices.Equal(p.Token(0).Parts, []string{word}) || is("called", p.Peek(-1)) ||
+		lexicon().Knows(word) || lexicon().Knows(blueprint.Singular(word)) {
+		return nil, false
+	}
+	meant := slices.DeleteFunc(slips(word), func(other string) bool {
+		singular := blueprint.Singular(other)
+		return !lexicon().Begins(other) && !lexicon().Begins(singular) || !slices.ContainsFunc(correctable, func(c class) bool {
+			return is(c, other) || is(c, singular) && blueprint.Plural(singular) == other
+		})
+	})
+	if slices.Sort(meant); len(slices.Compact(meant)) != 1 {
+		return nil, false
+	}
+	p.Pos++
+	p.assume("%q is read as %q.", word, meant[0])
+	return p.spelled(p.Pos-1, meant[0])
+}
+
+// slips returns what a word may have been meant as. A short word differs from many real ones by a letter, so it may
+// only have two letters swapped; a longer one may have a letter doubled, and a long one any letter missing or extra.
+// The first letter and the ending are taken to be right.
+func slips(word string) (words []string) {
+	const medium, long, ending = 7, 8, 2
+	for i := 1; i < len(word)-1; i++ {
+		before, after := word[:i], word[i:]
+		words = append(words, before+after[1:2]+after[:1]+after[2:])
+		if len(word) >= medium {
+			words = append(words, before+after[:1]+after)
+		}
+		isInner := len(word) >= long && len(after) > ending
+		if len(word) >= medium && after[0] == after[1] || isInner {
+			words = append(words, before+after[1:])
+		}
+		for letter := 'a'; isInner && letter <= 'z'; letter++ {
+			words = append(words, before+string(letter)+after)
+			if strings.ContainsRune("aeiou", letter) && strings.Contains("aeiou", after[:1]) {
+				words = append(words, before+string(letter)+after[1:])
+			}
+		}
+	}
+	return words
+}

@@ -71,11 +71,6 @@ func (p *parser) listedEntity() (*subject, bool) {
 	if p.recordVerb() {
 		return nil, false
 	}
-	if p.antecedent != nil && p.lead != leadNone && p.Accept("them all") {
-		s := &subject{noun: p.antecedent}
-		p.Try(func() bool { return p.fieldBlock([]*subject{s}, styleList) })
-		return s, true
-	}
 	if p.lead == leadRecord || p.lead == leadKeep {
 		p.Word("which", "what")
 	}
@@ -85,8 +80,7 @@ func (p *parser) listedEntity() (*subject, bool) {
 		return p.lead != leadNone && p.Accept("container") && (p.Accept("determiner") || true)
 	})
 	n, found := p.entityName()
-	p.personalAside()
-	p.placeAside()
+	p.asides()
 	if !found || n.behaviour() && !p.At("(", ":", "with") && !is("thing", n.singular()...) {
 		return nil, false
 	}
@@ -95,7 +89,7 @@ func (p *parser) listedEntity() (*subject, bool) {
 	}
 	s := &subject{noun: n}
 	owners := []*subject{s}
-	if p.Try(func() bool { return p.fieldBlock(owners, styleList) }) {
+	if p.Try(func() bool { return !is("relation", p.Words(p.Pos+1, p.Pos+4)...) && p.fieldBlock(owners, styleList) }) {
 		p.Try(func() bool { return p.morePredicates(owners) })
 		return s, true
 	}
@@ -115,7 +109,9 @@ func (p *parser) bareEntity(s *subject) bool {
 	case (p.lead == leadNone || p.lead == leadWith) && !n.endsIn("thing") && !p.At("with"):
 		return false
 	}
-	return p.Try(func() bool { return p.Word("with", "having") && p.members([]*subject{s}, styleLoose) }) || counted || !n.process()
+	return p.Try(func() bool {
+		return p.Word("with", "having") && (p.Accept("fields") || true) && p.members([]*subject{s}, styleLoose)
+	}) || counted || !n.process()
 }
 
 // namesProject reports whether a goal opens with a noun such as "expense tracker".
@@ -161,35 +157,5 @@ func (p *parser) pluralNoun() bool {
 			return false // "stores and lists books"
 		}
 		return (listed || isVerb && p.lead == leadWith) && (p.AtPause() || p.Peek(-1) == "," || p.Peek(-1) == "and")
-	})
-}
-
-// personalAside accepts words that only say whose the records are: "I want to visit", "that we sell".
-func (p *parser) personalAside() bool {
-	return p.Try(func() bool {
-		p.Word("that", "which")
-		if !p.Accept("personal") || p.Sees("query", "operation") && !p.Sees("pastime verb") {
-			return false
-		}
-		if !p.Word("own", "have", "like", "make", "manage") {
-			verb, found := p.nameWord()
-			if !found || noun(verb).behaviour() {
-				return false
-			}
-		}
-		p.Try(func() bool { return p.Word("to", "out", "for", "on", "at") && (p.AtPause() || p.At("with")) })
-		return p.AtPause() || p.At("with")
-	})
-}
-
-// placeAside accepts words that only say where the records are: "in our sanctuary".
-func (p *parser) placeAside() bool {
-	return p.Try(func() bool {
-		if !p.Word("in", "at", "of", "on", "for", "from", "around") || !p.Word("my", "our") {
-			return false
-		}
-		p.Skip("plain")
-		n, found := p.noun()
-		return found && !n.behaviour() && !n.plural() && !n.endsIn("effect", "device") && p.atBoundary()
 	})
 }

@@ -42,10 +42,10 @@ func (e *entity) bare() bool {
 			own++
 		}
 	}
-	if e.extended {
-		fields, _ := usual(e)
+	fields, _ := usual(e)
+	if e.extended || own == 1 && len(fields) > 0 && is("label", fields[0]) {
 		return len(fields) > 0 && !slices.ContainsFunc(e.Fields, func(f blueprint.Field) bool {
-			return f.Name == fields[0] || nounOf(f.Name).endsIn("naming")
+			return f.Name == fields[0] || nounOf(f.Name).endsIn("naming") && (f.Name != "name" || fields[0] != "body")
 		}) || own == 0
 	}
 	return own == 0 && references < 2
@@ -76,7 +76,11 @@ func (m *model) inventFields(e *entity) {
 
 // inventParent ties comments to posts, when the goal names both and does not say how they are related.
 func (m *model) inventParent(e *entity) {
-	for _, name := range usualParents(e) {
+	parents := usualParents(e)
+	if n := nounOf(e.Name); len(n) > 1 && len(e.Links()) == 0 {
+		parents = append(parents, n[:len(n)-1].name()) // dog walks are of dogs
+	}
+	for _, name := range parents {
 		parent := m.named(nounOf(name))
 		if parent == nil || parent == e || m.related(e, parent) || e.Field(name) != nil ||
 			len(e.traits) > 0 && len(e.Links()) > 0 && !nounOf(e.Name).endsIn("dependent") && m.first(func(other *entity) bool { return m.related(other, parent) }) != nil {

@@ -3,6 +3,7 @@ package goal
 import (
 	"errors"
 	"slices"
+	"strings"
 )
 
 // style says how sure it is that the items of a list are fields.
@@ -35,6 +36,10 @@ type member struct {
 }
 
 func (mem *member) known() bool {
+	if stem := strings.TrimSuffix(mem.noun.head(), "d"); len(mem.traits) == 0 && participle(mem.noun.head()) && !is("marked state", mem.noun.head()) && !is("field", mem.noun...) &&
+		(is("done to data", stem) || is("done to data", strings.TrimSuffix(stem, "e"))) {
+		return false
+	}
 	return len(mem.traits) > 0 || mem.described || mem.noun.endsIn("field", "field name") || knownField(mem.noun)
 }
 
@@ -162,7 +167,8 @@ func (p *parser) members(owners []*subject, how style) bool {
 	bracketed := p.Peek(-1) == "(" && how == styleList
 	for len(all) < maxMembers && p.Try(func() bool {
 		before := p.Pos
-		if len(all) > 0 && (!p.Separator() || p.Peek(-1) == "or") {
+		semicolon := len(all) > 0 && p.Text[p.Token(0).Start:p.Token(0).End] == ";" && !p.Token(0).EndsLine && p.Word(stop)
+		if len(all) > 0 && !semicolon && (!p.Separator() || p.Peek(-1) == "or") {
 			return false
 		}
 		joined, start := len(all) > 0 && p.Peek(-1) == "and", p.Pos
@@ -171,7 +177,7 @@ func (p *parser) members(owners []*subject, how style) bool {
 			if !p.clauseAhead() {
 				mem, found = p.member(how)
 			}
-			return found
+			return found && (!semicolon || bracketed || mem.known() && !mem.described && !pastForm(mem.noun.head()) && !mem.article && !mem.noun.endsIn("thing") && p.AtPause() && !p.At(":"))
 		})
 		if found {
 			mem.stray = stray{text: p.Source(start, p.Pos), listed: p.Source(before, p.Pos)}
@@ -272,7 +278,7 @@ func markLoose(all []*member, owner *subject) {
 	peers := owner != nil && owner.topic && things > 1 && !slices.ContainsFunc(all, func(mem *member) bool { return !mem.noun.plural() || len(mem.traits) > 0 })
 	for i, mem := range all {
 		mem.peer = peers && !is("omissible", mem.noun.singular()...) && (mem.noun.endsIn("thing") || !knownField(mem.noun.singular()))
-		featureLike := mem.noun.process() || len(mem.noun) > 1 && !mem.article && (mem.noun.plural() || !mem.joined)
+		featureLike := mem.noun.process() || participle(mem.noun.head()) && !mem.known() || len(mem.noun) > 1 && !mem.article && (mem.noun.plural() || !mem.joined)
 		isLast := !slices.ContainsFunc(all[i:], (*member).known)
 		mem.doubtful = isLast && (known == 0 || featureLike || known*2 < len(all) && !mem.article)
 		mem.loose = owner != nil && (owner.topic || mem.noun.plural())
@@ -313,7 +319,8 @@ func (p *parser) member(how style) (*member, bool) {
 	entityLike := mem.many || mem.noun.plural() && (!knownField(mem.noun) || mem.noun.endsIn("thing"))
 	nested := p.Try(func() bool {
 		fields := p.Ahead(func() bool {
-			return p.Word("(") && (p.mostlyFields() || entityLike && !p.Sees("trait", "type", "bound", "unit") && !mem.noun.endsIn("field"))
+			return p.Word("(") && !p.Sees("relation") && (p.mostlyFields() || entityLike && !mem.noun.endsIn("field") && !p.Sees("example") &&
+				(!p.Sees("trait", "type", "bound", "unit") || p.Sees("field") && p.Peek(1) == "," && !is("trait", p.Peek(2))))
 		})
 		return fields && (entityLike || mem.noun.endsIn("thing")) && p.fieldBlock(self, styleList) ||
 			entityLike && p.nestedMembers(self)
@@ -322,6 +329,9 @@ func (p *parser) member(how style) (*member, bool) {
 		p.fieldTraits(mem)
 	}
 	mem.shared = p.Accept("vice versa")
+	if mem.noun.endsIn("thing") && mem.noun.plural() && !nested {
+		p.Try(p.exampleAside)
+	}
 	if how == styleOptional && !mem.many && !mem.noun.plural() && !hasAspect(mem.traits, aspectPresence) {
 		mem.traits = append(mem.traits, optionalIf(true)...)
 	}

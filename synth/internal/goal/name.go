@@ -148,7 +148,7 @@ func (p *parser) particleTail(head noun) []string {
 	if pastForm(head.head()) {
 		p.Word("date", "time", "timestamp")
 	}
-	if !p.AtPause() && !p.At("?") && (!is("adverb", particle) || !p.Ahead(func() bool { return p.trait(new([]trait)) })) {
+	if !p.AtPause() && !p.At("?") && !p.Sees("or not") && (!is("adverb", particle) || !p.Ahead(func() bool { return p.trait(new([]trait)) })) {
 		return nil
 	}
 	return []string{particle}

@@ -98,7 +98,7 @@ func (p *parser) atOpenWord() bool {
 func (p *parser) noun(until ...class) (noun, bool) {
 	var n noun
 	for taken := range maxNounWords {
-		if taken > 0 && (p.Sees(until...) || p.Sees("boundary")) {
+		if taken > 0 && (p.Sees(until...) || p.Sees("boundary", "courtesy") || p.verbAfter(n)) {
 			break
 		}
 		parts, found := p.nameWord()
@@ -109,6 +109,16 @@ func (p *parser) noun(until ...class) (noun, bool) {
 	}
 	return n, len(n) > 0
 }
+
+// verbAfter reports whether the word at the cursor is a verb whose subject is these words: "students take courses".
+func (p *parser) verbAfter(n noun) bool {
+	isSubject := n.plural() && n.endsIn("thing", "person") && !is("plural modifier", n.head()) && !is("field", n.head()) || n.head() == "staff"
+	return isSubject && !p.Sees("keeper", "records", "field", "person") && (is("determiner", p.Peek(1)) || is("many", p.Peek(1)) || p.Sees("joins", "owns") ||
+		noun{p.Peek(1)}.plural() && len(p.Token(1).Parts) > 0)
+}
+
+// repeated reports whether the text has the noun's last word more than once.
+func (p *parser) repeated(n noun) bool { return p.counts[n.singular().head()] > 1 }
 
 // nameWord accepts one word of a name. "To-do" is one.
 func (p *parser) nameWord() ([]string, bool) {

@@ -22,9 +22,12 @@ func (p *parser) objects(nouns *[]noun) bool {
 			return false
 		}
 		p.Accept("determiner", "each")
+		if p.Accept("container") {
+			p.Accept("determiner")
+		}
 		p.Skip("particular")
 		n, found := p.objectName()
-		if found = found && !n.behaviour(); found {
+		if found = found && (!n.behaviour() || is("thing", n.singular()...)); found {
 			*nouns, first = append(*nouns, n), false
 		}
 		return found
@@ -32,7 +35,7 @@ func (p *parser) objects(nouns *[]noun) bool {
 }
 
 func (p *parser) objectName() (noun, bool) {
-	if p.Sees("service", "provable") && !p.Sees("thing") {
+	if p.Sees("service", "provable", "app", "query") && !p.Sees("thing") && (!p.At("routes") || p.Peek(-1) == "crud") {
 		return nil, false
 	}
 	n, found := p.noun("operation noun", "deletes", "the list", "service word", "read only", "query link")
@@ -105,8 +108,11 @@ func (p *parser) operations() bool {
 	if !p.Try(func() bool { return p.Accept("one of them", "everywhere") && (p.atBoundary() || p.Sees("by id")) }) {
 		p.Try(func() bool { p.Word("for", "of", "on"); return p.objects(&nouns) })
 	}
-	if len(ops) == 1 && first == "add" && p.lead == leadNone && len(nouns) > 0 && !nouns[0].endsIn("thing") {
+	if len(ops) == 1 && first == "add" && (p.lead == leadNone && len(nouns) > 0 && !nouns[0].endsIn("thing") && !p.isCLI || !p.atBoundary()) {
 		return false
+	}
+	if len(nouns) > 0 {
+		p.asides()
 	}
 	p.Accept("by id")
 	p.introduce(nouns)
@@ -231,7 +237,7 @@ func (p *parser) negation() bool {
 
 // notNeeded accepts "authentication is not required".
 func (p *parser) notNeeded() bool {
-	return p.List(func() bool { return p.negated(true) }) && p.Accept("not needed")
+	return !p.Sees("field") && p.List(func() bool { return p.negated(true) }) && p.Accept("not needed")
 }
 
 // negated accepts one thing that is not wanted. If it is merely unneeded, it does no harm for the project to have it.
@@ -251,6 +257,11 @@ func (p *parser) negated(unneeded bool) bool {
 		p.Accept("operation noun")
 		return p.forbid(ops, nouns)
 	case p.without(), p.Accept("absent"), unneeded && p.Accept("provable", "query", "feature"):
+		return true
+	case unneeded && p.Try(func() bool {
+		_, found := p.noun("unneeded")
+		return found && p.Peek(-2) != "," && (p.At(stop) || p.Sees("unneeded"))
+	}):
 		return true
 	case feature != "" && feature != "this behaviour" && !p.Sees("provable"):
 		p.Pos++

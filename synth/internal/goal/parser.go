@@ -78,14 +78,21 @@ type parser struct {
 	isCLI bool
 	// files holds the names of data files, by their offsets in the text.
 	files map[int]string
+	// counts says how often each word occurs, in the singular or the plural.
+	counts map[string]int
 	// antecedent is what "them" means after "I have many books".
 	antecedent  noun
 	assumptions []string
 }
 
 func newParser(text string) *parser {
-	p := &parser{Cursor: prose.NewCursor[memory](lexicon(), text), files: map[int]string{}}
+	p := &parser{Cursor: prose.NewCursor[memory](lexicon(), text), files: map[int]string{}, counts: map[string]int{}}
 	p.respell()
+	for _, t := range p.Tokens {
+		if len(t.Parts) > 0 {
+			p.counts[noun(t.Parts).singular().head()]++
+		}
+	}
 	return p
 }
 
@@ -93,7 +100,7 @@ func newParser(text string) *parser {
 func (p *parser) parse(focus []*subject, isCLI bool) {
 	p.Memory.focus, p.isCLI = focus, isCLI
 	for !p.Done() {
-		if !p.punctuation() && !p.actor() && !p.opening() && !p.clause() && !p.link() {
+		if p.recall(); !p.punctuation() && !p.actor() && !p.opening() && !p.clause() && !p.link() {
 			p.giveUp()
 		}
 	}
@@ -131,7 +138,7 @@ func (p *parser) rules() []func() bool {
 	if p.lead == leadVia {
 		return append(rules, p.bareService, p.setting)
 	}
-	return append(rules, p.heading, p.operations, p.mark, p.cascade, p.uniqueTogether, p.allFields, p.relationship,
+	return append(rules, p.heading, p.operations, p.placing, p.mark, p.cascade, p.uniqueTogether, p.allFields, p.relationship,
 		p.fieldHeading, p.setting, p.topic, p.fieldRule, p.statement, p.focusPredicates, p.focusMembers, p.looseFields, p.entities)
 }
 

@@ -12,13 +12,15 @@ import (
 // background accepts what the caller says of themselves before they ask for anything: "I teach piano".
 func (p *parser) background() bool {
 	anywhere := p.Sees("chat")
-	if !anywhere && (!p.Sees("narrator") || p.Sees("filler") || p.lead != leadNone || p.projectNamed()) {
+	isOurs := p.At("my", "our") && !p.Sees("narrator") // it is background only if a request follows
+	if !anywhere && (!p.Sees("narrator") && !isOurs || p.Sees("filler") || p.lead != leadNone || p.projectNamed()) {
 		return false
 	}
 	return p.Try(func() bool {
 		start := p.Pos
-		p.Accept("chat", "narrator")
+		_ = p.Accept("chat", "narrator") || p.Word("my", "our")
 		var last noun
+		fields := 0
 		for p.Pos-start < lookahead && !p.At(stop) && !p.requestAhead() {
 			if p.Accept("old way") {
 				continue
@@ -30,9 +32,12 @@ func (p *parser) background() bool {
 			if p.atOpenWord() && word.plural() && (last == nil || word.endsIn("thing")) && !is("unit", word...) {
 				last = p.Token(0).Parts
 			}
+			if is("field", word...) && !word.endsIn("thing", "domain") {
+				fields++
+			}
 			p.Pos++
 		}
-		if !p.At(stop) && !p.requestAhead() {
+		if (!p.At(stop) || isOurs) && !p.requestAhead() || fields > 1 && slices.Contains(p.Words(start, p.Pos), ",") {
 			return false
 		}
 		if last != nil {
@@ -43,12 +48,25 @@ func (p *parser) background() bool {
 	})
 }
 
+// recall puts the records that the background spoke of in the place of a "them" that has no other meaning.
+func (p *parser) recall() {
+	if p.antecedent == nil || len(p.Memory.focus) > 0 && !p.Memory.focus[0].topic {
+		return
+	}
+	p.Ahead(func() bool {
+		if p.Word("to"); p.Accept("record", "operation", "for") && p.Sees("them") {
+			p.Tokens[p.Pos].Word, p.Tokens[p.Pos].Parts, p.antecedent = p.antecedent.head(), p.antecedent, nil
+		}
+		return true
+	})
+}
+
 func (p *parser) requestAhead() bool {
 	return p.Ahead(func() bool {
 		joined := p.Word(",", "-")
 		joined = p.Word("and", "so", "but") || joined
 		p.Word("now")
-		return joined && p.Sees("request") || p.Span("request") > 1 && p.At("i", "we", "i'd", "we'd", "can", "could")
+		return p.Sees("request") && (joined || !is("before verb", p.Peek(-1)) && !p.At("make", "build", "create", "write", "give") || p.Peek(1) == "me" || p.Peek(1) == "us")
 	})
 }
 
@@ -65,11 +83,15 @@ func (p *parser) actor() bool {
 	if !p.Try(func() bool {
 		p.Accept("determiner")
 		var found bool
-		if who, found = p.noun("able", "operation", "record"); !found || !who.endsIn("person") || is("account holder", who...) || who.behaviour() {
+		if who, found = p.noun("able", "operation", "record", "contribute"); !found || !who.endsIn("person") || is("account holder", who...) || who.behaviour() {
 			return false
 		}
 		isAble := p.Accept("able") || is("letting", p.Token(start-p.Pos-1).Word) || p.Token(start-p.Pos-1).Word == "where"
-		return isAble && !p.Sees("joins", "belongs") && p.Sees("operation", "record", "query", "mark", "listing", "cli command") &&
+		isPassing := !p.repeated(who)
+		if isPassing && p.Sees("contribute") && (isAble || p.projectNamed()) && p.Ahead(func() bool { return p.Accept("contribute") && !p.Sees("many") }) {
+			return true
+		}
+		return (isAble || isPassing && p.Sees("record") && p.projectNamed() && p.Token(start-p.Pos-1).Word == stop && !p.Sees("also noun")) && !p.Sees("joins", "belongs") && p.Sees("operation", "record", "query", "mark", "listing", "cli command") &&
 			!p.Ahead(func() bool { return p.Accept("operation", "record") && p.Sees("many") && !p.Sees("container") })
 	}) {
 		return false
@@ -79,11 +101,13 @@ func (p *parser) actor() bool {
 		end++
 	}
 	ownsRows := slices.Contains(p.Words(p.Pos, end), "their")
-	p.clauses = append(p.clauses, &clause{text: p.Source(start, end), steps: []step{
+	p.clauses = append(p.clauses, &clause{text: p.Source(start, end), words: who, steps: []step{
 		{phaseDescribed, func(m *model) error { m.actors = append(m.actors, who.singular().name()); return nil }},
 		{phaseWishes, func(m *model) error { return m.checkActor(who, ownsRows) }},
 	}})
-	p.lead = leadVerb
+	if p.lead = leadVerb; p.Accept("contribute") {
+		p.lead = leadKeep
+	}
 	return true
 }
 

@@ -13,7 +13,9 @@ func (p *parser) provable() bool {
 	if p.pluralNoun() {
 		return false
 	}
-	p.Skip("determiner", "plain", "thorough")
+	for n := 0; n < maxNounWords && p.Span("provable") < 2 && p.Accept("determiner", "plain", "thorough"); {
+		n++
+	}
 	isTechnology := p.isTechnology()
 	needs, found := p.Value("provable")
 	if !found || !isTechnology {
@@ -75,7 +77,7 @@ func (p *parser) projectWord(name *projectName) bool {
 	needs, _ := longestProvable(p)
 	isLogin := slices.Contains(strings.Fields(needs), string(blueprint.NeedLogin))
 	switch {
-	case max(p.Span("front end"), p.Span("kind"), p.Span("feature")) > p.Span("provable"), p.pluralNoun():
+	case max(p.Span("front end"), p.Span("kind"), p.Span("feature")) > max(p.Span("provable"), p.Span("service")), p.pluralNoun():
 		return false
 	case isLogin && !p.Sees("login adjective") && !p.Ahead(func() bool { return p.Accept("provable") && p.Sees("service", "app") }):
 		return false // "login attempts"
@@ -206,6 +208,9 @@ func stripKeepers(n noun) (noun, bool) {
 	kept := false
 	for len(n) > 1 && is("keeper", n.head()) && !is("domain", n...) && !is("thing", n.singular()...) {
 		n, kept = n[:len(n)-1], true
+	}
+	if kept && n.endsIn("record kind") && !n.endsIn("thing") {
+		n = append(slices.Clone(n), "record")
 	}
 	return n, kept || len(n) > 1 && is("domain", n...) && is("keeper", n.head())
 }

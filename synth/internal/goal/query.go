@@ -25,7 +25,11 @@ func (p *parser) query() bool {
 		p.Try(func() bool { p.Word("for", "of"); return p.objects(&nouns) })
 	}
 	p.Accept("the list")
-	by := !p.Sees("by id") && (!listing || p.At("by")) && p.After("query link", func() bool { return p.queryFields(&fields) })
+	by := !p.Sees("by id") && (!listing || p.At("by")) && p.After("query link", func() bool { return p.queryFields(&fields) }) ||
+		len(nouns) == 1 && p.After("of one", func() bool {
+			p.Skip("particular")
+			return !p.Sees("domain") && p.queryFields(&fields) || p.Sees("thing") && p.queryFields(&fields)
+		})
 	if listing && !by {
 		return false
 	}
@@ -43,7 +47,11 @@ func (p *parser) queryKinds(kinds *[]blueprint.NeedKind) bool {
 		return true
 	}
 	p.List(func() bool {
+		isAble := p.Peek(-1) == "be" || p.Peek(-1) == "and" && p.Peek(-3) == "be"
 		kind, found := p.Value("query")
+		if kind == "sorted" && isAble {
+			kind = string(blueprint.NeedSort)
+		}
 		if found = found && kind != "sorted"; found {
 			*kinds = append(*kinds, blueprint.NeedKind(kind))
 		}

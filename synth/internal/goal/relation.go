@@ -3,6 +3,7 @@ package goal
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"forge/synth/internal/blueprint"
 )
@@ -147,8 +148,9 @@ func (e *entity) uniqueBy(names []string) bool {
 func (p *parser) relationship() bool {
 	var ends []noun
 	var kind string
+	start := p.Pos
 	relation := func() (found bool) {
-		p.Accept("article")
+		p.Word("a")
 		kind, found = p.Value("relation")
 		p.Accept("relationship")
 		return found
@@ -159,6 +161,9 @@ func (p *parser) relationship() bool {
 	} else if ends = nil; p.Try(relation) {
 		if p.Word("between", ":", "from") && !p.objects(&ends) {
 			return false
+		}
+		if len(ends) == 0 {
+			ends = p.lastPlurals(start)
 		}
 	} else if !p.objects(&ends) || !p.Word("are", "have", "is", ":", "(") || !relation() {
 		return false
@@ -171,6 +176,60 @@ func (p *parser) relationship() bool {
 			return m.join(a, b)
 		}
 		return m.hasMany(a, b)
+	})
+}
+
+// lastPlurals returns the last two plurals outside brackets in the sentence before a position.
+func (p *parser) lastPlurals(before int) (ends []noun) {
+	depth := 0
+	for i := before - 1; i >= max(0, before-lookahead) && len(ends) < 2 && p.Tokens[i].Word != stop; i-- {
+		switch t := p.Tokens[i]; {
+		case t.Word == ")":
+			depth++
+		case t.Word == "(":
+			depth = max(0, depth-1)
+		case depth == 0 && len(t.Parts) > 0 && noun(t.Parts).plural() && !is("function", t.Word) && !is("verb", t.Word):
+			ends = slices.Insert(ends, 0, noun(t.Parts))
+		}
+	}
+	return ends
+}
+
+// placing accepts "add songs to playlists" and "assign a task to a member", which need the two to be related.
+func (p *parser) placing() bool {
+	var things, places []noun
+	if !p.Accept("place verb") {
+		return false
+	}
+	focus := p.Memory.focus
+	if p.Accept("one of them") && len(focus) == 1 {
+		things = []noun{focus[0].noun}
+	} else if !p.objects(&things) {
+		return false
+	}
+	if !p.Word("to", "in", "into", "on", "from", "with", "under") || !p.objects(&places) || len(things) != 1 || len(places) != 1 {
+		return false
+	}
+	return p.do(phaseRules, func(m *model) error {
+		thing, place := m.find(things[0]), m.find(places[0])
+		switch {
+		case thing == nil && place != nil && place.field(things[0]) != nil:
+			return m.serve(place, []string{string(blueprint.Update)})
+		case thing != nil && is("generic place", places[0].singular().head()) && place == nil:
+			return m.serve(thing, []string{string(blueprint.Create)})
+		case thing == nil || place == nil || thing == place:
+			return fmt.Errorf("%q and %q are not two of the entities", things[0].String(), places[0].String())
+		case place.reference(thing) != nil:
+			return m.refer(place, thing, strings.TrimSuffix(place.reference(thing).Name, "_id"), nil)
+		case thing.reference(place) != nil:
+			return m.refer(thing, place, strings.TrimSuffix(thing.reference(place).Name, "_id"), nil)
+		case m.between(thing, place) != nil && !m.between(thing, place).link:
+			m.needOf(blueprint.NeedEntity, m.between(thing, place), "")
+			return nil
+		case m.related(thing, place) || nounOf(thing.Name).endsIn("shared") || nounOf(place.Name).endsIn("gathers") && nounOf(thing.Name).endsIn("gathered"):
+			return m.join(thing, place)
+		}
+		return m.refer(thing, place, place.Name, optionalIf(true))
 	})
 }
 

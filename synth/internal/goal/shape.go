@@ -33,7 +33,9 @@ func fieldKind(n noun) (string, bool) {
 		if pastForm(n[i-1]) && i == len(n)-1 {
 			return "boolean", true // "checked in"
 		}
-		return fieldKind(n[:i])
+		if kind, found := fieldKind(n[:i]); found {
+			return kind, true
+		}
 	}
 	if kind := kindByForm(n); kind != "" {
 		return kind, true
@@ -134,7 +136,7 @@ func makeOmissible(f *blueprint.Field, kind string) {
 	switch {
 	case f.Type == blueprint.Boolean:
 		f.Default = nounOf(f.Name).endsIn("true by default")
-	case kind == "state" && f.Type == blueprint.Enum && !nounOf(f.Name).endsIn("degree"):
+	case kind == "state" && f.Type == blueprint.Enum && !nounOf(f.Name).endsIn("degree") && !is("truth", strings.ToLower(f.Values[0])):
 		f.Default = f.Values[0]
 	case kind == "state" && f.Type != blueprint.Enum || nounOf(f.Name).endsIn("omissible"):
 		f.Optional = true

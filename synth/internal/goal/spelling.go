@@ -14,7 +14,7 @@ import (
 
 // respell runs each rewriting over the whole text. One accepts some tokens and returns those to put in their place.
 func (p *parser) respell() {
-	for _, rewrite := range []func() ([]prose.Token, bool){p.dataFile, p.paraphrase, p.typo, p.paraphrase, p.possessive, p.phrasalNoun()} {
+	for _, rewrite := range []func() ([]prose.Token, bool){p.dataFile, p.marks, p.paraphrase, p.typo, p.paraphrase, p.pair, p.possessive, p.phrasalNoun()} {
 		var tokens []prose.Token
 		for p.Pos = 0; !p.Done(); {
 			start := p.Pos
@@ -59,6 +59,41 @@ func (p *parser) dataFile() ([]prose.Token, bool) {
 		return p.spelled(from, "json", "file")
 	}
 	return p.spelled(from, "sqlite", "file")
+}
+
+// marks drops the full stop of an abbreviation inside a list, and makes one word of "R&D".
+func (p *parser) marks() ([]prose.Token, bool) {
+	from, t := p.Pos, p.Token(0)
+	switch {
+	case p.Text[t.Start:t.End] == "." && !t.EndsLine && (p.Peek(1) == "," || p.Peek(1) == ")" || is("abbreviation", p.Peek(-1)) && !is("each", p.Peek(1))):
+		p.Pos++
+		return nil, true
+	case len(t.Word) == 1 && len(t.Parts) == 1 && len(p.Peek(2)) == 1 && len(p.Token(2).Parts) == 1 && p.Text[t.End] == '&':
+		p.Pos += 3
+		return p.spelled(from, t.Word+"n"+p.Peek(-1))
+	}
+	return nil, false
+}
+
+// pair turns "start and end dates" into "start date, end date".
+func (p *parser) pair() ([]prose.Token, bool) {
+	from := p.Pos
+	if !p.Accept("first of pair") {
+		return nil, false
+	}
+	joint := p.Pos
+	if !p.Word("and", "/") || !p.Accept("second of pair") {
+		return nil, false
+	}
+	head := noun{p.Peek(0)}
+	if !is("field", head...) || is("field", head.singular()...) && !is("measure", head...) {
+		head = head.singular()
+	}
+	if !p.atOpenWord() || !is("field", head...) && !is("thing", head...) || is("timestamps", p.Words(from, p.Pos+1)...) {
+		return nil, false
+	}
+	p.Pos++
+	return p.spelled(from, slices.Concat(p.Words(from, joint), head, []string{","}, p.Words(joint+1, p.Pos-1), head)...)
 }
 
 // paraphrase replaces an abbreviation, or another way to say something.
@@ -144,7 +179,7 @@ func (p *parser) typo() ([]prose.Token, bool) {
 	meant := slices.DeleteFunc(slips(word), func(other string) bool {
 		singular := blueprint.Singular(other)
 		return !lexicon().Begins(other) && !lexicon().Begins(singular) || !slices.ContainsFunc(correctable, func(c class) bool {
-			return is(c, other) || is(c, singular) && blueprint.Plural(singular) == other
+			return is(c, other) || is(c, singular) && !strings.HasSuffix(singular, "ing")
 		})
 	})
 	if slices.Sort(meant); len(slices.Compact(meant)) != 1 {
@@ -172,7 +207,7 @@ func slips(word string) (words []string) {
 		}
 		for letter := 'a'; isInner && letter <= 'z'; letter++ {
 			words = append(words, before+string(letter)+after)
-			if strings.ContainsRune("aeiou", letter) && strings.Contains("aeiou", after[:1]) {
+			if i > ending && strings.ContainsRune("aeiou", letter) && strings.Contains("aeiou", after[:1]) {
 				words = append(words, before+string(letter)+after[1:])
 			}
 		}

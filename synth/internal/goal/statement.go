@@ -118,7 +118,7 @@ func (p *parser) morePredicates(owners []*subject) bool {
 	for n := 0; n < lookahead && p.Try(func() bool {
 		joined := p.Separator()
 		p.Word("each", "which", "that")
-		return (joined || p.Sees("belongs")) && !p.At("with") && p.predicate(owners)
+		return (joined || p.Sees("belongs") || p.Peek(-1) == ")" && p.Sees("owns", "joins", "links", "has")) && !p.At("with") && p.predicate(owners)
 	}); {
 		n++
 	}
@@ -131,7 +131,7 @@ func (p *parser) predicate(owners []*subject) bool {
 		value, _ := p.Value("modal")
 		optional = optional || value != ""
 	}
-	return p.Try(func() bool { return p.belongs(owners, optional) }) ||
+	return p.Try(func() bool { return p.links(owners) }) || p.Try(func() bool { return p.belongs(owners, optional) }) ||
 		p.After("joins", func() bool { return p.related(owners, true) }) ||
 		p.After("has", func() bool {
 			style := styleList
@@ -156,21 +156,26 @@ func (p *parser) anyRelation(owners []*subject, optional bool) bool {
 	isDeed := slices.ContainsFunc(stem, func(word string) bool {
 		return (is("command", word) || is("operation", word) || is("dynamic", word) || is("deed", word) || is("effect", word)) && !is("relating verb", word)
 	})
-	if !p.openWord() || isDeed || verb.behaviour() || passive && !pastForm(verb[0]) {
+	if p.Sees("service", "app", "keeper") && !p.Sees("record") || !p.openWord() || isDeed || verb.behaviour() || passive && !pastForm(verb[0]) {
 		return false
 	}
-	linked := p.Word("by", "in", "on", "at", "to", "for", "with", "from", "into", "under")
+	linked := p.Word("by", "in", "on", "at", "to", "for", "from", "into", "under") || p.Word("with") && p.Sees("many", "article")
 	many := p.Accept("many")
 	one := p.Accept("article")
 	n, found := p.entityName()
-	if !found || passive && !linked || !many && !one && (!passive || !n.plural()) || !p.AtPause() {
+	many = many || !one && !passive
+	if !found || !p.repeated(n) && !n.endsIn("person") || passive && !linked || !many && !one && !n.plural() || !p.AtPause() {
 		return false
 	}
 	shared := p.Accept("vice versa") || linked
 	for _, s := range owners {
 		p.do(phaseMembers, func(m *model) error {
 			owner, err := m.owner(s)
-			switch other := m.find(n); {
+			other := m.find(n)
+			if other == nil && n.endsIn("person") && err == nil {
+				other, err = m.declare(n)
+			}
+			switch {
 			case err != nil:
 				return err
 			case other == nil || other == owner:
@@ -189,7 +194,7 @@ func (p *parser) anyRelation(owners []*subject, optional bool) bool {
 
 // belongs accepts "belongs to an owner and a clinic", or "belongs to many groups".
 func (p *parser) belongs(owners []*subject, optional bool) bool {
-	if !p.Accept("belongs") {
+	if p.At("in", "at") && p.Ahead(p.placeAside) && !owners[0].isSingle() || !p.Accept("belongs") {
 		return false
 	}
 	first := true
@@ -224,6 +229,16 @@ func (p *parser) belongs(owners []*subject, optional bool) bool {
 			return m.refer(owner, other, other.Name, optionalIf(optional))
 		})
 	})
+}
+
+// links accepts "links a book to a member".
+func (p *parser) links(owners []*subject) bool {
+	end := func() bool {
+		p.Accept("article")
+		n, found := p.entityName()
+		return found && p.relate(owners, p.relative(n), func(m *model, owner, other *entity) error { return m.refer(owner, other, other.Name, nil) })
+	}
+	return p.Accept("links") && end() && p.Word("to", "with", "and") && end() && p.atBoundary()
 }
 
 // related accepts the object of "students enrol in courses" or of "customers place orders".

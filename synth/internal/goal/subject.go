@@ -28,21 +28,24 @@ func (s *subject) setting() bool {
 	return s.topic && (is("domain", s.noun...) || !s.kept && !s.noun.plural() && (s.noun.endsIn("domain") || !s.noun.endsIn("thing")))
 }
 
+// isSingle reports whether the subject speaks of one record, as "each book" does.
+func (s *subject) isSingle() bool { return s != nil && !s.noun.plural() && !s.noun.uncounted() }
+
 // objection says why a noun cannot name an entity, or is nil.
 func objection(n noun, described, kept bool) error {
 	known := is("thing", n.singular()...)
 	switch {
 	case known:
 		return nil
-	case n.behaviour() && (!described || n.holds("stack") || n.holds("dynamic") || !n.endsIn("thing")):
+	case n.behaviour() && (!described || n.holds("stack") || n.holds("dynamic") || !n.endsIn("thing") && (n.endsIn("feature", "front end", "kind") || !n.plural())):
 		return errors.New(explain(n))
-	case n.verbal() || len(n) > 1 && (is("selective", n[0]) || is("operation", n[0]) || participle(n[0]) && !n.endsIn("thing")):
+	case n.verbal() || len(n) > 1 && (is("selective", n[0]) && (!described || n[0] == "private") || is("operation", n[0]) || participle(n[0]) && !n.endsIn("thing") && !described):
 		return fmt.Errorf("%q was not understood", n.String())
 	case described:
 		return nil
-	case n.endsIn("effect") && (!kept || !n.endsIn("keepable")), n.endsIn("deed") && !kept:
+	case n.endsIn("effect") && (!kept && len(n) == 1 || !n.endsIn("keepable")), n.endsIn("deed") && !kept:
 		return fmt.Errorf("%q may ask for behaviour, which needs a model; to keep them as records, list their fields", n.String())
-	case !kept && !n.endsIn("thing") && (n.process() || n.endsIn("field") && !n.endsIn("classifier", "shared")):
+	case !kept && !n.endsIn("thing") && (n.process() && !n.plural() || n.endsIn("field") && !n.endsIn("classifier", "shared") && (!n.plural() || len(n) == 1)):
 		return fmt.Errorf("%q was not understood as records to keep; list their fields", n.String())
 	}
 	return nil

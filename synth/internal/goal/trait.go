@@ -67,7 +67,7 @@ func (p *parser) fieldTraits(mem *member) {
 		p.tryTraits(&mem.traits, p.trailingTrait) || p.otherUnit(mem) || p.tryTraits(&mem.traits, func(traits *[]trait) bool { return p.bareValues(mem.noun, traits) })); {
 		n++
 	}
-	if start := p.Pos; !p.Ahead(func() bool { return p.Word("(") && p.clauseAhead() }) && p.skipBrackets() {
+	if start := p.Pos; !p.Ahead(func() bool { return p.Word("(") && (p.clauseAhead() || p.Sees("relation")) }) && p.skipBrackets() {
 		p.fail(fmt.Errorf("%q was not understood", p.Source(start, p.Pos)))
 	}
 }
@@ -390,14 +390,36 @@ func (p *parser) valueText() (string, bool) {
 			p.Pos++
 		}
 		return p.Source(start, p.Pos), true
+	case p.gluedValue():
 	case p.Span("value") > 1 || p.Sees("value") && p.Ahead(func() bool { p.Pos++; return p.AtPause() || p.At("or") }):
 		p.Accept("value")
 	case prose.DigitAt(p.Peek(0), 0):
 		p.Pos++
 	default:
-		if n, found := p.noun("default", "by default"); !found || len(n) > 3 || n.verbal() {
+		if is("before value", p.Peek(0)) && !is("function", p.Peek(1)) && slices.Contains([]string{",", "/", "(", "or"}, p.Peek(-1)) && !is("trait", p.Peek(0), p.Peek(1)) &&
+			!is("unit", p.Peek(1)) {
+			p.Pos++
+		}
+		if n, found := p.noun("default", "by default"); !found || len(n) > 3 || n.verbal() && !is("before value", n[0]) {
 			return "", false
 		}
+		p.Try(func() bool { return p.Word("up", "out", "off", "in", "on") && (p.AtPause() || p.At("or")) })
 	}
 	return strings.ReplaceAll(p.Source(start, p.Pos), " ", "_"), true
+}
+
+var gluedValue = regexp.MustCompile(`^(?:\pL{1,2}[+-]|\d+\+|\d+-\d+)(?:[,/)]| or\b| [/|])`)
+
+// gluedValue accepts a value with a sign in it: "AB+", "1-0".
+func (p *parser) gluedValue() bool {
+	start := p.Token(0).Start
+	match := gluedValue.FindString(p.Text[start:])
+	if match == "" {
+		return false
+	}
+	end := start + strings.IndexAny(match, ",/) ")
+	for !p.Done() && p.Token(0).Start < end {
+		p.Pos++
+	}
+	return true
 }

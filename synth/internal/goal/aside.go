@@ -5,7 +5,7 @@ import "slices"
 // This file reads the words after an entity's name that only say which records people have in mind.
 
 func (p *parser) asides() {
-	for n := 0; n < maxNounWords && (p.Try(p.personalAside) || p.Try(p.placeAside) || p.Try(p.purposeAside) || p.Try(p.exampleAside)); {
+	for n := 0; n < maxNounWords && (p.Try(p.personalAside) || p.Try(p.placeAside) || p.Try(p.purposeAside) || p.Try(p.exampleAside) || p.Try(p.headerAside)); {
 		n++
 	}
 }
@@ -68,4 +68,32 @@ func (p *parser) exampleAside() bool {
 	words := noun(p.Words(start+1, p.Pos-1))
 	return len(words) > 1 && !words.behaviour() && !words.holds("demand") && (is("example", words[0]) || is("example", words[:2]...) || words.head() == "etc") &&
 		!slices.ContainsFunc(words, func(word string) bool { return is("naming", word) })
+}
+
+// headerAside accepts a few words between an entity and its list of fields: "donations coming in: donor, date".
+// They must name no other entity and state no rule.
+func (p *parser) headerAside() bool {
+	const most = 6
+	start := p.Pos
+	if p.Sees("with", "has", "verb", "modal", "copula", "and", "fields") || p.At("or") {
+		return false
+	}
+	for ; p.Pos-start < most && !p.AtPause() && len(p.Token(0).Parts) > 0; p.Pos++ {
+		word := noun(p.Token(0).Parts)
+		if p.Sees("demand", "provable", "query", "no", "fields", "service", "app", "with") || word.endsIn("effect", "deed") || p.Sees("operation", "command") && !p.Sees("pastime verb", "leisure verb") ||
+			p.atOpenWord() && (p.repeated(word) || word.endsIn("thing") && !word.endsIn("person", "domain", "kin")) {
+			return false
+		}
+	}
+	words := noun(p.Words(start, p.Pos))
+	if len(words) == 0 || words.behaviour() || p.At("(") && words.plural() || p.At("(") && words.endsIn("thing") {
+		return false
+	}
+	return p.Ahead(func() bool {
+		if !p.Word(":", "(", "-") {
+			return false
+		}
+		fields, things, _ := p.countItems()
+		return fields > things
+	})
 }

@@ -77,6 +77,8 @@ func (m *model) offer(e *entity, item string) error {
 	switch words[0] {
 	case "transition":
 		return m.transition(e, words[1], words[2])
+	case "verb":
+		return m.verb(e, words[1])
 	case "command":
 		command := commandOf[words[1]]
 		m.keepsRecords = m.keepsRecords || command == blueprint.CommandAdd
@@ -95,9 +97,27 @@ func (m *model) offer(e *entity, item string) error {
 	return nil
 }
 
+// verb makes a command of a word such as "return", if the entity has a state such as "returned".
+func (m *model) verb(e *entity, word string) error {
+	past, _ := lookup("past of", word)
+	for _, state := range []string{past, word + "d", word + "ed", word + word[len(word)-1:] + "ed", strings.TrimSuffix(word, "y") + "ied", word} {
+		if slices.ContainsFunc(e.Fields, func(f blueprint.Field) bool {
+			return f.Type == blueprint.Boolean && strings.TrimPrefix(f.Name, "is_") == state || slices.Contains(f.Values, state)
+		}) && blueprint.Snake(word) == word && !strings.Contains(word, "_") {
+			return m.transition(e, word, state)
+		}
+	}
+	return fmt.Errorf("the command %q cannot be built without a model", word)
+}
+
 // transition adds a command that puts a record in a state or, after "-", takes it out.
 func (m *model) transition(e *entity, command, state string) error {
 	state, undoes := strings.CutPrefix(state, "-")
+	for _, ended := range []string{"closed", "resolved"} { // "reopen" undoes these too
+		if undoes && state == "done" && slices.ContainsFunc(e.Fields, func(f blueprint.Field) bool { return f.Name == ended || slices.Contains(f.Values, ended) }) {
+			state = ended
+		}
+	}
 	f, value, err := m.state(e, state)
 	if err != nil {
 		return err

@@ -99,7 +99,8 @@ func (p *parser) listedEntity() (*subject, bool) {
 // bareEntity reports whether a noun with no block of fields is an entity here, and accepts the fields after its "with".
 func (p *parser) bareEntity(s *subject) bool {
 	n := s.noun
-	isSetting := !n.plural() && (!n.uncounted() || p.partsAhead()) && n.endsIn("domain", "app") && (!n.endsIn("thing") || p.partsAhead())
+	isSetting := !n.plural() && (!n.uncounted() || p.partsAhead()) && (n.endsIn("domain", "app") && (!n.endsIn("thing") || p.partsAhead()) ||
+		p.lead == leadFor && !n.endsIn("thing") && !p.repeated(n) && p.partsAhead())
 	counted := n.plural() || n.uncounted() || n.endsIn("thing") && p.lead != leadNone
 	switch {
 	case isSetting, p.namesProject(n), !p.atBoundary(), !n.plural() && !n.uncounted() && knownField(n) && !n.endsIn("thing") && !p.At("with"):

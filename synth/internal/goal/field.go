@@ -27,6 +27,8 @@ func (m *model) imply(owner *subject, mem *member) error {
 		return nil
 	case !n.plural() && (!n.uncounted() || knownField(n) || !inSetting) || hasAspect(mem.traits, aspectType) || hasAspect(mem.traits, aspectValues):
 		return nil
+	case n.String() == "comments" && owner != nil && !inSetting && !owner.noun.endsIn("commented"):
+		return nil
 	case n.endsIn("shared", "dependent"), inSetting && (n.endsIn("thing") || !knownField(n.singular())):
 	case is("field", n...) || !n.endsIn("thing") || knownField(n) && len(n) > 1:
 		return nil

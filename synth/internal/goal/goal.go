@@ -55,6 +55,9 @@ func (m *model) parse(in blueprint.Request) (clauses []*clause) {
 			p.clauses[0].text = oneLine(in.Requirements[i-1])
 		}
 		clauses = append(clauses, p.clauses...)
+		if p.antecedent != nil {
+			m.antecedent = p.antecedent
+		}
 		for _, sentence := range p.assumptions {
 			m.assume("%s", sentence)
 		}

@@ -108,7 +108,7 @@ func (m *model) inventCategory() {
 
 // settleTypes reads types from the fields beside them: "time" beside a date is a time of day, and "value" beside a key is text.
 func (m *model) settleTypes(e *entity) {
-	if e.Field("key") != nil && e.Field("value") != nil && len(e.traits["value"]) == 0 {
+	if (e.Field("key") != nil || e.Field("name") != nil && e.Field("type") != nil) && e.Field("value") != nil && len(e.traits["value"]) == 0 {
 		_ = m.setField(e, "value", []trait{{aspect: aspectType, text: "string"}}) // it has no traits to conflict with
 	}
 	dated := slices.ContainsFunc(e.Fields, func(f blueprint.Field) bool { return is("day", nounOf(f.Name)...) })

@@ -53,7 +53,7 @@ func (p *parser) fieldHeading() bool {
 	owners := p.Memory.focus
 	if !p.Sees("fields") {
 		n, found := p.noun("fields")
-		if !found || n.behaviour() {
+		if p.Word(",", "-"); !found || n.behaviour() {
 			return false
 		}
 		owners = []*subject{p.subjectFor(n)}
@@ -174,9 +174,7 @@ func (p *parser) members(owners []*subject, how style) bool {
 		joined, start := len(all) > 0 && p.Peek(-1) == "and", p.Pos
 		var mem *member
 		found := p.Try(func() (found bool) {
-			if !p.clauseAhead() {
-				mem, found = p.member(how)
-			}
+			mem, found = p.item(how, bracketed, len(all) > 0)
 			return found && (!semicolon || bracketed || mem.known() && !mem.described && !pastForm(mem.noun.head()) && !mem.article && !mem.noun.endsIn("thing") && p.AtPause() && !p.At(":"))
 		})
 		if found {
@@ -205,6 +203,40 @@ func (p *parser) members(owners []*subject, how style) bool {
 	return len(all) > 0
 }
 
+// item accepts one item of a list of members, with a plain name if it has one.
+func (p *parser) item(how style, bracketed, isLater bool) (mem *member, found bool) {
+	isPlain := p.Try(func() bool {
+		if !p.clauseAhead() {
+			mem, found = p.member(how)
+		}
+		return found && (p.AtPause() || p.Sees("boundary") && !p.At("to", "in", "on", "for") || mem.described)
+	})
+	if isPlain {
+		return mem, true
+	}
+	if wordy := new(member); (isLater || how != styleLoose) && p.Try(func() bool { return p.wordyMember(wordy, bracketed) }) {
+		return wordy, true
+	}
+	if !found {
+		return nil, false
+	}
+	return p.member(how)
+}
+
+func (p *parser) wordyMember(mem *member, bracketed bool) (found bool) {
+	if mem.article = p.Accept("article") || p.Word("the"); !p.Sees("question", "field") && p.clauseAhead() {
+		return false
+	}
+	if mem.noun, found = p.wordyName(bracketed); !found {
+		return false
+	}
+	if mem.traits = namedTraits["none"]; p.Accept("flag noun") {
+		mem.traits = []trait{{aspect: aspectType, text: "boolean"}}
+	}
+	p.fieldTraits(mem)
+	return p.AtPause()
+}
+
 // skipItem passes over an item in brackets that is not understood, so that the others are still read.
 func (p *parser) skipItem(before int) bool {
 	start := p.Pos
@@ -227,7 +259,7 @@ func (p *parser) skipItem(before int) bool {
 func (p *parser) looseFields() bool {
 	before := p.Peek(-1)
 	opened := before == "(" || before == ":" || before == "-"
-	if !opened && before != stop && before != "," && p.lead != leadRecord && p.lead != leadKeep || len(p.Memory.focus) == 0 && !p.projectNamed() && p.Pos > 0 {
+	if !opened && before != stop && before != "," && before != "just" && p.lead != leadRecord && p.lead != leadKeep || len(p.Memory.focus) == 0 && !p.projectNamed() && p.Pos > 0 {
 		return false
 	}
 	if before == stop && p.Sees("keep") || !p.Sees("field") && (noun{p.Peek(0)}).plural() || p.At("my", "our") {
@@ -237,25 +269,40 @@ func (p *parser) looseFields() bool {
 	if all < 2 || fields == 0 || fields < things || fields < 2 && (fields+things)*3 < all {
 		return false
 	}
-	owners := p.Memory.focus
-	if len(owners) == 0 {
+	owners, how := p.Memory.focus, styleList
+	if before == "," {
+		how = styleLoose
+	}
+	var named noun
+	p.Ahead(func() bool { return p.members([]*subject{nil}, how) && p.ownerAfter(&named) })
+	if named != nil {
+		owners = []*subject{p.subjectFor(named)}
+		p.Memory.focus = owners
+	} else if len(owners) == 0 {
 		owners = []*subject{nil}
 	}
 	p.do(phaseDescribed, func(m *model) error { m.keepsRecords = true; return nil })
-	if before == "," {
-		return p.members(owners, styleLoose)
+	return p.members(owners, how) && (p.Try(func() bool { return p.ownerAfter(&named) }) || true)
+}
+
+// ownerAfter accepts the "for each customer" that follows a list of fields. It leaves "for each one" unnamed.
+func (p *parser) ownerAfter(named *noun) bool {
+	if !p.Word("for", "of", "about", "on") || !p.Word("each", "every") {
+		return false
 	}
-	return p.members(owners, styleList)
+	if p.Word("one", "pair") || p.AtPause() {
+		return true
+	}
+	n, found := p.entityName()
+	*named = n
+	return found && p.atBoundary()
 }
 
 // countItems counts the items of the list ahead that are surely fields, those that are surely entities, and all.
 func (p *parser) countItems() (fields, things, all int) {
 	p.Ahead(func() bool {
 		return p.List(func() bool {
-			if p.clauseAhead() {
-				return false
-			}
-			mem, found := p.member(styleList)
+			mem, found := p.item(styleList, false, true)
 			switch {
 			case !found:
 				return false

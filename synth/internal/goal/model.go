@@ -44,7 +44,9 @@ type model struct {
 	// actors are the kinds of people who are said to use the project, besides "users".
 	actors        []string
 	mentionsUsers bool
-	cli           blueprint.CLI
+	// antecedent is what the background spoke of. It is the entity of fields that have no other.
+	antecedent noun
+	cli        blueprint.CLI
 	// keepsRecords is set if something says that the entities are stored, and not found elsewhere.
 	keepsRecords bool
 	// clause is the one whose step is running.

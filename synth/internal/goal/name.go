@@ -82,7 +82,46 @@ func (p *parser) fieldName() (noun, bool) {
 }
 
 func (p *parser) plainName() (noun, bool) {
-	return p.noun("trait", "default", "type keyword", "bound", "field noun", "one of", "belongs", "copula")
+	start := p.Pos
+	n, found := p.noun("trait", "default", "type keyword", "bound", "field noun", "one of", "belongs", "copula")
+	if found && p.Pos-start > 1 && p.At("/") && choice(n[:len(n)-1]) && len(p.Token(-1).Parts) == 1 && !knownField(n) { // "priority low/high"
+		p.Pos--
+		return n[:len(n)-1], true
+	}
+	return n, found
+}
+
+// wordyName accepts an item of a list of fields that has function words in it: "who it came from", "link to the posting".
+// Only a few such words may occur, none of which can state a rule or a calculation.
+func (p *parser) wordyName(bracketed bool) (n noun, found bool) {
+	start := p.Pos
+	isQuestion := p.Sees("question")
+	if p.Sees("command", "operation", "record", "filler", "aggregate") && !p.Sees("field") && !isQuestion || p.Sees("aggregate") {
+		return nil, false
+	}
+	for ; p.Pos-start <= maxNounWords+2 && !p.AtPause() && !p.Sees("flag noun"); p.Pos++ {
+		switch {
+		case p.Sees("provable", "query", "stack word"):
+			return nil, false
+		case p.Sees("unsaid") && (isQuestion || p.At("the", "a", "an", "i", "i'm", "we")):
+		case p.atOpenWord() || p.Sees("in name") || p.Pos == start && isQuestion || p.At("from", "by", "with") && isQuestion:
+			n = append(n, p.Token(0).Parts...)
+		default:
+			return nil, false
+		}
+	}
+	if len(n) < 2 || n.behaviour() || n.holds("effect") || n.holds("deed") || !p.AtPause() && !p.Sees("flag noun") {
+		return nil, false
+	}
+	isEnclosed := bracketed || p.Sees("flag noun") || p.Ahead(func() bool { return p.bracketTraits(new([]trait)) }) || p.Ahead(func() bool {
+		if !p.Separator() {
+			return false
+		}
+		p.Accept("article")
+		next, found := p.fieldName()
+		return found && is("field", next.head())
+	})
+	return n, isQuestion || n[1] == "to" && is("pointing", n[0]) || isEnclosed && (is("field", n[0]) || p.Sees("flag noun") || !n.verbal() && !is("function", n[0]))
 }
 
 // flagName accepts "is smoker" and "has garage" as an item of a list.

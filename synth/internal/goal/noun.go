@@ -71,7 +71,7 @@ func (n noun) process() bool {
 func (n noun) verbal() bool {
 	return slices.ContainsFunc(n[:len(n)-1], func(word string) bool {
 		return blueprint.Singular(word) != word && !is("plural modifier", word) && !is("field", word) &&
-			!is("boolean prefix", word)
+			!is("boolean prefix", word) && !is("question", n[0])
 	})
 }
 
@@ -91,7 +91,7 @@ func hasSuffix(word string, suffixes ...string) bool {
 // atOpenWord reports whether the word at the cursor can be part of a name.
 func (p *parser) atOpenWord() bool {
 	parts := p.Token(0).Parts
-	return len(parts) > 0 && !is("function", p.Peek(0)) && (len(parts) == 1 || !is("feature", p.Peek(0))) // "2FA" would lose its spelling
+	return len(parts) > 0 && !is("function", p.Peek(0)) && (len(parts) == 1 || !noun{p.Peek(0)}.behaviour()) // "2FA" would lose its spelling
 }
 
 // noun accepts open-class words. After the first, a phrase of any of the given classes ends it.
@@ -112,7 +112,13 @@ func (p *parser) noun(until ...class) (noun, bool) {
 
 // verbAfter reports whether the word at the cursor is a verb whose subject is these words: "students take courses".
 func (p *parser) verbAfter(n noun) bool {
-	isSubject := n.plural() && n.endsIn("thing", "person") && !is("plural modifier", n.head()) && !is("field", n.head()) || n.head() == "staff"
+	isSubject := n.plural() && (n.endsIn("thing", "person") || p.repeated(n)) && !is("plural modifier", n.head()) && !is("field", n.head()) || n.head() == "staff"
+	if n.plural() && !is("plural modifier", n.head()) && !is("field", n.head()) && hasSuffix(p.Peek(0), "ing") && !p.Sees("keeper", "field", "thing") {
+		return true // "donations coming in"
+	}
+	if (noun{p.Peek(0)}).plural() && !n.plural() && !p.Sees("field") && (p.Peek(1) == "one" || is("many", p.Peek(1)) || is("article", p.Peek(1)) && p.repeated(n)) {
+		return true // "each field grows one crop"
+	}
 	return isSubject && !p.Sees("keeper", "records", "field", "person") && (is("determiner", p.Peek(1)) || is("many", p.Peek(1)) || p.Sees("joins", "owns") ||
 		noun{p.Peek(1)}.plural() && len(p.Token(1).Parts) > 0)
 }

@@ -81,6 +81,9 @@ func (p *parser) operationList(ops *[]string) bool {
 		if !found && (len(*ops) > 0 || p.Peek(1) == "," || p.Peek(1) == "/" || is("operation noun", p.Peek(1))) {
 			op, found = p.Value("method")
 		}
+		if !found && p.isCLI && len(*ops) > 0 && !p.Sees("provable", "query", "filler", "mark", "feature", "field", "thing") && p.atOpenWord() && p.Ahead(func() bool { p.Pos++; return p.AtPause() }) {
+			op, found = "verb "+word, p.Word(word)
+		}
 		if found {
 			*ops = append(*ops, op)
 			p.Accept("by id")
@@ -148,6 +151,26 @@ func (m *model) serve(e *entity, ops []string) error {
 	return nil
 }
 
+// onlyOperations accepts "only create and list" and "GET and POST only", which leave out the others.
+func (p *parser) onlyOperations() bool {
+	var ops []string
+	isOnly := p.Accept("only")
+	if !p.operationList(&ops) {
+		return false
+	}
+	p.Accept("operation noun", "command noun")
+	if !p.Word("only") && !isOnly || !p.AtPause() || slices.ContainsFunc(ops, func(op string) bool { return strings.Contains(op, " ") }) {
+		return false
+	}
+	var others []string
+	for _, op := range []blueprint.Operation{blueprint.Create, blueprint.Update, blueprint.Delete} {
+		if !slices.Contains(ops, string(op)) {
+			others = append(others, string(op))
+		}
+	}
+	return p.serve(ops, nil) && p.forbid(others, nil)
+}
+
 // mark accepts "mark tasks as done", which asks for a flag or a status that can be updated.
 func (p *parser) mark() bool {
 	var nouns []noun
@@ -160,7 +183,7 @@ func (p *parser) mark() bool {
 	if !p.Accept("mark") && !isPassive {
 		return false
 	}
-	if !isPassive && !p.Accept("one of them") && !p.At("as") && !p.Sees("marked state") {
+	if !isPassive && !p.Accept("one of them") && !p.At("as") && !p.Sees("marked state") && !participle(p.Peek(0)) {
 		p.Accept("determiner")
 		n, found := p.noun("marked state")
 		if nouns = append(nouns, n); !found {

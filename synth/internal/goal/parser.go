@@ -138,7 +138,7 @@ func (p *parser) rules() []func() bool {
 	if p.lead == leadVia {
 		return append(rules, p.bareService, p.setting)
 	}
-	return append(rules, p.heading, p.operations, p.placing, p.mark, p.cascade, p.uniqueTogether, p.allFields, p.relationship,
+	return append(rules, p.heading, p.operations, p.onlyOperations, p.placing, p.mark, p.cascade, p.uniqueTogether, p.allFields, p.relationship,
 		p.fieldHeading, p.setting, p.topic, p.fieldRule, p.statement, p.focusPredicates, p.focusMembers, p.looseFields, p.entities)
 }
 
@@ -212,6 +212,10 @@ func (p *parser) link() bool {
 		}
 	case "via":
 		p.lead = leadVia
+	case "determiner":
+		if p.Peek(-1) == "it's" || p.Peek(-1) == "is" && (p.Peek(-2) == "it" || p.Peek(-2) == "this") {
+			p.lead = leadNone // "it's a hostel management system"
+		}
 	case "filler":
 		p.lead = leadNone
 		if is("before verb", p.Peek(length-1)) || is("before verb", p.Peek(0)) {

@@ -25,7 +25,7 @@ func (p *parser) provable() bool {
 		p.prove(needs, nil)
 		needs, _ = p.Value("provable")
 	}
-	p.Skip("provable noun")
+	p.provableNouns()
 	var nouns []noun
 	if !p.Accept("everywhere") && perEntity(needs) {
 		p.Try(func() bool {
@@ -39,6 +39,13 @@ func (p *parser) provable() bool {
 		p.Try(func() bool { return p.Word("for", "as") && p.Accept("technical purpose") && p.atBoundary() })
 	}
 	return p.prove(needs, nouns)
+}
+
+// provableNouns accepts the "based" of "SQLite based", and leaves that of "based on SQLite".
+func (p *parser) provableNouns() {
+	for n := 0; n < maxNounWords && p.Span("provable noun") >= p.Span("with") && p.Accept("provable noun"); {
+		n++
+	}
 }
 
 func perEntity(needs string) bool {
@@ -96,7 +103,7 @@ func (p *parser) projectWord(name *projectName) bool {
 		return p.forbid(strings.Fields(without), nil)
 	case p.Span("provable") > p.Span("service") && !p.Sees("keeper") && !p.Sees("ambiguous"):
 		p.Accept("provable")
-		p.Skip("provable noun")
+		p.provableNouns()
 		name.service = name.service || strings.Contains(needs, "kind:")
 		p.Try(func() bool { return p.Word("and", "/", ",") && p.Sees("our stack", "stack word") && p.Sees("provable") }) // "Express + TypeScript API"
 		return p.prove(needs, nil)
@@ -144,7 +151,7 @@ func (p *parser) topic() bool {
 	p.Accept("determiner")
 	p.projectWords(&name)
 	var nouns []noun
-	if !name.service && !name.app || !p.recordVerb() {
+	if !name.service && !name.app || !p.recordVerb() && !p.Sees("boundary") {
 		p.topicNouns(&nouns)
 	}
 	before := p.Pos

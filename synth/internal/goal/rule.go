@@ -165,7 +165,7 @@ func (p *parser) comparison(left fieldMention) bool {
 		p.Accept("modal")
 	}
 	op, found := p.Value("comparison")
-	if !found {
+	if !found || p.Sees("number") {
 		return false
 	}
 	right, found := p.fieldMention()

@@ -30,7 +30,10 @@ func fieldKind(n noun) (string, bool) {
 		return kind, true
 	}
 	if i := slices.IndexFunc(n, func(word string) bool { return is("name link", word) }); i > 0 && !is("boolean prefix", n[0]) {
-		if pastForm(n[i-1]) && i == len(n)-1 {
+		if is("question", n[0]) {
+			return "string", true
+		}
+		if pastForm(n[i-1]) && i == len(n)-1 && n[i] != "to" {
 			return "boolean", true // "checked in"
 		}
 		if kind, found := fieldKind(n[:i]); found {
@@ -56,6 +59,8 @@ func fieldKind(n noun) (string, bool) {
 func kindByForm(n noun) string {
 	switch first, last := n[0], n.head(); {
 	case len(n) == 1:
+	case is("question", first):
+		return "string"
 	case is("boolean prefix", first):
 		return "boolean"
 	case last == "at":

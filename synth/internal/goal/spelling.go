@@ -14,7 +14,7 @@ import (
 
 // respell runs each rewriting over the whole text. One accepts some tokens and returns those to put in their place.
 func (p *parser) respell() {
-	for _, rewrite := range []func() ([]prose.Token, bool){p.dataFile, p.marks, p.paraphrase, p.typo, p.paraphrase, p.pair, p.possessive, p.phrasalNoun()} {
+	for _, rewrite := range []func() ([]prose.Token, bool){p.dataFile, p.marks, p.paraphrase, p.typo, p.paraphrase, p.compound, p.pair, p.owner, p.possessive, p.phrasalNoun()} {
 		var tokens []prose.Token
 		for p.Pos = 0; !p.Done(); {
 			start := p.Pos
@@ -103,6 +103,14 @@ func (p *parser) paraphrase() ([]prose.Token, bool) {
 		p.Pos++
 		return p.spelled(from, "for")
 	}
+	if p.At("w") && len(p.Token(-1).Parts) > 0 && len(p.Token(1).Parts) > 0 {
+		p.Pos++
+		return p.spelled(from, "with")
+	}
+	if p.At("2") && (is("service", p.Peek(-1)) || is("app", p.Peek(-1)) || is("cli", p.Peek(-1))) && is("record", p.Peek(1)) {
+		p.Pos++
+		return p.spelled(from, "to")
+	}
 	words, found := p.Value("spelling")
 	if !found {
 		return nil, false
@@ -110,30 +118,54 @@ func (p *parser) paraphrase() ([]prose.Token, bool) {
 	return p.spelled(from, strings.Fields(words)...)
 }
 
-// possessive drops the owner in "my shop's products", and makes one name of "ships' logs".
+// owner drops the owner in "for a music school's instruments" and "my mother's recipes".
+func (p *parser) owner() ([]prose.Token, bool) {
+	from := p.Pos
+	isOurs := p.At("my", "our")
+	if !p.Accept("determiner") || !isOurs && !is("for", p.Token(from-p.Pos-1).Word) && !is("record", p.Token(from-p.Pos-1).Word) {
+		return nil, false
+	}
+	p.Skip("plain")
+	owner, found := p.noun()
+	if !found || owner.behaviour() || !p.Word("'s") && !p.afterPluralOwner() || !owner.endsIn("domain", "kin") && (owner.endsIn("thing") || p.repeated(owner)) {
+		return nil, false
+	}
+	return p.Tokens[from : from+1], true
+}
+
+// afterPluralOwner reports whether the word before the cursor is like that of "ships' logs".
+func (p *parser) afterPluralOwner() bool {
+	t := p.Token(-1)
+	return len(t.Parts) > 0 && noun(t.Parts).plural() && strings.HasPrefix(p.Text[t.End:], "' ") && p.atOpenWord() && !strings.HasSuffix(p.Text[:t.Start], "'")
+}
+
+// possessive makes one name of "ships' logs" and of "my dog's walks".
 func (p *parser) possessive() ([]prose.Token, bool) {
 	from, owner := p.Pos, noun(p.Token(0).Parts)
-	if len(owner) == 0 {
+	isOurs := p.Peek(-1) == "my" || p.Peek(-1) == "our" || p.Peek(-2) == "for" || is("record", p.Peek(-2))
+	if p.Pos++; len(owner) == 0 || !p.afterPluralOwner() && (!isOurs || !p.Word("'s")) {
 		return nil, false
-	}
-	isPlural := owner.plural() && strings.HasPrefix(p.Text[p.Token(0).End:], "' ") && len(p.Token(1).Parts) > 0 && !is("function", p.Peek(1)) &&
-		!strings.HasSuffix(p.Text[:p.Token(0).Start], "'")
-	isOurs := p.Peek(-1) == "my" || p.Peek(-1) == "our" || p.Peek(-2) == "my" || p.Peek(-2) == "our"
-	isSetting := owner.endsIn("domain") && !p.endsSubject()
-	if !isPlural && (p.Peek(1) != "'s" || !isOurs && !isSetting) {
-		return nil, false
-	}
-	p.Pos++
-	p.Word("'s")
-	if isSetting || isOurs && owner.endsIn("kin") {
-		return nil, true
 	}
 	return p.spelled(from, owner.singular()...)
 }
 
-// endsSubject reports whether the word at the cursor is in a sentence about one record, as in "each team's name".
-func (p *parser) endsSubject() bool {
-	return p.Sees("thing") && p.Peek(-1) != "my" && p.Peek(-1) != "our"
+// compound makes one word of a hyphenated one that begins with a function word, such as "on-call" or "all-day".
+func (p *parser) compound() ([]prose.Token, bool) {
+	from := p.Pos
+	if !p.Sees("prefix") || p.Token(0).Quote > 0 {
+		return nil, false
+	}
+	known := 0
+	for _, c := range []class{"provable", "relation", "trait", "value", "feature", "filler", "thing", "no", "everywhere", "spelling"} {
+		known = max(known, p.Span(c))
+	}
+	for p.Pos++; p.Pos-from < maxNounWords && len(p.Token(0).Parts) > 0 && p.Text[p.Token(-1).End:max(p.Token(-1).End, p.Token(0).Start)] == "-"; {
+		p.Pos++
+	}
+	if p.Pos-from <= max(known, 1) || noun(p.Words(from, p.Pos)).behaviour() {
+		return nil, false
+	}
+	return p.spelled(from, strings.Join(p.Words(from, p.Pos), "_"))
 }
 
 // phrasalNoun makes one word of "check-ins", and of "check-in" in a text that has the plural.

@@ -64,7 +64,7 @@ func (p *parser) statement() bool {
 	if p.lead == leadFor && !p.At("i", "we", "store", "record", "keep", "track") && !p.Sees("verb", "modal") && (!isEach || !p.Sees("belongs")) {
 		return false
 	}
-	if len(owners) == 1 && !owners[0].noun.plural() && (owners[0].noun.endsIn("domain", "app") && p.partsAhead() || p.namesProject(owners[0].noun)) {
+	if len(owners) == 1 && !owners[0].noun.plural() && ((owners[0].noun.endsIn("domain", "app") || p.lead == leadFor && !owners[0].noun.endsIn("thing")) && p.partsAhead() || p.namesProject(owners[0].noun)) {
 		return false
 	}
 	p.Memory.focus = owners
@@ -156,7 +156,7 @@ func (p *parser) anyRelation(owners []*subject, optional bool) bool {
 	isDeed := slices.ContainsFunc(stem, func(word string) bool {
 		return (is("command", word) || is("operation", word) || is("dynamic", word) || is("deed", word) || is("effect", word)) && !is("relating verb", word)
 	})
-	if p.Sees("service", "app", "keeper") && !p.Sees("record") || !p.openWord() || isDeed || verb.behaviour() || passive && !pastForm(verb[0]) {
+	if p.Sees("service", "app", "keeper") && !p.Sees("record") || !p.openWord() || isDeed || verb.behaviour() || passive && !pastForm(verb[0]) && verb[0] != "available" {
 		return false
 	}
 	linked := p.Word("by", "in", "on", "at", "to", "for", "from", "into", "under") || p.Word("with") && p.Sees("many", "article")
@@ -164,7 +164,8 @@ func (p *parser) anyRelation(owners []*subject, optional bool) bool {
 	one := p.Accept("article")
 	n, found := p.entityName()
 	many = many || !one && !passive
-	if !found || !p.repeated(n) && !n.endsIn("person") || passive && !linked || !many && !one && !n.plural() || !p.AtPause() {
+	isNew := found && (n.endsIn("person") || linked && is("many", p.Token(-len(n)-1).Word)) && objection(n, false, true) == nil
+	if !found || !p.repeated(n) && !isNew || passive && !linked || !many && !one && !n.plural() || !p.AtPause() {
 		return false
 	}
 	shared := p.Accept("vice versa") || linked
@@ -172,7 +173,7 @@ func (p *parser) anyRelation(owners []*subject, optional bool) bool {
 		p.do(phaseMembers, func(m *model) error {
 			owner, err := m.owner(s)
 			other := m.find(n)
-			if other == nil && n.endsIn("person") && err == nil {
+			if other == nil && isNew && err == nil {
 				other, err = m.declare(n)
 			}
 			switch {

@@ -203,6 +203,11 @@ func (m *model) owner(s *subject) (*entity, error) {
 	if s != nil && s.entity != nil {
 		return s.entity, nil
 	}
+	if len(m.entities) == 0 && m.antecedent != nil && s == nil {
+		spoken := &subject{noun: m.antecedent, described: true}
+		err := m.adopt(spoken, true)
+		return spoken.entity, err
+	}
 	if main := m.independent(); len(main) == 1 && (s == nil || s.topic) {
 		return main[0], nil
 	}

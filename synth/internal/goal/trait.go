@@ -113,7 +113,7 @@ var seriesOf = regexp.MustCompile(`^(?:(\pL{1,2})(\d) ?(?:-|to) ?(\pL{1,2})(\d)|
 // series accepts values that are given by the first and the last: "P1-P4", "A to F".
 func (p *parser) series(traits *[]trait) bool {
 	start := p.Pos
-	for p.Pos-start < 3 && !p.At(")", stop) {
+	for p.Pos-start < 3 && !p.At(")", ",", "and", stop) {
 		p.Pos++
 	}
 	if p.Pos == start {
@@ -183,7 +183,10 @@ func (p *parser) trailingTrait(traits *[]trait) bool {
 
 // bareValues accepts the values of a choice with no brackets: "priority low/medium/high", "a status of open or closed".
 func (p *parser) bareValues(name noun, traits *[]trait) bool {
-	return choice(name) && (p.Word("of") || p.Peek(1) == "/") && p.values(traits, 2)
+	if p.Peek(1) == "/" && p.Peek(3) == "/" || choice(name) && (p.Word("of") || p.Peek(1) == "/") {
+		return p.values(traits, 2)
+	}
+	return p.series(traits)
 }
 
 func (p *parser) traitList(traits *[]trait) bool {
@@ -391,6 +394,8 @@ func (p *parser) valueText() (string, bool) {
 		}
 		return p.Source(start, p.Pos), true
 	case p.gluedValue():
+		text := p.Text[p.Tokens[start].Start:]
+		return text[:strings.IndexAny(text, ",/) ")], true
 	case p.Span("value") > 1 || p.Sees("value") && p.Ahead(func() bool { p.Pos++; return p.AtPause() || p.At("or") }):
 		p.Accept("value")
 	case prose.DigitAt(p.Peek(0), 0):

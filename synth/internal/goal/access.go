@@ -131,7 +131,7 @@ func (p *parser) privacy() bool {
 	if p.Span("private") > 0 && (p.Span("private") > 1 || p.Ahead(func() bool { p.Pos++; return p.Accept("all data") || p.Sees("thing") || noun{p.Peek(0)}.plural() })) {
 		isBare := p.Span("private") == 1
 		p.Accept("private")
-		return p.wishPrivate(p.accessObjects(), isBare)
+		return p.wishPrivate(p.accessObjects(), isBare || p.Peek(-1) == "private")
 	}
 	if !p.Accept("all data") && !p.objects(&nouns) || !p.Accept("copula") && p.Span("private") < 2 {
 		return false

@@ -45,7 +45,7 @@ func (p *parser) entities() bool {
 		if !found {
 			return false
 		}
-		if possessed {
+		if possessed || len(listed) > 0 && p.ofThem(s) {
 			p.relate(listed[len(listed)-1:], s, (*model).hasMany)
 		}
 		listed = append(listed, s)
@@ -65,6 +65,21 @@ func (p *parser) entities() bool {
 		p.Memory.focus = slices.DeleteFunc(listed, func(s *subject) bool { return s.described })
 	}
 	return true
+}
+
+// ofThem accepts the end of "units and the repairs done on them", with any fields after it.
+func (p *parser) ofThem(s *subject) bool {
+	found := p.Try(func() bool {
+		p.Word("that", "which", "who")
+		if p.Word("they") {
+			return (p.Accept("has", "owns") || p.harmlessVerb()) && p.atBoundary()
+		}
+		if p.Accept("copula"); pastForm(p.Peek(0)) || hasSuffix(p.Peek(0), "ing") {
+			p.Pos++
+		}
+		return p.Word("in", "on", "at", "to", "for", "from", "inside") && p.Word("them", "each") && (p.Word("one") || true) && p.atBoundary()
+	})
+	return found && (p.Try(func() bool { return p.fieldBlock([]*subject{s}, styleList) }) || true)
 }
 
 func (p *parser) listedEntity() (*subject, bool) {
@@ -87,6 +102,9 @@ func (p *parser) listedEntity() (*subject, bool) {
 	if len(n) > 1 && is("command", n[0]) && p.lead != leadFor && p.lead != leadRecord && p.lead != leadKeep && !p.At("(", ":") {
 		return nil, false // "archive old tasks"
 	}
+	if !n.plural() && !n.uncounted() && !n.endsIn("thing") && p.entitiesAhead() {
+		return nil, false
+	}
 	s := &subject{noun: n}
 	owners := []*subject{s}
 	if p.Try(func() bool { return !is("relation", p.Words(p.Pos+1, p.Pos+4)...) && p.fieldBlock(owners, styleList) }) {
@@ -103,6 +121,8 @@ func (p *parser) bareEntity(s *subject) bool {
 		p.lead == leadFor && !n.endsIn("thing") && !p.repeated(n) && p.partsAhead())
 	counted := n.plural() || n.uncounted() || n.endsIn("thing") && p.lead != leadNone
 	switch {
+	case n.plural() && p.Ahead(func() bool { return p.ofThem(s) }):
+		return true
 	case isSetting, p.namesProject(n), !p.atBoundary(), !n.plural() && !n.uncounted() && knownField(n) && !n.endsIn("thing") && !p.At("with"):
 		return false
 	case !counted && (p.lead == leadWith || !p.At("with")) && p.lead != leadRecord && p.lead != leadKeep:
@@ -134,7 +154,7 @@ func (p *parser) partsAhead() bool {
 
 // recordVerb reports whether a word such as "track" is a verb here, and not the name of an entity.
 func (p *parser) recordVerb() bool {
-	return p.Span("record") > 1 || p.Sees("record") && !p.pluralNoun() && (!p.Sees("thing") || p.lead != leadFor && p.lead != leadRecord && p.lead != leadKeep &&
+	return p.Span("record") > 1 || p.Sees("record") && is("question", p.Peek(1)) || p.Sees("record") && !p.pluralNoun() && !is("verb", p.Peek(1)) && (!p.Sees("thing") || p.lead != leadFor && p.lead != leadRecord && p.lead != leadKeep &&
 		p.Ahead(func() bool { p.Pos++; return !p.Sees("verb", "belongs") && (p.atOpenWord() || p.Sees("determiner")) }))
 }
 

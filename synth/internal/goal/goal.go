@@ -55,7 +55,7 @@ func (m *model) parse(in blueprint.Request) (clauses []*clause) {
 			p.clauses[0].text = oneLine(in.Requirements[i-1])
 		}
 		clauses = append(clauses, p.clauses...)
-		if p.antecedent != nil {
+		if m.hasFields = m.hasFields || p.hasFields; p.antecedent != nil {
 			m.antecedent = p.antecedent
 		}
 		for _, sentence := range p.assumptions {

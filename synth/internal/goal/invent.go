@@ -28,6 +28,7 @@ func (m *model) fillFromVocabulary() {
 			m.inventFields(e)
 		}
 		m.inventParent(e)
+		m.inventName(e)
 	}
 	m.inventCategory()
 }
@@ -74,6 +75,20 @@ func (m *model) inventFields(e *entity) {
 	}
 }
 
+// inventName gives a name to an entity whose fields would not say which thing a row is: "games with hours played".
+func (m *model) inventName(e *entity) {
+	if m.isAccounts(e) || len(e.Fields) == blueprint.MaxFields || slices.ContainsFunc(e.Fields, func(f blueprint.Field) bool {
+		n := nounOf(f.Name)
+		return f.Auto == "" && (f.Unique || f.Reference != nil || f.Is(blueprint.Date, blueprint.DateTime, blueprint.Time) || n.endsIn("identifying") ||
+			textual(f.Type) && !n.endsIn("omissible"))
+	}) || e.invented || nounOf(e.Name).endsIn("dependent", "nameless") {
+		return
+	}
+	f, _ := shape("name", optionalIf(true)) // one trait has no conflict
+	e.Fields = slices.Insert(e.Fields, 1, f)
+	m.assume("No field of %s says which one a row is, so they have an optional name.", e.Plural)
+}
+
 // inventParent ties comments to posts, when the goal names both and does not say how they are related.
 func (m *model) inventParent(e *entity) {
 	parents := usualParents(e)
@@ -110,6 +125,9 @@ func (m *model) inventCategory() {
 func (m *model) settleTypes(e *entity) {
 	if (e.Field("key") != nil || e.Field("name") != nil && e.Field("type") != nil) && e.Field("value") != nil && len(e.traits["value"]) == 0 {
 		_ = m.setField(e, "value", []trait{{aspect: aspectType, text: "string"}}) // it has no traits to conflict with
+	}
+	if e.Field("steps") != nil && e.Field("ingredients") != nil && len(e.traits["steps"]) == 0 {
+		_ = m.setField(e, "steps", []trait{{aspect: aspectType, text: "string"}})
 	}
 	dated := slices.ContainsFunc(e.Fields, func(f blueprint.Field) bool { return is("day", nounOf(f.Name)...) })
 	for _, f := range e.Fields {

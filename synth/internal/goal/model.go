@@ -44,6 +44,8 @@ type model struct {
 	// actors are the kinds of people who are said to use the project, besides "users".
 	actors        []string
 	mentionsUsers bool
+	// hasFields is set if the goal lists any.
+	hasFields bool
 	// antecedent is what the background spoke of. It is the entity of fields that have no other.
 	antecedent noun
 	cli        blueprint.CLI

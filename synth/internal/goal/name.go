@@ -19,8 +19,15 @@ func (p *parser) memberName(mem *member) (noun, bool) {
 	case p.Try(func() bool { opener = p.Peek(0); return p.Accept("when") && named() && len(n) == 1 }):
 		p.Word("it", "them")
 		return append(noun{strings.NewReplacer("when", "date", "where", "place").Replace(opener)}, n...), true
-	case p.After("whether", named):
+	case p.After("whether", func() bool { p.Word("the", "a", "an"); return named() }):
 		mem.traits = append(mem.traits, trait{aspect: aspectType, text: "boolean"})
+		p.Try(func() bool {
+			if !p.Word("is", "are", "was", "were") && (!p.Word("has", "have") || !p.Word("been")) || !p.openWord() {
+				return false
+			}
+			n = append(n, p.Token(-1).Parts...)
+			return true
+		})
 		p.Accept("name tail")
 		p.Accept("or not")
 		return n, true
@@ -48,7 +55,7 @@ func (p *parser) nameAhead() bool {
 			return found && p.AtPause()
 		}
 		n, found := p.fieldName()
-		return found && len(n) > 1 && (!n.plural() || is("field", n...)) && knownField(n) && !n.behaviour() && p.AtPause()
+		return found && len(n) > 1 && (!n.plural() || is("field", n...) || is("omissible", n.singular().head()) && !is("operation", n[0]) && !is("query", n[0]) && !is("record", n[0])) && knownField(n) && !n.behaviour() && p.AtPause()
 	})
 }
 
@@ -71,7 +78,7 @@ func (p *parser) fieldName() (noun, bool) {
 	if !found {
 		return nil, false
 	}
-	for _, tail := range []func(noun) []string{p.possessedTail, p.ofTail, p.particleTail} {
+	for _, tail := range []func(noun) []string{p.possessedTail, p.ofTail, p.numberTail, p.particleTail, p.relativeTail} {
 		p.Try(func() bool {
 			more := tail(n)
 			n = append(n, more...)
@@ -191,4 +198,34 @@ func (p *parser) particleTail(head noun) []string {
 		return nil
 	}
 	return []string{particle}
+}
+
+// numberTail accepts the end of "address line 1" and "player two".
+func (p *parser) numberTail(head noun) []string {
+	word := p.Peek(0)
+	if _, found := p.Number(); !found || !is("numbered", head.head()) || len(word) > 1 && !is("number", word) || !p.AtPause() || p.At("-") {
+		return nil
+	}
+	return []string{word}
+}
+
+// relativeTail accepts words that only tie a name to its record: "the city they live in", "teacher in charge".
+func (p *parser) relativeTail(head noun) []string {
+	if p.Accept("in charge") {
+		return []string{}
+	}
+	p.Word("that", "which", "where")
+	if !p.Accept("of the record") {
+		return nil
+	}
+	for n := 0; n < maxNounWords && !p.AtPause(); n++ {
+		isLast := p.Ahead(func() bool { p.Pos++; return p.AtPause() })
+		if (noun{p.Peek(0)}).behaviour() || p.Sees("demand", "modal", "no") || !p.Word("it", "them", "for") && (!isLast || !p.Accept("particle")) && (n > 0 || !p.openWord()) {
+			return nil
+		}
+	}
+	if !p.AtPause() || head.behaviour() {
+		return nil
+	}
+	return []string{}
 }

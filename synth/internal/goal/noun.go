@@ -113,13 +113,14 @@ func (p *parser) noun(until ...class) (noun, bool) {
 // verbAfter reports whether the word at the cursor is a verb whose subject is these words: "students take courses".
 func (p *parser) verbAfter(n noun) bool {
 	isSubject := n.plural() && (n.endsIn("thing", "person") || p.repeated(n)) && !is("plural modifier", n.head()) && !is("field", n.head()) || n.head() == "staff"
-	if n.plural() && !is("plural modifier", n.head()) && !is("field", n.head()) && hasSuffix(p.Peek(0), "ing") && !p.Sees("keeper", "field", "thing") {
+	if n.plural() && !is("plural modifier", n.head()) && !is("field", n.head()) && (hasSuffix(p.Peek(0), "ing") && !p.Sees("keeper", "field", "thing") ||
+		pastForm(p.Peek(0)) && n.endsIn("thing", "person") && !is("measure", n.head()) && is("function", p.Peek(1)) && p.Peek(1) != "and") {
 		return true // "donations coming in"
 	}
 	if (noun{p.Peek(0)}).plural() && !n.plural() && !p.Sees("field") && (p.Peek(1) == "one" || is("many", p.Peek(1)) || is("article", p.Peek(1)) && p.repeated(n)) {
 		return true // "each field grows one crop"
 	}
-	return isSubject && !p.Sees("keeper", "records", "field", "person") && (is("determiner", p.Peek(1)) || is("many", p.Peek(1)) || p.Sees("joins", "owns") ||
+	return isSubject && !p.Sees("keeper", "records", "person") && (!p.Sees("field") || n.endsIn("person")) && (is("determiner", p.Peek(1)) || is("many", p.Peek(1)) || p.Sees("joins", "owns") ||
 		noun{p.Peek(1)}.plural() && len(p.Token(1).Parts) > 0)
 }
 

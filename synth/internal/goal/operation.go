@@ -35,7 +35,7 @@ func (p *parser) objects(nouns *[]noun) bool {
 }
 
 func (p *parser) objectName() (noun, bool) {
-	if p.Sees("service", "provable", "app", "query") && !p.Sees("thing") && (!p.At("routes") || p.Peek(-1) == "crud") {
+	if p.At("service") && p.Peek(-1) == "crud" || p.Sees("service", "provable", "app", "query") && !p.Sees("thing") && (!p.At("routes") || p.Peek(-1) == "crud") {
 		return nil, false
 	}
 	n, found := p.noun("operation noun", "deletes", "the list", "service word", "read only", "query link")
@@ -101,7 +101,7 @@ func (p *parser) operations() bool {
 	}
 	ops, nouns = nil, nil
 	first := p.Peek(0)
-	if !p.operationList(&ops) {
+	if is("article", p.Peek(-1)) && hasSuffix(first, "ing") || !p.operationList(&ops) {
 		return false
 	}
 	named := p.Accept("operation noun", "command noun")

@@ -76,6 +76,8 @@ type parser struct {
 	nesting int
 	// isCLI lets words such as "complete" and "export" be commands.
 	isCLI bool
+	// hasFields is set once a clause has listed fields.
+	hasFields bool
 	// files holds the names of data files, by their offsets in the text.
 	files map[int]string
 	// counts says how often each word occurs, in the singular or the plural.
@@ -100,7 +102,7 @@ func newParser(text string) *parser {
 func (p *parser) parse(focus []*subject, isCLI bool) {
 	p.Memory.focus, p.isCLI = focus, isCLI
 	for !p.Done() {
-		if p.recall(); !p.punctuation() && !p.actor() && !p.opening() && !p.clause() && !p.link() {
+		if p.recall(); !p.punctuation() && !p.actor() && !p.opening() && !p.clause() && !p.link() && !p.subjectMatter() {
 			p.giveUp()
 		}
 	}
@@ -166,6 +168,7 @@ func (p *parser) clause() bool {
 	best()
 	end = p.Pos
 	p.nameFiles(start)
+	p.hasFields = p.hasFields || slices.ContainsFunc(p.Memory.steps, func(s step) bool { return s.when == phaseImplied })
 	if len(p.Memory.steps) > 0 {
 		p.clauses = append(p.clauses, &clause{text: p.Source(start, end), words: p.Words(start, end), steps: p.Memory.steps})
 	} else if p.Ahead(func() bool { p.Pos = start; value, _ := p.Value("heading"); return value != "" }) {

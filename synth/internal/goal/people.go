@@ -13,7 +13,7 @@ import (
 func (p *parser) background() bool {
 	anywhere := p.Sees("chat")
 	isOurs := p.At("my", "our") && !p.Sees("narrator") // it is background only if a request follows
-	if !anywhere && (!p.Sees("narrator") && !isOurs || p.Sees("filler") || p.lead != leadNone || p.projectNamed()) {
+	if !anywhere && (!p.Sees("narrator") && !isOurs || p.Sees("filler") || p.Sees("keep") && !p.At("i") || p.lead != leadNone || p.projectNamed()) {
 		return false
 	}
 	return p.Try(func() bool {

@@ -161,7 +161,7 @@ func (p *parser) topic() bool {
 		return name.service || name.app
 	}
 	last, kept := stripKeepers(nouns[len(nouns)-1])
-	if nouns[len(nouns)-1] = last; p.Pos == before && !kept && (!name.service || !last.plural() && !last.endsIn("thing", "domain")) {
+	if nouns[len(nouns)-1] = last; p.Pos == before && !kept && (last.plural() || len(p.clauses) > 0 || !p.entitiesAhead()) && (!name.service || !last.plural() && !last.endsIn("thing", "domain")) {
 		return false
 	}
 	if p.lead == leadVerb || !kept && !name.service && !name.app && is("command", nouns[0][0]) && p.projectNamed() || p.lead == leadWith && !kept && len(p.Memory.focus) > 0 {
@@ -234,7 +234,7 @@ func (p *parser) setting() bool {
 	if !found || n.plural() && !is("domain", n...) || p.At("(") || n.behaviour() {
 		return false
 	}
-	if !n.endsIn("domain", "pastime") && (p.lead != leadFor && !told || !determined || n.endsIn("thing") && !told) {
+	if !n.endsIn("domain", "pastime") && (n.endsIn("thing") || !p.entitiesAhead()) && (p.lead != leadFor && !told || !determined || n.endsIn("thing") && !told) {
 		return false
 	}
 	s := &subject{noun: n, topic: true}

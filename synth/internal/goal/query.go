@@ -150,6 +150,10 @@ func (m *model) queried(e *entity, name noun, only bool) *blueprint.Field {
 			return f
 		}
 	}
+	if f := e.Field("title"); f != nil && name.name() == "name" && e.invented && e.traits["title"] == nil {
+		m.assume("The name of %s is their title.", e.Plural)
+		return f
+	}
 	name = name.singular()
 	if !only || !e.invented || !knownField(name) || name.behaviour() || m.find(name) != nil || m.setField(e, name.name(), optionalIf(true)) != nil {
 		return nil

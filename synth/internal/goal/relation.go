@@ -207,8 +207,19 @@ func (p *parser) placing() bool {
 	} else if !p.objects(&things) {
 		return false
 	}
-	if !p.Word("to", "in", "into", "on", "from", "with", "under") || !p.objects(&places) || len(things) != 1 || len(places) != 1 {
+	if !p.Word("to", "in", "into", "on", "from", "with", "under") {
 		return false
+	}
+	if len(focus) == 1 && p.Word("them", "it") {
+		places = []noun{focus[0].noun}
+	} else if !p.objects(&places) {
+		return false
+	}
+	if len(things) != 1 || len(places) != 1 {
+		return false
+	}
+	if is("generic place", places[0].singular().head()) && !places[0].plural() {
+		p.introduce(things)
 	}
 	return p.do(phaseRules, func(m *model) error {
 		thing, place := m.find(things[0]), m.find(places[0])

@@ -126,7 +126,7 @@ func (p *parser) fieldRule() bool {
 	if !p.fieldMentions(&fields) {
 		return false
 	}
-	if len(fields) > 1 && p.lead == leadWith {
+	if len(fields) > 1 && (p.lead == leadWith || !p.Sees("copula", "trait")) {
 		return false // a list of what an entity has, of which the rule concerns only the last
 	}
 	if len(fields) == 1 && p.Try(func() bool { return p.comparison(fields[0]) }) {

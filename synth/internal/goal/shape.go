@@ -30,7 +30,7 @@ func fieldKind(n noun) (string, bool) {
 		return kind, true
 	}
 	if i := slices.IndexFunc(n, func(word string) bool { return is("name link", word) }); i > 0 && !is("boolean prefix", n[0]) {
-		if is("question", n[0]) {
+		if is("question", n[0]) || n.head() == "to" && !is("field", n[:i]...) {
 			return "string", true
 		}
 		if pastForm(n[i-1]) && i == len(n)-1 && n[i] != "to" {

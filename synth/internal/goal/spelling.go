@@ -14,7 +14,7 @@ import (
 
 // respell runs each rewriting over the whole text. One accepts some tokens and returns those to put in their place.
 func (p *parser) respell() {
-	for _, rewrite := range []func() ([]prose.Token, bool){p.dataFile, p.marks, p.paraphrase, p.typo, p.paraphrase, p.compound, p.pair, p.owner, p.possessive, p.phrasalNoun()} {
+	for _, rewrite := range []func() ([]prose.Token, bool){p.dataFile, p.marks, p.paraphrase, p.typo, p.paraphrase, p.compound, p.unpunctuated, p.which, p.pair, p.owner, p.possessive, p.phrasalNoun()} {
 		var tokens []prose.Token
 		for p.Pos = 0; !p.Done(); {
 			start := p.Pos
@@ -73,6 +73,40 @@ func (p *parser) marks() ([]prose.Token, bool) {
 		return p.spelled(from, t.Word+"n"+p.Peek(-1))
 	}
 	return nil, false
+}
+
+// unpunctuated puts the commas into "name breed age".
+func (p *parser) unpunctuated() ([]prose.Token, bool) {
+	const fewest = 3
+	if !slices.Contains([]string{stop, ":", "(", "-", "with", "fields", "has", "have"}, p.Peek(-1)) {
+		return nil, false
+	}
+	var tokens []prose.Token
+	items := 0
+	for ; items < lookahead && p.Sees("field") && p.atOpenWord(); items++ {
+		from := p.Pos
+		if p.Accept("field"); items > 0 {
+			tokens = append(tokens, prose.Token{Word: ",", Start: p.Tokens[from].Start, End: p.Tokens[from].Start})
+		}
+		tokens = append(tokens, p.Tokens[from:p.Pos]...)
+	}
+	return tokens, items >= fewest && p.At(stop, ")", "and")
+}
+
+// which turns "which member borrowed which book" into "a member, a book".
+func (p *parser) which() ([]prose.Token, bool) {
+	from := p.Pos
+	if !p.Word("which") || !is("has", p.Peek(-2)) || !p.atOpenWord() || (noun{p.Peek(0)}).plural() {
+		return nil, false
+	}
+	first := p.Peek(0)
+	for p.Pos++; p.Pos-from <= maxNounWords && !p.At("which") && !p.AtPause(); {
+		p.Pos++
+	}
+	if !p.Word("which") || !p.openWord() || !p.AtPause() {
+		return nil, false
+	}
+	return p.spelled(from, "a", first, ",", "a", p.Peek(-1))
 }
 
 // pair turns "start and end dates" into "start date, end date".
@@ -142,7 +176,7 @@ func (p *parser) afterPluralOwner() bool {
 // possessive makes one name of "ships' logs" and of "my dog's walks".
 func (p *parser) possessive() ([]prose.Token, bool) {
 	from, owner := p.Pos, noun(p.Token(0).Parts)
-	isOurs := p.Peek(-1) == "my" || p.Peek(-1) == "our" || p.Peek(-2) == "for" || is("record", p.Peek(-2))
+	isOurs := p.Peek(-1) == "my" || p.Peek(-1) == "our" || (p.Peek(-2) == "for" || is("record", p.Peek(-2))) && p.Peek(-1) != "each"
 	if p.Pos++; len(owner) == 0 || !p.afterPluralOwner() && (!isOurs || !p.Word("'s")) {
 		return nil, false
 	}

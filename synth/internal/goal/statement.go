@@ -40,7 +40,9 @@ func (p *parser) statement() bool {
 	if p.recordVerb() && !p.Ahead(func() bool { p.Pos++; return p.Sees("verb", "belongs") }) {
 		return false
 	}
-	if p.Ahead(func() bool { return p.Accept("pronoun") && p.Sees("has", "modal", "belongs", "copula") }) {
+	if p.Ahead(func() bool {
+		return p.Accept("pronoun") && p.Sees("has", "modal", "belongs", "copula") && !is("verb", p.Peek(1))
+	}) {
 		return false
 	}
 	isEach := p.Sees("each") && p.Peek(-1) == ","
@@ -126,7 +128,7 @@ func (p *parser) morePredicates(owners []*subject) bool {
 }
 
 func (p *parser) predicate(owners []*subject) bool {
-	optional := false
+	optional, isModal := false, p.Sees("modal")
 	for n := 0; n < lookahead && p.Span("modal") >= max(1, p.Span("has")); n++ {
 		value, _ := p.Value("modal")
 		optional = optional || value != ""
@@ -144,6 +146,12 @@ func (p *parser) predicate(owners []*subject) bool {
 			return p.Try(func() bool { return p.At(":", "(", stop) && p.fieldBlock(owners, style) }) || p.members(owners, style)
 		}) ||
 		p.After("owns", func() bool { return p.related(owners, false) }) ||
+		p.Try(func() bool {
+			return !isModal && owners[0] != nil && !is("account holder", owners[0].noun...) && p.Accept("looks after") && p.related(owners, false)
+		}) ||
+		p.Try(func() bool {
+			return p.Peek(-2) == "each" && p.Word("'s") && p.members(owners, styleList) && !p.Sees("copula")
+		}) ||
 		p.Try(func() bool { return p.anyRelation(owners, optional) })
 }
 
@@ -160,6 +168,7 @@ func (p *parser) anyRelation(owners []*subject, optional bool) bool {
 		return false
 	}
 	linked := p.Word("by", "in", "on", "at", "to", "for", "from", "into", "under") || p.Word("with") && p.Sees("many", "article")
+	p.Word("by")
 	many := p.Accept("many")
 	one := p.Accept("article")
 	n, found := p.entityName()
@@ -207,8 +216,9 @@ func (p *parser) belongs(owners []*subject, optional bool) bool {
 		first = false
 		p.Word("to")
 		many := p.Accept("many")
-		optional := p.Accept("at most one") || optional
-		another := p.Word("another")
+		atMostOne := p.Accept("at most one")
+		optional := atMostOne || optional
+		another := p.Word("another") || atMostOne
 		if p.At("my", "our") {
 			return false
 		}

@@ -41,6 +41,8 @@ func objection(n noun, described, kept bool) error {
 		return errors.New(explain(n))
 	case n.verbal() || len(n) > 1 && (is("selective", n[0]) && (!described || n[0] == "private") || is("operation", n[0]) || participle(n[0]) && !n.endsIn("thing") && !described):
 		return fmt.Errorf("%q was not understood", n.String())
+	case participle(n.head()) && !n.endsIn("thing"):
+		return fmt.Errorf("%q was not understood as records to keep", n.String())
 	case described:
 		return nil
 	case n.endsIn("effect") && (!kept && len(n) == 1 || !n.endsIn("keepable")), n.endsIn("deed") && !kept:
@@ -149,7 +151,7 @@ func (m *model) resolveSetting(s *subject) error {
 		usual, known = lookupEnding("domain", s.noun)
 	}
 	names := strings.Fields(usual)
-	if !known && s.noun.process() && !s.noun.endsIn("pastime") || !known && s.noun.endsIn("effect") {
+	if !known && s.noun.process() && !s.noun.endsIn("pastime") && !m.hasFields || !known && s.noun.endsIn("effect") {
 		return m.losePurpose(fmt.Errorf("%q was not understood as records to keep", s.noun.String()))
 	}
 	if len(names) > 0 {

@@ -169,7 +169,11 @@ func (p *parser) colonTraits(name noun, traits *[]trait) bool {
 func (p *parser) trailingTrait(traits *[]trait) bool {
 	if p.Word(",", "and") {
 		linked := p.Word("which") || p.Peek(-1) == "and" && p.Sees("copula")
-		p.Accept("copula")
+		if p.Accept("copula") && linked && p.tryTraits(traits, func(found *[]trait) bool {
+			return !p.Ahead(func() bool { return p.trait(new([]trait)) }) && p.values(found, 2) && slices.Contains(p.Words(p.Pos-3, p.Pos), "or")
+		}) {
+			return true
+		}
 		return (linked || !p.Sees("type", "unit", "article", "belongs", "field name")) && p.trait(traits) && (p.AtPause() || p.Sees("trait", "default", "bound"))
 	}
 	relative := p.Word("that", "which", "who")

@@ -30,10 +30,11 @@ func withoutRecords(n noun) noun {
 
 // entities accepts a list of entities, each with its fields or without: "books (title, isbn) and authors".
 func (p *parser) entities() bool {
-	if p.lead == leadVerb {
+	if p.lead == leadVerb && (p.Peek(-1) != "and" && p.Peek(-1) != "," || p.Peek(-2) != ")" && p.Peek(-3) != ")" || p.Peek(1) != "(" && p.Peek(2) != "(") {
 		return false
 	}
 	var listed []*subject
+	start, earlier := p.Pos, p.Memory.focus
 	isFor := p.lead == leadFor
 	kept := p.lead == leadKeep || p.lead == leadRecord
 	found := p.List(func() bool {
@@ -47,6 +48,9 @@ func (p *parser) entities() bool {
 		}
 		if possessed || len(listed) > 0 && p.ofThem(s) {
 			p.relate(listed[len(listed)-1:], s, (*model).hasMany)
+		}
+		if len(listed) == 0 && p.Peek(start-p.Pos-1) == "for" && len(earlier) == 1 && s.noun.plural() && p.Peek(start-p.Pos-2) == earlier[0].noun.head() && earlier[0].noun.plural() {
+			p.relate([]*subject{s}, earlier[0], (*model).hasMany) // "readings for apartments"
 		}
 		listed = append(listed, s)
 		return p.do(phaseListed, func(m *model) error {
@@ -102,7 +106,7 @@ func (p *parser) listedEntity() (*subject, bool) {
 	if len(n) > 1 && is("command", n[0]) && p.lead != leadFor && p.lead != leadRecord && p.lead != leadKeep && !p.At("(", ":") {
 		return nil, false // "archive old tasks"
 	}
-	if !n.plural() && !n.uncounted() && !n.endsIn("thing") && p.entitiesAhead() {
+	if !n.plural() && !n.uncounted() && (!n.endsIn("thing") || len(n) > 1 && p.lead == leadFor) && p.entitiesAhead() {
 		return nil, false
 	}
 	s := &subject{noun: n}

@@ -29,7 +29,7 @@ func (m *model) imply(owner *subject, mem *member) error {
 		return nil
 	case n.String() == "comments" && owner != nil && !inSetting && !owner.noun.endsIn("commented"):
 		return nil
-	case n.endsIn("shared", "dependent"), inSetting && (n.endsIn("thing") || !knownField(n.singular())):
+	case n.endsIn("shared", "dependent"), inSetting && (n.endsIn("thing") || !knownField(n.singular()) || mem.repeated && !is("field", n...)):
 	case is("field", n...) || !n.endsIn("thing") || knownField(n) && len(n) > 1:
 		return nil
 	}
@@ -54,7 +54,9 @@ func (m *model) imply(owner *subject, mem *member) error {
 func (m *model) attach(s *subject, mem *member) error {
 	other := mem.entity
 	if other == nil && !hasAspect(mem.traits, aspectValues) && !hasAspect(mem.traits, aspectType) {
-		other = m.named(mem.noun)
+		if other = m.named(mem.noun); other == nil && !mem.noun.plural() && (mem.noun.endsIn("thing") && !is("naming", mem.noun...) && !is("omissible", mem.noun...) || !knownField(mem.noun)) {
+			other = m.shortened(mem.noun)
+		}
 	}
 	if other != nil && s != nil && s.topic && (s.setting() || s.entity == nil || s.entity == other) && mem.noun.plural() {
 		m.needOf(blueprint.NeedEntity, other, "")
@@ -135,7 +137,7 @@ func fieldObjection(n noun, mem *member) error {
 	case len(n) > 1 && is("rule word", n[0]):
 		return fmt.Errorf("%q: the rule that it is %s cannot be built without a model", n.String(), n[0])
 	case mem.doubtful, len(n) > 1 && len(mem.traits) == 0 && (n.endsIn("machinery") || is("command", n[0]) && !knownField(n)), n.verbal() && (!knownField(n) || participle(n.head()) && len(mem.traits) == 0 && !is("measure", n[0]) && !is("boolean prefix", n[0])), n.endsIn("effect", "deed") && !knownField(n) && len(mem.traits) == 0,
-		n.plural() && n.endsIn("effect", "deed") && !knownField(n):
+		n.plural() && n.endsIn("effect", "deed") && !knownField(n) && !hasAspect(mem.traits, aspectType):
 		return fmt.Errorf("%q was not understood as a field", n.String())
 	}
 	return nil

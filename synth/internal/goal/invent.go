@@ -11,7 +11,8 @@ import (
 func usual(e *entity) (fields, parents []string) {
 	entry, _ := lookupEnding("thing", nounOf(e.Name))
 	own, others, _ := strings.Cut(entry, ">")
-	return strings.Fields(own), strings.Fields(others)
+	more, _ := lookupEnding("parents", nounOf(e.Name))
+	return strings.Fields(own), strings.Fields(others + " " + more)
 }
 
 func usualParents(e *entity) []string {
@@ -31,6 +32,7 @@ func (m *model) fillFromVocabulary() {
 		m.inventName(e)
 	}
 	m.inventCategory()
+	m.inventLinks()
 }
 
 // bare reports whether the goal gave the entity nothing to tell its rows apart by.
@@ -96,8 +98,8 @@ func (m *model) inventParent(e *entity) {
 		parents = append(parents, n[:len(n)-1].name()) // dog walks are of dogs
 	}
 	for _, name := range parents {
-		parent := m.named(nounOf(name))
-		if parent == nil || parent == e || m.related(e, parent) || e.Field(name) != nil ||
+		parent := m.shortened(nounOf(name))
+		if parent == nil || parent == e || m.related(e, parent) || e.Field(name+"_name") != nil || e.Field(name) != nil ||
 			len(e.traits) > 0 && len(e.Links()) > 0 && !nounOf(e.Name).endsIn("dependent") && m.first(func(other *entity) bool { return m.related(other, parent) }) != nil {
 			continue
 		}
@@ -106,6 +108,21 @@ func (m *model) inventParent(e *entity) {
 		}
 		if nounOf(e.Name).endsIn("dependent") {
 			return
+		}
+	}
+}
+
+// inventLinks relates the tags or the enrolments that the goal names and ties to nothing.
+func (m *model) inventLinks() {
+	for _, e := range m.resources() {
+		main := slices.DeleteFunc(m.independent(), func(other *entity) bool { return other == e })
+		if len(main) == 0 || m.first(func(other *entity) bool { return other != e && m.related(e, other) }) != nil {
+			continue
+		}
+		if name := nounOf(e.Name); name.head() == "tag" || name.head() == "label" {
+			_ = m.join(main[0], e) // nothing was asked for, so nothing is lost if it fails
+		} else if name.endsIn("link name") && len(main) == 2 && m.refer(e, main[0], main[0].Name, nil) == nil && m.refer(e, main[1], main[1].Name, nil) == nil {
+			m.assume("Each %s refers to its %s and its %s.", e.Name, main[0].Name, main[1].Name)
 		}
 	}
 }

@@ -31,6 +31,8 @@ type member struct {
 	peer bool
 	// loose marks a member that came after "with", and may be an addition to the usual fields.
 	loose bool
+	// repeated is set if the goal has its last word elsewhere too.
+	repeated bool
 	// stray holds its text, for a claim of its own if it cannot be built.
 	stray stray
 }
@@ -359,6 +361,7 @@ func (p *parser) member(how style) (*member, bool) {
 		return nil, false
 	}
 	p.Accept("field noun")
+	mem.repeated = p.repeated(mem.noun)
 	if p.Sees("arrow") && mem.noun.plural() {
 		return nil, false
 	}

@@ -62,6 +62,8 @@ type entity struct {
 	traits map[string][]trait
 	// listed entities can be called by their last word alone.
 	listed bool
+	// described is set if fields are listed where it is named.
+	described bool
 	// link marks an entity that only joins two others.
 	link bool
 	// extended marks an entity whose fields were listed as features of the project: "todo API with due dates".

@@ -16,7 +16,7 @@ func (p *parser) memberName(mem *member) (noun, bool) {
 		mem.traits = append(mem.traits, trait{aspect: aspectType, text: "integer"})
 		p.Accept("name tail")
 		return append(noun{"number", "of"}, n...), true
-	case p.Try(func() bool { opener = p.Peek(0); return p.Accept("when") && named() && len(n) == 1 }):
+	case p.Try(func() bool { p.Word("the"); opener = p.Peek(0); return p.Accept("when") && named() && len(n) == 1 }):
 		p.Word("it", "them")
 		return append(noun{strings.NewReplacer("when", "date", "where", "place").Replace(opener)}, n...), true
 	case p.After("whether", func() bool { p.Word("the", "a", "an"); return named() }):
@@ -55,7 +55,7 @@ func (p *parser) nameAhead() bool {
 			return found && p.AtPause()
 		}
 		n, found := p.fieldName()
-		return found && len(n) > 1 && (!n.plural() || is("field", n...) || is("omissible", n.singular().head()) && !is("operation", n[0]) && !is("query", n[0]) && !is("record", n[0])) && knownField(n) && !n.behaviour() && p.AtPause()
+		return found && len(n) > 1 && (!n.plural() || is("field", n...) || is("boolean prefix", n[0]) || is("omissible", n.singular().head()) && !is("operation", n[0]) && !is("query", n[0]) && !is("record", n[0])) && knownField(n) && !n.behaviour() && p.AtPause()
 	})
 }
 
@@ -211,7 +211,7 @@ func (p *parser) numberTail(head noun) []string {
 
 // relativeTail accepts words that only tie a name to its record: "the city they live in", "teacher in charge".
 func (p *parser) relativeTail(head noun) []string {
-	if p.Accept("in charge") {
+	if p.Accept("in charge") || p.Word("yet", "already") {
 		return []string{}
 	}
 	p.Word("that", "which", "where")

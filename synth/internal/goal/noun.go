@@ -57,6 +57,10 @@ func (n noun) holds(c class) bool {
 
 // behaviour reports whether the noun asks for something other than stored data.
 func (n noun) behaviour() bool {
+	return len(n) > 0 && n.asksForMore()
+}
+
+func (n noun) asksForMore() bool {
 	return n.holds("feature") || n.holds("dynamic") || n.holds("stack") || n.holds("our stack") || n.holds("front end") || n.holds("kind") ||
 		len(n.head()) > len("automat") && strings.HasPrefix(n.head(), "auto") && !n.endsIn("thing", "field")
 }

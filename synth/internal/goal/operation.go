@@ -162,6 +162,9 @@ func (p *parser) onlyOperations() bool {
 	if !p.Word("only") && !isOnly || !p.AtPause() || slices.ContainsFunc(ops, func(op string) bool { return strings.Contains(op, " ") }) {
 		return false
 	}
+	if participle(p.Peek(-1)) {
+		return p.serve(ops, nil) // "cannot be deleted, only updated"
+	}
 	var others []string
 	for _, op := range []blueprint.Operation{blueprint.Create, blueprint.Update, blueprint.Delete} {
 		if !slices.Contains(ops, string(op)) {

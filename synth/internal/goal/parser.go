@@ -2,6 +2,7 @@ package goal
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -87,8 +88,11 @@ type parser struct {
 	assumptions []string
 }
 
+// afterBullets finds a sentence that follows a list, and could be taken for the rest of its last line.
+var afterBullets = regexp.MustCompile(`(?im)^(\s*[-*•][^\n]*[\pL\pN)])([ \r\x{a0}]*\n\s*?the[ \x{a0}])`)
+
 func newParser(text string) *parser {
-	p := &parser{Cursor: prose.NewCursor[memory](lexicon(), text), files: map[int]string{}, counts: map[string]int{}}
+	p := &parser{Cursor: prose.NewCursor[memory](lexicon(), afterBullets.ReplaceAllString(text, "$1.$2")), files: map[int]string{}, counts: map[string]int{}}
 	p.respell()
 	for _, t := range p.Tokens {
 		if len(t.Parts) > 0 {

@@ -83,12 +83,12 @@ func (p *parser) actor() bool {
 	if !p.Try(func() bool {
 		p.Accept("determiner")
 		var found bool
-		if who, found = p.noun("able", "operation", "record", "contribute"); !found || !who.endsIn("person") || is("account holder", who...) || who.behaviour() {
+		if who, found = p.noun("able", "operation", "record", "contribute"); !found || !who.endsIn("person") && (!who.plural() || !who.endsIn("domain") || !p.At("to")) || is("account holder", who...) || who.behaviour() {
 			return false
 		}
 		isAble := p.Accept("able") || is("letting", p.Token(start-p.Pos-1).Word) || p.Token(start-p.Pos-1).Word == "where"
 		isPassing := !p.repeated(who)
-		if isPassing && p.Sees("contribute") && (isAble || p.projectNamed()) && p.Ahead(func() bool { return p.Accept("contribute") && !p.Sees("many") }) {
+		if isPassing && p.Sees("contribute") && (isAble || !who.endsIn("thing") && p.projectNamed()) && p.Ahead(func() bool { return p.Accept("contribute") && !p.Sees("many") }) {
 			return true
 		}
 		return (isAble || isPassing && p.Sees("record") && p.projectNamed() && p.Token(start-p.Pos-1).Word == stop && !p.Sees("also noun")) && !p.Sees("joins", "belongs") && p.Sees("operation", "record", "query", "mark", "listing", "cli command") &&

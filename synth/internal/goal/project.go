@@ -234,10 +234,11 @@ func (p *parser) setting() bool {
 	if !found || n.plural() && !is("domain", n...) || p.At("(") || n.behaviour() {
 		return false
 	}
-	if !n.endsIn("domain", "pastime") && (n.endsIn("thing") || !p.entitiesAhead()) && (p.lead != leadFor && !told || !determined || n.endsIn("thing") && !told) {
+	holds := (len(n) > 1 || !n.endsIn("thing")) && p.entitiesAhead()
+	if !n.endsIn("domain", "pastime") && !holds && (p.lead != leadFor && !told || !determined || n.endsIn("thing") && !told) {
 		return false
 	}
-	s := &subject{noun: n, topic: true}
+	s := &subject{noun: n, topic: true, holds: holds}
 	if len(p.Memory.focus) > 0 || p.lead == leadVia {
 		return p.do(phaseMembers, func(m *model) error { return m.aside(s) })
 	}

@@ -11,6 +11,9 @@ func (p *parser) clauseAhead() bool {
 	if p.pluralNoun() {
 		return false
 	}
+	if p.Sees("operation", "mark") && (is("determiner", p.Peek(1)) || p.Peek(1) == "them") {
+		return true
+	}
 	closed := slices.ContainsFunc([]func() bool{p.provable, p.query, p.readOnly, p.notNeeded, p.bareService, p.accessRule}, func(rule func() bool) bool {
 		return p.Ahead(func() bool { return !p.Sees("thing", "field") && rule() && p.atBoundary() })
 	})
@@ -120,7 +123,7 @@ func (p *parser) morePredicates(owners []*subject) bool {
 	for n := 0; n < lookahead && p.Try(func() bool {
 		joined := p.Separator()
 		p.Word("each", "which", "that")
-		return (joined || p.Sees("belongs") || p.Peek(-1) == ")" && p.Sees("owns", "joins", "links", "has")) && !p.At("with") && p.predicate(owners)
+		return (joined || p.Sees("belongs") || p.Peek(-1) == ")" && (p.Sees("modal", "has") || p.atOpenWord())) && !p.At("with") && p.predicate(owners)
 	}); {
 		n++
 	}

@@ -19,13 +19,15 @@ type subject struct {
 	kept bool
 	// described is set if fields are given for it.
 	described bool
+	// holds marks a topic that is followed by a list of entities.
+	holds bool
 }
 
 var errNoOwner = errors.New("it is not clear which records this is about")
 
 // setting reports whether the subject is a place or a business, whose parts are entities in their own right.
 func (s *subject) setting() bool {
-	return s.topic && (is("domain", s.noun...) || !s.kept && !s.noun.plural() && (s.noun.endsIn("domain") || !s.noun.endsIn("thing")))
+	return s.topic && (s.holds || is("domain", s.noun...) || !s.kept && !s.noun.plural() && (s.noun.endsIn("domain") || !s.noun.endsIn("thing")))
 }
 
 // isSingle reports whether the subject speaks of one record, as "each book" does.
@@ -35,7 +37,7 @@ func (s *subject) isSingle() bool { return s != nil && !s.noun.plural() && !s.no
 func objection(n noun, described, kept bool) error {
 	known := is("thing", n.singular()...)
 	switch {
-	case known:
+	case known, described && n.endsIn("keepable feature") && !n[:len(n)-1].behaviour():
 		return nil
 	case n.behaviour() && (!described || n.holds("stack") || n.holds("dynamic") || !n.endsIn("thing") && (n.endsIn("feature", "front end", "kind") || !n.plural())):
 		return errors.New(explain(n))
@@ -55,7 +57,11 @@ func objection(n noun, described, kept bool) error {
 
 // adopt makes the subject an entity, unless its name is unfit.
 func (m *model) adopt(s *subject, kept bool) error {
-	if s.entity = m.named(s.noun); s.entity == nil {
+	s.entity = m.named(s.noun)
+	if longer := m.shortened(s.noun); s.entity == nil && longer != nil && s.described && !longer.described {
+		s.entity = longer // "fundraising campaigns. Campaign: name"
+	}
+	if s.entity == nil {
 		if err := objection(s.noun, s.described, kept); err != nil && m.spec == nil {
 			return err
 		}
@@ -64,6 +70,7 @@ func (m *model) adopt(s *subject, kept bool) error {
 			return err
 		}
 	}
+	s.entity.described = s.entity.described || s.described
 	m.needOf(blueprint.NeedEntity, s.entity, "")
 	return nil
 }

@@ -44,7 +44,7 @@ func (p *parser) placeAside() bool {
 	p.Word("a", "an", "the")
 	p.Skip("plain")
 	n, found := p.noun()
-	if !found || n.behaviour() || n.plural() || n.endsIn("effect", "device") || !p.atBoundary() || p.At("(") && n.endsIn("thing") && !isOurs {
+	if !found || n.behaviour() || n.plural() && (!isOurs || p.repeated(n) && p.At("(")) || n.endsIn("effect", "device") || !p.atBoundary() || p.At("(") && n.endsIn("thing") && !isOurs {
 		return false
 	}
 	return isOurs || n.endsIn("domain") && !p.repeated(n)

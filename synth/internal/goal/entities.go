@@ -21,7 +21,7 @@ func (p *parser) entityName() (noun, bool) {
 
 // withoutRecords turns "customer records" into "customers".
 func withoutRecords(n noun) noun {
-	for len(n) > 1 && is("records", n.head()) && !is("thing", n.singular()...) && !n[:len(n)-1].endsIn("record kind") {
+	for len(n) > 1 && is("records", n.head()) && !is("thing", n.singular()...) && !is("domain", n...) && !n[:len(n)-1].endsIn("record kind") {
 		n = n[:len(n)-1]
 		n[len(n)-1] = blueprint.Plural(n.head())
 	}

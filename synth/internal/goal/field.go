@@ -114,6 +114,9 @@ func (m *model) addMember(e *entity, mem *member) error {
 		}
 		return m.refer(e, target, role, mem.traits)
 	}
+	if m.kind == blueprint.KindCLI && is("control", n...) && len(mem.traits) == 0 {
+		return fmt.Errorf("the command %q cannot be built without a model", n.String())
+	}
 	if err := fieldObjection(n, mem); err != nil {
 		return err
 	}

@@ -196,6 +196,10 @@ func (p *parser) members(owners []*subject, how style) bool {
 		continue
 	}
 	p.Accept("etc")
+	p.Try(func() bool {
+		var n noun
+		return len(all) > 0 && p.At("of", "about") && owners[0] != nil && p.ownerAfter(&n) && (n == nil || n.head() == owners[0].noun.singular().head())
+	})
 	if how == styleLoose {
 		markLoose(all, owners[0])
 	}

@@ -216,7 +216,7 @@ func (m *model) declare(n noun) (*entity, error) {
 // field finds a field by the words that a later sentence may use: "stock" for stock_count, "owner" for owner_id.
 func (e *entity) field(n noun) *blueprint.Field {
 	name := n.singular().name()
-	for _, exact := range []string{n.name(), name, name + "_id", strings.TrimPrefix(name, e.Name+"_"), "is_" + name} {
+	for _, exact := range []string{n.name(), name, name + "_id", strings.TrimPrefix(name, e.Name+"_"), strings.TrimPrefix(name, nounOf(e.Name).head()+"_"), "is_" + name} {
 		if f := e.Field(exact); f != nil {
 			return f
 		}

@@ -12,10 +12,13 @@ func (p *parser) memberName(mem *member) (noun, bool) {
 	var opener string
 	named := func() (found bool) { n, found = p.noun("trait", "default"); return found }
 	switch {
-	case p.After("count of", named):
+	case p.Try(func() bool { opener = p.Peek(0); p.Accept("extreme"); return p.Accept("count of") && named() }):
 		mem.traits = append(mem.traits, trait{aspect: aspectType, text: "integer"})
-		p.Accept("name tail")
-		return append(noun{"number", "of"}, n...), true
+		_ = p.Try(func() bool { return p.relativeTail(n) != nil }) || p.Accept("name tail")
+		if n = append(noun{"number", "of"}, n...); is("extreme", opener) {
+			n = append(noun{opener}, n...)
+		}
+		return n, true
 	case p.Try(func() bool { p.Word("the"); opener = p.Peek(0); return p.Accept("when") && named() && len(n) == 1 }):
 		p.Word("it", "them")
 		return append(noun{strings.NewReplacer("when", "date", "where", "place").Replace(opener)}, n...), true

@@ -49,7 +49,7 @@ func (n noun) endsIn(classes ...class) bool {
 // holds reports whether a phrase of the class occurs anywhere in the noun.
 func (n noun) holds(c class) bool {
 	_, found := lookupWithin(c, n)
-	if !found {
+	if !found && len(n) > 0 && !is("harmless plural", n.head()) {
 		_, found = lookupWithin(c, n.singular())
 	}
 	return found

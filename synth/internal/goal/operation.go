@@ -229,8 +229,11 @@ func (m *model) state(e *entity, state string) (*blueprint.Field, any, error) {
 		return word == state || meaning != "" && other == meaning
 	}
 	name := state
+	flags := slices.DeleteFunc(slices.Clone(e.Fields), func(f blueprint.Field) bool { return f.Type != blueprint.Boolean || f.Default != false })
 	if i := slices.IndexFunc(e.Fields, func(f blueprint.Field) bool { return means(f.Name) || slices.ContainsFunc(f.Values, means) }); i >= 0 {
 		name = e.Fields[i].Name
+	} else if meaning == "done" && len(flags) == 1 && is("accomplished", flags[0].Name) {
+		name = flags[0].Name
 	} else if err := m.setField(e, name, []trait{{aspect: aspectType, text: "boolean"}}); err != nil {
 		return nil, nil, err
 	}

@@ -234,6 +234,9 @@ func (p *parser) setting() bool {
 	if !found || n.plural() && !is("domain", n...) || p.At("(") || n.behaviour() {
 		return false
 	}
+	if _, kept := stripKeepers(n); kept && !told && !n.endsIn("domain") {
+		return false // "for a workout log" is a topic
+	}
 	holds := (len(n) > 1 || !n.endsIn("thing")) && p.entitiesAhead()
 	if !n.endsIn("domain", "pastime") && !holds && (p.lead != leadFor && !told || !determined || n.endsIn("thing") && !told) {
 		return false
@@ -307,7 +310,7 @@ func (p *parser) heading() bool {
 	if p.Pos > 0 && p.Peek(-1) != stop && !p.Ahead(func() bool { value, _ := p.Value("heading"); return value != "" }) {
 		return false
 	}
-	thing := p.Sees("thing")
+	thing := noun{p.Peek(0)}.endsIn("thing")
 	if !p.Accept("heading") || !p.At(":") && !p.Token(0).EndsLine {
 		return false
 	}

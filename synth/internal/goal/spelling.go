@@ -93,10 +93,11 @@ func (p *parser) unpunctuated() ([]prose.Token, bool) {
 	return tokens, items >= fewest && p.At(stop, ")", "and")
 }
 
-// which turns "which member borrowed which book" into "a member, a book".
+// which turns "which member borrowed which book" into "a member, a book" in a list of fields, and else into a sentence.
 func (p *parser) which() ([]prose.Token, bool) {
 	from := p.Pos
-	if !p.Word("which") || !is("has", p.Peek(-2)) || !p.atOpenWord() || (noun{p.Peek(0)}).plural() {
+	isHad := is("has", p.Peek(-1)) && len(p.Token(-2).Parts) > 0 && !is("function", p.Peek(-2))
+	if !p.Word("which") || !p.atOpenWord() || (noun{p.Peek(0)}).plural() {
 		return nil, false
 	}
 	first := p.Peek(0)
@@ -105,6 +106,9 @@ func (p *parser) which() ([]prose.Token, bool) {
 	}
 	if !p.Word("which") || !p.openWord() || !p.AtPause() {
 		return nil, false
+	}
+	if !isHad {
+		return p.spelled(from, slices.Concat([]string{"each"}, p.Words(from+1, p.Pos-2), []string{"a", p.Peek(-1)})...)
 	}
 	return p.spelled(from, "a", first, ",", "a", p.Peek(-1))
 }

@@ -20,7 +20,7 @@ func (p *parser) clauseAhead() bool {
 	if !closed && p.nameAhead() {
 		return false
 	}
-	if p.Sees("each") && !p.Sees("article") || p.Sees("belongs", "no", "with", "modal") || p.Sees("filler") && !p.Sees("field", "field name", "thing") {
+	if p.Sees("each") && !p.Sees("article", "many") || p.Sees("belongs", "no", "with", "modal") || p.Sees("filler") && !p.Sees("field", "field name", "thing") {
 		return true
 	}
 	return closed || p.Ahead(p.sentenceStart) || p.Ahead(func() bool {

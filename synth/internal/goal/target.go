@@ -140,6 +140,13 @@ func (p *parser) without() bool {
 	case needs == string(blueprint.NeedDocker):
 		p.Accept("provable")
 		return p.do(phaseWishes, func(m *model) error { m.service.NoDockerfile = true; return nil })
+	case p.Accept("database"):
+		return p.do(phaseWishes, func(m *model) error {
+			if len(m.entities) > 0 && (m.kind != blueprint.KindCLI || m.storage == blueprint.SQLite) {
+				return errors.New("a service keeps its records in SQLite")
+			}
+			return nil
+		})
 	case p.Accept("front end"):
 		return p.do(phaseWishes, func(m *model) error {
 			if m.kind == blueprint.KindWebApp && needs != "" {

@@ -215,7 +215,7 @@ func (p *parser) prefixTrait(traits *[]trait) bool {
 	if p.Sees("trait") && !p.Ahead(func() bool { p.Accept("trait"); return p.AtPause() && !p.At(",") }) {
 		return p.namedTrait(traits)
 	}
-	return p.tryTraits(traits, p.rangeTrait)
+	return p.tryTraits(traits, p.rangeTrait) || p.Ahead(func() bool { _, found := p.Number(); return found && p.Sees("characters") }) && p.tryTraits(traits, p.boundTrait)
 }
 
 func (p *parser) trait(traits *[]trait) bool {
@@ -257,6 +257,7 @@ func (p *parser) typeTrait(traits *[]trait) bool {
 }
 
 func (p *parser) unitTrait(traits *[]trait) bool {
+	p.Word("all", "both", "measured", "stored")
 	p.Word("in")
 	name, found := p.Value("unit")
 	*traits = append(*traits, trait{aspect: aspectUnit, text: name})

@@ -32,7 +32,7 @@ type accessWish struct {
 
 // accessRule accepts a sentence on who may do what.
 func (p *parser) accessRule() bool {
-	for _, rule := range []func() bool{p.theirOwn, p.whoMay, p.privacy, p.tokenLife} {
+	for _, rule := range []func() bool{p.theirOwn, p.whoMay, p.privacy, p.tokenLife, p.logsIn} {
 		if p.Try(rule) {
 			return true
 		}

@@ -44,6 +44,9 @@ func (p *parser) placeAside() bool {
 	p.Word("a", "an", "the")
 	p.Skip("plain")
 	n, found := p.noun()
+	if found && isOurs && is("front end", n...) && p.At("(", ":") {
+		return true // "requests from our website"
+	}
 	if !found || n.behaviour() || n.plural() && (!isOurs || p.repeated(n) && p.At("(")) || n.endsIn("effect", "device") || !p.atBoundary() || p.At("(") && n.endsIn("thing") && !isOurs {
 		return false
 	}
@@ -80,7 +83,7 @@ func (p *parser) headerAside() bool {
 	}
 	for ; p.Pos-start < most && !p.AtPause() && len(p.Token(0).Parts) > 0; p.Pos++ {
 		word := noun(p.Token(0).Parts)
-		if p.Sees("demand", "provable", "query", "no", "fields", "service", "app", "with") || word.endsIn("effect", "deed") || p.Sees("operation", "command") && !p.Sees("pastime verb", "leisure verb") ||
+		if p.Sees("demand", "record", "provable", "query", "no", "fields", "service", "app", "with") || word.endsIn("effect", "deed") || p.Sees("operation", "command") && !p.Sees("pastime verb", "leisure verb") ||
 			p.atOpenWord() && (p.repeated(word) || word.endsIn("thing") && !word.endsIn("person", "domain", "kin")) {
 			return false
 		}

@@ -12,11 +12,20 @@ func (p *parser) entityName() (noun, bool) {
 		p.Skip("plain")
 	}
 	isCounted := p.Sees("also noun") && (is("many", p.Peek(-1)) || is("verb", p.Peek(1)))
-	if p.Sees("service", "provable", "filler") && !p.Sees("thing") && !p.pluralNoun() && !isCounted {
+	if p.Sees("service", "provable", "filler") && !p.Sees("thing") && !p.pluralNoun() && !isCounted && !p.nounFirst() {
 		return nil, false
 	}
 	n, found := p.noun("verb", "belongs", "service word", "copula", "read only")
 	return withoutRecords(n), found
+}
+
+// nounFirst reports whether a word that could begin a phrase of the vocabulary is a noun here: "members can sign up for
+// hikes", "to manage code reviews".
+func (p *parser) nounFirst() bool {
+	if p.Span("filler") == 1 && p.atOpenWord() && !is("function", p.Peek(1)) && len(p.Token(1).Parts) > 0 {
+		return (is("record", p.Peek(-1)) || p.Peek(-1) == "for") && p.At("code", "design", "build", "produce", "setup")
+	}
+	return p.At("members") && p.Ahead(func() bool { p.Pos++; p.Skip("modal"); return p.Sees("joins") })
 }
 
 // withoutRecords turns "customer records" into "customers".
@@ -121,7 +130,7 @@ func (p *parser) listedEntity() (*subject, bool) {
 // bareEntity reports whether a noun with no block of fields is an entity here, and accepts the fields after its "with".
 func (p *parser) bareEntity(s *subject) bool {
 	n := s.noun
-	isSetting := !n.plural() && (!n.uncounted() || p.partsAhead()) && (n.endsIn("domain", "app") && (!n.endsIn("thing") || p.partsAhead()) ||
+	isSetting := len(n) > 1 && is("domain", n...) && !p.repeated(n) || !n.plural() && (!n.uncounted() || p.partsAhead()) && (n.endsIn("domain", "app") && (!n.endsIn("thing") || p.partsAhead()) ||
 		p.lead == leadFor && !n.endsIn("thing") && !p.repeated(n) && p.partsAhead())
 	counted := n.plural() || n.uncounted() || n.endsIn("thing") && p.lead != leadNone
 	switch {

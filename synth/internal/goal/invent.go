@@ -51,7 +51,7 @@ func (e *entity) bare() bool {
 			return f.Name == fields[0] || nounOf(f.Name).endsIn("naming") && (f.Name != "name" || fields[0] != "body")
 		}) || own == 0
 	}
-	return own == 0 && references < 2
+	return own == 0 && (references < 2 || len(fields) > 0 && !nounOf(e.Name).endsIn("link name"))
 }
 
 func (m *model) inventFields(e *entity) {
@@ -59,6 +59,8 @@ func (m *model) inventFields(e *entity) {
 	names, _ := usual(e)
 	if len(names) == 0 {
 		names = []string{"name", "description"}
+	} else if len(e.Links()) > 1 && names[0] == "name" && slices.Contains(names, "date") {
+		names = names[1:] // an appointment of a doctor with a patient needs no name
 	}
 	var invented []blueprint.Field
 	var added []string
@@ -140,11 +142,12 @@ func (m *model) inventCategory() {
 
 // settleTypes reads types from the fields beside them: "time" beside a date is a time of day, and "value" beside a key is text.
 func (m *model) settleTypes(e *entity) {
-	if (e.Field("key") != nil || e.Field("name") != nil && e.Field("type") != nil) && e.Field("value") != nil && len(e.traits["value"]) == 0 {
-		_ = m.setField(e, "value", []trait{{aspect: aspectType, text: "string"}}) // it has no traits to conflict with
-	}
-	if e.Field("steps") != nil && e.Field("ingredients") != nil && len(e.traits["steps"]) == 0 {
-		_ = m.setField(e, "steps", []trait{{aspect: aspectType, text: "string"}})
+	for _, f := range e.Fields {
+		entry, _ := lookup("type beside", f.Name)
+		words := strings.Fields(entry)
+		if len(words) > 0 && len(e.traits[f.Name]) == 0 && slices.ContainsFunc(words[1:], func(name string) bool { return e.Field(name) != nil }) {
+			_ = m.setField(e, f.Name, []trait{{aspect: aspectType, text: words[0]}}) // it has no traits to conflict with
+		}
 	}
 	dated := slices.ContainsFunc(e.Fields, func(f blueprint.Field) bool { return is("day", nounOf(f.Name)...) })
 	for _, f := range e.Fields {

@@ -47,7 +47,8 @@ func (mem *member) known() bool {
 
 // focusMembers accepts fields after "with", for the entities last spoken of.
 func (p *parser) focusMembers() bool {
-	return p.lead == leadWith && len(p.Memory.focus) > 0 && p.members(p.Memory.focus, styleLoose)
+	isAsked := (p.Peek(-1) == "and" || p.Peek(-1) == ",") && p.Sees("who", "whether", "when", "question")
+	return (p.lead == leadWith || isAsked) && len(p.Memory.focus) > 0 && p.members(p.Memory.focus, styleLoose)
 }
 
 // fieldHeading accepts "fields: title, author", with the entity's name before it or without.
@@ -215,12 +216,12 @@ func (p *parser) item(how style, bracketed, isLater bool) (mem *member, found bo
 		if !p.clauseAhead() {
 			mem, found = p.member(how)
 		}
-		return found && (p.AtPause() || p.Sees("boundary") && !p.At("to", "in", "on", "for") || mem.described)
+		return found && (p.AtPause() || p.Sees("boundary") && !p.At("to", "in", "on", "for", "called") || mem.described)
 	})
 	if isPlain {
 		return mem, true
 	}
-	if wordy := new(member); (isLater || how != styleLoose) && p.Try(func() bool { return p.wordyMember(wordy, bracketed) }) {
+	if wordy := new(member); (isLater || how != styleLoose || p.Sees("question")) && p.Try(func() bool { return p.wordyMember(wordy, bracketed) }) {
 		return wordy, true
 	}
 	if !found {
@@ -333,7 +334,7 @@ func markLoose(all []*member, owner *subject) {
 		mem.peer = peers && !is("omissible", mem.noun.singular()...) && (mem.noun.endsIn("thing") || !knownField(mem.noun.singular()))
 		featureLike := mem.noun.process() || participle(mem.noun.head()) && !mem.known() || len(mem.noun) > 1 && !mem.article && (mem.noun.plural() || !mem.joined)
 		isLast := !slices.ContainsFunc(all[i:], (*member).known)
-		mem.doubtful = isLast && (known == 0 || featureLike || known*2 < len(all) && !mem.article)
+		mem.doubtful = isLast && !mem.known() && (known == 0 || featureLike || known*2 < len(all) && !mem.article && (known < 2 || len(mem.noun) > 1))
 		mem.loose = owner != nil && (owner.topic || mem.noun.plural())
 	}
 }

@@ -24,6 +24,16 @@ func (p *parser) memberName(mem *member) (noun, bool) {
 		return append(noun{strings.NewReplacer("when", "date", "where", "place").Replace(opener)}, n...), true
 	case p.After("whether", func() bool { p.Word("the", "a", "an"); return named() }):
 		mem.traits = append(mem.traits, trait{aspect: aspectType, text: "boolean"})
+		p.Try(func() bool { // "whether I sent a card"
+			if !p.Word("a", "an", "the") {
+				return false
+			}
+			object, found := p.noun()
+			if found = found && !object.behaviour() && p.AtPause(); found {
+				n = append(object, n...)
+			}
+			return found
+		})
 		p.Try(func() bool {
 			if !p.Word("is", "are", "was", "were") && (!p.Word("has", "have") || !p.Word("been")) || !p.openWord() {
 				return false
@@ -66,7 +76,7 @@ func (p *parser) nameAhead() bool {
 func (p *parser) fieldName() (noun, bool) {
 	if length := p.Span("field name"); length > 0 {
 		n := noun(slices.DeleteFunc(p.Words(p.Pos, p.Pos+length), func(word string) bool { return word == "the" }))
-		if p.Pos += length; length > 1 || p.AtPause() {
+		if p.Pos += length; length > 1 && (n.head() != "in" || !p.Sees("unit")) || p.AtPause() {
 			if strings.Join(n, " ") == "date and time" {
 				return noun{"date", "time"}, true
 			}

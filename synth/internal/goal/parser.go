@@ -165,7 +165,7 @@ func (p *parser) clause() bool {
 	}
 	if p.Ahead(func() bool {
 		isField := p.Sees("field") || noun{p.Peek(0)}.endsIn("thing")
-		return p.heading() && (!isField || p.Peek(-1) == "data" || p.Pos == 1 && p.Peek(-1) == "service")
+		return p.heading() && (!isField || p.entitiesAhead() || p.Peek(-1) == "data" || p.Pos == 1 && p.Peek(-1) == "service")
 	}) {
 		best = p.heading
 	}

@@ -91,7 +91,7 @@ func (p *parser) actor() bool {
 		if isPassing && p.Sees("contribute") && (isAble || !who.endsIn("thing") && p.projectNamed()) && p.Ahead(func() bool { return p.Accept("contribute") && !p.Sees("many") }) {
 			return true
 		}
-		return (isAble || isPassing && p.Sees("record") && p.projectNamed() && p.Token(start-p.Pos-1).Word == stop && !p.Sees("also noun")) && !p.Sees("joins", "belongs") && p.Sees("operation", "record", "query", "mark", "listing", "cli command") &&
+		return (isAble || (isPassing || p.fieldsAfterVerb()) && p.Sees("record") && p.projectNamed() && p.Token(start-p.Pos-1).Word == stop && !p.Sees("also noun")) && !p.Sees("joins", "belongs") && p.Sees("operation", "record", "query", "mark", "listing", "cli command") &&
 			!p.Ahead(func() bool { return p.Accept("operation", "record") && p.Sees("many") && !p.Sees("container") })
 	}) {
 		return false
@@ -109,6 +109,27 @@ func (p *parser) actor() bool {
 		p.lead = leadKeep
 	}
 	return true
+}
+
+func (p *parser) fieldsAfterVerb() bool {
+	return len(p.Memory.focus) == 1 && p.Ahead(func() bool {
+		if !p.Accept("keep") || noun{p.Peek(-2)}.singular().head() == p.Memory.focus[0].noun.singular().head() {
+			return false
+		}
+		fields, things, _ := p.countItems()
+		return fields > things && fields > 1
+	})
+}
+
+// logsIn accepts "residents should log in", of people who are not records too.
+func (p *parser) logsIn() bool {
+	p.Accept("determiner", "each")
+	who, found := p.noun("modal")
+	if !found || !who.endsIn("person") || who.endsIn("privileged") || p.repeated(who) {
+		return false
+	}
+	p.Skip("modal")
+	return p.Accept("log in") && p.prove(string(blueprint.NeedLogin), nil)
 }
 
 // checkActor refuses people who would have to be told from others.

@@ -223,6 +223,9 @@ func (p *parser) placing() bool {
 	}
 	return p.do(phaseRules, func(m *model) error {
 		thing, place := m.find(things[0]), m.find(places[0])
+		if n := things[0]; thing == nil && place != nil && place.field(n) == nil && n.plural() && is("thing", n.singular()...) && m.spec == nil {
+			return m.addPart(place, n)
+		}
 		switch {
 		case thing == nil && place != nil && place.field(things[0]) != nil:
 			return m.serve(place, []string{string(blueprint.Update)})
@@ -242,6 +245,19 @@ func (p *parser) placing() bool {
 		}
 		return m.refer(thing, place, place.Name, optionalIf(true))
 	})
+}
+
+// addPart makes an entity of what is only said to be added to another: "add notes to an applicant".
+func (m *model) addPart(whole *entity, n noun) error {
+	part, err := m.declare(n)
+	if err != nil {
+		return err
+	}
+	m.inventFields(part)
+	if n.endsIn("shared") {
+		return m.join(whole, part)
+	}
+	return m.refer(part, whole, whole.Name, nil)
 }
 
 // cascade accepts "deleting a post deletes its comments" and "cascade deletes".

@@ -164,6 +164,8 @@ func (s said) fieldType(kind string) blueprint.Type {
 		return blueprint.Decimal
 	case stated == blueprint.String && (inferred == blueprint.Email || inferred == blueprint.URL):
 		return inferred
+	case s[aspectType].vague && (inferred == blueprint.Integer || inferred == blueprint.Decimal || inferred == blueprint.String && s.has(aspectMin) && s.has(aspectMax)):
+		return s.fitNumbers(inferred, false)
 	case stated != "":
 		return stated
 	case s.has(aspectUnit) && (inferred != blueprint.Decimal || s[aspectUnit].text == "integer"):

@@ -123,7 +123,7 @@ func (p *parser) morePredicates(owners []*subject) bool {
 	for n := 0; n < lookahead && p.Try(func() bool {
 		joined := p.Separator()
 		p.Word("each", "which", "that")
-		return (joined || p.Sees("belongs") || p.Peek(-1) == ")" && (p.Sees("modal", "has") || p.atOpenWord())) && !p.At("with") && p.predicate(owners)
+		return (joined || p.Sees("belongs") || p.Peek(-1) == ")" && (p.Sees("modal", "has") || p.atOpenWord() || p.Ahead(p.byline))) && !p.At("with") && p.predicate(owners)
 	}); {
 		n++
 	}
@@ -207,7 +207,7 @@ func (p *parser) anyRelation(owners []*subject, optional bool) bool {
 
 // belongs accepts "belongs to an owner and a clinic", or "belongs to many groups".
 func (p *parser) belongs(owners []*subject, optional bool) bool {
-	if p.At("in", "at") && p.Ahead(p.placeAside) && !owners[0].isSingle() || !p.Accept("belongs") {
+	if p.At("in", "at") && p.Ahead(p.placeAside) && !owners[0].isSingle() || !p.Accept("belongs") && !p.byline() {
 		return false
 	}
 	first := true
@@ -243,6 +243,11 @@ func (p *parser) belongs(owners []*subject, optional bool) bool {
 			return m.refer(owner, other, other.Name, optionalIf(optional))
 		})
 	})
+}
+
+// byline accepts the "by" of "poems (title) by poets (name)".
+func (p *parser) byline() bool {
+	return p.Peek(-1) == ")" && p.Peek(2) == "(" && p.Word("by", "from", "at")
 }
 
 // links accepts "links a book to a member".

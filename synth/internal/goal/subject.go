@@ -37,11 +37,11 @@ func (s *subject) isSingle() bool { return s != nil && !s.noun.plural() && !s.no
 func objection(n noun, described, kept bool) error {
 	known := is("thing", n.singular()...)
 	switch {
-	case known, described && n.endsIn("keepable feature") && !n[:len(n)-1].behaviour():
+	case known, described && n.plural() && n.endsIn("thing") && !n.holds("dynamic") && !n.holds("stack") && !n.verbal(), described && n.endsIn("keepable feature") && !n[:len(n)-1].behaviour():
 		return nil
 	case n.behaviour() && (!described || n.holds("stack") || n.holds("dynamic") || !n.endsIn("thing") && (n.endsIn("feature", "front end", "kind") || !n.plural())):
 		return errors.New(explain(n))
-	case n.verbal() || len(n) > 1 && (is("selective", n[0]) && (!described || n[0] == "private") || is("operation", n[0]) || participle(n[0]) && !n.endsIn("thing") && !described):
+	case n.verbal() || len(n) > 1 && (is("selective", n[0]) && (!described && (!is("regular", n[0]) || !n.endsIn("thing")) || n[0] == "private") || is("operation", n[0]) || participle(n[0]) && !n.endsIn("thing") && !described):
 		return fmt.Errorf("%q was not understood", n.String())
 	case participle(n.head()) && !n.endsIn("thing"):
 		return fmt.Errorf("%q was not understood as records to keep", n.String())

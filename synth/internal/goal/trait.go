@@ -36,6 +36,8 @@ type trait struct {
 	number    float64
 	exclusive bool
 	values    []string
+	// vague marks the type "number", which people also say of whole ones.
+	vague bool
 }
 
 func hasAspect(traits []trait, a aspect) bool {
@@ -240,8 +242,9 @@ func (p *parser) typeTrait(traits *[]trait) bool {
 		*traits = append(*traits, trait{aspect: aspectType, text: "boolean"})
 		return true
 	}
+	isVague := p.At("number", "numeric")
 	name, found := p.Value("type")
-	*traits = append(*traits, trait{aspect: aspectType, text: name})
+	*traits = append(*traits, trait{aspect: aspectType, text: name, vague: isVague})
 	p.Try(func() bool {
 		if name != "string" || !p.Word("(") {
 			return false

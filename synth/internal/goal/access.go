@@ -18,9 +18,10 @@ type access struct {
 	askers []*clause
 	handle string
 	// minutes is the life of a token, or 0.
-	minutes   int
-	openReads bool
-	wishes    []accessWish
+	minutes int
+	// isCommunal is set if the goal speaks of a place where people see what others write.
+	isCommunal bool
+	wishes     []accessWish
 }
 
 // accessWish says of some entities, or of all, that they are private, owned, open to read, or (with no kind) shared.
@@ -32,12 +33,7 @@ type accessWish struct {
 
 // accessRule accepts a sentence on who may do what.
 func (p *parser) accessRule() bool {
-	for _, rule := range []func() bool{p.theirOwn, p.whoMay, p.privacy, p.tokenLife, p.logsIn} {
-		if p.Try(rule) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc([]func() bool{p.theirOwn, p.whoMay, p.privacy, p.tokenLife, p.logsIn}, p.Try)
 }
 
 func (p *parser) wish(kind blueprint.NeedKind, nouns []noun) bool {
@@ -121,6 +117,9 @@ func (p *parser) whoMay() bool {
 			m.access.wishes = append(m.access.wishes, accessWish{blueprint.NeedOpenReads, nouns, m.clause})
 			return nil
 		})
+	}
+	if !reads && writes {
+		return p.wish(blueprint.NeedOwned, nouns) // others are meant to read them
 	}
 	return p.prove(string(blueprint.NeedLogin), nil)
 }
@@ -283,10 +282,7 @@ func (m *model) ownerships() map[*entity]blueprint.NeedKind {
 		}
 	}
 	isPrivate := func(e *entity) bool { return kinds[e] == blueprint.NeedPrivate }
-	isPublished := m.first(func(e *entity) bool { return nounOf(e.Name).endsIn("published") }) != nil && len(m.independent()) > 0 &&
-		m.first(func(e *entity) bool {
-			return nounOf(e.Name).endsIn("published") && !nounOf(e.Name).endsIn("dependent") || e.Name == "review"
-		}) != nil
+	isPublished := m.isPublished()
 	var unsaid []string
 	for _, e := range m.entities {
 		if _, isSaid := kinds[e]; isSaid || e.isAccounts {
@@ -297,13 +293,7 @@ func (m *model) ownerships() map[*entity]blueprint.NeedKind {
 			kinds[e], unsaid = blueprint.NeedPrivate, append(unsaid, e.Plural)
 		}
 	}
-	for range m.entities { // what refers to a private row would tell of it
-		for _, e := range m.entities {
-			if m.first(func(other *entity) bool { return isPrivate(other) && e.reference(other) != nil }) != nil {
-				kinds[e] = blueprint.NeedPrivate
-			}
-		}
-	}
+	m.spreadPrivacy(kinds)
 	if len(unsaid) > 0 {
 		m.assume("Each account sees only its own %s.", strings.Join(unsaid, ", "))
 	}
@@ -313,4 +303,22 @@ func (m *model) ownerships() map[*entity]blueprint.NeedKind {
 		}
 	}
 	return kinds
+}
+
+// isPublished reports whether the records are written for others to read.
+func (m *model) isPublished() bool {
+	return m.access.isCommunal || len(m.independent()) > 0 && m.first(func(e *entity) bool {
+		return nounOf(e.Name).endsIn("published") && !nounOf(e.Name).endsIn("dependent") || e.Name == "review"
+	}) != nil
+}
+
+// spreadPrivacy hides what refers to a private row, since it would tell of it.
+func (m *model) spreadPrivacy(kinds map[*entity]blueprint.NeedKind) {
+	for range m.entities {
+		for _, e := range m.entities {
+			if m.first(func(other *entity) bool { return kinds[other] == blueprint.NeedPrivate && e.reference(other) != nil }) != nil {
+				kinds[e] = blueprint.NeedPrivate
+			}
+		}
+	}
 }

@@ -115,7 +115,7 @@ func (p *parser) listedEntity() (*subject, bool) {
 	if len(n) > 1 && is("command", n[0]) && p.lead != leadFor && p.lead != leadRecord && p.lead != leadKeep && !p.At("(", ":") {
 		return nil, false // "archive old tasks"
 	}
-	if !n.plural() && !n.uncounted() && (!n.endsIn("thing") || len(n) > 1 && p.lead == leadFor) && p.entitiesAhead() {
+	if (!n.plural() && !n.uncounted() || is("field", n...)) && (!n.endsIn("thing") || len(n) > 1 && p.lead == leadFor) && p.entitiesAhead() {
 		return nil, false
 	}
 	s := &subject{noun: n}

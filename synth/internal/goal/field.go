@@ -43,7 +43,7 @@ func (m *model) imply(owner *subject, mem *member) error {
 			return nil
 		}
 	}
-	err := m.adopt(&mem.subject, mem.many || inSetting)
+	err := m.adopt(&mem.subject, mem.many || inSetting && !n.endsIn("movement"))
 	if err == nil && mem.peer {
 		mem.entity.listed = true
 	}
@@ -131,7 +131,7 @@ func (m *model) addMember(e *entity, mem *member) error {
 }
 
 func fieldObjection(n noun, mem *member) error {
-	exact := is("field", n...) || is("field name", n...)
+	exact := is("field", n...) || is("field name", n...) || len(n) == 2 && is("supply", n[0]) && n[1] == "remaining"
 	switch {
 	case exact:
 		return nil

@@ -45,6 +45,7 @@ func (m *model) parse(in blueprint.Request) (clauses []*clause) {
 		parsers, words = append(parsers, p), append(words, p.Words(0, len(p.Tokens))...)
 	}
 	isCLI := words.holds("cli")
+	m.access.isCommunal = words.holds("communal")
 	m.mentionsUsers = words.holds("other people")
 	var focus []*subject
 	for i, p := range parsers {

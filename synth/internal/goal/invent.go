@@ -81,6 +81,11 @@ func (m *model) inventFields(e *entity) {
 
 // inventName gives a name to an entity whose fields would not say which thing a row is: "games with hours played".
 func (m *model) inventName(e *entity) {
+	if fields, _ := usual(e); len(fields) > 0 && fields[0] == "text" && len(e.Fields) < blueprint.MaxFields && !e.invented &&
+		!slices.ContainsFunc(e.Fields, func(f blueprint.Field) bool { return nounOf(f.Name).endsIn("naming", "wording") }) {
+		m.addOptional(e, "text")
+		return
+	}
 	if m.isAccounts(e) || len(e.Fields) == blueprint.MaxFields || slices.ContainsFunc(e.Fields, func(f blueprint.Field) bool {
 		n := nounOf(f.Name)
 		return f.Auto == "" && (f.Unique || f.Reference != nil || f.Is(blueprint.Date, blueprint.DateTime, blueprint.Time) || n.endsIn("identifying") ||
@@ -88,9 +93,13 @@ func (m *model) inventName(e *entity) {
 	}) || e.invented || nounOf(e.Name).endsIn("dependent", "nameless") {
 		return
 	}
-	f, _ := shape("name", optionalIf(true)) // one trait has no conflict
+	m.addOptional(e, "name")
+}
+
+func (m *model) addOptional(e *entity, name string) {
+	f, _ := shape(name, optionalIf(true)) // one trait has no conflict
 	e.Fields = slices.Insert(e.Fields, 1, f)
-	m.assume("No field of %s says which one a row is, so they have an optional name.", e.Plural)
+	m.assume("No field of %s says which one a row is, so they have an optional %s.", e.Plural, name)
 }
 
 // inventParent ties comments to posts, when the goal names both and does not say how they are related.

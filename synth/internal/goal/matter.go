@@ -3,6 +3,8 @@ package goal
 import (
 	"errors"
 	"slices"
+
+	"forge/synth/internal/prose"
 )
 
 // subjectMatter accepts a description of the records that no other rule can parse: "the matches our club plays", "who
@@ -18,14 +20,6 @@ func (p *parser) subjectMatter() bool {
 		if !found {
 			return false
 		}
-		text := p.Source(start, p.Pos)
-		p.do(phaseWishes, func(m *model) error {
-			if m.first(func(e *entity) bool { return !e.invented && !e.link && !e.isAccounts }) == nil {
-				return m.losePurpose(errors.New(notUnderstood))
-			}
-			m.assume("%q is taken only to say what the records are about.", text)
-			return nil
-		})
 		p.do(phaseDescribed, func(m *model) error { m.keepsRecords = true; return nil })
 		if p.Memory.focus = nil; first != nil && !p.entitiesAhead() {
 			s := &subject{noun: first}
@@ -34,10 +28,41 @@ func (p *parser) subjectMatter() bool {
 		} else if first == nil && p.antecedent == nil {
 			p.antecedent = noun{"entries"}
 		}
-		p.clauses = append(p.clauses, &clause{text: text, words: p.Words(start, p.Pos), steps: p.Memory.steps})
-		p.Memory.steps = nil
-		return true
+		return p.describes(start)
 	})
+}
+
+// moreMatter accepts such a description right after the records' name: "loans to friends", "loans of art to museums".
+func (p *parser) moreMatter() bool {
+	focus := p.Memory.focus
+	if p.lost || p.hasFields || len(focus) != 1 || len(p.Token(-1).Parts) == 0 || noun(p.Token(-1).Parts).head() != focus[0].noun.head() || !p.Sees("matter link") {
+		return false
+	}
+	return p.Try(func() bool {
+		start := p.Pos
+		if _, found := p.description(); !found || p.At("and", ",", "/") {
+			return false
+		}
+		namesEntity := slices.ContainsFunc(p.Tokens[start:p.Pos], func(t prose.Token) bool {
+			return len(t.Parts) > 0 && noun(t.Parts).plural() && p.repeated(t.Parts) && !is("field", noun(t.Parts).singular()...)
+		})
+		return !namesEntity && (!p.At("(") || p.Peek(start-p.Pos) == "to") && p.describes(start)
+	})
+}
+
+// describes makes a clause of the words from a position up to the cursor, which holds if the goal lists some fields.
+func (p *parser) describes(start int) bool {
+	text := p.Source(start, p.Pos)
+	p.do(phaseWishes, func(m *model) error {
+		if m.first(func(e *entity) bool { return !e.invented && !e.link && !e.isAccounts }) == nil {
+			return m.losePurpose(errors.New(notUnderstood))
+		}
+		m.assume("%q is taken only to say what the records are about.", text)
+		return nil
+	})
+	p.clauses = append(p.clauses, &clause{text: text, words: p.Words(start, p.Pos), steps: p.Memory.steps})
+	p.Memory.steps = nil
+	return true
 }
 
 // adoptMatter makes an entity of a description's first plural, unless the goal describes others in its place.
@@ -87,7 +112,7 @@ func (p *parser) harmless(isFirst bool) bool {
 	case len(word) == 0 || word[0] == "n" || p.Sees("demand", "no", "query", "reaching", "aggregate", "device") || word.endsIn("effect", "deed"):
 		return false
 	case p.At("that", "which", "to"):
-		return is("speaker", p.Peek(1)) || is("determiner", p.Peek(1)) || is("person", noun{p.Peek(1)}.singular()...) || p.At("to") && is("leisure verb", p.Peek(1)) || p.At("which") && isFirst
+		return is("speaker", p.Peek(1)) || is("determiner", p.Peek(1)) || is("person", noun{p.Peek(1)}.singular()...) || p.At("to") && (is("leisure verb", p.Peek(1)) || is("people", p.Peek(1)) || p.Peek(1) == "other") || p.At("which") && isFirst
 	case p.At("from"):
 		next := noun{p.Peek(1)}
 		return is("determiner", next...) && next[0] != "the" || next.endsIn("thing", "person", "domain")

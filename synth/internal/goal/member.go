@@ -48,6 +48,9 @@ func (mem *member) known() bool {
 // focusMembers accepts fields after "with", for the entities last spoken of.
 func (p *parser) focusMembers() bool {
 	isAsked := (p.Peek(-1) == "and" || p.Peek(-1) == ",") && p.Sees("who", "whether", "when", "question")
+	if p.lead == leadWith && len(p.Memory.focus) == 0 && p.antecedent != nil {
+		return p.members([]*subject{nil}, styleLoose)
+	}
 	return (p.lead == leadWith || isAsked) && len(p.Memory.focus) > 0 && p.members(p.Memory.focus, styleLoose)
 }
 
@@ -352,7 +355,10 @@ func (p *parser) attach(owners []*subject, mem *member) {
 	p.do(phaseImplied, func(m *model) error { return m.clause.lose(mem.stray, m.imply(owners[0], mem)) })
 	for _, owner := range owners {
 		if owner != nil && (!owner.topic || !mem.noun.plural() && !mem.described && mem.known()) {
-			p.do(phaseDescribed, func(*model) error { owner.described = true; return nil })
+			p.do(phaseDescribed, func(m *model) error {
+				owner.described, m.described[owner.noun.singular().head()] = true, true
+				return nil
+			})
 		}
 		p.do(phaseMembers, func(m *model) error { return m.clause.lose(mem.stray, m.attach(owner, mem)) })
 	}
@@ -375,7 +381,7 @@ func (p *parser) member(how style) (*member, bool) {
 	nested := p.Try(func() bool {
 		fields := p.Ahead(func() bool {
 			return p.Word("(") && !p.Sees("relation") && (p.mostlyFields() || entityLike && !mem.noun.endsIn("field") && !p.Sees("example") &&
-				(!p.Sees("trait", "type", "bound", "unit") || p.Sees("field") && p.Peek(1) == "," && !is("trait", p.Peek(2))))
+				(!p.Sees("trait", "type", "bound", "unit") || p.Sees("field") && (p.Peek(1) == "," && !is("trait", p.Peek(2)) || mem.repeated)))
 		})
 		return fields && (entityLike || mem.noun.endsIn("thing")) && p.fieldBlock(self, styleList) ||
 			entityLike && p.nestedMembers(self)

@@ -44,6 +44,8 @@ type model struct {
 	// actors are the kinds of people who are said to use the project, besides "users".
 	actors        []string
 	mentionsUsers bool
+	// described holds the last words of the names of the entities that are given fields.
+	described map[string]bool
 	// hasFields is set if the goal lists any.
 	hasFields bool
 	// antecedent is what the background spoke of. It is the entity of fields that have no other.
@@ -75,7 +77,7 @@ type entity struct {
 }
 
 func newModel(spec *blueprint.Blueprint) *model {
-	m := &model{spec: spec, cli: blueprint.CLI{Aliases: map[string]blueprint.Command{}}}
+	m := &model{spec: spec, described: map[string]bool{}, cli: blueprint.CLI{Aliases: map[string]blueprint.Command{}}}
 	if spec != nil {
 		m.service = spec.Service
 		for _, e := range spec.Entities {
@@ -156,7 +158,7 @@ func (m *model) assume(format string, args ...any) {
 func (m *model) named(n noun) *entity {
 	name, joined := n.singular().name(), strings.Join(n.singular(), "")
 	return m.first(func(e *entity) bool {
-		return e.Name == name || e.Name == joined || e.Plural == n.name() || m.spec != nil && strings.ReplaceAll(e.Name, "_", "") == joined
+		return e.Name == name || e.Name == joined || e.Plural == n.name() || name == e.Name+"_member" && e.Plural == e.Name || m.spec != nil && strings.ReplaceAll(e.Name, "_", "") == joined
 	})
 }
 

@@ -21,6 +21,7 @@ func (p *parser) memberName(mem *member) (noun, bool) {
 		return n, true
 	case p.Try(func() bool { p.Word("the"); opener = p.Peek(0); return p.Accept("when") && named() && len(n) == 1 }):
 		p.Word("it", "them")
+		p.Try(func() bool { more := p.particleTail(n); n = append(n, more...); return more != nil })
 		return append(noun{strings.NewReplacer("when", "date", "where", "place").Replace(opener)}, n...), true
 	case p.After("whether", func() bool { p.Word("the", "a", "an"); return named() }):
 		mem.traits = append(mem.traits, trait{aspect: aspectType, text: "boolean"})

@@ -194,9 +194,17 @@ func (p *parser) mark() bool {
 		}
 	}
 	p.Word("as")
-	state, found := p.noun()
-	if !found || len(state) > 1 || state.behaviour() {
+	p.Word("a")
+	from := p.Pos
+	if !p.Accept("marked state") && !p.openWord() {
 		return false
+	}
+	state := noun(slices.Concat(p.Tokens[from].Parts, p.Words(from+1, p.Pos)))
+	if state.behaviour() {
+		return false
+	}
+	if state.name() == "favourites" || state.name() == "favorites" {
+		state = state.singular()
 	}
 	p.Accept("or not")
 	focus := p.Memory.focus

@@ -106,7 +106,7 @@ func newParser(text string) *parser {
 func (p *parser) parse(focus []*subject, isCLI bool) {
 	p.Memory.focus, p.isCLI = focus, isCLI
 	for !p.Done() {
-		if p.recall(); !p.punctuation() && !p.actor() && !p.opening() && !p.clause() && !p.link() && !p.subjectMatter() {
+		if p.recall(); !p.punctuation() && !p.actor() && !p.opening() && !p.clause() && !p.moreMatter() && !p.link() && !p.subjectMatter() {
 			p.giveUp()
 		}
 	}
@@ -144,7 +144,7 @@ func (p *parser) rules() []func() bool {
 	if p.lead == leadVia {
 		return append(rules, p.bareService, p.setting)
 	}
-	return append(rules, p.heading, p.operations, p.onlyOperations, p.placing, p.mark, p.cascade, p.uniqueTogether, p.allFields, p.relationship,
+	return append(rules, p.heading, p.operations, p.onlyOperations, p.placing, p.mark, p.cascade, p.uniqueTogether, p.allFields, p.relationship, p.forEach,
 		p.fieldHeading, p.setting, p.topic, p.fieldRule, p.statement, p.focusPredicates, p.focusMembers, p.looseFields, p.entities)
 }
 

@@ -113,7 +113,7 @@ func (p *parser) actor() bool {
 
 func (p *parser) fieldsAfterVerb() bool {
 	return len(p.Memory.focus) == 1 && p.Ahead(func() bool {
-		if !p.Accept("keep") || noun{p.Peek(-2)}.singular().head() == p.Memory.focus[0].noun.singular().head() {
+		if !p.Accept("keep") || (noun{p.Peek(-2)}).singular().head() == p.Memory.focus[0].noun.singular().head() {
 			return false
 		}
 		fields, things, _ := p.countItems()

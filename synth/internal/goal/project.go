@@ -81,7 +81,7 @@ type projectName struct{ service, app, kept, hasTopic bool }
 
 // projectWord accepts one of the words that stand around a topic: "FastAPI", "REST", "read-only", "app".
 func (p *parser) projectWord(name *projectName) bool {
-	needs, _ := longestProvable(p)
+	needs := longestProvable(p)
 	isLogin := slices.Contains(strings.Fields(needs), string(blueprint.NeedLogin))
 	switch {
 	case max(p.Span("front end"), p.Span("kind"), p.Span("feature")) > max(p.Span("provable"), p.Span("service")), p.pluralNoun():

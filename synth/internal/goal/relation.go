@@ -309,3 +309,20 @@ func (m *model) cascade(parents, children []noun) error {
 	}
 	return err
 }
+
+// forEach accepts the end of "journal entries for each trip".
+func (p *parser) forEach() bool {
+	start := p.Pos
+	if p.Peek(-1) != "for" || len(p.Token(-2).Parts) == 0 || !noun(p.Token(-2).Parts).plural() || !p.Word("each", "every") {
+		return false
+	}
+	parts := noun(p.Tokens[start-2].Parts)
+	whole, found := p.entityName()
+	return found && p.AtPause() && p.do(phaseMembers, func(m *model) error {
+		owner, other := m.find(whole), m.first(func(e *entity) bool { return nounOf(e.Plural).head() == parts.head() })
+		if owner == nil || other == nil || owner == other {
+			return fmt.Errorf("%q and %q are not two of the entities", parts.String(), whole.String())
+		}
+		return m.hasMany(owner, other)
+	})
+}

@@ -29,7 +29,7 @@ func fieldKind(n noun) (string, bool) {
 	if kind, found := lookup("field", n...); found {
 		return kind, true
 	}
-	if i := slices.IndexFunc(n, func(word string) bool { return is("name link", word) }); i > 0 && !is("boolean prefix", n[0]) {
+	if i := slices.IndexFunc(n, func(word string) bool { return is("name link", word) }); i > 0 && !is("boolean prefix", n[0]) && n[0] != "date" {
 		if is("question", n[0]) || n.head() == "to" && !is("field", n[:i]...) {
 			return "string", true
 		}
@@ -73,7 +73,7 @@ func kindByForm(n noun) string {
 		return "integer"
 	case last == "by" || last == "to" || last == "from" || first == "place" && pastForm(last):
 		return "string"
-	case is("measure", n[len(n)-2]) && (pastForm(last) || is("after measure", last)):
+	case (is("measure", n[len(n)-2]) || last == "used" && is("field", n[len(n)-2])) && (pastForm(last) || is("after measure", last)):
 		kind, _ := fieldKind(n[:len(n)-1])
 		return kind
 	}

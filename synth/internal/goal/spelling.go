@@ -277,7 +277,7 @@ func slips(word string) (words []string) {
 		}
 		for letter := 'a'; isInner && letter <= 'z'; letter++ {
 			words = append(words, before+string(letter)+after)
-			if i > ending && strings.ContainsRune("aeiou", letter) && strings.Contains("aeiou", after[:1]) {
+			if i > ending && strings.ContainsRune("aeiou", letter) && strings.IndexByte("aeiou", after[0]) >= 0 {
 				words = append(words, before+string(letter)+after[1:])
 			}
 		}

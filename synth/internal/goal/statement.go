@@ -1,15 +1,21 @@
 package goal
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
+
+	"forge/synth/internal/blueprint"
 )
 
 // clauseAhead reports whether a list must end here, because a clause of another kind begins.
 func (p *parser) clauseAhead() bool {
 	if p.pluralNoun() {
 		return false
+	}
+	if p.Sees("field") && p.Sees("belongs") && p.Peek(1) == "," {
+		return false // "reference, origin"
 	}
 	if p.Sees("operation", "mark") && (is("determiner", p.Peek(1)) || p.Peek(1) == "them") {
 		return true
@@ -79,7 +85,7 @@ func (p *parser) statement() bool {
 // subjectFor returns the subject that a sentence's noun stands for. "Each entry" is whatever was last spoken of.
 func (p *parser) subjectFor(n noun) *subject {
 	s := &subject{noun: n}
-	if len(p.Memory.focus) != 1 || !is("generic", n.singular()...) {
+	if len(p.Memory.focus) != 1 || !is("generic", n.singular()...) || p.namedBefore(n) {
 		p.do(phaseSubjects, func(m *model) error { return m.mention(s) })
 		return s
 	}
@@ -100,6 +106,14 @@ func (p *parser) subjectFor(n noun) *subject {
 		return err
 	})
 	return s
+}
+
+// namedBefore reports whether a word such as "items" is the name of its own entity here.
+func (p *parser) namedBefore(n noun) bool {
+	focus := p.Memory.focus[0]
+	plural := blueprint.Plural(n.head())
+	return focus.topic && n.plural() && focus.noun.endsIn("event") ||
+		!focus.topic && focus.noun.endsIn("person") && slices.Contains(p.Words(max(0, p.Pos-lookahead), max(0, p.Pos-len(n))), plural)
 }
 
 // focusPredicates accepts what is said of the entities last spoken of: "each with a name", "belongs to an owner".
@@ -176,7 +190,7 @@ func (p *parser) anyRelation(owners []*subject, optional bool) bool {
 	one := p.Accept("article")
 	n, found := p.entityName()
 	many = many || !one && !passive
-	isNew := found && (n.endsIn("person") || linked && is("many", p.Token(-len(n)-1).Word)) && objection(n, false, true) == nil
+	isNew := found && (n.endsIn("person") || is("many", p.Token(-len(n)-1).Word)) && objection(n, false, true) == nil
 	if !found || !p.repeated(n) && !isNew || passive && !linked || !many && !one && !n.plural() || !p.AtPause() {
 		return false
 	}
@@ -245,6 +259,14 @@ func (p *parser) belongs(owners []*subject, optional bool) bool {
 	})
 }
 
+// pairOf accepts the "players" of "a game is between two players", which are two references.
+func (p *parser) pairOf(owners []*subject) bool {
+	n, found := p.entityName()
+	return found && n.plural() && n.endsIn("thing", "person") && p.AtPause() && p.relate(owners, p.relative(n), func(m *model, owner, other *entity) error {
+		return cmp.Or(m.refer(owner, other, "first_"+other.Name, nil), m.refer(owner, other, "second_"+other.Name, nil))
+	})
+}
+
 // byline accepts the "by" of "poems (title) by poets (name)".
 func (p *parser) byline() bool {
 	return p.Peek(-1) == ")" && p.Peek(2) == "(" && p.Word("by", "from", "at")
@@ -256,6 +278,9 @@ func (p *parser) links(owners []*subject) bool {
 		p.Accept("article")
 		n, found := p.entityName()
 		return found && p.relate(owners, p.relative(n), func(m *model, owner, other *entity) error { return m.refer(owner, other, other.Name, nil) })
+	}
+	if p.Try(func() bool { return p.Accept("links", "has") && p.Word("two", "2") && p.pairOf(owners) }) {
+		return true
 	}
 	return p.Accept("links") && end() && p.Word("to", "with", "and") && end() && p.atBoundary()
 }

@@ -62,7 +62,7 @@ func (m *model) adopt(s *subject, kept bool) error {
 		s.entity = longer // "fundraising campaigns. Campaign: name"
 	}
 	if s.entity == nil {
-		if err := objection(s.noun, s.described, kept); err != nil && m.spec == nil {
+		if err := objection(s.noun, s.described || m.described[s.noun.singular().head()] && !s.noun.behaviour(), kept); err != nil && m.spec == nil {
 			return err
 		}
 		var err error

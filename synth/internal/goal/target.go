@@ -94,6 +94,8 @@ func (p *parser) isTechnology() bool {
 	switch {
 	case technical(after) || after == "command" || joins(after) && technical(p.Peek(2)) && before != "to" && !is("field", p.Peek(-2)):
 		return true
+	case before == "," && (p.Token(1).EndsLine || is("courtesy", after) || after == "please"):
+		return true
 	case joins(before):
 		return technical(p.Peek(-2))
 	}
@@ -135,7 +137,7 @@ func (p *parser) origins() bool {
 
 // without accepts a part of a project that is not wanted.
 func (p *parser) without() bool {
-	needs, _ := longestProvable(p)
+	needs := longestProvable(p)
 	switch {
 	case needs == string(blueprint.NeedDocker):
 		p.Accept("provable")
@@ -158,7 +160,7 @@ func (p *parser) without() bool {
 	return false
 }
 
-func longestProvable(p *parser) (needs string, found bool) {
-	p.Ahead(func() bool { needs, found = p.Value("provable"); return true })
-	return needs, found
+func longestProvable(p *parser) (needs string) {
+	p.Ahead(func() bool { needs, _ = p.Value("provable"); return true })
+	return needs
 }

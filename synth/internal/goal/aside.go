@@ -20,7 +20,7 @@ func (p *parser) personalAside() bool {
 	if !p.Accept("personal") || p.Sees("query", "operation") && !p.Sees("pastime verb") {
 		return false
 	}
-	if !p.Word("own", "have", "like", "make", "manage", "get", "need", "want", "do") && !p.harmlessVerb() {
+	if !p.Word("own", "have", "like", "make", "manage", "get", "need", "want", "do") && p.Peek(-1) != "been" && !p.harmlessVerb() {
 		return false
 	}
 	p.Try(func() bool {
@@ -37,6 +37,9 @@ func (p *parser) harmlessVerb() bool {
 
 // placeAside accepts "in our sanctuary", "at the shelter" and "in a gallery".
 func (p *parser) placeAside() bool {
+	if p.Accept("on offer") {
+		return true
+	}
 	if !p.Word("in", "at", "of", "on", "for", "from", "around") {
 		return false
 	}
@@ -47,7 +50,7 @@ func (p *parser) placeAside() bool {
 	if found && isOurs && is("front end", n...) && p.At("(", ":") {
 		return true // "requests from our website"
 	}
-	if !found || n.behaviour() || n.plural() && (!isOurs || p.repeated(n) && p.At("(")) || n.endsIn("effect", "device") || !p.atBoundary() || p.At("(") && n.endsIn("thing") && !isOurs {
+	if !found || n.behaviour() || n.plural() && (!isOurs || p.repeated(n) && p.At("(")) || n.endsIn("effect", "device") || !p.atBoundary() {
 		return false
 	}
 	return isOurs || n.endsIn("domain") && !p.repeated(n)

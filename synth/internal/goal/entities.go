@@ -22,8 +22,8 @@ func (p *parser) entityName() (noun, bool) {
 // nounFirst reports whether a word that could begin a phrase of the vocabulary is a noun here: "members can sign up for
 // hikes", "to manage code reviews".
 func (p *parser) nounFirst() bool {
-	if p.Span("filler") == 1 && p.atOpenWord() && !is("function", p.Peek(1)) && len(p.Token(1).Parts) > 0 {
-		return (is("record", p.Peek(-1)) || p.Peek(-1) == "for") && p.At("code", "design", "build", "produce", "setup")
+	if p.Sees("modifier") && !is("function", p.Peek(1)) && len(p.Token(1).Parts) > 0 {
+		return (is("record", p.Peek(-1)) || p.Peek(-1) == "for" || p.Peek(-1) == "of") && p.lead != leadWith && (noun{p.Peek(1)}.plural() || noun{p.Peek(2)}.plural()) && !is("service", p.Peek(1))
 	}
 	return p.At("members") && p.Ahead(func() bool { p.Pos++; p.Skip("modal"); return p.Sees("joins") })
 }
@@ -39,39 +39,28 @@ func withoutRecords(n noun) noun {
 
 // entities accepts a list of entities, each with its fields or without: "books (title, isbn) and authors".
 func (p *parser) entities() bool {
-	if p.lead == leadVerb && (p.Peek(-1) != "and" && p.Peek(-1) != "," || p.Peek(-2) != ")" && p.Peek(-3) != ")" || p.Peek(1) != "(" && p.Peek(2) != "(") {
+	if p.lead == leadVerb && !p.blockAfterBlock() {
 		return false
 	}
 	var listed []*subject
-	start, earlier := p.Pos, p.Memory.focus
-	isFor := p.lead == leadFor
-	kept := p.lead == leadKeep || p.lead == leadRecord
-	found := p.List(func() bool {
+	whose := p.possessor()
+	if !p.List(func() bool {
 		if len(listed) > 0 && p.clauseAhead() {
 			return false
 		}
-		possessed := len(listed) > 0 && p.At("their", "its")
+		possessed := p.At("their", "its")
 		s, found := p.listedEntity()
-		if !found {
+		switch {
+		case !found:
 			return false
-		}
-		if possessed || len(listed) > 0 && p.ofThem(s) {
-			p.relate(listed[len(listed)-1:], s, (*model).hasMany)
-		}
-		if len(listed) == 0 && p.Peek(start-p.Pos-1) == "for" && len(earlier) == 1 && s.noun.plural() && p.Peek(start-p.Pos-2) == earlier[0].noun.head() && earlier[0].noun.plural() {
-			p.relate([]*subject{s}, earlier[0], (*model).hasMany) // "readings for apartments"
+		case len(listed) > 0:
+			p.relateToLast(listed[len(listed)-1], s, possessed)
+		case whose != nil && s.noun.plural():
+			p.relate([]*subject{s}, whose, (*model).hasMany)
 		}
 		listed = append(listed, s)
-		return p.do(phaseListed, func(m *model) error {
-			m.keepsRecords = m.keepsRecords || kept || isFor
-			err := m.adopt(s, kept)
-			if err == nil {
-				s.entity.listed = true
-			}
-			return err
-		})
-	})
-	if !found {
+		return p.list(s)
+	}) {
 		return false
 	}
 	if p.Memory.focus = listed[len(listed)-1:]; p.At(",", "(") && p.Peek(1) == "each" || p.At("each") {
@@ -80,17 +69,56 @@ func (p *parser) entities() bool {
 	return true
 }
 
+// blockAfterBlock reports whether the cursor is at the "expenses" of "budgets (name) and expenses (amount)".
+func (p *parser) blockAfterBlock() bool {
+	return (p.Peek(-1) == "and" || p.Peek(-1) == ",") && (p.Peek(-2) == ")" || p.Peek(-3) == ")") && (p.Peek(1) == "(" || p.Peek(2) == "(")
+}
+
+// possessor returns the readings of "readings for apartments", when the cursor is at the last word.
+func (p *parser) possessor() *subject {
+	if focus := p.Memory.focus; p.Peek(-1) == "for" && len(focus) == 1 && focus[0].noun.plural() && p.Peek(-2) == focus[0].noun.head() {
+		return focus[0]
+	}
+	return nil
+}
+
+func (p *parser) relateToLast(last, s *subject, possessed bool) {
+	isShared := p.At("that", "which", "who") && !is("copula", p.Peek(1)) && p.Peek(1) != "they" || p.At("they") && !is("has", p.Peek(1)) && !is("owns", p.Peek(1))
+	if possessed {
+		p.relate([]*subject{last}, s, (*model).hasMany)
+	} else if p.ofThem(s) {
+		p.relate([]*subject{last}, s, map[bool]func(*model, *entity, *entity) error{true: (*model).join, false: (*model).hasMany}[isShared])
+	}
+}
+
+// list makes an entity of a subject that is named outright.
+func (p *parser) list(s *subject) bool {
+	if s.topic {
+		return p.do(phaseTopics, func(m *model) error { return m.resolveTopic(s) })
+	}
+	kept := p.lead == leadKeep || p.lead == leadRecord
+	isFor := p.lead == leadFor
+	return p.do(phaseListed, func(m *model) error {
+		m.keepsRecords = m.keepsRecords || kept || isFor
+		err := m.adopt(s, kept)
+		if err == nil {
+			s.entity.listed = true
+		}
+		return err
+	})
+}
+
 // ofThem accepts the end of "units and the repairs done on them", with any fields after it.
 func (p *parser) ofThem(s *subject) bool {
 	found := p.Try(func() bool {
-		p.Word("that", "which", "who")
+		relative := p.Word("that", "which", "who")
 		if p.Word("they") {
 			return (p.Accept("has", "owns") || p.harmlessVerb()) && p.atBoundary()
 		}
-		if p.Accept("copula"); pastForm(p.Peek(0)) || hasSuffix(p.Peek(0), "ing") {
+		if p.Accept("copula"); pastForm(p.Peek(0)) || hasSuffix(p.Peek(0), "ing") || relative && p.atOpenWord() && !p.Sees("command", "dynamic") {
 			p.Pos++
 		}
-		return p.Word("in", "on", "at", "to", "for", "from", "inside") && p.Word("them", "each") && (p.Word("one") || true) && p.atBoundary()
+		return p.Word("in", "on", "at", "to", "for", "from", "inside", "of") && p.Word("them", "each") && (p.Word("one") || true) && p.atBoundary()
 	})
 	return found && (p.Try(func() bool { return p.fieldBlock([]*subject{s}, styleList) }) || true)
 }
@@ -102,6 +130,7 @@ func (p *parser) listedEntity() (*subject, bool) {
 	if p.lead == leadRecord || p.lead == leadKeep {
 		p.Word("which", "what")
 	}
+	isOne := p.At("a", "an", "my", "our") && !p.Sees("many")
 	p.Accept("many", "determiner")
 	p.Try(func() bool {
 		p.Skip("plain")
@@ -119,6 +148,9 @@ func (p *parser) listedEntity() (*subject, bool) {
 		return nil, false
 	}
 	s := &subject{noun: n}
+	if isOne && p.lead == leadFor && !n.plural() && !n.uncounted() && !p.repeated(n) && (p.At(stop) || n.endsIn("person") && p.partsAhead()) {
+		s.topic, s.holds = true, true // "for my thesis survey" may only say what the records are for
+	}
 	owners := []*subject{s}
 	if p.Try(func() bool { return !is("relation", p.Words(p.Pos+1, p.Pos+4)...) && p.fieldBlock(owners, styleList) }) {
 		p.Try(func() bool { return p.morePredicates(owners) })

@@ -139,7 +139,7 @@ func fieldObjection(n noun, mem *member) error {
 		return fmt.Errorf("%q: %s", n.String(), explain(n))
 	case len(n) > 1 && is("rule word", n[0]) && !is("particle", n.head()):
 		return fmt.Errorf("%q: the rule that it is %s cannot be built without a model", n.String(), n[0])
-	case mem.doubtful, len(n) > 1 && len(mem.traits) == 0 && (n.endsIn("machinery") || is("command", n[0]) && !knownField(n)), n.verbal() && (!knownField(n) || participle(n.head()) && len(mem.traits) == 0 && !is("measure", n[0]) && !is("boolean prefix", n[0])), n.endsIn("effect", "deed") && !knownField(n) && len(mem.traits) == 0,
+	case mem.doubtful, len(n) > 1 && len(mem.traits) == 0 && (n.endsIn("machinery") || is("command", n[0]) && !knownField(n) && (!mem.sure || n.plural() || !is("noun too", n[0]))), n.verbal() && (!knownField(n) || participle(n.head()) && len(mem.traits) == 0 && !is("measure", n[0]) && !is("boolean prefix", n[0])), n.endsIn("effect", "deed") && !knownField(n) && len(mem.traits) == 0,
 		n.plural() && n.endsIn("effect", "deed") && !knownField(n) && !hasAspect(mem.traits, aspectType):
 		return fmt.Errorf("%q was not understood as a field", n.String())
 	}

@@ -81,9 +81,9 @@ func (m *model) inventFields(e *entity) {
 
 // inventName gives a name to an entity whose fields would not say which thing a row is: "games with hours played".
 func (m *model) inventName(e *entity) {
-	if fields, _ := usual(e); len(fields) > 0 && fields[0] == "text" && len(e.Fields) < blueprint.MaxFields && !e.invented &&
+	if fields, _ := usual(e); len(fields) > 0 && (fields[0] == "text" || fields[0] == "title" && !slices.ContainsFunc(e.Fields, func(f blueprint.Field) bool { return textual(f.Type) || f.Reference != nil })) && len(e.Fields) < blueprint.MaxFields && !e.invented &&
 		!slices.ContainsFunc(e.Fields, func(f blueprint.Field) bool { return nounOf(f.Name).endsIn("naming", "wording") }) {
-		m.addOptional(e, "text")
+		m.addOptional(e, fields[0])
 		return
 	}
 	if m.isAccounts(e) || len(e.Fields) == blueprint.MaxFields || slices.ContainsFunc(e.Fields, func(f blueprint.Field) bool {

@@ -46,7 +46,8 @@ func (p *parser) moreMatter() bool {
 		namesEntity := slices.ContainsFunc(p.Tokens[start:p.Pos], func(t prose.Token) bool {
 			return len(t.Parts) > 0 && noun(t.Parts).plural() && p.repeated(t.Parts) && !is("field", noun(t.Parts).singular()...)
 		})
-		return !namesEntity && (!p.At("(") || p.Peek(start-p.Pos) == "to") && p.describes(start)
+		isTo := p.Peek(start-p.Pos) == "to"
+		return (!namesEntity && !p.At("(") || isTo && p.At("(")) && p.describes(start)
 	})
 }
 

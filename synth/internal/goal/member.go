@@ -2,6 +2,7 @@ package goal
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -31,6 +32,8 @@ type member struct {
 	peer bool
 	// loose marks a member that came after "with", and may be an addition to the usual fields.
 	loose bool
+	// sure is set if its list can hold only fields.
+	sure bool
 	// repeated is set if the goal has its last word elsewhere too.
 	repeated bool
 	// stray holds its text, for a claim of its own if it cannot be built.
@@ -47,7 +50,7 @@ func (mem *member) known() bool {
 
 // focusMembers accepts fields after "with", for the entities last spoken of.
 func (p *parser) focusMembers() bool {
-	isAsked := (p.Peek(-1) == "and" || p.Peek(-1) == ",") && p.Sees("who", "whether", "when", "question")
+	isAsked := (p.Peek(-1) == "and" || p.Peek(-1) == ",") && (p.Sees("who", "whether", "when", "question") || p.At("their", "its") && is("field", p.Peek(1)))
 	if p.lead == leadWith && len(p.Memory.focus) == 0 && p.antecedent != nil {
 		return p.members([]*subject{nil}, styleLoose)
 	}
@@ -59,7 +62,7 @@ func (p *parser) fieldHeading() bool {
 	owners := p.Memory.focus
 	if !p.Sees("fields") {
 		n, found := p.noun("fields")
-		if p.Word(",", "-"); !found || n.behaviour() {
+		if p.Word(",", "-"); !found || n.behaviour() || p.At("field") && p.Peek(1) != ":" {
 			return false
 		}
 		owners = []*subject{p.subjectFor(n)}
@@ -82,7 +85,7 @@ func (p *parser) fieldBlock(owners []*subject, how style) bool {
 		p.morePredicates(owners)
 		return p.Word(")")
 	}
-	colon := p.Word(":", "-")
+	colon := p.Word(":", "-", "=")
 	if !p.Token(0).EndsLine {
 		return colon && p.members(owners, how)
 	}
@@ -170,7 +173,7 @@ func (p *parser) members(owners []*subject, how style) bool {
 	defer func() { p.nesting-- }()
 	var all []*member
 	closed := false // after the item that follows an "and", a comma may begin a new clause
-	bracketed := p.Peek(-1) == "(" && how == styleList
+	bracketed, afterBlock := p.Peek(-1) == "(" && how == styleList, p.Peek(-1) == "with" && p.Peek(-2) == ")"
 	for len(all) < maxMembers && p.Try(func() bool {
 		before := p.Pos
 		semicolon := len(all) > 0 && p.Text[p.Token(0).Start:p.Token(0).End] == ";" && !p.Token(0).EndsLine && p.Word(stop)
@@ -206,6 +209,10 @@ func (p *parser) members(owners []*subject, how style) bool {
 	})
 	if how == styleLoose {
 		markLoose(all, owners[0])
+	}
+	if len(all) == 1 && afterBlock && len(all[0].traits) == 0 && all[0].noun.endsIn("derivable") {
+		p.fail(fmt.Errorf("%q may have to be worked out, which needs a model; to store it, list it with the other fields", all[0].noun.String()))
+		return true
 	}
 	for _, mem := range all {
 		p.attach(owners, mem)
@@ -272,11 +279,12 @@ func (p *parser) looseFields() bool {
 	if !opened && before != stop && before != "," && before != "just" && p.lead != leadRecord && p.lead != leadKeep || len(p.Memory.focus) == 0 && !p.projectNamed() && p.Pos > 0 {
 		return false
 	}
-	if before == stop && p.Sees("keep") || !p.Sees("field") && (noun{p.Peek(0)}).plural() || p.At("my", "our") {
+	isHeader := p.Ahead(func() bool { n, found := p.noun(); return found && n.plural() && !is("field", n...) && p.At(":", "(") })
+	if isHeader || before == stop && p.Sees("keep") || !p.Sees("field") && (noun{p.Peek(0)}).plural() || p.At("my", "our") {
 		return false
 	}
 	fields, things, all := p.countItems()
-	if all < 2 || fields == 0 || fields < things || fields < 2 && (fields+things)*3 < all {
+	if all < 2 || fields == 0 || fields < things || fields < 2 && (fields+things)*3 < all && !opened && p.hasFields {
 		return false
 	}
 	owners, how := p.Memory.focus, styleList
@@ -372,7 +380,7 @@ func (p *parser) member(how style) (*member, bool) {
 		return nil, false
 	}
 	p.Accept("field noun")
-	mem.repeated = p.repeated(mem.noun)
+	mem.repeated, mem.sure = p.repeated(mem.noun), how != styleLoose
 	if p.Sees("arrow") && mem.noun.plural() {
 		return nil, false
 	}

@@ -12,6 +12,8 @@ func (p *parser) memberName(mem *member) (noun, bool) {
 	var opener string
 	named := func() (found bool) { n, found = p.noun("trait", "default"); return found }
 	switch {
+	case p.Try(func() bool { return p.Word("number") && p.Word("of") && p.AtPause() }): // "how many"
+		return noun{"count"}, true
 	case p.Try(func() bool { opener = p.Peek(0); p.Accept("extreme"); return p.Accept("count of") && named() }):
 		mem.traits = append(mem.traits, trait{aspect: aspectType, text: "integer"})
 		_ = p.Try(func() bool { return p.relativeTail(n) != nil }) || p.Accept("name tail")
@@ -116,7 +118,7 @@ func (p *parser) plainName() (noun, bool) {
 // Only a few such words may occur, none of which can state a rule or a calculation.
 func (p *parser) wordyName(bracketed bool) (n noun, found bool) {
 	start := p.Pos
-	isQuestion := p.Sees("question")
+	isQuestion := p.Sees("question") && (is("unsaid", p.Peek(1)) || p.At("who") || p.At("what") && !(noun{p.Peek(1)}).plural())
 	if p.Sees("command", "operation", "record", "filler", "aggregate") && !p.Sees("field") && !isQuestion || p.Sees("aggregate") {
 		return nil, false
 	}
@@ -177,7 +179,7 @@ func (p *parser) possessedTail(noun) []string {
 
 // ofTail accepts the end of "price per night" and of "type of cuisine", but not of "a status of open or closed".
 func (p *parser) ofTail(head noun) []string {
-	if p.At("per") && is("period", p.Peek(1)) {
+	if kind, _ := fieldKind(head); p.At("per") && (is("period", p.Peek(1)) || kind == "decimal" && (is("thing", p.Peek(1)) || is("person", p.Peek(1)) || p.Peek(1) == "head")) {
 		p.Pos += 2
 		return []string{"per", p.Peek(-1)}
 	}

@@ -207,12 +207,19 @@ func (p *parser) mark() bool {
 		state = state.singular()
 	}
 	p.Accept("or not")
+	reopens := p.Try(func() bool { return p.Separator() && p.Accept("undone") })
 	focus := p.Memory.focus
 	return p.do(phaseRules, func(m *model) error {
 		if len(nouns) == 0 && len(focus) == 1 && focus[0].entity != nil {
 			nouns = []noun{nounOf(focus[0].entity.Name)}
 		}
-		return m.each(nouns, func(e *entity) error { return m.mark(e, state.name()) })
+		return m.each(nouns, func(e *entity) error {
+			err := m.mark(e, state.name())
+			if err == nil && reopens && m.kind == blueprint.KindCLI {
+				return m.transition(e, "reopen", "-"+state.name())
+			}
+			return err
+		})
 	})
 }
 

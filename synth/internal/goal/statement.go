@@ -72,7 +72,7 @@ func (p *parser) statement() bool {
 	if p.lead != leadNone && p.lead != leadVerb && len(owners) > 1 {
 		return false // "for students and courses, students have..." is a list and then a sentence
 	}
-	if p.lead == leadFor && !p.At("i", "we", "store", "record", "keep", "track") && !p.Sees("verb", "modal") && (!isEach || !p.Sees("belongs")) {
+	if p.lead == leadFor && (p.Span("belongs") < 2 || !owners[0].noun.plural()) && !p.At("i", "we", "store", "record", "keep", "track") && !p.Sees("verb", "modal") && (!isEach || !p.Sees("belongs")) {
 		return false
 	}
 	if len(owners) == 1 && !owners[0].noun.plural() && ((owners[0].noun.endsIn("domain", "app") || p.lead == leadFor && !owners[0].noun.endsIn("thing")) && p.partsAhead() || p.namesProject(owners[0].noun)) {
@@ -169,7 +169,27 @@ func (p *parser) predicate(owners []*subject) bool {
 		p.Try(func() bool {
 			return p.Peek(-2) == "each" && p.Word("'s") && p.members(owners, styleList) && !p.Sees("copula")
 		}) ||
-		p.Try(func() bool { return p.anyRelation(owners, optional) })
+		p.Try(func() bool { return p.anyRelation(owners, optional) }) ||
+		p.Try(func() bool { return p.states(owners) })
+}
+
+// states accepts "is open or closed", which gives a status.
+func (p *parser) states(owners []*subject) bool {
+	var traits []trait
+	if !p.Accept("copula") || owners[0] == nil || knownField(owners[0].noun.singular()) && !owners[0].noun.endsIn("thing") {
+		return false
+	}
+	p.Word("either")
+	start := p.Pos
+	if !p.values(&traits, 2) || !p.AtPause() {
+		return false
+	}
+	words := noun(p.Words(start, p.Pos))
+	if !slices.Contains(words, "or") || slices.ContainsFunc(words, func(word string) bool { return !is("state value", word) && word != "or" && word != "," }) {
+		return false
+	}
+	p.attach(owners, &member{subject: subject{noun: noun{"status"}}, traits: traits, stray: stray{text: p.Source(start, p.Pos), listed: p.Source(start, p.Pos)}})
+	return true
 }
 
 // anyRelation accepts a verb that the vocabulary does not list between two entities: "a doctor treats many patients",
@@ -267,7 +287,7 @@ func (p *parser) pairOf(owners []*subject) bool {
 	})
 }
 
-// byline accepts the "by" of "poems (title) by poets (name)".
+// byline accepts the "by" of "poems (title) by poets (name)", and the "for" of "each for a project".
 func (p *parser) byline() bool {
 	return p.Peek(-1) == ")" && p.Peek(2) == "(" && p.Word("by", "from", "at")
 }

@@ -172,7 +172,7 @@ func (m *model) resolveSetting(s *subject) error {
 			m.assume("%q is taken as the project's name, and asks for nothing else.", s.noun.String())
 		}
 		return nil
-	case len(names) == 0 && s.described:
+	case len(names) == 0 && (s.described || s.holds && s.noun.endsIn("thing") && !s.noun.endsIn("domain")):
 		return m.adopt(s, true)
 	case len(names) == 0:
 		return m.losePurpose(fmt.Errorf("it is not known what records %q keeps: %s", s.noun.String(), example))

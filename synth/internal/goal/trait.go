@@ -171,7 +171,7 @@ func (p *parser) colonTraits(name noun, traits *[]trait) bool {
 func (p *parser) trailingTrait(traits *[]trait) bool {
 	if p.Word(",", "and") {
 		linked := p.Word("which") || p.Peek(-1) == "and" && p.Sees("copula")
-		if p.Accept("copula") && linked && p.tryTraits(traits, func(found *[]trait) bool {
+		if p.Accept("copula") && linked && p.Peek(-1) == "be" && p.tryTraits(traits, func(found *[]trait) bool {
 			return !p.Ahead(func() bool { return p.trait(new([]trait)) }) && p.values(found, 2) && slices.Contains(p.Words(p.Pos-3, p.Pos), "or")
 		}) {
 			return true

@@ -87,7 +87,7 @@ func (p *parser) relateToLast(last, s *subject, possessed bool) {
 	if possessed {
 		p.relate([]*subject{last}, s, (*model).hasMany)
 	} else if p.ofThem(s) {
-		p.relate([]*subject{last}, s, map[bool]func(*model, *entity, *entity) error{true: (*model).join, false: (*model).hasMany}[isShared])
+		p.relate([]*subject{last}, s, map[bool]linker{true: (*model).join, false: (*model).hasMany}[isShared])
 	}
 }
 
@@ -164,7 +164,8 @@ func (p *parser) bareEntity(s *subject) bool {
 	n := s.noun
 	isSetting := len(n) > 1 && is("domain", n...) && !p.repeated(n) || !n.plural() && (!n.uncounted() || p.partsAhead()) && (n.endsIn("domain", "app") && (!n.endsIn("thing") || p.partsAhead()) ||
 		p.lead == leadFor && !n.endsIn("thing") && !p.repeated(n) && p.partsAhead())
-	counted := n.plural() || n.uncounted() || n.endsIn("thing") && p.lead != leadNone
+	isSetting = isSetting || p.lead == leadFor && !n.plural() && n.endsIn("device") && len(p.Memory.focus) > 0
+	counted := n.plural() || n.uncounted() || n.endsIn("thing") && p.lead != leadNone && (!p.hasFields || p.repeated(n))
 	switch {
 	case n.plural() && p.Ahead(func() bool { return p.ofThem(s) }):
 		return true

@@ -63,8 +63,8 @@ func (m *model) attach(s *subject, mem *member) error {
 		return nil
 	}
 	owner, err := m.owner(s)
-	if err == nil && mem.loose {
-		owner.extended = true
+	if err == nil {
+		owner.extended, owner.partial = owner.extended || mem.loose, owner.partial || mem.possessed
 	}
 	switch {
 	case err != nil:
@@ -133,7 +133,7 @@ func (m *model) addMember(e *entity, mem *member) error {
 func fieldObjection(n noun, mem *member) error {
 	exact := is("field", n...) || is("field name", n...) || len(n) == 2 && is("supply", n[0]) && n[1] == "remaining"
 	switch {
-	case exact:
+	case exact && !mem.doubtful:
 		return nil
 	case n.holds("dynamic") || n.holds("guarded") || n.behaviour() && !describesData(n):
 		return fmt.Errorf("%q: %s", n.String(), explain(n))

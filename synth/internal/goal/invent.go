@@ -89,7 +89,7 @@ func (m *model) inventName(e *entity) {
 	if m.isAccounts(e) || len(e.Fields) == blueprint.MaxFields || slices.ContainsFunc(e.Fields, func(f blueprint.Field) bool {
 		n := nounOf(f.Name)
 		return f.Auto == "" && (f.Unique || f.Reference != nil || f.Is(blueprint.Date, blueprint.DateTime, blueprint.Time) || n.endsIn("identifying") ||
-			textual(f.Type) && !n.endsIn("omissible"))
+			textual(f.Type) && !n.endsIn("omissible") && (!e.partial || n.endsIn("naming")))
 	}) || e.invented || nounOf(e.Name).endsIn("dependent", "nameless") {
 		return
 	}
@@ -115,6 +115,7 @@ func (m *model) inventParent(e *entity) {
 			continue
 		}
 		if m.refer(e, parent, parent.Name, optionalIf(!nounOf(e.Name).endsIn("dependent"))) == nil {
+			e.guessed = parent.Name + "_id"
 			m.assume("Each %s refers to its %s by %s_id.", e.Name, parent.Name, parent.Name)
 		}
 		if nounOf(e.Name).endsIn("dependent") {

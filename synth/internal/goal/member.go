@@ -2,7 +2,6 @@ package goal
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 )
@@ -32,6 +31,8 @@ type member struct {
 	peer bool
 	// loose marks a member that came after "with", and may be an addition to the usual fields.
 	loose bool
+	// possessed is set by "their": the fields are then only some of what the entity has.
+	possessed bool
 	// sure is set if its list can hold only fields.
 	sure bool
 	// repeated is set if the goal has its last word elsewhere too.
@@ -50,7 +51,7 @@ func (mem *member) known() bool {
 
 // focusMembers accepts fields after "with", for the entities last spoken of.
 func (p *parser) focusMembers() bool {
-	isAsked := (p.Peek(-1) == "and" || p.Peek(-1) == ",") && (p.Sees("who", "whether", "when", "question") || p.At("their", "its") && is("field", p.Peek(1)))
+	isAsked := (p.Peek(-1) == "and" || p.Peek(-1) == ",") && (p.Sees("who", "whether", "when", "question") || p.At("which") && p.nameAhead() || p.At("their", "its") && is("field", p.Peek(1)))
 	if p.lead == leadWith && len(p.Memory.focus) == 0 && p.antecedent != nil {
 		return p.members([]*subject{nil}, styleLoose)
 	}
@@ -210,9 +211,9 @@ func (p *parser) members(owners []*subject, how style) bool {
 	if how == styleLoose {
 		markLoose(all, owners[0])
 	}
-	if len(all) == 1 && afterBlock && len(all[0].traits) == 0 && all[0].noun.endsIn("derivable") {
-		p.fail(fmt.Errorf("%q may have to be worked out, which needs a model; to store it, list it with the other fields", all[0].noun.String()))
-		return true
+	for _, mem := range all { // the fields were listed in the brackets, so these are more likely features
+		isPlain := is("field", mem.noun...) || is("field", mem.noun.singular()...) || is("timestamps", mem.noun...)
+		mem.doubtful = mem.doubtful || afterBlock && len(mem.traits) == 0 && (!isPlain || mem.noun.endsIn("derivable"))
 	}
 	for _, mem := range all {
 		p.attach(owners, mem)
@@ -276,10 +277,13 @@ func (p *parser) skipItem(before int) bool {
 func (p *parser) looseFields() bool {
 	before := p.Peek(-1)
 	opened := before == "(" || before == ":" || before == "-"
-	if !opened && before != stop && before != "," && before != "just" && p.lead != leadRecord && p.lead != leadKeep || len(p.Memory.focus) == 0 && !p.projectNamed() && p.Pos > 0 {
+	if !opened && before != stop && before != "," && before != "just" && p.lead != leadRecord && p.lead != leadKeep || len(p.Memory.focus) == 0 && !p.projectNamed() {
 		return false
 	}
-	isHeader := p.Ahead(func() bool { n, found := p.noun(); return found && n.plural() && !is("field", n...) && p.At(":", "(") })
+	isHeader := p.Ahead(func() bool {
+		n, found := p.noun()
+		return found && !is("field", n...) && p.Word(":", "(") && (n.plural() || p.mostlyFields())
+	})
 	if isHeader || before == stop && p.Sees("keep") || !p.Sees("field") && (noun{p.Peek(0)}).plural() || p.At("my", "our") {
 		return false
 	}
@@ -345,7 +349,8 @@ func markLoose(all []*member, owner *subject) {
 		mem.peer = peers && !is("omissible", mem.noun.singular()...) && (mem.noun.endsIn("thing") || !knownField(mem.noun.singular()))
 		featureLike := mem.noun.process() || participle(mem.noun.head()) && !mem.known() || len(mem.noun) > 1 && !mem.article && (mem.noun.plural() || !mem.joined)
 		isLast := !slices.ContainsFunc(all[i:], (*member).known)
-		mem.doubtful = isLast && !mem.known() && (known == 0 || featureLike || known*2 < len(all) && !mem.article && (known < 2 || len(mem.noun) > 1))
+		mem.doubtful = isLast && (known == 0 || featureLike || known*2 < len(all) && !mem.article && (known < 2 || len(mem.noun) > 1)) ||
+			mem.noun.plural() && len(mem.traits) == 0 && !is("field", mem.noun.head()) && !familiar(mem.noun) && len(mem.noun) > 1 && i == len(all)-1
 		mem.loose = owner != nil && (owner.topic || mem.noun.plural())
 	}
 }
@@ -424,7 +429,7 @@ func (p *parser) memberPrefix(mem *member) {
 		case p.Accept("many"):
 			mem.many = true
 		case p.Accept("article", "determiner"):
-			mem.article = true
+			mem.article, mem.possessed = true, p.Peek(-1) == "their" || p.Peek(-1) == "its"
 		case p.tryTraits(&mem.traits, func(traits *[]trait) bool {
 			return p.prefixTrait(traits) && (p.atOpenWord() || p.Sees("trait", "determiner") || p.Word(","))
 		}):

@@ -66,6 +66,10 @@ type entity struct {
 	listed bool
 	// described is set if fields are listed where it is named.
 	described bool
+	// guessed names the reference that was added though the goal does not ask for it.
+	guessed string
+	// partial marks an entity whose fields were given as "shops with their address".
+	partial bool
 	// link marks an entity that only joins two others.
 	link bool
 	// extended marks an entity whose fields were listed as features of the project: "todo API with due dates".

@@ -124,7 +124,7 @@ func (p *parser) wordyName(bracketed bool) (n noun, found bool) {
 	}
 	for ; p.Pos-start <= maxNounWords+2 && !p.AtPause() && !p.Sees("flag noun"); p.Pos++ {
 		switch {
-		case p.Sees("provable", "query", "stack word"):
+		case p.Sees("provable", "query", "stack word", "service word", "record") && !p.Sees("field") && !is("speaker", p.Peek(-1)):
 			return nil, false
 		case p.Sees("unsaid") && (isQuestion || p.At("the", "a", "an", "i", "i'm", "we")):
 		case p.atOpenWord() || p.Sees("in name") || p.Pos == start && isQuestion || p.At("from", "by", "with") && isQuestion:
@@ -204,7 +204,7 @@ func (p *parser) ofTail(head noun) []string {
 // particleTail accepts the end of "recorded at", "sold on date", "percent off" and "roll no".
 func (p *parser) particleTail(head noun) []string {
 	particle := p.Peek(0)
-	if !p.Accept("particle") {
+	if is("query", head.head()) || !p.Accept("particle") {
 		return nil
 	}
 	if pastForm(head.head()) {

@@ -83,6 +83,14 @@ func participle(word string) bool {
 	return len(word) > len("seed") && hasSuffix(word, "ed") && !hasSuffix(word, "eed")
 }
 
+// doing reports whether a word is the gerund of something that a program does, as "converting" is.
+func doing(word string) bool {
+	stem, found := strings.CutSuffix(word, "ing")
+	return found && !is("record", word) && slices.ContainsFunc([]string{stem, stem + "e", stem[:max(0, len(stem)-1)]}, func(verb string) bool {
+		return is("dynamic", verb) || is("done to data", verb) || is("changing verb", verb) || is("command", verb) && !is("noun too", verb)
+	})
+}
+
 // pastForm reports whether a word is a past participle, regular or not.
 func pastForm(word string) bool { return participle(word) || is("irregular participle", word) }
 

@@ -54,7 +54,7 @@ func heading(b *blueprint.Blueprint) []string {
 		}
 	}
 	if b.CLI != nil {
-		words = append(words, string(b.CLI.Storage))
+		words = append(words, strings.TrimSpace(string(b.CLI.Storage)+" "+b.CLI.File))
 		for _, alias := range slices.Sorted(maps.Keys(b.CLI.Aliases)) {
 			words = append(words, fmt.Sprintf("%s=%s", alias, b.CLI.Aliases[alias]))
 		}

@@ -19,25 +19,11 @@ func (p *parser) background() bool {
 	return p.Try(func() bool {
 		start := p.Pos
 		_ = p.Accept("chat", "narrator") || p.Word("my", "our")
-		var last noun
-		fields := 0
-		for p.Pos-start < lookahead && !p.At(stop) && !p.requestAhead() {
-			if p.Accept("old way") {
-				continue
-			}
-			word := noun{p.Peek(0)}
-			if p.Sees("demand", "service word", "cli") || p.At("(", ":") || word.behaviour() || p.Sees("feature") || word.endsIn("effect", "deed") && anywhere {
-				return false
-			}
-			if p.atOpenWord() && word.plural() && (last == nil || word.endsIn("thing")) && !is("unit", word...) {
-				last = p.Token(0).Parts
-			}
-			if is("field", word...) && !word.endsIn("thing", "domain") {
-				fields++
-			}
-			p.Pos++
+		if p.Sees("command") && !p.Sees("relating verb", "record") {
+			return false // "we bill our clients"
 		}
-		if (!p.At(stop) || isOurs) && !p.requestAhead() || fields > 1 && slices.Contains(p.Words(start, p.Pos), ",") {
+		last, found := p.story(anywhere)
+		if !found || isOurs && !p.requestAhead() {
 			return false
 		}
 		if last != nil {
@@ -46,6 +32,29 @@ func (p *parser) background() bool {
 		p.assume("%q is taken as background, and asks for nothing.", p.Source(start, p.Pos))
 		return true
 	})
+}
+
+// story accepts words up to a request or the end of the sentence, unless they could state a rule or list fields. It
+// returns the things that they speak of.
+func (p *parser) story(isLate bool) (things noun, found bool) {
+	start, fields := p.Pos, 0
+	for ; !p.At(stop) && !p.requestAhead(); p.Pos++ {
+		if p.Accept("old way") {
+			p.Pos--
+			continue
+		}
+		word := noun{p.Peek(0)}
+		if p.Pos-start > lookahead || p.Sees("demand", "service word", "cli", "feature") || p.At("(", ":") || word.behaviour() || isLate && word.endsIn("effect", "deed") {
+			return nil, false
+		}
+		if p.atOpenWord() && word.plural() && (things == nil || word.endsIn("thing")) && !is("unit", word...) {
+			things = p.Token(0).Parts
+		}
+		if is("field", word...) && !word.endsIn("thing", "domain") {
+			fields++
+		}
+	}
+	return things, fields < 2 || !slices.Contains(p.Words(start, p.Pos), ",")
 }
 
 // recall puts the records that the background spoke of in the place of a "them" that has no other meaning.

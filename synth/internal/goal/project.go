@@ -164,15 +164,16 @@ func (p *parser) topic() bool {
 	if nouns[len(nouns)-1] = last; p.Pos == before && !kept && (last.plural() || len(p.clauses) > 0 || !p.entitiesAhead()) && (!name.service || !last.plural() && !last.endsIn("thing", "domain")) {
 		return false
 	}
-	if p.lead == leadVerb || !kept && !name.service && !name.app && is("command", nouns[0][0]) && p.projectNamed() || p.lead == leadWith && !kept && len(p.Memory.focus) > 0 {
+	if p.lead == leadVerb || !kept && !name.service && !name.app && is("command", nouns[0][0]) && p.projectNamed() || p.lead == leadWith && len(p.Memory.focus) > 0 {
 		return false
 	}
 	if namesOtherStack(p.Words(start, p.Pos)) {
 		return p.do(phaseTopics, func(m *model) error { return m.losePurpose(errors.New(otherStack)) })
 	}
+	isLate := p.hasFields || len(p.Memory.focus) > 0 && !p.Memory.focus[0].topic
 	p.Memory.focus = nil
 	for _, n := range nouns {
-		s := &subject{noun: n, topic: true, kept: kept || name.kept}
+		s := &subject{noun: n, topic: true, kept: kept || name.kept, late: isLate && !name.service}
 		p.Memory.focus = append(p.Memory.focus, s)
 		p.do(phaseTopics, func(m *model) error { return m.resolveTopic(s) })
 	}
@@ -231,7 +232,7 @@ func (p *parser) setting() bool {
 	determined := p.Accept("determiner")
 	p.Skip("plain")
 	n, found := p.noun("service")
-	if !found || n.plural() && !is("domain", n...) || p.At("(") || n.behaviour() {
+	if !found || n.plural() && !is("domain", n...) || p.At("(") || n.behaviour() || n.endsIn("device") {
 		return false
 	}
 	if _, kept := stripKeepers(n); kept && !told && !n.endsIn("domain") {
@@ -240,6 +241,9 @@ func (p *parser) setting() bool {
 	holds := (len(n) > 1 || !n.endsIn("thing")) && p.entitiesAhead()
 	if !n.endsIn("domain", "pastime") && !holds && (p.lead != leadFor && !told || !determined || n.endsIn("thing") && !told) {
 		return false
+	}
+	if p.lead == leadVia && p.hasFields && n.endsIn("thing") && p.repeated(n) {
+		return false // it is an entity, and what ties it to the others was not understood
 	}
 	s := &subject{noun: n, topic: true, holds: holds}
 	if len(p.Memory.focus) > 0 || p.lead == leadVia {

@@ -30,7 +30,13 @@ func (p *parser) query() bool {
 			p.Skip("particular")
 			return !p.Sees("domain") && p.queryFields(&fields) || p.Sees("thing") && p.queryFields(&fields)
 		})
-	if listing && !by {
+	if listing && !by && p.Accept("in order of") && p.queryFields(&fields) {
+		kinds = []blueprint.NeedKind{blueprint.NeedSort}
+		p.do(phaseWishes, func(m *model) error {
+			m.assume("A list is sorted when its sort option asks for that, and else is in the order of ids.")
+			return nil
+		})
+	} else if listing && !by {
 		return false
 	}
 	p.Accept("query manner", "everywhere")

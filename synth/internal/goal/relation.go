@@ -124,7 +124,7 @@ func (m *model) newLink(a, b *entity) (*entity, error) {
 		if err := m.refer(link, end, end.Name, nil); err != nil {
 			return nil, err
 		}
-		link.reference(end).Reference.OnDelete = blueprint.Cascade
+		link.reference(end).Reference.OnDelete, link.reference(end).Optional = blueprint.Cascade, false
 	}
 	link.link = true
 	link.addUnique([]string{link.reference(a).Name, link.reference(b).Name})
@@ -198,6 +198,7 @@ func (p *parser) lastPlurals(before int) (ends []noun) {
 // placing accepts "add songs to playlists" and "assign a task to a member", which need the two to be related.
 func (p *parser) placing() bool {
 	var things, places []noun
+	verb := p.Peek(0)
 	if !p.Accept("place verb") {
 		return false
 	}
@@ -207,7 +208,7 @@ func (p *parser) placing() bool {
 	} else if !p.objects(&things) {
 		return false
 	}
-	if !p.Word("to", "in", "into", "on", "from", "with", "under") {
+	if !p.Word("to", "in", "into", "on", "from", "under") && (verb == "add" || verb == "adding" || !p.Word("with")) {
 		return false
 	}
 	if len(focus) == 1 && p.Word("them", "it") {
@@ -295,7 +296,7 @@ func (m *model) cascade(parents, children []noun) error {
 			case f == nil:
 				return fmt.Errorf("%s do not refer to %s", child.Plural, parent.Plural)
 			case m.spec == nil:
-				f.Reference.OnDelete = blueprint.Cascade
+				f.Reference.OnDelete, f.Optional = blueprint.Cascade, f.Optional && (len(parents) == 0 || child.guessed != f.Name)
 			case f.Reference.OnDelete != blueprint.Cascade:
 				return fmt.Errorf("the schema does not say this of %s.%s; change it there", child.Plural, f.Name)
 			}

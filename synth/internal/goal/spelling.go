@@ -68,6 +68,9 @@ func (p *parser) marks() ([]prose.Token, bool) {
 	case p.Text[t.Start:t.End] == "." && !t.EndsLine && (p.Peek(1) == "," || p.Peek(1) == ")" || is("abbreviation", p.Peek(-1)) && !is("each", p.Peek(1))):
 		p.Pos++
 		return nil, true
+	case t.Word == "to" && (p.Peek(1) == "do" || p.Peek(1) == "dos") && p.Text[t.End] == '-':
+		p.Pos += 2
+		return p.spelled(from, "to"+p.Peek(-1))
 	case len(t.Word) == 1 && len(t.Parts) == 1 && len(p.Peek(2)) == 1 && len(p.Token(2).Parts) == 1 && p.Text[t.End] == '&':
 		p.Pos += 3
 		return p.spelled(from, t.Word+"n"+p.Peek(-1))
@@ -187,15 +190,20 @@ func (p *parser) possessive() ([]prose.Token, bool) {
 	return p.spelled(from, owner.singular()...)
 }
 
-// compound makes one word of a hyphenated one that begins with a function word, such as "on-call" or "all-day".
+// compound makes one word of a hyphenated one that has a function word in it, such as "on-call" or "walk-in".
 func (p *parser) compound() ([]prose.Token, bool) {
 	from := p.Pos
-	if !p.Sees("prefix") || p.Token(0).Quote > 0 {
+	isPhrasal := p.atOpenWord() && is("adverb", p.Peek(1)) && p.Peek(1) != "no" || p.atOpenWord() && (p.Peek(1) == "in" || p.Peek(1) == "up")
+	if !p.Sees("prefix") && !isPhrasal || p.Token(0).Quote > 0 {
 		return nil, false
 	}
 	known := 0
 	for _, c := range []class{"provable", "relation", "trait", "value", "feature", "filler", "thing", "no", "everywhere", "spelling"} {
 		known = max(known, p.Span(c))
+	}
+	if isPhrasal {
+		known = max(known, p.Span("field name"), p.Span("field"), p.Span("first of pair"), p.Span("second of pair"), p.Span("phrasal nouns"), p.Span("marked state"),
+			p.Span("operation"), p.Span("record"), p.Span("with"), p.Span("belongs"))
 	}
 	for p.Pos++; p.Pos-from < maxNounWords && len(p.Token(0).Parts) > 0 && p.Text[p.Token(-1).End:max(p.Token(-1).End, p.Token(0).Start)] == "-"; {
 		p.Pos++
@@ -271,7 +279,7 @@ func slips(word string) (words []string) {
 		if len(word) >= medium {
 			words = append(words, before+after[:1]+after)
 		}
-		isInner := len(word) >= long && len(after) > ending
+		isInner := len(word) >= long && len(after) > ending && !strings.HasSuffix(word, "ness")
 		if len(word) >= medium && after[0] == after[1] || isInner {
 			words = append(words, before+after[1:])
 		}

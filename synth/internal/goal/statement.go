@@ -1,10 +1,7 @@
 package goal
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
 	"forge/synth/internal/blueprint"
 )
@@ -29,7 +26,8 @@ func (p *parser) clauseAhead() bool {
 	if p.Sees("each") && !p.Sees("article", "many") || p.Sees("belongs", "no", "with", "modal") || p.Sees("filler") && !p.Sees("field", "field name", "thing") {
 		return true
 	}
-	return closed || p.Ahead(p.sentenceStart) || p.Ahead(func() bool {
+	isVerb := p.Peek(-1) == "and" && !p.Sees("field", "thing", "article") && is("via", p.Peek(1)) && is("article", p.Peek(2)) && p.repeated(noun{p.Peek(3)})
+	return closed || isVerb || p.Ahead(p.sentenceStart) || p.Ahead(func() bool {
 		return !p.Sees("field", "thing") && p.operationList(new([]string)) || p.Sees("mark") && !p.Sees("field")
 	})
 }
@@ -59,6 +57,10 @@ func (p *parser) statement() bool {
 		p.Accept("each", "determiner")
 		n, found := p.entityName()
 		if !found || is("app", n.head()) && !n.endsIn("thing") || is("service", n.head()) && !is("thing", n.singular()...) {
+			return false
+		}
+		isField := is("field", n...) && !n.plural() && !n.endsIn("thing") && p.hasFields && !p.Sees("has")
+		if isField || len(n) > 1 && is("domain", n...) && !p.repeated(n) && p.At("with") {
 			return false
 		}
 		s := p.subjectFor(n)
@@ -189,166 +191,5 @@ func (p *parser) states(owners []*subject) bool {
 		return false
 	}
 	p.attach(owners, &member{subject: subject{noun: noun{"status"}}, traits: traits, stray: stray{text: p.Source(start, p.Pos), listed: p.Source(start, p.Pos)}})
-	return true
-}
-
-// anyRelation accepts a verb that the vocabulary does not list between two entities: "a doctor treats many patients",
-// "each shift is covered by one nurse". Both must be named elsewhere, and the verb must not be an order.
-func (p *parser) anyRelation(owners []*subject, optional bool) bool {
-	passive := p.Accept("copula")
-	verb := noun{p.Peek(0)}
-	stem := noun{strings.TrimSuffix(verb[0], "ed"), strings.TrimSuffix(verb[0], "d"), verb.singular()[0]}
-	isDeed := slices.ContainsFunc(stem, func(word string) bool {
-		return (is("command", word) || is("operation", word) || is("dynamic", word) || is("deed", word) || is("effect", word)) && !is("relating verb", word)
-	})
-	if p.Sees("service", "app", "keeper") && !p.Sees("record") || !p.openWord() || isDeed || verb.behaviour() || passive && !pastForm(verb[0]) && verb[0] != "available" {
-		return false
-	}
-	linked := p.Word("by", "in", "on", "at", "to", "for", "from", "into", "under") || p.Word("with") && p.Sees("many", "article")
-	p.Word("by")
-	many := p.Accept("many")
-	one := p.Accept("article")
-	n, found := p.entityName()
-	many = many || !one && !passive
-	isNew := found && (n.endsIn("person") || is("many", p.Token(-len(n)-1).Word)) && objection(n, false, true) == nil
-	if !found || !p.repeated(n) && !isNew || passive && !linked || !many && !one && !n.plural() || !p.AtPause() {
-		return false
-	}
-	shared := p.Accept("vice versa") || linked
-	for _, s := range owners {
-		p.do(phaseMembers, func(m *model) error {
-			owner, err := m.owner(s)
-			other := m.find(n)
-			if other == nil && isNew && err == nil {
-				other, err = m.declare(n)
-			}
-			switch {
-			case err != nil:
-				return err
-			case other == nil || other == owner:
-				return fmt.Errorf("%q is not one of the other entities", n.String())
-			case many && shared:
-				return m.join(owner, other)
-			case many:
-				return m.hasMany(owner, other)
-			default:
-				return m.refer(owner, other, other.Name, optionalIf(optional))
-			}
-		})
-	}
-	return true
-}
-
-// belongs accepts "belongs to an owner and a clinic", or "belongs to many groups".
-func (p *parser) belongs(owners []*subject, optional bool) bool {
-	if p.At("in", "at") && p.Ahead(p.placeAside) && !owners[0].isSingle() || !p.Accept("belongs") && !p.byline() {
-		return false
-	}
-	first := true
-	described := !is("via", p.Peek(-1)) || owners[0] != nil && p.Peek(-2) != owners[0].noun.head() // in "trees in a park with a height", the trees have it
-	return p.List(func() bool {
-		if !first && (p.clauseAhead() || !p.Sees("article") && !p.At("to")) {
-			return false
-		}
-		first = false
-		p.Word("to")
-		many := p.Accept("many")
-		atMostOne := p.Accept("at most one")
-		optional := atMostOne || optional
-		another := p.Word("another") || atMostOne
-		if p.At("my", "our") {
-			return false
-		}
-		determined := p.Accept("article", "determiner")
-		p.Accept("piece of")
-		optional = p.Word("optional") || optional
-		n, found := p.entityName()
-		if !found || !p.atBoundary() || !determined && !many && !another && !n.endsIn("thing") && !n.plural() {
-			return false
-		}
-		optional = p.Try(func() bool { return p.Word("(") && p.Word("optional") && p.Word(")") }) || optional
-		target := p.relative(n)
-		p.Try(func() bool { return p.At("(") && p.fieldBlock([]*subject{target}, styleList) })
-		p.Try(func() bool { return described && p.Word("with") && p.members([]*subject{target}, styleLoose) })
-		return p.relate(owners, target, func(m *model, owner, other *entity) error {
-			if many {
-				return m.join(owner, other)
-			}
-			return m.refer(owner, other, other.Name, optionalIf(optional))
-		})
-	})
-}
-
-// pairOf accepts the "players" of "a game is between two players", which are two references.
-func (p *parser) pairOf(owners []*subject) bool {
-	n, found := p.entityName()
-	return found && n.plural() && n.endsIn("thing", "person") && p.AtPause() && p.relate(owners, p.relative(n), func(m *model, owner, other *entity) error {
-		return cmp.Or(m.refer(owner, other, "first_"+other.Name, nil), m.refer(owner, other, "second_"+other.Name, nil))
-	})
-}
-
-// byline accepts the "by" of "poems (title) by poets (name)", and the "for" of "each for a project".
-func (p *parser) byline() bool {
-	return p.Peek(-1) == ")" && p.Peek(2) == "(" && p.Word("by", "from", "at")
-}
-
-// links accepts "links a book to a member".
-func (p *parser) links(owners []*subject) bool {
-	end := func() bool {
-		p.Accept("article")
-		n, found := p.entityName()
-		return found && p.relate(owners, p.relative(n), func(m *model, owner, other *entity) error { return m.refer(owner, other, other.Name, nil) })
-	}
-	if p.Try(func() bool { return p.Accept("links", "has") && p.Word("two", "2") && p.pairOf(owners) }) {
-		return true
-	}
-	return p.Accept("links") && end() && p.Word("to", "with", "and") && end() && p.atBoundary()
-}
-
-// related accepts the object of "students enrol in courses" or of "customers place orders".
-func (p *parser) related(owners []*subject, shared bool) bool {
-	many := p.Accept("many")
-	one := p.Accept("article")
-	n, found := p.entityName()
-	if !found || !many && !one && !n.plural() || !p.AtPause() && !p.At("with") {
-		return false
-	}
-	target := p.relative(n)
-	p.Try(func() bool { return p.At("(") && p.fieldBlock([]*subject{target}, styleList) })
-	p.Try(func() bool { return p.Word("with") && p.members([]*subject{target}, styleLoose) })
-	shared = p.Accept("vice versa") || shared
-	return p.relate(owners, target, func(m *model, owner, other *entity) error {
-		switch {
-		case shared && one:
-			return m.refer(owner, other, other.Name, nil)
-		case shared:
-			return m.join(owner, other)
-		}
-		return m.hasMany(owner, other)
-	})
-}
-
-// relative returns the subject at the far end of a relation.
-func (p *parser) relative(n noun) *subject {
-	s := &subject{noun: n}
-	p.do(phaseSubjects, func(m *model) error {
-		if s.entity = m.shortened(n); s.entity == nil {
-			return m.adopt(s, false)
-		}
-		return nil
-	})
-	return s
-}
-
-func (p *parser) relate(owners []*subject, target *subject, link func(m *model, owner, other *entity) error) bool {
-	for _, s := range owners {
-		p.do(phaseMembers, func(m *model) error {
-			owner, err := m.owner(s)
-			if err != nil || target.entity == nil {
-				return err
-			}
-			return link(m, owner, target.entity)
-		})
-	}
 	return true
 }

@@ -19,6 +19,8 @@ type subject struct {
 	kept bool
 	// described is set if fields are given for it.
 	described bool
+	// late marks a topic that comes after the entities, where it may ask for something more.
+	late bool
 	// holds marks a topic that is followed by a list of entities.
 	holds bool
 }
@@ -37,13 +39,13 @@ func (s *subject) isSingle() bool { return s != nil && !s.noun.plural() && !s.no
 func objection(n noun, described, kept bool) error {
 	known := is("thing", n.singular()...)
 	switch {
-	case known, described && n.plural() && n.endsIn("thing") && !n.holds("dynamic") && !n.holds("stack") && !n.verbal(), described && n.endsIn("keepable feature") && !n[:len(n)-1].behaviour():
+	case known, described && n.plural() && n.endsIn("thing") && !doing(n[0]) && !n.holds("dynamic") && !n.holds("stack") && !n.verbal(), described && n.endsIn("keepable feature") && !n[:len(n)-1].behaviour():
 		return nil
 	case n.behaviour() && (!described || n.holds("stack") || n.holds("dynamic") || !n.endsIn("thing") && (n.endsIn("feature", "front end", "kind") || !n.plural())):
 		return errors.New(explain(n))
 	case n.verbal() || len(n) > 1 && (is("selective", n[0]) && (!described && (!is("regular", n[0]) || !n.endsIn("thing")) || n[0] == "private") || is("operation", n[0]) || participle(n[0]) && !n.endsIn("thing") && !described):
 		return fmt.Errorf("%q was not understood", n.String())
-	case participle(n.head()) && !n.endsIn("thing"):
+	case participle(n.head()) && !n.endsIn("thing"), len(n) > 1 && doing(n[0]):
 		return fmt.Errorf("%q was not understood as records to keep", n.String())
 	case described:
 		return nil
@@ -93,7 +95,7 @@ func (m *model) losePurpose(err error) error {
 // resolveTopic decides what the project's name adds to the entities that are named elsewhere.
 func (m *model) resolveTopic(s *subject) error {
 	n := s.noun
-	if n.behaviour() && !is("thing", n.singular()...) && m.matching(n) == nil || n.verbal() {
+	if n.behaviour() && !is("thing", n.singular()...) && m.matching(n) == nil || n.verbal() && !n.endsIn("domain") {
 		return m.losePurpose(errors.New(explain(n)))
 	}
 	if m.title == "" {
@@ -104,6 +106,9 @@ func (m *model) resolveTopic(s *subject) error {
 	if s.entity = m.matching(n); s.entity != nil {
 		m.needOf(blueprint.NeedEntity, s.entity, "")
 		return m.adoptModifier(n)
+	}
+	if s.late && !n.endsIn("domain", "thing") {
+		return fmt.Errorf("%q was not understood as records to keep", n.String())
 	}
 	if m.spec != nil && (s.setting() || !n.plural()) && !n.process() && !n.endsIn("effect", "deed") {
 		return nil

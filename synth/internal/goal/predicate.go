@@ -1,0 +1,194 @@
+package goal
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// This file reads the verbs that relate one entity to another.
+
+// anyRelation accepts a verb that the vocabulary does not list between two entities: "a doctor treats many patients",
+// "each shift is covered by one nurse". The object must be named elsewhere too, unless it is surely a kind of record.
+func (p *parser) anyRelation(owners []*subject, optional bool) bool {
+	passive := p.Accept("copula")
+	if !p.relatingVerb(passive) {
+		return false
+	}
+	linked := p.Word("by", "in", "on", "at", "to", "for", "from", "into", "under") || p.Word("with") && p.Sees("many", "article")
+	p.Word("by")
+	isMany := p.Accept("many")
+	one := p.Accept("article")
+	n, found := p.entityName()
+	if !found || passive && !linked || !isMany && !one && !n.plural() || !p.AtPause() {
+		return false
+	}
+	isNew := (isMany || n.endsIn("person") || n.plural() && n.endsIn("thing") && owners[0] != nil && owners[0].noun.endsIn("person")) && objection(n, false, true) == nil
+	if !isNew && !p.repeated(n) {
+		return false
+	}
+	link := referTo(optional)
+	if shared := p.Accept("vice versa") || linked; isMany || !one && !passive {
+		link = map[bool]linker{true: (*model).join, false: (*model).hasMany}[shared]
+	}
+	target := &subject{noun: n}
+	p.do(phaseSubjects, func(m *model) error {
+		if isNew {
+			return m.mention(target)
+		}
+		return nil
+	})
+	p.do(phaseMembers, func(m *model) error {
+		if target.entity = m.find(n); target.entity == nil {
+			return fmt.Errorf("%q is not one of the entities", n.String())
+		}
+		return nil
+	})
+	return p.relate(owners, target, link)
+}
+
+// linker relates two entities.
+type linker = func(m *model, owner, other *entity) error
+
+func referTo(optional bool) linker {
+	return func(m *model, owner, other *entity) error {
+		return m.refer(owner, other, other.Name, optionalIf(optional))
+	}
+}
+
+// relatingVerb accepts a verb, unless it may tell the project to do something.
+func (p *parser) relatingVerb(passive bool) bool {
+	verb := noun{p.Peek(0)}
+	isDeed := slices.ContainsFunc([]string{strings.TrimSuffix(verb[0], "ed"), strings.TrimSuffix(verb[0], "d"), verb.singular()[0]}, func(stem string) bool {
+		return (is("command", stem) || is("operation", stem) || is("dynamic", stem) || is("deed", stem) || is("effect", stem) || is("done to data", stem) ||
+			is("changing verb", stem)) && !is("relating verb", stem)
+	})
+	if isDeed || verb.behaviour() || passive && !pastForm(verb[0]) && verb[0] != "available" || p.Sees("service", "app", "keeper") && !p.Sees("record") {
+		return false
+	}
+	return p.openWord()
+}
+
+// belongs accepts "belongs to an owner and a clinic", or "belongs to many groups".
+func (p *parser) belongs(owners []*subject, optional bool) bool {
+	if p.At("in", "at") && p.Ahead(p.placeAside) && !owners[0].isSingle() || !p.Accept("belongs") && !p.byline() {
+		return false
+	}
+	first := true
+	isAssigned := p.Peek(-2) == "assigned"
+	described := !is("via", p.Peek(-1)) || owners[0] != nil && p.Peek(-2) != owners[0].noun.head() // in "trees in a field with a height", the trees have it
+	return p.List(func() bool {
+		if !first && (p.clauseAhead() || !p.Sees("article") && !p.At("to")) {
+			return false
+		}
+		first = false
+		n, link, found := p.whole(optional, isAssigned)
+		if !found {
+			return false
+		}
+		target := p.relative(n)
+		p.Try(func() bool { return p.At("(") && p.fieldBlock([]*subject{target}, styleList) })
+		p.Try(func() bool { return described && p.Word("with") && p.members([]*subject{target}, styleLoose) })
+		return p.relate(owners, target, link)
+	})
+}
+
+// whole accepts what something belongs to, and returns how the two are related.
+func (p *parser) whole(optional, isAssigned bool) (noun, linker, bool) {
+	p.Word("to")
+	many := p.Accept("many")
+	atMostOne := p.Accept("at most one")
+	isOurs, isDefinite := p.At("my", "our"), p.At("the")
+	determined := p.Word("another") || p.Accept("article", "determiner") || many || atMostOne
+	p.Accept("piece of")
+	optional = p.Word("optional") || optional || atMostOne
+	n, found := p.entityName()
+	if !found || isOurs || !p.atBoundary() || !n.endsIn("thing") && (!determined && !n.plural() || isDefinite && !p.repeated(n)) {
+		return nil, nil, false
+	}
+	optional = p.Try(func() bool { return p.Word("(") && p.Word("optional") && p.Word(")") }) || optional
+	if many {
+		return n, (*model).join, true
+	}
+	return n, func(m *model, owner, other *entity) error {
+		if isAssigned && nounOf(owner.Name).endsIn("person") && nounOf(other.Name).endsIn("work") {
+			return referTo(true)(m, other, owner) // "technicians are assigned to tickets"
+		}
+		return referTo(optional)(m, owner, other)
+	}, true
+}
+
+// pairOf accepts the "players" of "a game is between two players", which are two references.
+func (p *parser) pairOf(owners []*subject) bool {
+	n, found := p.entityName()
+	return found && n.plural() && n.endsIn("thing", "person") && p.AtPause() && p.relate(owners, p.relative(n), func(m *model, owner, other *entity) error {
+		return cmp.Or(m.refer(owner, other, "first_"+other.Name, nil), m.refer(owner, other, "second_"+other.Name, nil))
+	})
+}
+
+// byline accepts the "by" of "poems (title) by poets (name)", and the "for" of "each for a project".
+func (p *parser) byline() bool {
+	return (p.Peek(-1) == "each" || p.Peek(-1) == ")" && p.Peek(2) == "(") && p.Word("by", "from", "at", "for")
+}
+
+// links accepts "links a book to a member".
+func (p *parser) links(owners []*subject) bool {
+	end := func() bool {
+		p.Accept("article")
+		n, found := p.entityName()
+		return found && p.relate(owners, p.relative(n), func(m *model, owner, other *entity) error { return m.refer(owner, other, other.Name, nil) })
+	}
+	if p.Try(func() bool { return p.Accept("links", "has") && p.Word("two", "2") && p.pairOf(owners) }) {
+		return true
+	}
+	return p.Accept("links") && end() && p.Word("to", "with", "and") && end() && p.atBoundary()
+}
+
+// related accepts the object of "students enrol in courses" or of "customers place orders".
+func (p *parser) related(owners []*subject, shared bool) bool {
+	many := p.Accept("many")
+	one := p.Accept("article")
+	n, found := p.entityName()
+	if !found || !many && !one && !n.plural() || !p.AtPause() && !p.At("with") {
+		return false
+	}
+	target := p.relative(n)
+	p.Try(func() bool { return p.At("(") && p.fieldBlock([]*subject{target}, styleList) })
+	p.Try(func() bool { return p.Word("with") && p.members([]*subject{target}, styleLoose) })
+	shared = p.Accept("vice versa") || shared
+	return p.relate(owners, target, func(m *model, owner, other *entity) error {
+		switch {
+		case shared && one:
+			return m.refer(owner, other, other.Name, nil)
+		case shared:
+			return m.join(owner, other)
+		}
+		return m.hasMany(owner, other)
+	})
+}
+
+// relative returns the subject at the far end of a relation.
+func (p *parser) relative(n noun) *subject {
+	s := &subject{noun: n}
+	p.do(phaseSubjects, func(m *model) error {
+		if s.entity = m.shortened(n); s.entity == nil {
+			return m.adopt(s, false)
+		}
+		return nil
+	})
+	return s
+}
+
+func (p *parser) relate(owners []*subject, target *subject, link linker) bool {
+	for _, s := range owners {
+		p.do(phaseMembers, func(m *model) error {
+			owner, err := m.owner(s)
+			if err != nil || target.entity == nil {
+				return err
+			}
+			return link(m, owner, target.entity)
+		})
+	}
+	return true
+}

@@ -45,7 +45,7 @@ func (p *parser) entities() bool {
 	var listed []*subject
 	whose := p.possessor()
 	if !p.List(func() bool {
-		if len(listed) > 0 && p.clauseAhead() {
+		if len(listed) > 0 && (p.clauseAhead() || p.theirField()) {
 			return false
 		}
 		possessed := p.At("their", "its")
@@ -67,6 +67,17 @@ func (p *parser) entities() bool {
 		p.Memory.focus = slices.DeleteFunc(listed, func(s *subject) bool { return s.described })
 	}
 	return true
+}
+
+// theirField reports whether the cursor is at the end of "projects and their deadlines".
+func (p *parser) theirField() bool {
+	return p.Ahead(func() bool {
+		if !p.Word("their", "its") {
+			return false
+		}
+		n, found := p.noun()
+		return found && knownField(n.singular()) && !n.endsIn("thing") && !p.At("(", ":") && (!p.repeated(n) || !n.plural())
+	})
 }
 
 // blockAfterBlock reports whether the cursor is at the "expenses" of "budgets (name) and expenses (amount)".
@@ -164,8 +175,8 @@ func (p *parser) bareEntity(s *subject) bool {
 	n := s.noun
 	isSetting := len(n) > 1 && is("domain", n...) && !p.repeated(n) || !n.plural() && (!n.uncounted() || p.partsAhead()) && (n.endsIn("domain", "app") && (!n.endsIn("thing") || p.partsAhead()) ||
 		p.lead == leadFor && !n.endsIn("thing") && !p.repeated(n) && p.partsAhead())
-	isSetting = isSetting || p.lead == leadFor && !n.plural() && n.endsIn("device") && len(p.Memory.focus) > 0
-	counted := n.plural() || n.uncounted() || n.endsIn("thing") && p.lead != leadNone && (!p.hasFields || p.repeated(n))
+	isSetting = isSetting || p.lead == leadFor && !n.plural() && len(n) == 1 && n.endsIn("device") && len(p.Memory.focus) > 0
+	counted := n.plural() || n.uncounted() || p.Peek(-len(n)-1) == "their" && p.repeated(n) || n.endsIn("thing") && p.lead != leadNone && (!p.hasFields || p.repeated(n))
 	switch {
 	case n.plural() && p.Ahead(func() bool { return p.ofThem(s) }):
 		return true

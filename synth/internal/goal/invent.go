@@ -81,6 +81,13 @@ func (m *model) inventFields(e *entity) {
 
 // inventName gives a name to an entity whose fields would not say which thing a row is: "games with hours played".
 func (m *model) inventName(e *entity) {
+	head := nounOf(e.Name).head()
+	if is("own value", head) && len(e.Fields) < blueprint.MaxFields && e.Name != head && !slices.ContainsFunc(e.Fields, func(f blueprint.Field) bool {
+		return slices.Contains(nounOf(e.Name), nounOf(f.Name).head()) || slices.Contains(nounOf(e.Name), nounOf(f.Name)[0])
+	}) {
+		m.addOptional(e, map[bool]string{true: "name", false: strings.Join(nounOf(e.Name)[len(nounOf(e.Name))-2:], "_")}[head == "name"]) // phone numbers have a phone number
+		return
+	}
 	if fields, _ := usual(e); len(fields) > 0 && (fields[0] == "text" || fields[0] == "title" && !slices.ContainsFunc(e.Fields, func(f blueprint.Field) bool { return textual(f.Type) || f.Reference != nil })) && len(e.Fields) < blueprint.MaxFields && !e.invented &&
 		!slices.ContainsFunc(e.Fields, func(f blueprint.Field) bool { return nounOf(f.Name).endsIn("naming", "wording") }) {
 		m.addOptional(e, fields[0])
@@ -88,7 +95,7 @@ func (m *model) inventName(e *entity) {
 	}
 	if m.isAccounts(e) || len(e.Fields) == blueprint.MaxFields || slices.ContainsFunc(e.Fields, func(f blueprint.Field) bool {
 		n := nounOf(f.Name)
-		return f.Auto == "" && (f.Unique || f.Reference != nil || f.Is(blueprint.Date, blueprint.DateTime, blueprint.Time) || n.endsIn("identifying") ||
+		return f.Auto == "" && (f.Unique || f.Reference != nil || f.Is(blueprint.Date, blueprint.DateTime, blueprint.Time) && (len(e.Fields) > 2 || !e.extended && !e.partial && !is("thing", head)) || n.endsIn("identifying") ||
 			textual(f.Type) && !n.endsIn("omissible") && (!e.partial || n.endsIn("naming")))
 	}) || e.invented || nounOf(e.Name).endsIn("dependent", "nameless") {
 		return

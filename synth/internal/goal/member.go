@@ -4,6 +4,8 @@ import (
 	"errors"
 	"slices"
 	"strings"
+
+	"forge/synth/internal/blueprint"
 )
 
 // style says how sure it is that the items of a list are fields.
@@ -51,7 +53,7 @@ func (mem *member) known() bool {
 
 // focusMembers accepts fields after "with", for the entities last spoken of.
 func (p *parser) focusMembers() bool {
-	isAsked := (p.Peek(-1) == "and" || p.Peek(-1) == ",") && (p.Sees("who", "whether", "when", "question") || p.At("which") && p.nameAhead() || p.At("their", "its") && is("field", p.Peek(1)))
+	isAsked := (p.Peek(-1) == "and" || p.Peek(-1) == ",") && (p.Sees("who", "whether", "when", "question") || p.At("which") && p.nameAhead() || p.theirField())
 	if p.lead == leadWith && len(p.Memory.focus) == 0 && p.antecedent != nil {
 		return p.members([]*subject{nil}, styleLoose)
 	}
@@ -232,6 +234,9 @@ func (p *parser) item(how style, bracketed, isLater bool) (mem *member, found bo
 	if isPlain {
 		return mem, true
 	}
+	if either := new(member); isLater && how != styleLoose && p.Try(func() bool { return p.either(either) }) {
+		return either, true
+	}
 	if wordy := new(member); (isLater || how != styleLoose || p.Sees("question")) && p.Try(func() bool { return p.wordyMember(wordy, bracketed) }) {
 		return wordy, true
 	}
@@ -241,6 +246,19 @@ func (p *parser) item(how style, bracketed, isLater bool) (mem *member, found bo
 	return p.member(how)
 }
 
+// either accepts "home or away", which is a choice named by its values.
+func (p *parser) either(mem *member) bool {
+	first, second := p.Peek(0), p.Peek(2)
+	if !p.openWord() || !p.Word("or") || !p.openWord() || !p.AtPause() {
+		return false
+	}
+	mem.noun, mem.traits = noun{first, "or", second}, []trait{{aspect: aspectValues, values: []string{first, second}}}
+	return first != second && blueprint.Snake(mem.noun.name()) == mem.noun.name() && !slices.ContainsFunc([]string{first, second}, func(word string) bool {
+		return is("field", word) || is("operation", word) || is("query", word) || is("command", word) || is("provable", word) || noun{word}.behaviour()
+	})
+}
+
+// wordyMember accepts an item whose name has function words in it.
 func (p *parser) wordyMember(mem *member, bracketed bool) (found bool) {
 	if mem.article = p.Accept("article") || p.Word("the"); !p.Sees("question", "field") && p.clauseAhead() {
 		return false

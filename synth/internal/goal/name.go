@@ -179,7 +179,7 @@ func (p *parser) possessedTail(noun) []string {
 
 // ofTail accepts the end of "price per night" and of "type of cuisine", but not of "a status of open or closed".
 func (p *parser) ofTail(head noun) []string {
-	if kind, _ := fieldKind(head); p.At("per") && (is("period", p.Peek(1)) || kind == "decimal" && (is("thing", p.Peek(1)) || is("person", p.Peek(1)) || p.Peek(1) == "head")) {
+	if kind, _ := fieldKind(head); p.At("per") && (is("period", p.Peek(1)) || kind == "decimal" && !head.endsIn("aggregate", "effect") && len(p.Token(1).Parts) == 1 && !is("function", p.Peek(1))) {
 		p.Pos += 2
 		return []string{"per", p.Peek(-1)}
 	}
@@ -227,7 +227,7 @@ func (p *parser) numberTail(head noun) []string {
 
 // relativeTail accepts words that only tie a name to its record: "the city they live in", "teacher in charge".
 func (p *parser) relativeTail(head noun) []string {
-	if p.Accept("in charge") || p.Word("yet", "already") {
+	if p.Accept("in charge") || p.Word("yet", "already") || p.Accept("so far") {
 		return []string{}
 	}
 	p.Word("that", "which", "where")

@@ -100,7 +100,7 @@ func (p *parser) actor() bool {
 		if isPassing && p.Sees("contribute") && (isAble || !who.endsIn("thing") && p.projectNamed()) && p.Ahead(func() bool { return p.Accept("contribute") && !p.Sees("many") }) {
 			return true
 		}
-		return (isAble || (isPassing || p.fieldsAfterVerb()) && p.Sees("record") && p.projectNamed() && p.Token(start-p.Pos-1).Word == stop && !p.Sees("also noun")) && !p.Sees("joins", "belongs") && p.Sees("operation", "record", "query", "mark", "listing", "cli command") &&
+		return (isAble || (isPassing || p.fieldsAfterVerb()) && p.Sees("record") && p.projectNamed() && p.Token(start-p.Pos-1).Word == stop && !p.Sees("also noun", "verb")) && !p.Sees("joins", "belongs") && p.Sees("operation", "record", "query", "mark", "listing", "cli command") &&
 			!p.Ahead(func() bool { return p.Accept("operation", "record") && p.Sees("many") && !p.Sees("container") })
 	}) {
 		return false

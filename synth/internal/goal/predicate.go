@@ -25,7 +25,7 @@ func (p *parser) anyRelation(owners []*subject, optional bool) bool {
 		return false
 	}
 	isNew := (isMany || n.endsIn("person") || n.plural() && n.endsIn("thing") && owners[0] != nil && owners[0].noun.endsIn("person")) && objection(n, false, true) == nil
-	if !isNew && !p.repeated(n) {
+	if !isNew && !p.repeated(n) && !p.At("(") {
 		return false
 	}
 	link := referTo(optional)
@@ -33,6 +33,7 @@ func (p *parser) anyRelation(owners []*subject, optional bool) bool {
 		link = map[bool]linker{true: (*model).join, false: (*model).hasMany}[shared]
 	}
 	target := &subject{noun: n}
+	isNew = p.Try(func() bool { return p.At("(") && p.fieldBlock([]*subject{target}, styleList) }) || isNew
 	p.do(phaseSubjects, func(m *model) error {
 		if isNew {
 			return m.mention(target)

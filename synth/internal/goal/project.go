@@ -229,14 +229,19 @@ func (p *parser) setting() bool {
 	if !told && p.lead != leadFor && p.lead != leadVia && p.lead != leadRecord && (p.lead != leadNone || len(p.clauses) > 0) {
 		return false
 	}
-	determined := p.Accept("determiner")
+	start, isOurs := p.Pos, p.At("my", "our")
+	determined := (told || is("for", p.Peek(-1)) && (isOurs || !p.hasFields)) && p.Sees("determiner")
+	p.Accept("determiner")
 	p.Skip("plain")
 	n, found := p.noun("service")
-	if !found || n.plural() && !is("domain", n...) || p.At("(") || n.behaviour() || n.endsIn("device") {
+	if !found || n.plural() && !is("domain", n...) || p.At("(") || n.behaviour() || isOurs && len(n) == 1 && n.endsIn("device") && !n.endsIn("front end", "domain") {
 		return false
 	}
 	if _, kept := stripKeepers(n); kept && !told && !n.endsIn("domain") {
 		return false // "for a workout log" is a topic
+	}
+	if p.hasFields && !told && !is("for", p.Token(start-p.Pos-1).Word) && !is("via", p.Token(start-p.Pos-1).Word) {
+		return false // "and a newsletter" is a wish
 	}
 	holds := (len(n) > 1 || !n.endsIn("thing")) && p.entitiesAhead()
 	if !n.endsIn("domain", "pastime") && !holds && (p.lead != leadFor && !told || !determined || n.endsIn("thing") && !told) {

@@ -76,7 +76,7 @@ func (p *parser) queryFields(fields *[]noun) bool {
 		}
 		p.Word("by")
 		p.Accept("determiner")
-		n, found := p.fieldName()
+		n, found := p.memberName(&member{})
 		if found = found && (!n.behaviour() || len(*fields) == 0); found {
 			*fields = append(*fields, n)
 		}

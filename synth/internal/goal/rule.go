@@ -12,6 +12,8 @@ import (
 type fieldMention struct {
 	name, of noun
 	focus    []*subject
+	// listed marks one of a list under "Optional:", which is a field even if it is new and unknown.
+	listed bool
 }
 
 // fieldMention accepts "the ISBN", "a book's ISBN" and "the ISBN of a book".
@@ -82,7 +84,7 @@ func (m *model) holders(f fieldMention) ([]*entity, error) {
 	if len(holders) > 0 {
 		return holders, nil
 	}
-	if kind, _ := fieldKind(f.name.singular()); kind == "" || m.find(f.name) != nil || f.name.behaviour() || f.name.holds("guarded") {
+	if kind, _ := fieldKind(f.name.singular()); kind == "" && !f.listed || m.find(f.name) != nil || f.name.behaviour() || f.name.holds("guarded") {
 		return nil, fmt.Errorf("no entity has the field %q", f.name.String())
 	}
 	var last *subject
@@ -101,12 +103,12 @@ func (m *model) limit(f fieldMention, traits []trait) error {
 	}
 	for _, e := range holders {
 		name := f.name.singular().name()
-		if is("field", f.name...) {
+		if is("field", f.name...) || f.listed {
 			name = f.name.name()
 		}
 		if field := e.field(f.name); field != nil {
 			name = field.Name
-		} else if objection := fieldObjection(f.name, &member{doubtful: !knownField(f.name.singular())}); objection != nil {
+		} else if objection := fieldObjection(f.name, &member{doubtful: !knownField(f.name.singular()) && !f.listed}); objection != nil {
 			return objection
 		}
 		err = cmp.Or(err, m.setField(e, name, traits))
@@ -123,8 +125,12 @@ func (p *parser) fieldRule() bool {
 			return false
 		}
 		p.Word("fields", "field")
-		p.Word(":")
-		return p.fieldMentions(&fields) && p.limit(fields, traits)
+		listed := p.Word(":")
+		found := p.fieldMentions(&fields)
+		for i := range fields {
+			fields[i].listed = listed && hasAspect(traits, aspectPresence)
+		}
+		return found && p.limit(fields, traits)
 	}
 	if !p.fieldMentions(&fields) {
 		return false

@@ -168,7 +168,7 @@ func (p *parser) owner() ([]prose.Token, bool) {
 	}
 	p.Skip("plain")
 	owner, found := p.noun()
-	if !found || owner.behaviour() || !p.Word("'s") && !p.afterPluralOwner() || !owner.endsIn("domain", "kin") && (owner.endsIn("thing") && !owner.endsIn("person") || p.repeated(owner)) {
+	if !found || owner.behaviour() || !p.Word("'s") && !p.afterPluralOwner() || !owner.endsIn("domain", "kin") && (owner.endsIn("thing") && !owner.endsIn("person") && len(owner) == 1 || p.repeated(owner)) {
 		return nil, false
 	}
 	return p.Tokens[from : from+1], true

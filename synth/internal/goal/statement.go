@@ -17,8 +17,9 @@ func (p *parser) clauseAhead() bool {
 	if p.Sees("operation", "mark") && (is("determiner", p.Peek(1)) || p.Peek(1) == "them") {
 		return true
 	}
+	isField := p.Sees("thing", "field") || p.Sees("article") && is("field", p.Peek(1)) && !is("provable", p.Peek(1)) && !is("service", p.Peek(1))
 	closed := slices.ContainsFunc([]func() bool{p.provable, p.query, p.readOnly, p.notNeeded, p.bareService, p.accessRule}, func(rule func() bool) bool {
-		return p.Ahead(func() bool { return !p.Sees("thing", "field") && rule() && p.atBoundary() })
+		return p.Ahead(func() bool { return !isField && rule() && p.atBoundary() })
 	})
 	if !closed && p.nameAhead() {
 		return false
@@ -60,7 +61,8 @@ func (p *parser) statement() bool {
 			return false
 		}
 		isField := is("field", n...) && !n.plural() && !n.endsIn("thing") && p.hasFields && !p.Sees("has")
-		if isField || len(n) > 1 && is("domain", n...) && !p.repeated(n) && p.At("with") {
+		isDemand := p.Sees("demanding") && p.hasFields && !p.repeated(n) && !is("generic", n.singular()...) && !is("thing", n.singular()...)
+		if isField || isDemand || len(n) > 1 && is("domain", n...) && !p.repeated(n) && p.At("with") {
 			return false
 		}
 		s := p.subjectFor(n)
@@ -70,7 +72,9 @@ func (p *parser) statement() bool {
 	if !found {
 		return false
 	}
-	p.Word(",")
+	if p.Word(",") && len(owners) > 1 && p.At("has", "is", "needs") {
+		return false // "floor, seats, has whiteboard"
+	}
 	if p.lead != leadNone && p.lead != leadVerb && len(owners) > 1 {
 		return false // "for students and courses, students have..." is a list and then a sentence
 	}
@@ -139,7 +143,7 @@ func (p *parser) morePredicates(owners []*subject) bool {
 	for n := 0; n < lookahead && p.Try(func() bool {
 		joined := p.Separator()
 		p.Word("each", "which", "that")
-		return (joined || p.Sees("belongs") || p.Peek(-1) == ")" && (p.Sees("modal", "has") || p.atOpenWord() || p.Ahead(p.byline))) && !p.At("with") && p.predicate(owners)
+		return (joined || p.Sees("belongs") || p.Peek(-1) == ")" && (p.Sees("modal", "has", "copula") || p.atOpenWord() || p.Ahead(p.byline))) && !p.At("with") && p.predicate(owners)
 	}); {
 		n++
 	}

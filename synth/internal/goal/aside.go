@@ -20,7 +20,7 @@ func (p *parser) personalAside() bool {
 	if !p.Accept("personal") || p.Sees("query", "operation") && !p.Sees("pastime verb") {
 		return false
 	}
-	if !p.Word("own", "have", "like", "make", "manage", "get", "need", "want", "do") && p.Peek(-1) != "been" && !p.harmlessVerb() {
+	if !p.Word("own", "have", "like", "make", "manage", "get", "need", "want", "do", "send", "sent") && p.Peek(-1) != "been" && !p.harmlessVerb() {
 		return false
 	}
 	p.Try(func() bool {

@@ -23,7 +23,7 @@ func (p *parser) entityName() (noun, bool) {
 // hikes", "to manage code reviews".
 func (p *parser) nounFirst() bool {
 	if p.Sees("modifier") && !is("function", p.Peek(1)) && len(p.Token(1).Parts) > 0 {
-		return (is("record", p.Peek(-1)) || p.Peek(-1) == "for" || p.Peek(-1) == "of") && p.lead != leadWith && (noun{p.Peek(1)}.plural() || noun{p.Peek(2)}.plural()) && !is("service", p.Peek(1))
+		return (is("record", p.Peek(-1)) || p.Peek(-1) == "for" || p.Peek(-1) == "of" || is("determiner", p.Peek(-1)) && p.At("public")) && p.lead != leadWith && (noun{p.Peek(1)}.plural() || noun{p.Peek(2)}.plural()) && !is("service", p.Peek(1))
 	}
 	return p.At("members") && p.Ahead(func() bool { p.Pos++; p.Skip("modal"); return p.Sees("joins") })
 }
@@ -141,6 +141,7 @@ func (p *parser) listedEntity() (*subject, bool) {
 	if p.lead == leadRecord || p.lead == leadKeep {
 		p.Word("which", "what")
 	}
+	isLater := p.Peek(-1) == "and" || p.Peek(-1) == ","
 	isOne := p.At("a", "an", "my", "our") && !p.Sees("many")
 	p.Accept("many", "determiner")
 	p.Try(func() bool {
@@ -152,7 +153,7 @@ func (p *parser) listedEntity() (*subject, bool) {
 	if !found || n.behaviour() && !p.At("(", ":", "with") && !is("thing", n.singular()...) {
 		return nil, false
 	}
-	if len(n) > 1 && is("command", n[0]) && p.lead != leadFor && p.lead != leadRecord && p.lead != leadKeep && !p.At("(", ":") {
+	if len(n) > 1 && is("command", n[0]) && !p.At("(", ":") && (p.lead != leadFor && p.lead != leadRecord && p.lead != leadKeep || isLater && !is("noun too", n[0])) {
 		return nil, false // "archive old tasks"
 	}
 	if (!n.plural() && !n.uncounted() || is("field", n...)) && (!n.endsIn("thing") || len(n) > 1 && p.lead == leadFor) && p.entitiesAhead() {
@@ -226,6 +227,10 @@ func (p *parser) pluralNoun() bool {
 		listed = false
 	}
 	isVerb := p.Sees("record")
+	isPeer := func(word string) bool {
+		return noun{word}.plural() && noun{word}.endsIn("thing") && !is("provable", word)
+	}
+	listed = listed || p.At("routes") && (p.Peek(1) == "," || p.Peek(1) == "and") && isPeer(p.Peek(2)) || p.At("routes") && p.Peek(-1) == "and" && isPeer(p.Peek(-2))
 	return p.Ahead(func() bool {
 		p.Pos++
 		if p.Word("(", ":", "with") {

@@ -30,7 +30,7 @@ func (m *model) imply(owner *subject, mem *member) error {
 	case n.String() == "comments" && owner != nil && !inSetting && !owner.noun.endsIn("commented"):
 		return nil
 	case n.endsIn("shared", "dependent"), inSetting && (n.endsIn("thing") || !knownField(n.singular()) || mem.repeated && !is("field", n...)):
-	case is("field", n...) || !n.endsIn("thing") || knownField(n) && len(n) > 1:
+	case mem.flat || is("field", n...) || !n.endsIn("thing") || knownField(n) && len(n) > 1:
 		return nil
 	}
 	if mem.entity = m.shortened(n); mem.entity != nil {

@@ -85,7 +85,7 @@ func (m *model) inventName(e *entity) {
 	if is("own value", head) && len(e.Fields) < blueprint.MaxFields && e.Name != head && !slices.ContainsFunc(e.Fields, func(f blueprint.Field) bool {
 		return slices.Contains(nounOf(e.Name), nounOf(f.Name).head()) || slices.Contains(nounOf(e.Name), nounOf(f.Name)[0])
 	}) {
-		m.addOptional(e, map[bool]string{true: "name", false: strings.Join(nounOf(e.Name)[len(nounOf(e.Name))-2:], "_")}[head == "name"]) // phone numbers have a phone number
+		m.addOptional(e, map[bool]string{true: nounOf(e.Name)[len(nounOf(e.Name))-2:].name(), false: head}[head == "number"]) // phone numbers have a phone number
 		return
 	}
 	if fields, _ := usual(e); len(fields) > 0 && (fields[0] == "text" || fields[0] == "title" && !slices.ContainsFunc(e.Fields, func(f blueprint.Field) bool { return textual(f.Type) || f.Reference != nil })) && len(e.Fields) < blueprint.MaxFields && !e.invented &&

@@ -35,6 +35,8 @@ type member struct {
 	loose bool
 	// possessed is set by "their": the fields are then only some of what the entity has.
 	possessed bool
+	// flat marks one of a bare list of fields, where a plural is text: "date, building, issues".
+	flat bool
 	// sure is set if its list can hold only fields.
 	sure bool
 	// repeated is set if the goal has its last word elsewhere too.
@@ -177,6 +179,7 @@ func (p *parser) members(owners []*subject, how style) bool {
 	var all []*member
 	closed := false // after the item that follows an "and", a comma may begin a new clause
 	bracketed, afterBlock := p.Peek(-1) == "(" && how == styleList, p.Peek(-1) == "with" && p.Peek(-2) == ")"
+	isBare := slices.Contains([]string{":", "(", "-", stop}, p.Peek(-1))
 	for len(all) < maxMembers && p.Try(func() bool {
 		before := p.Pos
 		semicolon := len(all) > 0 && p.Text[p.Token(0).Start:p.Token(0).End] == ";" && !p.Token(0).EndsLine && p.Word(stop)
@@ -212,6 +215,10 @@ func (p *parser) members(owners []*subject, how style) bool {
 	})
 	if how == styleLoose {
 		markLoose(all, owners[0])
+	}
+	singulars := len(slices.DeleteFunc(slices.Clone(all), func(mem *member) bool { return mem.noun.plural() || mem.article }))
+	for _, mem := range all {
+		mem.flat = isBare && singulars > 1 && !mem.repeated && !mem.many && !mem.described
 	}
 	for _, mem := range all { // the fields were listed in the brackets, so these are more likely features
 		isPlain := is("field", mem.noun...) || is("field", mem.noun.singular()...) || is("timestamps", mem.noun...)

@@ -80,7 +80,11 @@ func (m *model) adopt(s *subject, kept bool) error {
 // mention finds the entity that a sentence is about, or else makes it.
 func (m *model) mention(s *subject) error {
 	if s.entity = m.find(s.noun); s.entity == nil {
-		return m.adopt(s, true)
+		err := m.adopt(s, true)
+		if err == nil && s.noun.plural() {
+			s.entity.listed = true
+		}
+		return err
 	}
 	m.needOf(blueprint.NeedEntity, s.entity, "")
 	return nil
@@ -177,7 +181,7 @@ func (m *model) resolveSetting(s *subject) error {
 			m.assume("%q is taken as the project's name, and asks for nothing else.", s.noun.String())
 		}
 		return nil
-	case len(names) == 0 && (s.described || s.holds && s.noun.endsIn("thing") && !s.noun.endsIn("domain")):
+	case len(names) == 0 && (s.described || s.noun.endsIn("thing") && (s.holds && !s.noun.endsIn("domain") || s.noun.endsIn("kept too"))):
 		return m.adopt(s, true)
 	case len(names) == 0:
 		return m.losePurpose(fmt.Errorf("it is not known what records %q keeps: %s", s.noun.String(), example))

@@ -37,7 +37,7 @@ func (p *parser) harmlessVerb() bool {
 
 // placeAside accepts "in our sanctuary", "at the shelter" and "in a gallery".
 func (p *parser) placeAside() bool {
-	if p.Accept("on offer") {
+	if p.Accept("on offer") || p.Try(func() bool { return p.Word("in") && is("speaker", p.Peek(-3)) && p.Accept("tongue") }) {
 		return true
 	}
 	if !p.Word("in", "at", "of", "on", "for", "from", "around") {
@@ -81,7 +81,7 @@ func (p *parser) exampleAside() bool {
 func (p *parser) headerAside() bool {
 	const most = 6
 	start := p.Pos
-	if p.Sees("with", "has", "verb", "modal", "copula", "and", "fields") || p.At("or") {
+	if p.lead == leadNone && !(noun{p.Peek(-1)}).plural() || p.Sees("with", "has", "verb", "modal", "copula", "and", "fields") || p.At("or") {
 		return false
 	}
 	for ; p.Pos-start < most && !p.AtPause() && len(p.Token(0).Parts) > 0; p.Pos++ {

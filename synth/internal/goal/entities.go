@@ -75,7 +75,7 @@ func (p *parser) theirField() bool {
 		if !p.Word("their", "its") {
 			return false
 		}
-		n, found := p.noun()
+		n, found := p.fieldName()
 		return found && knownField(n.singular()) && !n.endsIn("thing") && !p.At("(", ":") && (!p.repeated(n) || !n.plural())
 	})
 }
@@ -96,7 +96,7 @@ func (p *parser) possessor() *subject {
 func (p *parser) relateToLast(last, s *subject, possessed bool) {
 	isShared := p.At("that", "which", "who") && !is("copula", p.Peek(1)) && p.Peek(1) != "they" || p.At("they") && !is("has", p.Peek(1)) && !is("owns", p.Peek(1))
 	if possessed {
-		p.relate([]*subject{last}, s, (*model).hasMany)
+		p.relate([]*subject{last}, s, (*model).possesses)
 	} else if p.ofThem(s) {
 		p.relate([]*subject{last}, s, map[bool]linker{true: (*model).join, false: (*model).hasMany}[isShared])
 	}
@@ -126,7 +126,10 @@ func (p *parser) ofThem(s *subject) bool {
 		if p.Word("they") {
 			return (p.Accept("has", "owns") || p.harmlessVerb()) && p.atBoundary()
 		}
-		if p.Accept("copula"); pastForm(p.Peek(0)) || hasSuffix(p.Peek(0), "ing") || relative && p.atOpenWord() && !p.Sees("command", "dynamic") {
+		if relative {
+			p.Accept("copula")
+		}
+		if pastForm(p.Peek(0)) || hasSuffix(p.Peek(0), "ing") || relative && p.atOpenWord() && !p.Sees("command", "dynamic") {
 			p.Pos++
 		}
 		return p.Word("in", "on", "at", "to", "for", "from", "inside", "of") && p.Word("them", "each") && (p.Word("one") || true) && p.atBoundary()
@@ -179,6 +182,8 @@ func (p *parser) bareEntity(s *subject) bool {
 	isSetting = isSetting || p.lead == leadFor && !n.plural() && len(n) == 1 && n.endsIn("device") && len(p.Memory.focus) > 0
 	counted := n.plural() || n.uncounted() || p.Peek(-len(n)-1) == "their" && p.repeated(n) || n.endsIn("thing") && p.lead != leadNone && (!p.hasFields || p.repeated(n))
 	switch {
+	case p.hasFields && !p.repeated(n) && !n.endsIn("thing") && n.endsIn("field") && !p.At("with"):
+		return false
 	case n.plural() && p.Ahead(func() bool { return p.ofThem(s) }):
 		return true
 	case isSetting, p.namesProject(n), !p.atBoundary(), !n.plural() && !n.uncounted() && knownField(n) && !n.endsIn("thing") && !p.At("with"):

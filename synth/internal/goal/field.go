@@ -85,7 +85,7 @@ func (m *model) addMany(s *subject, owner, other *entity, mem *member) error {
 	switch {
 	case slices.ContainsFunc(mem.traits, func(t trait) bool { return t.aspect != aspectPresence || t.text != "optional" }):
 		return fmt.Errorf("limits on the %s of one %s cannot be built without a model", other.Plural, owner.Name)
-	case mem.shared || name.endsIn("shared") || mem.many && other.Name == "category":
+	case mem.shared || name.endsIn("shared") && (other.Name != "topic" || !mem.repeated) || mem.many && other.Name == "category":
 		return m.join(owner, other)
 	case !mem.many && (name.endsIn("classifier") || slices.Contains(usualParents(owner), other.Name)):
 		return m.refer(owner, other, other.Name, optionalIf(owner.Field(other.Name+"_id") == nil))

@@ -55,11 +55,17 @@ func (mem *member) known() bool {
 
 // focusMembers accepts fields after "with", for the entities last spoken of.
 func (p *parser) focusMembers() bool {
-	isAsked := (p.Peek(-1) == "and" || p.Peek(-1) == ",") && (p.Sees("who", "whether", "when", "question") || p.At("which") && p.nameAhead() || p.theirField())
+	isAsked := (p.Peek(-1) == "and" || p.Peek(-1) == ",") && (p.Sees("who", "whether", "when", "question") || p.At("which") && p.nameAhead() || p.wasQuestion() || p.theirField())
 	if p.lead == leadWith && len(p.Memory.focus) == 0 && p.antecedent != nil {
 		return p.members([]*subject{nil}, styleLoose)
 	}
 	return (p.lead == leadWith || isAsked) && len(p.Memory.focus) > 0 && p.members(p.Memory.focus, styleLoose)
+}
+
+// wasQuestion reports whether the name at the cursor was typed as a question, such as "how often to water".
+func (p *parser) wasQuestion() bool {
+	first, _, _ := strings.Cut(strings.ToLower(p.Source(p.Pos, p.Pos+1)), " ")
+	return is("question", first) || first == "when"
 }
 
 // fieldHeading accepts "fields: title, author", with the entity's name before it or without.
@@ -307,7 +313,7 @@ func (p *parser) looseFields() bool {
 	}
 	isHeader := p.Ahead(func() bool {
 		n, found := p.noun()
-		return found && !is("field", n...) && p.Word(":", "(") && (n.plural() || p.mostlyFields())
+		return found && !is("field", n...) && p.Word(":", "(") && (n.plural() || n.uncounted() || p.mostlyFields())
 	})
 	if isHeader || before == stop && p.Sees("keep") || !p.Sees("field") && (noun{p.Peek(0)}).plural() || p.At("my", "our") {
 		return false
@@ -439,7 +445,7 @@ func (p *parser) member(how style) (*member, bool) {
 
 // nestedMembers accepts ", each with a quantity" after a member that is an entity.
 func (p *parser) nestedMembers(self []*subject) bool {
-	if p.Word(",") && !p.At("each") {
+	if p.Word(",") && !p.At("each") && (!p.At("with") || !is("many", p.Peek(-3))) {
 		return false
 	}
 	pronoun := p.Word("each", "that", "which")

@@ -183,6 +183,9 @@ func (p *parser) ofTail(head noun) []string {
 		p.Pos += 2
 		return []string{"per", p.Peek(-1)}
 	}
+	if head.plural() && p.Accept("at hand") {
+		return p.Words(p.Pos-2, p.Pos)
+	}
 	link := p.Peek(0)
 	kind, _ := fieldKind(head)
 	if !p.Word("of", "for") || len(head) > 1 || !is(class("before "+link), head...) || kind == "state" {

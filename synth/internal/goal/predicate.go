@@ -105,7 +105,7 @@ func (p *parser) whole(optional, isAssigned bool) (noun, linker, bool) {
 	p.Accept("piece of")
 	optional = p.Word("optional") || optional || atMostOne
 	n, found := p.entityName()
-	if !found || isOurs || !p.atBoundary() || !n.endsIn("thing") && (!determined && !n.plural() || isDefinite && !p.repeated(n)) {
+	if !found || isOurs || is("period", n.singular()...) && !n.endsIn("thing") || !p.atBoundary() || !n.endsIn("thing") && (!determined && !n.plural() || isDefinite && !p.repeated(n)) {
 		return nil, nil, false
 	}
 	optional = p.Try(func() bool { return p.Word("(") && p.Word("optional") && p.Word(")") }) || optional
@@ -113,6 +113,9 @@ func (p *parser) whole(optional, isAssigned bool) (noun, linker, bool) {
 		return n, (*model).join, true
 	}
 	return n, func(m *model, owner, other *entity) error {
+		if n.plural() && nounOf(owner.Name).endsIn("shared") && owner.Name != "topic" {
+			return m.join(other, owner) // "tags on posts"
+		}
 		if isAssigned && nounOf(owner.Name).endsIn("person") && nounOf(other.Name).endsIn("work") {
 			return referTo(true)(m, other, owner) // "technicians are assigned to tickets"
 		}
@@ -130,6 +133,9 @@ func (p *parser) pairOf(owners []*subject) bool {
 
 // byline accepts the "by" of "poems (title) by poets (name)", and the "for" of "each for a project".
 func (p *parser) byline() bool {
+	if p.At("on") && is("shared", noun{p.Peek(-1)}.singular()...) && p.repeated(noun{p.Peek(1)}) {
+		return p.Word("on")
+	}
 	return (p.Peek(-1) == "each" || p.Peek(-1) == ")" && p.Peek(2) == "(") && p.Word("by", "from", "at", "for")
 }
 

@@ -237,7 +237,7 @@ func (p *parser) setting() bool {
 	if !found || n.plural() && !is("domain", n...) || p.At("(") || n.behaviour() || isOurs && len(n) == 1 && n.endsIn("device") && !n.endsIn("front end", "domain") {
 		return false
 	}
-	if _, kept := stripKeepers(n); kept && !told && !n.endsIn("domain") {
+	if _, kept := stripKeepers(n); !told && !n.endsIn("domain") && (kept || len(n) > 1 && is("app", n.head()) && n[:len(n)-1].endsIn("thing")) {
 		return false // "for a workout log" is a topic
 	}
 	if p.hasFields && !told && !is("for", p.Token(start-p.Pos-1).Word) && !is("via", p.Token(start-p.Pos-1).Word) {

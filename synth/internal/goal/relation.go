@@ -60,14 +60,24 @@ func (m *model) hasMany(owner, other *entity) error {
 		return m.join(owner, other)
 	}
 	m.needOf(blueprint.NeedEntity, other, "")
-	m.owned = append(m.owned, ownership{owner, other, m.clause})
+	m.owned = append(m.owned, ownership{owner: owner, other: other, clause: m.clause})
 	return nil
+}
+
+// possesses relates "buses and their drivers", which yields to a reference that is stated the other way.
+func (m *model) possesses(owner, other *entity) error {
+	err := m.hasMany(owner, other)
+	if last := len(m.owned) - 1; last >= 0 && m.owned[last].owner == owner && m.owned[last].other == other {
+		m.owned[last].loose = true
+	}
+	return err
 }
 
 // ownership is a "has many" whose meaning waits until all the others are known.
 type ownership struct {
 	owner, other *entity
 	clause       *clause
+	loose        bool
 }
 
 func (m *model) settleOwnerships() {
@@ -79,6 +89,8 @@ func (m *model) settleOwnerships() {
 		switch existing := o.other.reference(o.owner); {
 		case existing != nil:
 			m.needOf(blueprint.NeedField, o.other, existing.Name)
+		case o.owner != o.other && o.owner.reference(o.other) != nil && o.loose:
+			m.needOf(blueprint.NeedField, o.owner, o.owner.reference(o.other).Name)
 		case mutual || link != nil && link.link || nounOf(o.owner.Name).endsIn("gathers") && nounOf(o.other.Name).endsIn("gathered"):
 			err = m.join(o.owner, o.other)
 		default:

@@ -29,6 +29,9 @@ func fieldKind(n noun) (string, bool) {
 	if kind, found := lookup("field", n...); found {
 		return kind, true
 	}
+	if len(n) > 2 && is("at hand", n[len(n)-2:]...) {
+		return "integer", true
+	}
 	if i := slices.IndexFunc(n, func(word string) bool { return is("name link", word) }); i > 0 && !is("boolean prefix", n[0]) && n[0] != "date" {
 		if is("question", n[0]) || n.head() == "to" && !is("field", n[:i]...) {
 			return "string", true

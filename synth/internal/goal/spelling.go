@@ -68,6 +68,9 @@ func (p *parser) marks() ([]prose.Token, bool) {
 	case p.Text[t.Start:t.End] == "." && !t.EndsLine && (p.Peek(1) == "," || p.Peek(1) == ")" || is("abbreviation", p.Peek(-1)) && !is("each", p.Peek(1))):
 		p.Pos++
 		return nil, true
+	case t.Word == "/" && is("period", p.Peek(1)) && p.Text[t.Start] == '/' && is("priced", p.Peek(-1)):
+		p.Pos++
+		return p.spelled(from, "per")
 	case t.Word == "to" && (p.Peek(1) == "do" || p.Peek(1) == "dos") && p.Text[t.End] == '-':
 		p.Pos += 2
 		return p.spelled(from, "to"+p.Peek(-1))

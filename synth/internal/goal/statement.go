@@ -61,7 +61,7 @@ func (p *parser) statement() bool {
 			return false
 		}
 		isField := is("field", n...) && !n.plural() && !n.endsIn("thing") && p.hasFields && !p.Sees("has")
-		isDemand := p.Sees("demanding") && p.hasFields && !p.repeated(n) && !is("generic", n.singular()...) && !is("thing", n.singular()...)
+		isDemand := (p.Sees("demanding") || n.endsIn("field") && p.Sees("copula")) && p.hasFields && !p.repeated(n) && !is("generic", n.singular()...) && !is("thing", n.singular()...)
 		if isField || isDemand || len(n) > 1 && is("domain", n...) && !p.repeated(n) && p.At("with") {
 			return false
 		}
@@ -78,7 +78,7 @@ func (p *parser) statement() bool {
 	if p.lead != leadNone && p.lead != leadVerb && len(owners) > 1 {
 		return false // "for students and courses, students have..." is a list and then a sentence
 	}
-	if p.lead == leadFor && (p.Span("belongs") < 2 || !owners[0].noun.plural()) && !p.At("i", "we", "store", "record", "keep", "track") && !p.Sees("verb", "modal") && (!isEach || !p.Sees("belongs")) {
+	if p.lead == leadFor && (p.Span("belongs") < 2 && !p.Ahead(p.byline) || !owners[0].noun.plural()) && !p.At("i", "we", "store", "record", "keep", "track") && !p.Sees("verb", "modal") && (!isEach || !p.Sees("belongs")) {
 		return false
 	}
 	if len(owners) == 1 && !owners[0].noun.plural() && ((owners[0].noun.endsIn("domain", "app") || p.lead == leadFor && !owners[0].noun.endsIn("thing")) && p.partsAhead() || p.namesProject(owners[0].noun)) {

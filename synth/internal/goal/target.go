@@ -113,8 +113,11 @@ func (p *parser) origins() bool {
 	if needs, _ := p.Value("provable"); needs != string(blueprint.NeedCORS) {
 		return false
 	}
+	p.Accept("copula")
 	p.Skip("provable noun")
-	return p.Word("for", "from") && p.List(func() bool {
+	p.Word("allowed", "allowing")
+	p.Word("requests")
+	return p.Word("for", "from", "to") && p.List(func() bool {
 		if p.Done() {
 			return false
 		}

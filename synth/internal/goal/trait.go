@@ -78,11 +78,12 @@ func (p *parser) fieldTraits(mem *member) {
 func (p *parser) otherUnit(mem *member) bool {
 	kind, _ := fieldKind(mem.noun)
 	return blueprint.Type(kind).IsNumeric() && p.Try(func() bool {
-		if !p.Word("in") || p.Sees("provable", "stack word", "thing") {
+		bracketed := p.Word("(")
+		if !p.Word("in") && (!bracketed || len(p.Peek(0)) > len("kcal")) || p.Sees("provable", "stack word", "thing", "aggregate", "rule word", "command") {
 			return false
 		}
 		unit, found := p.nameWord()
-		if !found || noun(unit).behaviour() || !p.AtPause() {
+		if !found || noun(unit).behaviour() || !p.AtPause() || bracketed && !p.Word(")") {
 			return false
 		}
 		mem.traits = append(mem.traits, trait{aspect: aspectUnit, text: "number"})

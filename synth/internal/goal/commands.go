@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -75,6 +77,8 @@ func (m *model) offer(e *entity, item string) error {
 	switch words[0] {
 	case "transition":
 		return m.transition(e, words[1], words[2])
+	case "verb":
+		return m.verb(e, words[1])
 	case "command":
 		command := commandOf[words[1]]
 		m.keepsRecords = m.keepsRecords || command == blueprint.CommandAdd
@@ -93,9 +97,27 @@ func (m *model) offer(e *entity, item string) error {
 	return nil
 }
 
+// verb makes a command of a word such as "return", if the entity has a state such as "returned".
+func (m *model) verb(e *entity, word string) error {
+	past, _ := lookup("past of", word)
+	for _, state := range []string{past, word + "d", word + "ed", word + word[len(word)-1:] + "ed", strings.TrimSuffix(word, "y") + "ied", word} {
+		if slices.ContainsFunc(e.Fields, func(f blueprint.Field) bool {
+			return f.Type == blueprint.Boolean && strings.TrimPrefix(f.Name, "is_") == state || slices.Contains(f.Values, state)
+		}) && blueprint.Snake(word) == word && !strings.Contains(word, "_") {
+			return m.transition(e, word, state)
+		}
+	}
+	return fmt.Errorf("the command %q cannot be built without a model", word)
+}
+
 // transition adds a command that puts a record in a state or, after "-", takes it out.
 func (m *model) transition(e *entity, command, state string) error {
 	state, undoes := strings.CutPrefix(state, "-")
+	for _, ended := range []string{"closed", "resolved"} { // "reopen" undoes these too
+		if undoes && state == "done" && slices.ContainsFunc(e.Fields, func(f blueprint.Field) bool { return f.Name == ended || slices.Contains(f.Values, ended) }) {
+			state = ended
+		}
+	}
 	f, value, err := m.state(e, state)
 	if err != nil {
 		return err
@@ -139,4 +161,33 @@ func (m *model) settleCLI(b *blueprint.Blueprint) string {
 	}
 	b.CLI, b.Service = &m.cli, blueprint.Service{}
 	return ""
+}
+
+// nameFiles asks for the data files that the clause from a position up to the cursor names.
+func (p *parser) nameFiles(from int) {
+	for _, t := range p.Tokens[from:min(p.Pos, len(p.Tokens))] {
+		if name := p.files[t.Start]; name != "" {
+			p.do(phaseFiles, func(m *model) error { return m.nameFile(name) })
+		}
+	}
+}
+
+func (m *model) nameFile(name string) error {
+	asks := func(kinds ...blueprint.NeedKind) bool {
+		return slices.ContainsFunc(m.clause.needs, func(need blueprint.Need) bool { return slices.Contains(kinds, need.Kind) })
+	}
+	switch {
+	case asks(blueprint.NeedImport, blueprint.NeedExport): // those commands take any file
+	case !asks(blueprint.NeedStorage, blueprint.NeedPersistence):
+		return fmt.Errorf("it is not clear what %s is for", name)
+	case m.kind != blueprint.KindCLI && path.Clean(name) != "app.db":
+		return errors.New("a service keeps its data in app.db, or in the file that DATABASE_PATH names")
+	case !filepath.IsLocal(name) || name[0] == '~':
+		return fmt.Errorf("%s is outside the working folder; give it with --file when the tool runs", name)
+	case m.cli.File != "" && m.cli.File != name:
+		return errors.New("all the records are kept in one file")
+	default:
+		m.cli.File = name
+	}
+	return nil
 }

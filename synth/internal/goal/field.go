@@ -27,8 +27,10 @@ func (m *model) imply(owner *subject, mem *member) error {
 		return nil
 	case !n.plural() && (!n.uncounted() || knownField(n) || !inSetting) || hasAspect(mem.traits, aspectType) || hasAspect(mem.traits, aspectValues):
 		return nil
-	case n.endsIn("shared", "dependent"), inSetting && (n.endsIn("thing") || !knownField(n.singular())):
-	case is("field", n...) || !n.endsIn("thing") || knownField(n) && len(n) > 1:
+	case n.String() == "comments" && owner != nil && !inSetting && !owner.noun.endsIn("commented"):
+		return nil
+	case n.endsIn("shared", "dependent"), inSetting && (n.endsIn("thing") || !knownField(n.singular()) || mem.repeated && !is("field", n...)):
+	case mem.flat || is("field", n...) || !n.endsIn("thing") || knownField(n) && len(n) > 1:
 		return nil
 	}
 	if mem.entity = m.shortened(n); mem.entity != nil {
@@ -41,7 +43,7 @@ func (m *model) imply(owner *subject, mem *member) error {
 			return nil
 		}
 	}
-	err := m.adopt(&mem.subject, mem.many || inSetting)
+	err := m.adopt(&mem.subject, mem.many || inSetting && !n.endsIn("movement"))
 	if err == nil && mem.peer {
 		mem.entity.listed = true
 	}
@@ -52,15 +54,17 @@ func (m *model) imply(owner *subject, mem *member) error {
 func (m *model) attach(s *subject, mem *member) error {
 	other := mem.entity
 	if other == nil && !hasAspect(mem.traits, aspectValues) && !hasAspect(mem.traits, aspectType) {
-		other = m.named(mem.noun)
+		if other = m.named(mem.noun); other == nil && !mem.noun.plural() && (mem.noun.endsIn("thing") && !is("naming", mem.noun...) && !is("omissible", mem.noun...) || !knownField(mem.noun)) {
+			other = m.shortened(mem.noun)
+		}
 	}
 	if other != nil && s != nil && s.topic && (s.setting() || s.entity == nil || s.entity == other) && mem.noun.plural() {
 		m.needOf(blueprint.NeedEntity, other, "")
 		return nil
 	}
 	owner, err := m.owner(s)
-	if err == nil && mem.loose {
-		owner.extended = true
+	if err == nil {
+		owner.extended, owner.partial = owner.extended || mem.loose, owner.partial || mem.possessed
 	}
 	switch {
 	case err != nil:
@@ -81,7 +85,7 @@ func (m *model) addMany(s *subject, owner, other *entity, mem *member) error {
 	switch {
 	case slices.ContainsFunc(mem.traits, func(t trait) bool { return t.aspect != aspectPresence || t.text != "optional" }):
 		return fmt.Errorf("limits on the %s of one %s cannot be built without a model", other.Plural, owner.Name)
-	case mem.shared || name.endsIn("shared") || mem.many && other.Name == "category":
+	case mem.shared || name.endsIn("shared") && (other.Name != "topic" || !mem.repeated) || mem.many && other.Name == "category":
 		return m.join(owner, other)
 	case !mem.many && (name.endsIn("classifier") || slices.Contains(usualParents(owner), other.Name)):
 		return m.refer(owner, other, other.Name, optionalIf(owner.Field(other.Name+"_id") == nil))
@@ -110,6 +114,9 @@ func (m *model) addMember(e *entity, mem *member) error {
 		}
 		return m.refer(e, target, role, mem.traits)
 	}
+	if m.kind == blueprint.KindCLI && is("control", n...) && len(mem.traits) == 0 {
+		return fmt.Errorf("the command %q cannot be built without a model", n.String())
+	}
 	if err := fieldObjection(n, mem); err != nil {
 		return err
 	}
@@ -124,16 +131,16 @@ func (m *model) addMember(e *entity, mem *member) error {
 }
 
 func fieldObjection(n noun, mem *member) error {
-	exact := is("field", n...) || is("field name", n...)
+	exact := is("field", n...) || is("field name", n...) || len(n) == 2 && is("supply", n[0]) && n[1] == "remaining"
 	switch {
-	case exact:
+	case exact && !mem.doubtful:
 		return nil
 	case n.holds("dynamic") || n.holds("guarded") || n.behaviour() && !describesData(n):
 		return fmt.Errorf("%q: %s", n.String(), explain(n))
-	case len(n) > 1 && is("rule word", n[0]):
+	case len(n) > 1 && is("rule word", n[0]) && !is("particle", n.head()):
 		return fmt.Errorf("%q: the rule that it is %s cannot be built without a model", n.String(), n[0])
-	case mem.doubtful, len(n) > 1 && len(mem.traits) == 0 && (n.endsIn("machinery") || is("command", n[0]) && !knownField(n)), n.verbal() && !knownField(n), n.endsIn("effect", "deed") && !knownField(n) && len(mem.traits) == 0,
-		n.plural() && n.endsIn("effect", "deed") && !knownField(n):
+	case mem.doubtful, len(n) > 1 && len(mem.traits) == 0 && (n.endsIn("machinery") || is("command", n[0]) && !knownField(n) && (!mem.sure || n.plural() || !is("noun too", n[0]))), n.verbal() && (!knownField(n) || participle(n.head()) && len(mem.traits) == 0 && !is("measure", n[0]) && !is("boolean prefix", n[0])), n.endsIn("effect", "deed") && !knownField(n) && len(mem.traits) == 0,
+		n.plural() && n.endsIn("effect", "deed") && !knownField(n) && !hasAspect(mem.traits, aspectType):
 		return fmt.Errorf("%q was not understood as a field", n.String())
 	}
 	return nil

@@ -1,8 +1,11 @@
 package goal
 
 import (
+	"errors"
 	"slices"
 	"strings"
+
+	"forge/synth/internal/blueprint"
 )
 
 // style says how sure it is that the items of a list are fields.
@@ -30,15 +33,39 @@ type member struct {
 	peer bool
 	// loose marks a member that came after "with", and may be an addition to the usual fields.
 	loose bool
+	// possessed is set by "their": the fields are then only some of what the entity has.
+	possessed bool
+	// flat marks one of a bare list of fields, where a plural is text: "date, building, issues".
+	flat bool
+	// sure is set if its list can hold only fields.
+	sure bool
+	// repeated is set if the goal has its last word elsewhere too.
+	repeated bool
+	// stray holds its text, for a claim of its own if it cannot be built.
+	stray stray
 }
 
 func (mem *member) known() bool {
+	if stem := strings.TrimSuffix(mem.noun.head(), "d"); len(mem.traits) == 0 && participle(mem.noun.head()) && !is("marked state", mem.noun.head()) && !is("field", mem.noun...) &&
+		(is("done to data", stem) || is("done to data", strings.TrimSuffix(stem, "e"))) {
+		return false
+	}
 	return len(mem.traits) > 0 || mem.described || mem.noun.endsIn("field", "field name") || knownField(mem.noun)
 }
 
 // focusMembers accepts fields after "with", for the entities last spoken of.
 func (p *parser) focusMembers() bool {
-	return p.lead == leadWith && len(p.Memory.focus) > 0 && p.members(p.Memory.focus, styleLoose)
+	isAsked := (p.Peek(-1) == "and" || p.Peek(-1) == ",") && (p.Sees("who", "whether", "when", "question") || p.At("which") && p.nameAhead() || p.wasQuestion() || p.theirField())
+	if p.lead == leadWith && len(p.Memory.focus) == 0 && p.antecedent != nil {
+		return p.members([]*subject{nil}, styleLoose)
+	}
+	return (p.lead == leadWith || isAsked) && len(p.Memory.focus) > 0 && p.members(p.Memory.focus, styleLoose)
+}
+
+// wasQuestion reports whether the name at the cursor was typed as a question, such as "how often to water".
+func (p *parser) wasQuestion() bool {
+	first, _, _ := strings.Cut(strings.ToLower(p.Source(p.Pos, p.Pos+1)), " ")
+	return is("question", first) || first == "when"
 }
 
 // fieldHeading accepts "fields: title, author", with the entity's name before it or without.
@@ -46,7 +73,7 @@ func (p *parser) fieldHeading() bool {
 	owners := p.Memory.focus
 	if !p.Sees("fields") {
 		n, found := p.noun("fields")
-		if !found || n.behaviour() {
+		if p.Word(",", "-"); !found || n.behaviour() || p.At("field") && p.Peek(1) != ":" {
 			return false
 		}
 		owners = []*subject{p.subjectFor(n)}
@@ -69,7 +96,7 @@ func (p *parser) fieldBlock(owners []*subject, how style) bool {
 		p.morePredicates(owners)
 		return p.Word(")")
 	}
-	colon := p.Word(":", "-")
+	colon := p.Word(":", "-", "=")
 	if !p.Token(0).EndsLine {
 		return colon && p.members(owners, how)
 	}
@@ -157,12 +184,25 @@ func (p *parser) members(owners []*subject, how style) bool {
 	defer func() { p.nesting-- }()
 	var all []*member
 	closed := false // after the item that follows an "and", a comma may begin a new clause
+	bracketed, afterBlock := p.Peek(-1) == "(" && how == styleList, p.Peek(-1) == "with" && p.Peek(-2) == ")"
+	isBare := slices.Contains([]string{":", "(", "-", stop}, p.Peek(-1))
 	for len(all) < maxMembers && p.Try(func() bool {
-		if len(all) > 0 && (!p.Separator() || p.Peek(-1) == "or") || p.clauseAhead() {
+		before := p.Pos
+		semicolon := len(all) > 0 && p.Text[p.Token(0).Start:p.Token(0).End] == ";" && !p.Token(0).EndsLine && p.Word(stop)
+		if len(all) > 0 && !semicolon && (!p.Separator() || p.Peek(-1) == "or") {
 			return false
 		}
-		joined := len(all) > 0 && p.Peek(-1) == "and"
-		mem, found := p.member(how)
+		joined, start := len(all) > 0 && p.Peek(-1) == "and", p.Pos
+		var mem *member
+		found := p.Try(func() (found bool) {
+			mem, found = p.item(how, bracketed, len(all) > 0)
+			return found && (!semicolon || bracketed || mem.known() && !mem.described && !pastForm(mem.noun.head()) && !mem.article && !mem.noun.endsIn("thing") && p.AtPause() && !p.At(":"))
+		})
+		if found {
+			mem.stray = stray{text: p.Source(start, p.Pos), listed: p.Source(before, p.Pos)}
+		} else if bracketed && len(all) > 0 && p.skipItem(before) {
+			return true
+		}
 		if found && closed && !joined && !mem.described && !mem.article && !knownField(mem.noun) {
 			return false
 		}
@@ -175,13 +215,160 @@ func (p *parser) members(owners []*subject, how style) bool {
 		continue
 	}
 	p.Accept("etc")
+	p.Try(func() bool {
+		var n noun
+		return len(all) > 0 && p.At("of", "about") && owners[0] != nil && p.ownerAfter(&n) && (n == nil || n.head() == owners[0].noun.singular().head())
+	})
 	if how == styleLoose {
 		markLoose(all, owners[0])
+	}
+	singulars := len(slices.DeleteFunc(slices.Clone(all), func(mem *member) bool { return mem.noun.plural() || mem.article }))
+	for _, mem := range all {
+		mem.flat = isBare && singulars > 1 && !mem.repeated && !mem.many && !mem.described
+	}
+	for _, mem := range all { // the fields were listed in the brackets, so these are more likely features
+		isPlain := is("field", mem.noun...) || is("field", mem.noun.singular()...) || is("timestamps", mem.noun...)
+		mem.doubtful = mem.doubtful || afterBlock && len(mem.traits) == 0 && (!isPlain || mem.noun.endsIn("derivable"))
 	}
 	for _, mem := range all {
 		p.attach(owners, mem)
 	}
 	return len(all) > 0
+}
+
+// item accepts one item of a list of members, with a plain name if it has one.
+func (p *parser) item(how style, bracketed, isLater bool) (mem *member, found bool) {
+	isPlain := p.Try(func() bool {
+		if !p.clauseAhead() {
+			mem, found = p.member(how)
+		}
+		return found && (p.AtPause() || p.Sees("boundary") && !p.At("to", "in", "on", "for", "called") || mem.described)
+	})
+	if isPlain {
+		return mem, true
+	}
+	if either := new(member); isLater && how != styleLoose && p.Try(func() bool { return p.either(either) }) {
+		return either, true
+	}
+	if wordy := new(member); (isLater || how != styleLoose || p.Sees("question")) && p.Try(func() bool { return p.wordyMember(wordy, bracketed) }) {
+		return wordy, true
+	}
+	if !found {
+		return nil, false
+	}
+	return p.member(how)
+}
+
+// either accepts "home or away", which is a choice named by its values.
+func (p *parser) either(mem *member) bool {
+	first, second := p.Peek(0), p.Peek(2)
+	if !p.openWord() || !p.Word("or") || !p.openWord() || !p.AtPause() {
+		return false
+	}
+	mem.noun, mem.traits = noun{first, "or", second}, []trait{{aspect: aspectValues, values: []string{first, second}}}
+	return first != second && blueprint.Snake(mem.noun.name()) == mem.noun.name() && !slices.ContainsFunc([]string{first, second}, func(word string) bool {
+		return is("field", word) || is("operation", word) || is("query", word) || is("command", word) || is("provable", word) || noun{word}.behaviour()
+	})
+}
+
+// wordyMember accepts an item whose name has function words in it.
+func (p *parser) wordyMember(mem *member, bracketed bool) (found bool) {
+	if mem.article = p.Accept("article") || p.Word("the"); !p.Sees("question", "field") && p.clauseAhead() {
+		return false
+	}
+	if mem.noun, found = p.wordyName(bracketed); !found {
+		return false
+	}
+	if mem.traits = namedTraits["none"]; p.Accept("flag noun") {
+		mem.traits = []trait{{aspect: aspectType, text: "boolean"}}
+	}
+	p.fieldTraits(mem)
+	return p.AtPause()
+}
+
+// skipItem passes over an item in brackets that is not understood, so that the others are still read.
+func (p *parser) skipItem(before int) bool {
+	start := p.Pos
+	if p.Sees("belongs", "has", "each", "modal", "provable", "query") {
+		return false
+	}
+	for p.Pos-start < lookahead && !p.At(",", ")", stop) {
+		if !p.skipBrackets() {
+			p.Pos++
+		}
+	}
+	if p.Pos == start || !p.At(",", ")") {
+		return false
+	}
+	item, fault := stray{text: p.Source(start, p.Pos), listed: p.Source(before, p.Pos)}, errors.New(explain(p.Words(start, p.Pos)))
+	return p.do(phaseMembers, func(m *model) error { return m.clause.lose(item, fault) })
+}
+
+// looseFields accepts a list of fields that nothing ties to its entity: "Artist, title, year.", "Record date and cost".
+func (p *parser) looseFields() bool {
+	before := p.Peek(-1)
+	opened := before == "(" || before == ":" || before == "-"
+	if !opened && before != stop && before != "," && before != "just" && p.lead != leadRecord && p.lead != leadKeep || len(p.Memory.focus) == 0 && !p.projectNamed() {
+		return false
+	}
+	isHeader := p.Ahead(func() bool {
+		n, found := p.noun()
+		return found && !is("field", n...) && p.Word(":", "(") && (n.plural() || n.uncounted() || p.mostlyFields())
+	})
+	if isHeader || before == stop && p.Sees("keep") || !p.Sees("field") && (noun{p.Peek(0)}).plural() || p.At("my", "our") {
+		return false
+	}
+	fields, things, all := p.countItems()
+	if all < 2 || fields == 0 || fields < things || fields < 2 && (fields+things)*3 < all && !opened && p.hasFields {
+		return false
+	}
+	owners, how := p.Memory.focus, styleList
+	if before == "," {
+		how = styleLoose
+	}
+	var named noun
+	p.Ahead(func() bool { return p.members([]*subject{nil}, how) && p.ownerAfter(&named) })
+	if named != nil {
+		owners = []*subject{p.subjectFor(named)}
+		p.Memory.focus = owners
+	} else if len(owners) == 0 {
+		owners = []*subject{nil}
+	}
+	p.do(phaseDescribed, func(m *model) error { m.keepsRecords = true; return nil })
+	return p.members(owners, how) && (p.Try(func() bool { return p.ownerAfter(&named) }) || true)
+}
+
+// ownerAfter accepts the "for each customer" that follows a list of fields. It leaves "for each one" unnamed.
+func (p *parser) ownerAfter(named *noun) bool {
+	if !p.Word("for", "of", "about", "on") || !p.Word("each", "every") {
+		return false
+	}
+	if p.Word("one", "pair") || p.AtPause() {
+		return true
+	}
+	n, found := p.entityName()
+	*named = n
+	return found && p.atBoundary()
+}
+
+// countItems counts the items of the list ahead that are surely fields, those that are surely entities, and all.
+func (p *parser) countItems() (fields, things, all int) {
+	p.Ahead(func() bool {
+		return p.List(func() bool {
+			mem, found := p.item(styleList, false, true)
+			switch {
+			case !found:
+				return false
+			case mem.described || mem.noun.plural() && mem.noun.endsIn("thing") && !is("omissible", mem.noun.singular()...):
+				things++
+			case mem.known() && !mem.noun.endsIn("thing"):
+				fields++
+			}
+			all++
+			return true
+		})
+	})
+	return fields, things, all
 }
 
 // markLoose judges the members of a list that may hold features too. Those come last, and are more often phrases than words.
@@ -191,9 +378,10 @@ func markLoose(all []*member, owner *subject) {
 	peers := owner != nil && owner.topic && things > 1 && !slices.ContainsFunc(all, func(mem *member) bool { return !mem.noun.plural() || len(mem.traits) > 0 })
 	for i, mem := range all {
 		mem.peer = peers && !is("omissible", mem.noun.singular()...) && (mem.noun.endsIn("thing") || !knownField(mem.noun.singular()))
-		featureLike := mem.noun.process() || len(mem.noun) > 1 && !mem.article && (mem.noun.plural() || !mem.joined)
+		featureLike := mem.noun.process() || participle(mem.noun.head()) && !mem.known() || len(mem.noun) > 1 && !mem.article && (mem.noun.plural() || !mem.joined)
 		isLast := !slices.ContainsFunc(all[i:], (*member).known)
-		mem.doubtful = isLast && (known == 0 || featureLike || known*2 < len(all) && !mem.article)
+		mem.doubtful = isLast && (known == 0 || featureLike || known*2 < len(all) && !mem.article && (known < 2 || len(mem.noun) > 1)) ||
+			mem.noun.plural() && len(mem.traits) == 0 && !is("field", mem.noun.head()) && !familiar(mem.noun) && len(mem.noun) > 1 && i == len(all)-1
 		mem.loose = owner != nil && (owner.topic || mem.noun.plural())
 	}
 }
@@ -208,12 +396,15 @@ func (p *parser) nextEntity(mem *member, earlier []*member, owners []*subject) b
 }
 
 func (p *parser) attach(owners []*subject, mem *member) {
-	p.do(phaseImplied, func(m *model) error { return m.imply(owners[0], mem) })
+	p.do(phaseImplied, func(m *model) error { return m.clause.lose(mem.stray, m.imply(owners[0], mem)) })
 	for _, owner := range owners {
 		if owner != nil && (!owner.topic || !mem.noun.plural() && !mem.described && mem.known()) {
-			p.do(phaseDescribed, func(*model) error { owner.described = true; return nil })
+			p.do(phaseDescribed, func(m *model) error {
+				owner.described, m.described[owner.noun.singular().head()] = true, true
+				return nil
+			})
 		}
-		p.do(phaseMembers, func(m *model) error { return m.attach(owner, mem) })
+		p.do(phaseMembers, func(m *model) error { return m.clause.lose(mem.stray, m.attach(owner, mem)) })
 	}
 }
 
@@ -225,11 +416,16 @@ func (p *parser) member(how style) (*member, bool) {
 		return nil, false
 	}
 	p.Accept("field noun")
+	mem.repeated, mem.sure = p.repeated(mem.noun), how != styleLoose
+	if p.Sees("arrow") && mem.noun.plural() {
+		return nil, false
+	}
 	self := []*subject{&mem.subject}
 	entityLike := mem.many || mem.noun.plural() && (!knownField(mem.noun) || mem.noun.endsIn("thing"))
 	nested := p.Try(func() bool {
 		fields := p.Ahead(func() bool {
-			return p.Word("(") && (p.mostlyFields() || entityLike && !p.Sees("trait", "type", "bound", "unit") && !mem.noun.endsIn("field"))
+			return p.Word("(") && !p.Sees("relation") && (p.mostlyFields() || entityLike && !mem.noun.endsIn("field") && !p.Sees("example") &&
+				(!p.Sees("trait", "type", "bound", "unit") || p.Sees("field") && (p.Peek(1) == "," && !is("trait", p.Peek(2)) || mem.repeated)))
 		})
 		return fields && (entityLike || mem.noun.endsIn("thing")) && p.fieldBlock(self, styleList) ||
 			entityLike && p.nestedMembers(self)
@@ -238,6 +434,9 @@ func (p *parser) member(how style) (*member, bool) {
 		p.fieldTraits(mem)
 	}
 	mem.shared = p.Accept("vice versa")
+	if mem.noun.endsIn("thing") && mem.noun.plural() && !nested {
+		p.Try(p.exampleAside)
+	}
 	if how == styleOptional && !mem.many && !mem.noun.plural() && !hasAspect(mem.traits, aspectPresence) {
 		mem.traits = append(mem.traits, optionalIf(true)...)
 	}
@@ -246,7 +445,7 @@ func (p *parser) member(how style) (*member, bool) {
 
 // nestedMembers accepts ", each with a quantity" after a member that is an entity.
 func (p *parser) nestedMembers(self []*subject) bool {
-	if p.Word(",") && !p.At("each") {
+	if p.Word(",") && !p.At("each") && (!p.At("with") || !is("many", p.Peek(-3))) {
 		return false
 	}
 	pronoun := p.Word("each", "that", "which")
@@ -256,71 +455,18 @@ func (p *parser) nestedMembers(self []*subject) bool {
 func (p *parser) memberPrefix(mem *member) {
 	for range lookahead {
 		switch {
-		case p.Sees("field name", "count of") && !p.Sees("article"):
+		case p.Sees("field name", "count of", "when") && !p.Sees("article"):
 			return
 		case p.Accept("many"):
 			mem.many = true
 		case p.Accept("article", "determiner"):
-			mem.article = true
-		case p.Try(func() bool { return p.prefixTrait(&mem.traits) && (p.atOpenWord() || p.Sees("trait") || p.Word(",")) }):
+			mem.article, mem.possessed = true, p.Peek(-1) == "their" || p.Peek(-1) == "its"
+		case p.tryTraits(&mem.traits, func(traits *[]trait) bool {
+			return p.prefixTrait(traits) && (p.atOpenWord() || p.Sees("trait", "determiner") || p.Word(","))
+		}):
 		case !p.Sees("field", "thing") && is("plain", p.Peek(0)) && !is("name part", p.Peek(0)) && p.Accept("plain"):
 		default:
 			return
 		}
 	}
-}
-
-func (p *parser) memberName(mem *member) (noun, bool) {
-	var n noun
-	var unit string
-	named := func() (found bool) { n, found = p.noun("trait", "default"); return found }
-	switch {
-	case p.After("count of", named):
-		mem.traits = append(mem.traits, trait{aspect: aspectType, text: "integer"})
-		return append(noun{"number", "of"}, n...), true
-	case p.Try(func() bool { unit = p.Peek(0); return p.Accept("when") && named() && len(n) == 1 }):
-		return append(noun{strings.Replace(unit, "when", "date", 1)}, n...), true
-	case p.After("whether", named):
-		mem.traits = append(mem.traits, trait{aspect: aspectType, text: "boolean"})
-		return n, true
-	}
-	n, found := p.fieldName()
-	kind, _ := fieldKind(n[:max(0, len(n)-1)])
-	if len(n) > 1 && (is("flag noun", n.head()) || is("state noun", n.head()) && kind == "boolean" && !p.At("(", ":")) {
-		mem.traits = append(mem.traits, trait{aspect: aspectType, text: "boolean"})
-		n = n[:len(n)-1]
-	}
-	return n, found
-}
-
-// fieldName accepts the name of a field. It ends before a word that says something about the field.
-func (p *parser) fieldName() (noun, bool) {
-	var n noun
-	if length := p.Span("field name"); length > 0 {
-		n = noun(slices.DeleteFunc(p.Words(p.Pos, p.Pos+length), func(word string) bool { return word == "the" }))
-		if p.Pos += length; length > 1 || p.AtPause() {
-			if strings.Join(n, " ") == "date and time" {
-				return noun{"date", "time"}, true
-			}
-			return n, true
-		}
-		p.Pos -= length
-	}
-	n, found := p.noun("trait", "default", "type keyword", "bound", "field noun", "one of", "belongs", "copula")
-	if found && p.At("per") && is("period", p.Peek(1)) {
-		p.Pos += 2
-		return append(n, "per", p.Peek(-1)), true
-	}
-	if found && (participle(n.head()) || is("irregular participle", n.head())) && p.At("at", "on", "by") { // "recorded at", "sold on date"
-		p.Try(func() bool {
-			p.Pos++
-			link := p.Peek(-1)
-			if p.Word("date", "time", "timestamp"); !p.AtPause() {
-				return false
-			}
-			n = append(n, link)
-			return true
-		})
-	}
-	return n, found
 }

@@ -13,7 +13,9 @@ func (p *parser) provable() bool {
 	if p.pluralNoun() {
 		return false
 	}
-	p.Skip("determiner", "plain", "thorough")
+	for n := 0; n < maxNounWords && p.Span("provable") < 2 && p.Accept("determiner", "plain", "thorough"); {
+		n++
+	}
 	isTechnology := p.isTechnology()
 	needs, found := p.Value("provable")
 	if !found || !isTechnology {
@@ -23,11 +25,12 @@ func (p *parser) provable() bool {
 		p.prove(needs, nil)
 		needs, _ = p.Value("provable")
 	}
-	p.Skip("provable noun")
+	p.provableNouns()
 	var nouns []noun
 	if !p.Accept("everywhere") && perEntity(needs) {
 		p.Try(func() bool {
-			return (p.Word("for", "on", "of") || is("absent row", p.Peek(-1))) && p.objects(&nouns) && p.AtPause() && !p.At("(", ":")
+			return (p.Word("for", "on", "of") || is("absent row", p.Peek(-1))) && p.objects(&nouns) && p.AtPause() && !p.At("(", ":") ||
+				p.Peek(-1) == "crud" && p.objects(&nouns)
 		})
 		if needs == string(blueprint.NeedEntity) {
 			p.introduce(nouns)
@@ -36,6 +39,13 @@ func (p *parser) provable() bool {
 		p.Try(func() bool { return p.Word("for", "as") && p.Accept("technical purpose") && p.atBoundary() })
 	}
 	return p.prove(needs, nouns)
+}
+
+// provableNouns accepts the "based" of "SQLite based", and leaves that of "based on SQLite".
+func (p *parser) provableNouns() {
+	for n := 0; n < maxNounWords && p.Span("provable noun") >= p.Span("with") && p.Accept("provable noun"); {
+		n++
+	}
 }
 
 func perEntity(needs string) bool {
@@ -71,10 +81,10 @@ type projectName struct{ service, app, kept, hasTopic bool }
 
 // projectWord accepts one of the words that stand around a topic: "FastAPI", "REST", "read-only", "app".
 func (p *parser) projectWord(name *projectName) bool {
-	needs, _ := longestProvable(p)
+	needs := longestProvable(p)
 	isLogin := slices.Contains(strings.Fields(needs), string(blueprint.NeedLogin))
 	switch {
-	case max(p.Span("front end"), p.Span("kind"), p.Span("feature")) > p.Span("provable"), p.pluralNoun():
+	case max(p.Span("front end"), p.Span("kind"), p.Span("feature")) > max(p.Span("provable"), p.Span("service")), p.pluralNoun():
 		return false
 	case isLogin && !p.Sees("login adjective") && !p.Ahead(func() bool { return p.Accept("provable") && p.Sees("service", "app") }):
 		return false // "login attempts"
@@ -93,7 +103,7 @@ func (p *parser) projectWord(name *projectName) bool {
 		return p.forbid(strings.Fields(without), nil)
 	case p.Span("provable") > p.Span("service") && !p.Sees("keeper") && !p.Sees("ambiguous"):
 		p.Accept("provable")
-		p.Skip("provable noun")
+		p.provableNouns()
 		name.service = name.service || strings.Contains(needs, "kind:")
 		p.Try(func() bool { return p.Word("and", "/", ",") && p.Sees("our stack", "stack word") && p.Sees("provable") }) // "Express + TypeScript API"
 		return p.prove(needs, nil)
@@ -141,7 +151,7 @@ func (p *parser) topic() bool {
 	p.Accept("determiner")
 	p.projectWords(&name)
 	var nouns []noun
-	if !name.service && !name.app || !p.recordVerb() {
+	if !name.service && !name.app || !p.recordVerb() && !p.Sees("boundary") {
 		p.topicNouns(&nouns)
 	}
 	before := p.Pos
@@ -151,18 +161,19 @@ func (p *parser) topic() bool {
 		return name.service || name.app
 	}
 	last, kept := stripKeepers(nouns[len(nouns)-1])
-	if nouns[len(nouns)-1] = last; p.Pos == before && !kept && (!name.service || !last.plural() && !last.endsIn("thing", "domain")) {
+	if nouns[len(nouns)-1] = last; p.Pos == before && !kept && (last.plural() || len(p.clauses) > 0 || !p.entitiesAhead()) && (!name.service || !last.plural() && !last.endsIn("thing", "domain")) {
 		return false
 	}
-	if p.lead == leadVerb || p.lead == leadWith && !kept && len(p.Memory.focus) > 0 {
+	if p.lead == leadVerb || !kept && !name.service && !name.app && is("command", nouns[0][0]) && p.projectNamed() || p.lead == leadWith && len(p.Memory.focus) > 0 {
 		return false
 	}
 	if namesOtherStack(p.Words(start, p.Pos)) {
 		return p.do(phaseTopics, func(m *model) error { return m.losePurpose(errors.New(otherStack)) })
 	}
+	isLate := p.hasFields || len(p.Memory.focus) > 0 && !p.Memory.focus[0].topic
 	p.Memory.focus = nil
 	for _, n := range nouns {
-		s := &subject{noun: n, topic: true, kept: kept || name.kept}
+		s := &subject{noun: n, topic: true, kept: kept || name.kept, late: isLate && !name.service}
 		p.Memory.focus = append(p.Memory.focus, s)
 		p.do(phaseTopics, func(m *model) error { return m.resolveTopic(s) })
 	}
@@ -206,6 +217,9 @@ func stripKeepers(n noun) (noun, bool) {
 	for len(n) > 1 && is("keeper", n.head()) && !is("domain", n...) && !is("thing", n.singular()...) {
 		n, kept = n[:len(n)-1], true
 	}
+	if kept && n.endsIn("record kind") && !n.endsIn("thing") {
+		n = append(slices.Clone(n), "record")
+	}
 	return n, kept || len(n) > 1 && is("domain", n...) && is("keeper", n.head())
 }
 
@@ -215,16 +229,28 @@ func (p *parser) setting() bool {
 	if !told && p.lead != leadFor && p.lead != leadVia && p.lead != leadRecord && (p.lead != leadNone || len(p.clauses) > 0) {
 		return false
 	}
-	determined := p.Accept("determiner")
+	start, isOurs := p.Pos, p.At("my", "our")
+	determined := (told || is("for", p.Peek(-1)) && (isOurs || !p.hasFields)) && p.Sees("determiner")
+	p.Accept("determiner")
 	p.Skip("plain")
 	n, found := p.noun("service")
-	if !found || n.plural() && !is("domain", n...) || p.At("(") || n.behaviour() {
+	if !found || n.plural() && !is("domain", n...) || p.At("(") || n.behaviour() || isOurs && len(n) == 1 && n.endsIn("device") && !n.endsIn("front end", "domain") {
 		return false
 	}
-	if !n.endsIn("domain", "pastime") && (p.lead != leadFor && !told || !determined || n.endsIn("thing") && !told) {
+	if _, kept := stripKeepers(n); !told && !n.endsIn("domain") && (kept || len(n) > 1 && is("app", n.head()) && n[:len(n)-1].endsIn("thing")) {
+		return false // "for a workout log" is a topic
+	}
+	if p.hasFields && !told && !is("for", p.Token(start-p.Pos-1).Word) && !is("via", p.Token(start-p.Pos-1).Word) {
+		return false // "and a newsletter" is a wish
+	}
+	holds := (len(n) > 1 || !n.endsIn("thing")) && p.entitiesAhead()
+	if !n.endsIn("domain", "pastime") && !holds && (p.lead != leadFor && !told || !determined || n.endsIn("thing") && !told) {
 		return false
 	}
-	s := &subject{noun: n, topic: true}
+	if p.lead == leadVia && p.hasFields && n.endsIn("thing") && p.repeated(n) {
+		return false // it is an entity, and what ties it to the others was not understood
+	}
+	s := &subject{noun: n, topic: true, holds: holds}
 	if len(p.Memory.focus) > 0 || p.lead == leadVia {
 		return p.do(phaseMembers, func(m *model) error { return m.aside(s) })
 	}
@@ -236,7 +262,7 @@ func (p *parser) setting() bool {
 
 // aside accepts a setting that follows the entities, as in "books for my shop". It asks for nothing.
 func (m *model) aside(s *subject) error {
-	if s.noun.endsIn("domain") && len(m.entities) > 0 {
+	if s.noun.endsIn("domain", "pastime") && len(m.entities) > 0 {
 		return nil
 	}
 	return m.resolveTopic(s)
@@ -293,7 +319,7 @@ func (p *parser) heading() bool {
 	if p.Pos > 0 && p.Peek(-1) != stop && !p.Ahead(func() bool { value, _ := p.Value("heading"); return value != "" }) {
 		return false
 	}
-	thing := p.Sees("thing")
+	thing := noun{p.Peek(0)}.endsIn("thing")
 	if !p.Accept("heading") || !p.At(":") && !p.Token(0).EndsLine {
 		return false
 	}

@@ -12,6 +12,8 @@ import (
 type fieldMention struct {
 	name, of noun
 	focus    []*subject
+	// listed marks one of a list under "Optional:", which is a field even if it is new and unknown.
+	listed bool
 }
 
 // fieldMention accepts "the ISBN", "a book's ISBN" and "the ISBN of a book".
@@ -23,6 +25,9 @@ func (p *parser) fieldMention() (fieldMention, bool) {
 			f.name, found = p.fieldName()
 		} else {
 			f.name, found = p.noun("trait", "default", "copula", "comparison", "bound", "field noun", "together", "range")
+			if found && pastForm(f.name.head()) && p.Word("on", "at") {
+				f.name = append(f.name, p.Peek(-1))
+			}
 		}
 		return found
 	}
@@ -79,7 +84,7 @@ func (m *model) holders(f fieldMention) ([]*entity, error) {
 	if len(holders) > 0 {
 		return holders, nil
 	}
-	if kind, _ := fieldKind(f.name.singular()); kind == "" || m.find(f.name) != nil || f.name.behaviour() || f.name.holds("guarded") {
+	if kind, _ := fieldKind(f.name.singular()); kind == "" && !f.listed || m.find(f.name) != nil || f.name.behaviour() || f.name.holds("guarded") {
 		return nil, fmt.Errorf("no entity has the field %q", f.name.String())
 	}
 	var last *subject
@@ -98,9 +103,12 @@ func (m *model) limit(f fieldMention, traits []trait) error {
 	}
 	for _, e := range holders {
 		name := f.name.singular().name()
+		if is("field", f.name...) || f.listed {
+			name = f.name.name()
+		}
 		if field := e.field(f.name); field != nil {
 			name = field.Name
-		} else if objection := fieldObjection(f.name, &member{doubtful: !knownField(f.name.singular())}); objection != nil {
+		} else if objection := fieldObjection(f.name, &member{doubtful: !knownField(f.name.singular()) && !f.listed}); objection != nil {
 			return objection
 		}
 		err = cmp.Or(err, m.setField(e, name, traits))
@@ -117,13 +125,17 @@ func (p *parser) fieldRule() bool {
 			return false
 		}
 		p.Word("fields", "field")
-		p.Word(":")
-		return p.fieldMentions(&fields) && p.limit(fields, traits)
+		listed := p.Word(":")
+		found := p.fieldMentions(&fields)
+		for i := range fields {
+			fields[i].listed = listed && hasAspect(traits, aspectPresence)
+		}
+		return found && p.limit(fields, traits)
 	}
 	if !p.fieldMentions(&fields) {
 		return false
 	}
-	if len(fields) > 1 && p.lead == leadWith {
+	if len(fields) > 1 && (p.lead == leadWith || !p.Sees("copula", "trait")) {
 		return false // a list of what an entity has, of which the rule concerns only the last
 	}
 	if len(fields) == 1 && p.Try(func() bool { return p.comparison(fields[0]) }) {
@@ -133,7 +145,7 @@ func (p *parser) fieldRule() bool {
 }
 
 func (p *parser) ruleTraits(name noun, traits *[]trait) bool {
-	if p.At("(", ":") && (!knownField(name) || p.lead == leadWith || p.Ahead(func() bool { p.Pos++; return p.mostlyFields() }) || !choice(name) && name.endsIn("thing")) {
+	if p.At("(", ":") && (!knownField(name) && !choice(name) || p.lead == leadWith || p.Ahead(func() bool { p.Pos++; return p.mostlyFields() }) && (!choice(name) || !name.plural()) || !choice(name) && name.endsIn("thing")) {
 		return false
 	}
 	if p.lead == leadWith && !p.Sees("copula") {
@@ -162,7 +174,7 @@ func (p *parser) comparison(left fieldMention) bool {
 		p.Accept("modal")
 	}
 	op, found := p.Value("comparison")
-	if !found {
+	if !found || p.Sees("number") {
 		return false
 	}
 	right, found := p.fieldMention()

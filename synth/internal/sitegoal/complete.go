@@ -28,6 +28,9 @@ func (m *memory) complete() {
 	if site.Trade == "" {
 		site.Trade, _ = lexicon().Lookup("trade of genre", m.genre)
 	}
+	if m.genre == "teaser" && site.Date == "" {
+		site.Date = "Coming soon"
+	}
 	if site.Cart = site.Cart && !slices.Contains(m.refused, "cart"); site.Cart && !m.hasKind("menu", "catalogue") {
 		m.imply(m.stock("sell"))
 	}
@@ -70,7 +73,7 @@ func (m *memory) addUsual() bool {
 		if !isWanted || m.hasKind(kind) || kind == "services" && m.hasKind("pricing", "menu", "catalogue") && m.pages < 2 || m.site.Section(title) != nil || slices.Contains(m.refused, title) || (kind == "menu" || kind == "catalogue") && m.hasKind("menu", "catalogue") {
 			continue
 		}
-		if section := m.open(value); kind == "contact" || kind == "request" || kind == "newsletter" {
+		if section := m.open(value); takesForm(kind) {
 			section.Fields = usualFields(section)
 		}
 		added = append(added, title)

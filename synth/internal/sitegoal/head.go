@@ -10,7 +10,8 @@ import (
 // head accepts the words for the site itself: "a dark one-page bakery website".
 func (p *parser) head() bool {
 	m := &p.Memory
-	if p.lost && (p.Sees("determiner") || !m.hasHead && (!p.followsWord() || p.Sees("weak site word"))) {
+	isAskedFor := lexicon().Is("asks for", p.Peek(-1))
+	if p.lost && !isAskedFor && (p.Sees("determiner") || !m.hasHead && (!p.followsWord() || p.Sees("weak site word"))) {
 		return false // "check a website", "contacts with a name and website"
 	}
 	isKnown := m.hasHead

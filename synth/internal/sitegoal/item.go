@@ -23,7 +23,7 @@ func (p *parser) pricedItem(l *list, item *blueprint.SiteItem) bool {
 	if item.Name, isQuoted = p.atom(quoted); !isQuoted {
 		p.Word("a", "an")
 		start := p.Pos
-		for p.Pos-start < 8 && p.atWord() && (p.Pos == start || !atPrice()) && (!p.Sees("function word") || p.Pos > start && (p.isGlued() || p.Sees("inside item")) || p.atCapital() && p.At("the")) {
+		for p.Pos-start < 8 && p.atWord() && (p.Pos == start || !atPrice()) && (!p.Sees("function word") || p.Pos > start && (p.isGlued() || p.Sees("inside item")) || p.atCapital() && p.At("the", "plus")) {
 			p.Pos++
 		}
 		words := p.Words(start, p.Pos)
@@ -79,7 +79,7 @@ func (p *parser) price(l *list, item *blueprint.SiteItem) bool {
 
 // plainItem accepts a few words that ask for nothing, with any detail after them.
 func (p *parser) plainItem(l *list, item *blueprint.SiteItem) bool {
-	if l.needsSign && !p.At(quoted) && !p.atCapital() && (l.kind != "menu" || !p.Sees("menu group")) {
+	if l.needsSign && !p.At(quoted) && !p.atCapital() && (l.kind != "menu" || !p.Sees("menu group")) && (l.kind != "pricing" || !p.Sees("tier")) {
 		return false
 	}
 	length, about := p.closedClause()
@@ -116,6 +116,16 @@ func (p *parser) itemName(l *list, item *blueprint.SiteItem) bool {
 	var isQuoted bool
 	if item.Name, isQuoted = p.atom(quoted); isQuoted {
 		return true
+	}
+	if l.kind == "pricing" && p.Sees("tier") {
+		start := p.Pos
+		if p.Try(func() bool {
+			p.Accept("tier")
+			item.Name = p.since(start)
+			return p.Accept("tier word") || p.AtPause()
+		}) {
+			return true
+		}
 	}
 	start := p.Pos
 	if p.Sees("determiner") && (l.isFenced || p.atCapital() && p.At("the") || l.kind == "projects" && p.Peek(-1) != "and") {

@@ -144,7 +144,7 @@ func (p *parser) item(l *list) bool {
 // offer accepts "we sell mugs, bowls and vases", and "offering cuts and colour".
 func (p *parser) offer() bool {
 	m := &p.Memory
-	if !p.Word("we", "i", "they") && !p.Accept("relative") && m.last != "subject" && m.last != "head" && m.last != "" {
+	if !p.Accept("owner pronoun") && !p.Accept("relative") && m.last != "subject" && m.last != "head" && m.last != "" {
 		return false
 	}
 	verb, found := p.Value("offering")

@@ -13,6 +13,9 @@ func (p *parser) owner() bool {
 	if p.At("about") && p.Span("section") > 1 {
 		return false
 	}
+	if !isIntroduction && !m.hasHead && m.last == "" && p.Try(p.openingSubject) {
+		return true
+	}
 	if !isIntroduction && (m.last != "head" && m.last != "subject" && m.last != "" || !p.Accept("for")) {
 		return false
 	}
@@ -23,7 +26,7 @@ func (p *parser) owner() bool {
 		return p.audience()
 	}
 	if p.Try(func() bool {
-		return p.raw(0) != "The" && p.Accept("determiner") && p.subject() && (p.Try(p.nameAfterSubject) || true) && p.atBoundary()
+		return !p.atTitledThe() && p.Accept("determiner") && p.subject() && (p.Try(p.nameAfterSubject) || true) && p.atBoundary()
 	}) {
 		return true
 	}
@@ -32,6 +35,33 @@ func (p *parser) owner() bool {
 	}
 	return p.Try(p.bareName) || p.Sees("trade", "describes") && p.subject() && (p.Try(p.nameAfterSubject) || true)
 }
+
+// atTitledThe reports whether a name begins here, as "The Anchor" and "the Riverside Chess Club" do.
+func (p *parser) atTitledThe() bool {
+	return p.raw(0) == "The" || p.Ahead(func() bool {
+		start := p.Pos
+		if !p.Word("the") {
+			return false
+		}
+		_, found := p.properName()
+		return found && p.Pos-start > 2 && p.atBoundary()
+	})
+}
+
+// openingSubject accepts a business that the goal begins with: "Tattoo studio called Ink. Needs a website".
+func (p *parser) openingSubject() bool {
+	start := p.Pos
+	if p.Try(func() bool { // "Ink is a tattoo studio"
+		name, found := p.properName()
+		return found && p.Word("is", "are") && p.Accept("determiner") && p.show(&p.Memory.site.Name, name)
+	}) {
+		start = p.Pos
+	}
+	p.Accept("determiner")
+	return p.subject() && isBusiness(p.Words(start, p.Pos)) && (p.Try(p.nameAfterSubject) || true) && !p.Sees("site")
+}
+
+func isBusiness(words []string) bool { return holds("trade", words) || holds("business", words) }
 
 // audience accepts the end of "an app for dog owners", as part of the subject.
 func (p *parser) audience() bool {
@@ -56,7 +86,7 @@ func (p *parser) bareName() bool {
 		isProper = false
 	}
 	name, words := p.since(start), p.Words(start, p.Pos)
-	isBusiness := holds("trade", words) || holds("business", words)
+	isBusiness := isBusiness(words)
 	isName := isProper || slices.Contains(words, "'s") || slices.ContainsFunc(words, func(w string) bool { return lexicon().Is("honorific", w) }) ||
 		len(words) > 1 && isBusiness || p.Memory.genre != "site" && len(words) < 4 || p.Ahead(func() bool { return p.Word(",", "-", "(") && (p.Word("a", "an") || p.Sees("trade", "describes")) })
 	if len(words) == 0 || !isName || lexicon().Is("trade", words...) || asksForMore(words) && (!isProper || len(words) == 1 || !isBusiness) || isParticiple(words[0]) && !isBusiness && !isProper {
@@ -71,8 +101,10 @@ func (p *parser) bareName() bool {
 // nameAfterSubject accepts the name in "my band Velvet Static".
 func (p *parser) nameAfterSubject() bool {
 	start := p.Pos
+	isAdjacent := p.followsWord()
 	name, found := p.properName()
-	return found && !asksForMore(p.Words(start, p.Pos)) && p.show(&p.Memory.site.Name, name)
+	words := p.Words(start, p.Pos)
+	return found && (!asksForMore(words) || isAdjacent && len(words) > 1 && !asksForMore(words[len(words)-1:])) && p.show(&p.Memory.site.Name, name)
 }
 
 // apposition accepts a subject beside a name, as in "Jane Doe, a photographer", or a name beside a subject.
@@ -96,7 +128,7 @@ func (p *parser) apposition() bool {
 		return false
 	}
 	words := p.Words(start, p.Pos)
-	return holds("trade", words) || holds("business", words) || hasArticle && lexicon().Is("occupation ending", lastLetters(words[len(words)-1]))
+	return isBusiness(words) || hasArticle && lexicon().Is("occupation ending", lastLetters(words[len(words)-1]))
 }
 
 func lastLetters(word string) string { return word[max(0, len(word)-3):] }
@@ -108,12 +140,15 @@ func (p *parser) place() bool {
 		return false
 	}
 	start := p.Pos
+	if m.last == "head" && m.site.Subject+m.site.Name == "" || asksForMore(p.Words(start-1, start+2)) {
+		return false // "a portfolio in Futura", "a cafe in French"
+	}
 	p.Word("the")
 	p.Accept("part of town")
 	if length, _ := p.closedClause(); length > 0 && !p.atCapital() || p.atDigit() {
 		return false
 	}
-	if _, isProper := p.properName(); !isProper && (m.last == "head" && m.site.Subject == "" || p.Peek(-1) == "the" || !p.townInLowerCase()) {
+	if _, isProper := p.properName(); !isProper && (p.Peek(-1) == "the" || !p.townInLowerCase()) {
 		return false
 	}
 	p.Try(func() bool {

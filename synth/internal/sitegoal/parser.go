@@ -74,14 +74,14 @@ func (p *parser) idle() bool { return p.Accept("idle", "determiner") }
 
 // closedRules take no free text, unless a word of the vocabulary announces it.
 func (p *parser) closedRules() []func() bool {
-	return []func() bool{p.heading, p.negation, p.trait, p.style, p.frame, p.cart, p.social, p.section, p.contactFact, p.hours, p.address, p.labelled}
+	return []func() bool{p.heading, p.negation, p.trait, p.style, p.frame, p.cart, p.social, p.section, p.purpose, p.contactFact, p.hours, p.address, p.labelled}
 }
 
 func (p *parser) rules() []func() bool {
 	if p.lost && p.Memory.last != "head" {
 		return append(p.closedRules(), p.head)
 	}
-	return append(p.closedRules(), p.head, p.owner, p.apposition, p.place, p.date, p.offer, p.summary, p.looseItems)
+	return append(p.closedRules(), p.head, p.owner, p.apposition, p.founded, p.descriptor, p.place, p.date, p.offer, p.summary, p.looseItems)
 }
 
 // longest returns the rule that reads furthest from here, to where a clause may end. Among equals the first wins.
@@ -122,12 +122,12 @@ func (p *parser) atBoundary() bool {
 	switch {
 	case p.isGlued():
 		return false
-	case p.AtPause(), p.Peek(-1) == stop, p.Peek(-1) == ":", p.At("?", quoted, email, phone, link), p.Sees("idle", "boundary", "no", "called"):
+	case p.AtPause(), p.Peek(-1) == stop, p.Peek(-1) == ":", p.At("?", quoted, email, phone, link), p.Sees("idle", "boundary", "no", "called", "so that"), p.Ahead(p.visitorsCan):
 		return true
 	case p.Memory.last == "only", p.Memory.last == "head" && p.Sees("for"):
 		return true
 	case slices.Contains([]string{"head", "subject", "fact"}, p.Memory.last):
-		return p.Sees("contact word", "opening", "relative", "offering", "doing")
+		return p.Sees("contact word", "opening", "relative", "offering", "doing", "since")
 	}
 	return slices.Contains(blueprint.SiteKinds, p.Memory.last) && p.Sees("major") || p.Memory.last == "hero" && p.Sees("major")
 }

@@ -32,6 +32,15 @@ func (m *memory) imply(value string) *blueprint.SiteSection {
 	return m.open(value)
 }
 
+// name records that the caller asked for the section, and notes what it then does not do.
+func (m *memory) name(title string) {
+	m.implied = slices.DeleteFunc(slices.Clone(m.implied), func(t string) bool { return t == title })
+	assumption, _ := lexicon().Lookup("assumption", strings.Fields(strings.ToLower(title))...)
+	m.note(assumption)
+}
+
+func takesForm(kind string) bool { return kind == "contact" || kind == "request" || kind == "newsletter" }
+
 // focused returns the section last spoken of, for a rule to change.
 func (p *parser) focused() *blueprint.SiteSection { return p.Memory.open(":" + p.Memory.focus) }
 
@@ -40,6 +49,9 @@ func (p *parser) section() bool {
 	m := &p.Memory
 	isInFrame := (m.last == "hero" || m.last == "footer") && !p.followsSeparator()
 	start := p.Pos
+	if !m.hasHead && p.Ahead(p.head) {
+		return false // "a portfolio for ..." names the site
+	}
 	value, count, found := p.sectionName()
 	if !found {
 		return false
@@ -50,7 +62,7 @@ func (p *parser) section() bool {
 	if isInFrame && kind != "cta" && (kind != "contact" || slices.Contains(words, "form")) {
 		return false // "a hero with a contact form" asks for a place that it would not get
 	}
-	m.implied = slices.DeleteFunc(slices.Clone(m.implied), func(t string) bool { return t == title })
+	m.name(title)
 	if count > 0 && !p.setCount(count) {
 		return false
 	}
@@ -58,14 +70,8 @@ func (p *parser) section() bool {
 	if p.Sees("page word") || lexicon().Is("page word", p.Peek(-1)) {
 		p.focused().OwnPage = m.pages != 1
 	}
-	if !m.hasHead && lexicon().Is("site", words...) {
-		return false // "Portfolio for ..." names the site
-	}
-	if kind == "contact" && !holds("only details", words) || kind == "request" || kind == "newsletter" {
+	if takesForm(kind) && (kind != "contact" || !holds("only details", words) || slices.Contains(words, "form")) {
 		p.giveForm()
-	}
-	if assumption, _ := lexicon().Lookup("assumption", strings.Fields(strings.ToLower(title))...); assumption != "" {
-		m.note(assumption)
 	}
 	p.about(kind)
 	for n := 0; n < 6 && !p.probing && p.Try(func() bool { return p.content(kind, isBare) && p.atBoundary() }); {
@@ -75,46 +81,6 @@ func (p *parser) section() bool {
 		return p.about("fact") // a list of its own follows, so this is no item
 	}
 	return p.need(blueprint.NeedSitePart, title) && p.about(kind)
-}
-
-// sectionName returns the section's "kind:Title", and the number of items said before it.
-func (p *parser) sectionName() (value string, count int, _ bool) {
-	for n := 0; n < 6 && p.Span("section") < 2 && p.Accept("determiner", "part adjective"); {
-		n++
-	}
-	if p.Try(func() bool { // `a section called "Our bees"`
-		if !p.Accept("section word", "page word") || !p.Accept("called") {
-			return false
-		}
-		title, found := p.atom(quoted)
-		value = "text:" + title
-		return found && !asksForMore(strings.Fields(strings.ToLower(title)))
-	}) {
-		return value, 0, true
-	}
-	p.Try(func() bool { return p.Accept("holder") && (p.Accept("determiner") || true) })
-	if n, found := p.Number(); found {
-		if count = int(n); n < 1 || n > blueprint.MaxSiteItems {
-			return "", 0, false
-		}
-		p.Word("tier", "step")
-	}
-	for n := 0; n < 4 && p.Span("section") < 2 && p.Accept("part adjective"); {
-		n++
-	}
-	if title, isQuoted := p.atom(quoted); isQuoted {
-		value, found := lexicon().Lookup("section", strings.Fields(strings.ToLower(title))...)
-		kind, _, _ := strings.Cut(value, ":")
-		if !found {
-			kind = "text"
-		}
-		return kind + ":" + title, count, p.Sees("section word", "page word") && !asksForMore(strings.Fields(strings.ToLower(title)))
-	}
-	if p.Span("beyond") >= p.Span("section") {
-		return "", 0, false
-	}
-	value, found := p.Value("section")
-	return value, count, found
 }
 
 // sectionSuffix accepts "section", "grid" or "page". "pages" speaks of all the sections.
@@ -151,7 +117,7 @@ func (p *parser) content(kind string, isBare bool) bool {
 		return (p.Word(":", "(", "-") || p.Accept("copula") || true) && p.hourRows()
 	case kind == "location":
 		return (p.Word(":", "(", "-", "at") || p.Accept("copula")) && p.street()
-	case kind == "contact" || kind == "request" || kind == "newsletter":
+	case takesForm(kind):
 		return p.Try(p.formFields) || p.formTarget()
 	case kind == "cta":
 		return p.Accept("button word") || (p.Accept("saying") || p.Word(":", "(") || true) && p.At(quoted) && p.showPhrase(&p.Memory.site.Action)
@@ -194,8 +160,8 @@ func (p *parser) topic(kind string) bool {
 	if !slices.Contains([]string{"gallery", "catalogue", "projects", "testimonials", "menu", "schedule"}, kind) || !p.Word("of") {
 		return false
 	}
-	p.Accept("determiner")
 	start := p.Pos
+	p.Accept("determiner")
 	words := p.run(4)
 	return len(words) > 0 && !asksForMore(words) && p.show(&p.focused().Text, p.since(start))
 }

@@ -7,6 +7,7 @@ package sitegoal
 import (
 	"embed"
 	"slices"
+	"strings"
 	"sync"
 
 	"forge/synth/internal/blueprint"
@@ -30,7 +31,7 @@ func Read(in blueprint.Request) blueprint.Reading {
 	for _, requirement := range in.Requirements {
 		p.read(requirement)
 	}
-	if p.wantsOtherKind {
+	if p.wantsOtherKind || p.isUnanchored() {
 		return blueprint.Reading{}
 	}
 	if in.Stack != "" {
@@ -52,4 +53,14 @@ func Read(in blueprint.Request) blueprint.Reading {
 	m.assume()
 	site := m.site
 	return blueprint.Reading{Blueprint: &blueprint.Blueprint{Title: site.Name, Kind: blueprint.KindSite, Entities: []blueprint.Entity{}, Site: &site}, Claims: p.claims, Assumptions: m.assumptions}
+}
+
+// isUnanchored reports whether only the word "website" suggests a static site, and the rest may describe an
+// application: "a website for splitting bills", "a site for my expenses".
+func (p *parser) isUnanchored() bool {
+	m := &p.Memory
+	if m.genre != "site" || m.site.Name != "" || len(m.site.Sections) > 0 || isBusiness(strings.Fields(strings.ToLower(m.site.Subject))) || m.site.Trade != "" {
+		return false
+	}
+	return m.site.Subject != "" || slices.ContainsFunc(p.claims, func(c blueprint.Claim) bool { return c.Unmet != "" })
 }

@@ -75,7 +75,10 @@ func isParticiple(word string) bool {
 // summary accepts what the business does: "that roasts its own beans". Only some verbs cannot be a wish for the site.
 func (p *parser) summary() bool {
 	m := &p.Memory
-	isOwn := p.Word("we", "i")
+	if m.last == "subject" && p.Try(p.subjectMatter) {
+		return true
+	}
+	isOwn := p.Accept("owner pronoun")
 	if !isOwn && (m.last != "subject" || !p.Accept("relative") && !strings.HasSuffix(p.Peek(0), "ing")) {
 		return false
 	}
@@ -89,4 +92,29 @@ func (p *parser) summary() bool {
 		start--
 	}
 	return found && p.show(&m.site.Summary, p.since(start)) && p.about("subject")
+}
+
+// subjectMatter accepts the end of "a podcast about true crime", as part of the subject.
+func (p *parser) subjectMatter() bool {
+	site, start := &p.Memory.site, p.Pos
+	if _, isWork := lexicon().LookupEnding("work", strings.Fields(strings.ToLower(site.Subject))); !isWork || !p.Word("about", "on") || p.Sees("major") || p.At("us", "me") {
+		return false
+	}
+	words := p.run(4)
+	site.Subject += " " + p.since(start)
+	return len(words) > 0 && !asksForMore(words) && p.need(blueprint.NeedSiteText, p.since(start))
+}
+
+// descriptor accepts what is said of the business in passing: the "Italian" of "Luca's - Italian, family run".
+func (p *parser) descriptor() bool {
+	m := &p.Memory
+	if !p.Accept("we are") && m.last != "subject" || p.Sees("look") {
+		return false
+	}
+	start := p.Pos
+	if p.Skip("describes"); p.Pos == start || !p.AtPause() && !p.Sees("since") {
+		return false
+	}
+	m.site.Subject = strings.TrimPrefix(m.site.Subject+" · "+p.since(start), " · ")
+	return p.need(blueprint.NeedSiteText, p.since(start)) && p.about("subject")
 }

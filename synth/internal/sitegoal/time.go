@@ -48,7 +48,11 @@ func (p *parser) hours() bool {
 		return false
 	}
 	p.Word(":")
-	p.Memory.imply("hours:Opening hours")
+	title := "Opening hours"
+	if i := slices.IndexFunc(p.Memory.site.Sections, func(s blueprint.SiteSection) bool { return s.Kind == "hours" }); i >= 0 {
+		title = p.Memory.site.Sections[i].Title
+	}
+	p.Memory.imply("hours:" + title)
 	return p.hourRows() && p.about("fact")
 }
 
@@ -134,4 +138,14 @@ func (p *parser) when(item *blueprint.SiteItem) bool {
 	p.Try(func() bool { p.Word("at"); return p.times() != "" })
 	item.Group = p.since(start)
 	return item.Group != ""
+}
+
+// founded accepts "since 1987" and "established in 2004".
+func (p *parser) founded() bool {
+	start := p.Pos
+	if !p.Accept("since") || len(p.Peek(0)) != len("1987") || !p.atDigit() {
+		return false
+	}
+	p.Pos++
+	return p.show(&p.Memory.site.Date, p.since(start)) && p.about("subject")
 }

@@ -23,6 +23,8 @@ type Site struct {
 	// Trade selects the sample wording, and the look and colour where none is named. An unknown one gets neutral ones.
 	Trade string `json:"trade,omitempty"`
 	Look  string `json:"look,omitempty"` // one of SiteLooks
+	// Font is that of headings: "serif", "sans" or "mono". Without one, the look decides.
+	Font string `json:"font,omitempty"`
 	// Colors are "#rrggbb": the accent, and then a second one for the art.
 	Colors []string `json:"colors,omitempty"`
 	// Theme is "light" or "dark", or empty to follow the visitor's system.
@@ -54,6 +56,10 @@ type SiteSection struct {
 	// Fields are the labels of a form's fields. A contact section with none has no form.
 	Fields  []string `json:"fields,omitempty"`
 	OwnPage bool     `json:"own_page,omitempty"`
+	// Slots name what each item has a marked place for, as in "Link".
+	Slots []string `json:"slots,omitempty"`
+	// Featured is the name of the tier that stands out, or SiteMiddle.
+	Featured string `json:"featured,omitempty"`
 }
 
 // SiteItem is a dish, a product, a tier, a question, a person, or a row of opening hours.
@@ -83,6 +89,9 @@ var (
 	SiteFrame = strings.Fields("navigation hero footer toggle")
 )
 
+// SiteMiddle stands for the middle tier, whatever its name.
+const SiteMiddle = "middle"
+
 // Limits on a site.
 const (
 	MaxSiteSections = 16
@@ -92,7 +101,7 @@ const (
 // Needs of a site.
 const (
 	NeedSite           NeedKind = "site"            // static pages render, and ask nothing of another site
-	NeedSitePart       NeedKind = "site_part"       // Name is shown: a section's title, one of SiteFrame, "cart" or "links"
+	NeedSitePart       NeedKind = "site_part"       // Name is shown: a section's title, one of SiteFrame, "cart", "links" or "featured"
 	NeedSiteLacks      NeedKind = "site_lacks"      // there is no such part
 	NeedSiteText       NeedKind = "site_text"       // the text Name is shown
 	NeedSiteForm       NeedKind = "site_form"       // forms validate, and say truly what became of the message
@@ -141,8 +150,9 @@ func (i SiteItem) Amount() (SiteAmount, bool) {
 // Validate returns the first way in which the site breaks the rules that its renderer relies on.
 func (s *Site) Validate() error {
 	switch {
-	case s.Look != "" && !slices.Contains(SiteLooks, s.Look), !slices.Contains([]string{"", "light", "dark"}, s.Theme):
-		return errors.New("its look or theme is unknown")
+	case s.Look != "" && !slices.Contains(SiteLooks, s.Look), !slices.Contains([]string{"", "light", "dark"}, s.Theme),
+		!slices.Contains([]string{"", "serif", "sans", "mono"}, s.Font):
+		return errors.New("its look, theme or font is unknown")
 	case len(s.Colors) > 2 || slices.ContainsFunc(s.Colors, func(c string) bool { return !siteColor.MatchString(c) }):
 		return errors.New("it takes up to two colours, each as #rrggbb")
 	case !siteURL.MatchString(s.Endpoint) || slices.ContainsFunc(s.Links, func(l SiteLink) bool { return !siteURL.MatchString(l.URL) }):

@@ -59,7 +59,7 @@ func (c color) legible(pole color, ratio float64, grounds ...color) color {
 // palette returns one theme's tokens. Text has WCAG AA's 4.5:1 on every ground, and the edge of a field 3:1.
 func palette(paper, accent, second color, isDark bool) map[string]color {
 	page, surface, pole := paper, white, black
-	band, tint := paper.mix(accent, 0.06), paper.mix(accent, 0.16)
+	band, tint := paper.mix(accent, 0.03).mix(black, 0.02), paper.mix(accent, 0.16)
 	if isDark {
 		page, pole = color{13, 13, 16}.mix(accent, 0.04), white
 		surface, band, tint = page.mix(white, 0.07), page.mix(white, 0.03), page.mix(accent, 0.22)

@@ -30,7 +30,7 @@ func newProof(v *view, pages int) *proof {
 	p.step(onDesktop, "open", "/")
 	p.see(v.Brand, v.Email, v.Phone, v.Address)
 	if v.Has("hero") {
-		p.see(v.Eyebrow, v.Lede, v.Summary, render.When(len(v.Parts) > 0, v.Action))
+		p.see(v.Eyebrow, v.Tagline, v.Lede, v.Summary, render.When(len(v.Parts) > 0, v.Action))
 	}
 	for _, link := range v.Links {
 		p.see(link.Name)
@@ -41,13 +41,13 @@ func newProof(v *view, pages int) *proof {
 			at, hasSent = part.File, false
 			p.step(onDesktop, "open", "/"+at)
 		}
-		p.see(slices.Concat([]string{part.Heading, part.Text}, part.Fields)...)
+		p.see(slices.Concat([]string{part.Heading, part.Text}, part.Fields, part.Slots)...)
 		for i, e := range part.Entries {
 			if i == 0 || i < len(part.Items) {
 				p.see(e.Name, e.Price, e.Group, render.When(part.Kind != "faq" && part.Kind != "pricing", e.Detail))
 			}
 		}
-		if !hasSent && slices.ContainsFunc(part.Fields, isRequired) { // labels repeat, so only a page's first form can be filled
+		if !hasSent && slices.ContainsFunc(part.Fields, part.Requires) { // labels repeat, so only a page's first form can be filled
 			p.submit(part)
 		}
 		hasSent = hasSent || len(part.Fields) > 0
@@ -93,7 +93,9 @@ func (p *proof) submit(form *part) {
 		return
 	}
 	for _, label := range form.Fields {
-		if isRequired(label) {
+		if label == "Attending" {
+			p.Journeys[onDesktop] = append(p.Journeys[onDesktop], `choose = "Attending", option = "Yes"`)
+		} else if form.Requires(label) {
 			p.step(onDesktop, "fill", label, cmp.Or(render.When(label == "Email", "visitor@example.com"), "A visitor"))
 		}
 	}
@@ -120,6 +122,11 @@ func (p *proof) has(name string) bool {
 		return p.Has(name)
 	}
 	contact := p.Section("Contact")
+	if name == "featured" {
+		return slices.ContainsFunc(p.Parts, func(part *part) bool {
+			return slices.ContainsFunc(part.Entries, func(e entry) bool { return e.IsFeatured })
+		})
+	}
 	return name == "cart" && p.Cart || name == "links" && len(p.Links) > 0 || name == "form" && contact != nil && len(contact.Fields) > 0 || p.Section(name) != nil
 }
 

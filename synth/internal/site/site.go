@@ -19,17 +19,28 @@ var tree embed.FS
 
 var inputTypes = map[string]string{"Email": "email", "Phone": "tel", "Date": "date", "Time": "time", "Guests": "number"}
 
+var autocomplete = map[string]string{
+	"Name": "name", "First name": "given-name", "Last name": "family-name", "Email": "email", "Phone": "tel", "Company": "organization",
+	"Address": "street-address", "Postcode": "postal-code",
+}
+
 var templates = render.NewTemplates(tree, "templates", template.FuncMap{
 	// Braces are escaped too, so that no template engine takes a page for its own.
 	"h":     func(text string) string { return strings.ReplaceAll(html.EscapeString(shown(text)), "{", "&#123;") },
 	"query": url.QueryEscape, "lower": strings.ToLower, "input": func(label string) string { return inputTypes[label] },
-	"points":   func(text string) []string { return render.Present(strings.Split(text, ", ")...) },
-	"in":       func(word, words string) bool { return slices.Contains(strings.Fields(words), word) },
-	"required": isRequired,
+	"points": func(text string) []string { return render.Present(strings.Split(text, ", ")...) },
+	"in":     func(word, words string) bool { return slices.Contains(strings.Fields(words), word) },
+	"own":    ownCase, "mod": func(a, b int) int { return a % b },
+	"pattern":  func(motif string) bool { return slices.Contains(patterns, motif) },
+	"complete": func(label string) string { return autocomplete[label] },
 	"dial":     strings.NewReplacer(" ", "", "(", "", ")", "").Replace,
 })
 
-func isRequired(label string) bool { return label == "Name" || label == "Email" || label == "Message" }
+// ownCase returns the attribute that starts the caller's text with a capital, unless it begins like "iPhone".
+func ownCase(text string) string {
+	first, _, _ := strings.Cut(text, " ")
+	return render.When(first == strings.ToLower(first), ` class="own"`)
+}
 
 // Render makes the project of a site.
 func Render(bp *blueprint.Blueprint) (*render.Project, error) {

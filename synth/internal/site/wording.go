@@ -44,9 +44,14 @@ func (w wording) get(keys ...string) string {
 // items returns a section's samples. Their prices are bare numbers.
 func (w wording) items(section blueprint.SiteSection) (items []blueprint.SiteItem) {
 	for entry := range strings.SplitSeq(w.get(strings.ToLower(section.Title), section.Kind), "; ") {
-		if parts := slices.Concat(strings.Split(entry, "|"), make([]string, 3)); entry != "" {
-			items = append(items, blueprint.SiteItem{Name: parts[0], Detail: parts[1], Price: parts[2], Group: parts[3]})
+		if entry != "" {
+			items = append(items, sampleItem(entry))
 		}
 	}
 	return items
+}
+
+func sampleItem(entry string) blueprint.SiteItem {
+	parts := slices.Concat(strings.Split(entry, "|"), make([]string, 3))
+	return blueprint.SiteItem{Name: parts[0], Detail: parts[1], Price: parts[2], Group: parts[3]}
 }

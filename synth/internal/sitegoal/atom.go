@@ -31,7 +31,7 @@ var (
 	atomPattern = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)("[^"\n]+"|«[^»\n]+»|「[^」\n]+」)|\B('\pL(?:[^'\n]|\b'\b)*')\B|([\pL\d][\pL\d._%+-]*@[\pL\d-]+(?:\.[\pL\d-]+)+)|` +
 			`(\b(?:https?://[\w-]|(?:[a-z\d-]+\.)+(?:com|org|io|dev|social|app|me|co|net)/)[^\s"'<>\\,()]*[\w/])|\B(@\w(?:[\w.]*\w)?)|(#(?:[\da-f]{6}|[\da-f]{3})\b)|` +
-			`((?:\b[acr]\$|\p{Sc}|\b(?:usd|eur|gbp|chf|inr|aed|rs\.?|kr)) ?` + amount + `\b|\b` + amount + `(?:\p{Sc}| \p{Sc}\B|円|元| ?zł| ?(?:usd|eur|gbp|chf|inr|sek|nok|dkk|pln|kr|euros?|dollars?|bucks|pounds|rupees|yen)\b))|` +
+			`((?:\b[acr]\$|\p{Sc}|\b(?:usd|eur|gbp|chf|inr|aed|rs\.?|kr)) ?` + amount + `\b|\b` + amount + `(?:\p{Sc}| \p{Sc}\B|円|元| ?zł| ?(?:usd|eur|gbp|chf|inr|sek|nok|dkk|pln|kr|euros?|dollars?|bucks|pounds|rupees|yen)\b)|\b\d\d[cp¢]\b)|` +
 			`(\b\d\d?[:.]\d\d ?- ?\d\d?[:.]\d\d\b|\b\d\d?(?:[:.]\d\d)? ?(?:[ap]m\b|[ap]\.m\.)|\b\d\d?:\d\d\b|\b24/7\b|\b(?:19|20)\d\d ?- ?(?:19|20)\d\d\b)|` +
 			`((?:\+|\(|\b)\d(?:\)?[ .-]?\(?\d){6,14}\b)`)
 	})

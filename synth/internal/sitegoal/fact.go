@@ -1,6 +1,7 @@
 package sitegoal
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -15,11 +16,6 @@ func (p *parser) labelled() bool {
 	if currency, found := p.Value("currency"); found {
 		return settle(&m.site.Currency, currency) && p.need(blueprint.NeedSiteText, currency)
 	}
-	if p.Try(func() bool { // `a "Book now" button`
-		return p.At(quoted) && p.showPhrase(&m.site.Action) && p.Accept("button word")
-	}) {
-		return true
-	}
 	label, found := p.Value("label")
 	isAnnounced := p.Word(":", "=", "-") || p.Accept("copula", "saying") || p.At(quoted)
 	switch {
@@ -29,10 +25,69 @@ func (p *parser) labelled() bool {
 		name, found := p.announcedName()
 		p.guessTrade(strings.Fields(strings.ToLower(name)))
 		return found && (isAnnounced || label == "called" || name != strings.ToLower(name)) && p.show(&m.site.Name, name) && p.about("subject")
+	case label == "role":
+		p.Accept("determiner")
+		return isAnnounced && p.subject()
+	case label == "summary":
+		return isAnnounced && p.showPhrase(&m.site.Summary) && p.about("fact")
 	case label == "tagline":
 		return (isAnnounced || p.atCapital()) && p.showPhrase(&m.site.Tagline) && p.about("fact")
 	}
-	return label == "action" && p.At(quoted) && p.showPhrase(&m.site.Action)
+	return label == "action" && p.At(quoted) && p.action()
+}
+
+// button accepts `a "Book now" button` and "a sign up button".
+func (p *parser) button() bool {
+	p.Skip("determiner", "part adjective")
+	return p.action() && p.Accept("button word") && p.about("hero")
+}
+
+// action accepts the text of the hero's button, and gives it the section that the text promises.
+func (p *parser) action() bool {
+	m := &p.Memory
+	start := p.Pos
+	text, isQuoted := p.atom(quoted)
+	if !isQuoted {
+		if !p.Accept("action") {
+			return false
+		}
+		text = capitalised(p.since(start))
+	}
+	words := strings.Fields(strings.ToLower(strings.Trim(text, "!.")))
+	value, isKnown := lexicon().LookupWithin("action", words)
+	if value != "" {
+		focus := m.focus
+		if section := m.imply(m.ofKind(value)); takesForm(section.Kind) {
+			p.giveForm()
+		}
+		assumption, _ := lexicon().Lookup("assumption", strings.Fields(strings.ToLower(m.focus))...)
+		m.note(assumption)
+		m.focus = cmp.Or(focus, m.focus)
+	}
+	return (isKnown && lexicon().Is("action", words...) || !asksForMore(words)) && p.show(&m.site.Action, text)
+}
+
+// featured accepts "the middle one highlighted" and "highlight the Pro plan", after a list of prices.
+func (p *parser) featured() bool {
+	m := &p.Memory
+	if !m.hasKind("pricing") {
+		return false
+	}
+	section := m.open(m.ofKind("pricing:"))
+	isSaid := p.Accept("highlight")
+	p.Accept("determiner")
+	isSaid = p.Accept("highlight") || isSaid
+	start := p.Pos
+	if p.Accept("middle") || isSaid && p.Sees("tier word") {
+		section.Featured = blueprint.SiteMiddle
+	} else if p.run(1); slices.ContainsFunc(section.Items, func(item blueprint.SiteItem) bool { return strings.EqualFold(item.Name, p.since(start)) }) {
+		section.Featured = p.since(start)
+	} else {
+		return false
+	}
+	_ = p.Accept("tier word") || p.Word("one", "option")
+	p.Accept("copula")
+	return (p.Accept("highlight") || isSaid) && p.need(blueprint.NeedSitePart, "featured") && p.about("fact")
 }
 
 // contactFact accepts an email address or a phone number, with any words that announce it.
@@ -56,6 +111,7 @@ func (p *parser) contactFact() bool {
 		return p.show(&site.Email, address) && p.about("fact")
 	}
 	number, found := p.atom(phone)
+	p.Accept("prominently") // the hero shows it
 	return found && p.show(&site.Phone, number) && p.about("fact")
 }
 

@@ -39,6 +39,9 @@ func (p *parser) head() bool {
 	if pages, _ := lexicon().LookupWithin("page count", noun); pages == "1" {
 		m.pages = 1
 	}
+	if value, isSection := lexicon().Lookup("site of section", noun...); isSection {
+		p.need(blueprint.NeedSitePart, m.open(value).Title)
+	}
 	if genre == "shop" {
 		m.site.Cart = true
 	}

@@ -36,7 +36,8 @@ func (p *parser) items(kind string, isBare bool) bool {
 			l.needsPrice = p.Peek(-1) != ":"
 			return p.lines(l)
 		}
-	case p.Word("-"), p.Try(func() bool { p.Word(","); return p.Accept("such as") }), p.Accept("copula"), kind == "faq" && p.Accept("covering"):
+	case p.Word("-"), p.Try(func() bool { p.Word(","); return p.Accept("such as") }), p.Accept("copula"), kind == "faq" && p.Accept("covering"),
+		kind == "services" && p.Word("in"):
 		p.Word(":")
 	case p.Accept("with") || p.Word("of", "for") || p.Accept("called"):
 		l.needsSign = true
@@ -148,7 +149,7 @@ func (p *parser) offer() bool {
 		return false
 	}
 	verb, found := p.Value("offering")
-	if !found {
+	if !found || p.servesArea() {
 		return false
 	}
 	p.Word(":")
@@ -166,10 +167,49 @@ func (p *parser) offer() bool {
 // looseItems accepts items with prices that no heading introduces.
 func (p *parser) looseItems() bool {
 	m := &p.Memory
-	if !m.hasHead {
+	if !m.isUnderWay() {
 		return false
 	}
-	return p.inline(list{kind: m.imply(m.stock("")).Kind, needsPrice: true}) && p.about("fact")
+	verb := ""
+	if p.Sees("menu group") && p.Peek(p.Span("menu group")) == ":" {
+		m.imply(m.ofKind("menu:Menu"))
+		verb = "sell"
+	}
+	return p.inline(list{kind: m.imply(m.stock(verb)).Kind, needsPrice: true}) && p.about("fact")
+}
+
+// wares accepts a list that nothing introduces, if most of it is known to be goods or work: "brakes, tires, oil changes".
+func (p *parser) wares() bool {
+	m := &p.Memory
+	if m.last != "subject" && p.Peek(-1) != stop || !m.isUnderWay() {
+		return false
+	}
+	verb, _ := lexicon().LookupWithin("ware", p.Words(p.Pos, p.Pos+6))
+	section := m.imply(m.stock(verb))
+	had, start := len(section.Items), p.Pos
+	if verb == "" || !p.inline(list{kind: section.Kind}) {
+		return false
+	}
+	items, known := p.focused().Items[had:], 0
+	for _, item := range items {
+		if holds("ware", strings.Fields(strings.ToLower(item.Name+item.Group))) {
+			known++
+		}
+	}
+	p.guessTrade(p.Words(start, p.Pos))
+	return len(items) > 1 && 2*known > len(items) && p.about("fact")
+}
+
+// rate accepts a price that stands alone: "£35 an hour", "prices start at $50".
+func (p *parser) rate() bool {
+	item := blueprint.SiteItem{Name: "Rate"}
+	isAnnounced := p.Accept("we charge")
+	if !p.Memory.isUnderWay() || !p.price(&list{kind: "services", needsPrice: true}, &item) || item.Period == "" && !isAnnounced {
+		return false
+	}
+	section := p.Memory.imply(p.Memory.ofKind("pricing:Pricing"))
+	section.Items = append(slices.Clip(section.Items), item)
+	return len(section.Items) == 1 && p.need(blueprint.NeedSiteText, item.Price) && p.about("fact")
 }
 
 // stock returns the section for things that are sold or offered: the one at hand, or else the usual one.

@@ -17,7 +17,7 @@ func describe(r blueprint.Reading) string {
 	facts := []string{"site"}
 	for _, fact := range [][2]string{
 		{"trade", site.Trade}, {"name", site.Name}, {"subject", site.Subject}, {"place", site.Place}, {"date", site.Date},
-		{"tagline", site.Tagline}, {"summary", site.Summary}, {"action", site.Action}, {"look", site.Look}, {"theme", site.Theme},
+		{"tagline", site.Tagline}, {"summary", site.Summary}, {"action", site.Action}, {"look", site.Look}, {"font", site.Font}, {"theme", site.Theme},
 		{"colors", strings.Join(site.Colors, " ")}, {"without", strings.Join(site.Without, " ")}, {"currency", site.Currency},
 		{"email", site.Email}, {"phone", site.Phone}, {"address", site.Address}, {"endpoint", site.Endpoint},
 	} {
@@ -46,6 +46,8 @@ func outline(section blueprint.SiteSection) string {
 	for _, item := range section.Items {
 		parts = append(parts, strings.Join(render.Present(item.Group, item.Name, item.Price, item.Period, item.Detail), "|"))
 	}
+	parts = append(parts, section.Slots...)
+	parts = append(parts, render.Present(render.When(section.Featured != "", "*"+section.Featured))...)
 	if fields := strings.Join(section.Fields, " "); fields == "Name Email Message" {
 		parts = append(parts, "form")
 	} else if fields != "" {

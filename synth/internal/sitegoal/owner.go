@@ -2,6 +2,7 @@ package sitegoal
 
 import (
 	"slices"
+	"strings"
 
 	"forge/synth/internal/blueprint"
 )
@@ -16,13 +17,14 @@ func (p *parser) owner() bool {
 	if !isIntroduction && !m.hasHead && m.last == "" && p.Try(p.openingSubject) {
 		return true
 	}
-	if !isIntroduction && (m.last != "head" && m.last != "subject" && m.last != "" || !p.Accept("for")) {
+	isLate := m.site.Subject+m.site.Name == "" && p.At("for") && slices.Contains([]string{"my", "our", "a", "an"}, p.Peek(1))
+	if !isIntroduction && (m.last != "head" && m.last != "subject" && m.last != "" && !isLate || !p.Accept("for")) {
 		return false
 	}
 	if name, found := p.atom(quoted); found {
 		return p.show(&m.site.Name, name) && p.about("subject")
 	}
-	if m.last == "subject" && m.site.Subject != "" {
+	if m.last == "subject" && m.site.Subject != "" && !isIntroduction {
 		return p.audience()
 	}
 	if p.Try(func() bool {
@@ -66,8 +68,9 @@ func isBusiness(words []string) bool { return holds("trade", words) || holds("bu
 // audience accepts the end of "an app for dog owners", as part of the subject.
 func (p *parser) audience() bool {
 	start := p.Pos
+	isProper := p.atCapital()
 	words := p.run(4)
-	if _, isPeople := lexicon().LookupEnding("people", words); !isPeople || asksForMore(words) {
+	if _, isPeople := lexicon().LookupEnding("people", words); !isPeople && !isProper || asksForMore(words) {
 		return false
 	}
 	p.Memory.site.Subject += " for " + p.since(start)
@@ -94,6 +97,9 @@ func (p *parser) bareName() bool {
 	}
 	if p.guessTrade(words); isProper {
 		p.Try(func() bool { return p.Sees("trade", "business") && p.subject() })
+		if strings.HasSuffix(name, "'s") { // "Ann's dental clinic"
+			name = p.since(start)
+		}
 	}
 	return p.show(&p.Memory.site.Name, name) && p.about("subject")
 }
@@ -136,7 +142,7 @@ func lastLetters(word string) string { return word[max(0, len(word)-3):] }
 // place accepts "in Lisbon" and "based in austin, tx" after the words for the business.
 func (p *parser) place() bool {
 	m := &p.Memory
-	if !p.Accept("based in") && (m.last != "subject" && m.last != "head" || !p.Word("in", "at", "near")) {
+	if !p.Try(func() bool { return p.Accept("serving") && p.servesArea() }) && !p.Accept("based in") && (m.last != "subject" && m.last != "head" || !p.Word("in", "at", "near")) {
 		return false
 	}
 	start := p.Pos
@@ -151,12 +157,24 @@ func (p *parser) place() bool {
 	if _, isProper := p.properName(); !isProper && (p.Peek(-1) == "the" || !p.townInLowerCase()) {
 		return false
 	}
+	p.Accept("region")
 	p.Try(func() bool {
 		length := 0
 		p.Ahead(func() bool { p.Pos++; length, _ = p.closedClause(); return true })
 		return p.Word(",") && length == 0 && !p.Sees("idle") && (p.atCapital() || len(p.Peek(0)) == 2) && len(p.run(2)) > 0 && !asksForMore(p.Words(start, p.Pos)) && p.atBoundary()
 	})
-	return !asksForMore(p.Words(start, p.Pos)) && p.show(&m.site.Place, p.since(start)) && p.about("subject")
+	if m.site.Place != "" && !strings.EqualFold(m.site.Place, p.since(start)) {
+		m.site.Place += " · " + p.since(start)
+	} else {
+		m.site.Place = p.since(start)
+	}
+	return !asksForMore(p.Words(start, p.Pos)) && p.need(blueprint.NeedSiteText, p.since(start)) && p.about("subject")
+}
+
+// servesArea reports whether what is served, after the verb, is a town and no dish.
+func (p *parser) servesArea() bool {
+	isTown := p.atCapital() && !p.Sees("describes", "ware") || p.At("the")
+	return lexicon().Is("serving", p.Peek(-1)) && isTown
 }
 
 func (p *parser) townInLowerCase() bool {

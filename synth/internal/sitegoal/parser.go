@@ -30,6 +30,8 @@ type memory struct {
 	// pages is how many the caller wants: 0 if that is not said, and several if no number is.
 	pages                      int
 	hasHead, hasNothingImplied bool
+	// isPurpose is set from "so that visitors can" to the end of its sentence.
+	isPurpose bool
 }
 
 const several = -1
@@ -44,6 +46,8 @@ type parser struct {
 	// probing is set while a list asks whether a clause begins here; that clause then reads no list itself.
 	probing        bool
 	wantsOtherKind bool
+	// statementAt is where the owner began to speak of the business, in this sentence.
+	statementAt int
 }
 
 var bullet = regexp.MustCompile(`^\s*([-*+•◦▪‣·●]|\d+[.)])`)
@@ -58,11 +62,11 @@ func (p *parser) read(text string) {
 			p.bulleted[lexicon().OneLine(line)] = true
 		}
 	}
-	for !p.Done() {
+	for p.statementAt = nowhere; !p.Done(); {
 		if p.At(stop) {
-			p.lost, p.Memory.last = false, ""
+			p.lost, p.statementAt, p.Memory.last, p.Memory.isPurpose = false, nowhere, "", false
 		}
-		if !p.punctuation() && !p.clause() && !p.idle() {
+		if p.noteStatement(); !p.punctuation() && !p.clause() && !p.idle() && !p.statement() {
 			p.giveUp()
 		}
 	}
@@ -74,14 +78,14 @@ func (p *parser) idle() bool { return p.Accept("idle", "determiner") }
 
 // closedRules take no free text, unless a word of the vocabulary announces it.
 func (p *parser) closedRules() []func() bool {
-	return []func() bool{p.heading, p.negation, p.trait, p.style, p.frame, p.cart, p.social, p.section, p.purpose, p.contactFact, p.hours, p.address, p.labelled}
+	return []func() bool{p.heading, p.negation, p.trait, p.style, p.frame, p.cart, p.social, p.section, p.purpose, p.contactFact, p.hours, p.address, p.labelled, p.button, p.featured}
 }
 
 func (p *parser) rules() []func() bool {
 	if p.lost && p.Memory.last != "head" {
 		return append(p.closedRules(), p.head)
 	}
-	return append(p.closedRules(), p.head, p.owner, p.apposition, p.founded, p.descriptor, p.place, p.date, p.offer, p.summary, p.looseItems)
+	return append(p.closedRules(), p.head, p.owner, p.apposition, p.founded, p.descriptor, p.place, p.date, p.offer, p.summary, p.looseItems, p.wares, p.rate)
 }
 
 // longest returns the rule that reads furthest from here, to where a clause may end. Among equals the first wins.
@@ -111,6 +115,9 @@ func (p *parser) clause() bool {
 	if rule(); len(p.Memory.needs) > 0 {
 		p.claims = append(p.claims, blueprint.Claim{Text: p.claimText(start), Needs: slices.Clone(p.Memory.needs)})
 	}
+	if p.Memory.last == "head" {
+		p.statementAt = nowhere
+	}
 	return true
 }
 
@@ -127,7 +134,7 @@ func (p *parser) atBoundary() bool {
 	case p.Memory.last == "only", p.Memory.last == "head" && p.Sees("for"):
 		return true
 	case slices.Contains([]string{"head", "subject", "fact"}, p.Memory.last):
-		return p.Sees("contact word", "opening", "relative", "offering", "doing", "since")
+		return p.Sees("contact word", "opening", "relative", "offering", "doing", "since", "prominently")
 	}
 	return slices.Contains(blueprint.SiteKinds, p.Memory.last) && p.Sees("major") || p.Memory.last == "hero" && p.Sees("major")
 }

@@ -11,9 +11,10 @@ func (p *parser) visitorsCan() bool {
 // purpose accepts what visitors are to do, where a part of the site lets them: "so customers can get in touch".
 func (p *parser) purpose() bool {
 	m := &p.Memory
-	if !p.Try(p.visitorsCan) && !p.Accept("in order to") {
+	if !p.Try(p.visitorsCan) && !p.Accept("in order to") && !m.isPurpose {
 		return false
 	}
+	m.isPurpose = true
 	p.Accept("easily")
 	if p.Span("look at") > p.Span("act") {
 		return p.Accept("look at") && p.section()

@@ -39,7 +39,9 @@ func (m *memory) name(title string) {
 	m.note(assumption)
 }
 
-func takesForm(kind string) bool { return kind == "contact" || kind == "request" || kind == "newsletter" }
+func takesForm(kind string) bool {
+	return kind == "contact" || kind == "request" || kind == "newsletter"
+}
 
 // focused returns the section last spoken of, for a rule to change.
 func (p *parser) focused() *blueprint.SiteSection { return p.Memory.open(":" + p.Memory.focus) }
@@ -111,7 +113,7 @@ var uncountedKinds = strings.Fields("about text hours location request cta newsl
 // content accepts one thing that is said of the section in focus.
 func (p *parser) content(kind string, isBare bool) bool {
 	switch {
-	case p.Try(func() bool { return p.details(kind) }), p.Try(p.itemCount):
+	case p.Try(func() bool { return p.details(kind) }), p.Try(p.itemCount), p.Accept("what we have"):
 		return true
 	case kind == "hours":
 		return (p.Word(":", "(", "-") || p.Accept("copula") || true) && p.hourRows()
@@ -120,26 +122,45 @@ func (p *parser) content(kind string, isBare bool) bool {
 	case takesForm(kind):
 		return p.Try(p.formFields) || p.formTarget()
 	case kind == "cta":
-		return p.Accept("button word") || (p.Accept("saying") || p.Word(":", "(") || true) && p.At(quoted) && p.showPhrase(&p.Memory.site.Action)
+		return p.Accept("button word") || (p.Accept("saying") || p.Word(":", "(") || true) && p.At(quoted) && p.action()
 	case kind == "about" || kind == "text":
 		return (p.Accept("saying") || p.Word(":") && (p.Word(stop) || true) || p.At(quoted)) && p.sectionText()
 	}
-	return p.Try(func() bool { return p.items(kind, isBare) }) || p.topic(kind)
+	return p.Try(func() bool { return p.ownPrice(kind) }) || p.Try(func() bool { return p.items(kind, isBare) }) || p.topic(kind)
 }
 
 // details accepts what the section shows in any case: "with prices and descriptions".
 func (p *parser) details(kind string) bool {
 	isBracketed := p.Word("(")
-	return (p.Accept("with") || isBracketed) && p.List(func() bool {
+	return (p.Accept("with", "arranged by") || isBracketed) && p.List(func() bool {
 		p.Skip("determiner", "part adjective")
-		return p.Span(detailOf(kind)) >= p.Span("section") && p.Accept(detailOf(kind)) && (p.Accept("of each") || true) && (p.AtPause() || p.Sees("idle", "boundary"))
+		return (kind == "projects" && p.slot() || p.Span(detailOf(kind)) >= p.Span("section") && p.Accept(detailOf(kind))) && (p.Accept("of each") || true) && (p.AtPause() || p.Sees("idle", "boundary"))
 	}) && (!isBracketed || p.Word(")"))
+}
+
+// slot accepts what each project is to have, and only its owner can supply: "a link", "tags".
+func (p *parser) slot() bool {
+	label, found := p.Value("slot")
+	if section := p.focused(); found && !slices.Contains(section.Slots, label) {
+		section.Slots = append(slices.Clip(section.Slots), label)
+	}
+	return found && p.need(blueprint.NeedSiteText, label)
+}
+
+// ownPrice accepts the end of "tasting tours (€25 per person)", where the section is itself the thing on offer.
+func (p *parser) ownPrice(kind string) bool {
+	item := blueprint.SiteItem{Name: p.focused().Title}
+	if !slices.Contains(pricedKinds, kind) || len(p.focused().Items) > 0 || !p.priceAfterName(&list{kind: "services", needsPrice: true}, &item) || !p.AtPause() && !p.Sees("idle") {
+		return false
+	}
+	p.focused().Items = []blueprint.SiteItem{item}
+	return !p.Ahead(func() bool { return p.Separator() && p.At(price) }) && p.need(blueprint.NeedSiteText, item.Price)
 }
 
 // itemCount accepts "with six photos", "of our work" and "(3 tiers)".
 func (p *parser) itemCount() bool {
 	isBracketed := p.Word("(")
-	if !isBracketed && !p.Accept("with") && !p.Word("of", "for", ":") {
+	if !isBracketed && !p.Accept("with") && !p.Word("of", "for", ":", "in") {
 		return false
 	}
 	p.Skip("determiner", "some")
@@ -157,13 +178,16 @@ func (p *parser) itemCount() bool {
 
 // topic accepts the end of "a gallery of wedding cakes", which becomes the line under the heading.
 func (p *parser) topic(kind string) bool {
-	if !slices.Contains([]string{"gallery", "catalogue", "projects", "testimonials", "menu", "schedule"}, kind) || !p.Word("of") {
+	if !slices.Contains([]string{"gallery", "catalogue", "projects", "testimonials", "menu", "schedule", "logos"}, kind) || !p.Word("of") && (kind != "testimonials" || !p.Word("from")) {
 		return false
 	}
 	start := p.Pos
 	p.Accept("determiner")
 	words := p.run(4)
-	return len(words) > 0 && !asksForMore(words) && p.show(&p.focused().Text, p.since(start))
+	if p.Accept("what we have"); kind == "testimonials" && p.Peek(start-p.Pos-1) == "from" {
+		start--
+	}
+	return len(words) > 0 && !asksForMore(words) && !holds("active", words) && !holds("network", words) && p.show(&p.focused().Text, p.since(start))
 }
 
 func (p *parser) sectionText() bool {

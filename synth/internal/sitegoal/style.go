@@ -10,6 +10,9 @@ import (
 // trait accepts what holds for every site: "responsive", "plain HTML and CSS".
 func (p *parser) trait() bool {
 	p.Skip("determiner", "degree")
+	if !p.Memory.hasHead && p.Sees("site") {
+		return false // "a one-pager" names the site
+	}
 	return (p.Try(p.pageCount) || p.traitWord()) && (p.Accept("style noun") || true)
 }
 
@@ -70,6 +73,9 @@ func (p *parser) styleWord() bool {
 	site := &p.Memory.site
 	if p.Span("theme") > 0 && p.Span("theme") >= p.Span("color") {
 		return p.theme()
+	}
+	if font, found := p.Value("font"); found {
+		return settle(&site.Font, font) && p.need(blueprint.NeedSiteStyle, "")
 	}
 	if look, found := p.Value("look"); found {
 		if site.Look == "" { // of two moods, the first leads

@@ -27,6 +27,9 @@ func (p *parser) guessTrade(words []string) {
 	site := &p.Memory.site
 	ending, _ := lexicon().LookupEnding("trade", words)
 	within, _ := lexicon().LookupWithin("trade", words)
+	if _, isWeak := lexicon().LookupEnding("weak trade", words); isWeak { // a "carpentry workshop" is no event
+		ending, within = within, ending
+	}
 	trades := slices.DeleteFunc([]string{site.Trade, ending, within}, func(t string) bool { return t == "" })
 	if i := slices.IndexFunc(trades, func(t string) bool { return t != "shop" }); len(trades) > 0 {
 		site.Trade = trades[max(i, 0)]

@@ -48,11 +48,7 @@ func (p *parser) hours() bool {
 		return false
 	}
 	p.Word(":")
-	title := "Opening hours"
-	if i := slices.IndexFunc(p.Memory.site.Sections, func(s blueprint.SiteSection) bool { return s.Kind == "hours" }); i >= 0 {
-		title = p.Memory.site.Sections[i].Title
-	}
-	p.Memory.imply("hours:" + title)
+	p.Memory.imply(p.Memory.ofKind("hours:Opening hours"))
 	return p.hourRows() && p.about("fact")
 }
 

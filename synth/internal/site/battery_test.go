@@ -1,0 +1,49 @@
+package site
+
+import (
+	"bytes"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"forge/synth/internal/stacktest"
+)
+
+func TestRandomSitesPass(t *testing.T) {
+	t.Parallel()
+	stacktest.EachSeed(t, func(t *testing.T, seed uint64) {
+		site := random(seed)
+		stacktest.RequirePasses(t, rendered(t, site), needsOf(site))
+	})
+}
+
+func TestASiteOfHostileTextPasses(t *testing.T) {
+	t.Parallel()
+	site := hostileSite(hostile)
+	stacktest.RequirePasses(t, rendered(t, site), needsOf(site))
+}
+
+func TestTheBatteryCatchesAWrongTotalAndADeadSwitch(t *testing.T) {
+	t.Parallel()
+	files := rendered(t, shop()).Files
+	for name, fault := range map[string][2]string{
+		"js/cart.js":  {"total += quantity * ", "total += "},
+		"js/theme.js": {"root.dataset.theme = otherTheme();", ""},
+	} {
+		require.Contains(t, string(files[name]), fault[0])
+		files[name] = bytes.Replace(files[name], []byte(fault[0]), []byte(fault[1]), 1)
+	}
+	report := stacktest.Verify(t, files, nil).Report()
+	assert.False(t, report.Passed)
+	var failures string
+	for _, check := range report.Checks {
+		for _, finding := range check.Findings {
+			if finding.Rule == "journey-failed" {
+				failures += finding.Message
+			}
+		}
+	}
+	assert.Contains(t, failures, "Total 9,00 €")
+	assert.Contains(t, failures, "Switch to light theme")
+}

@@ -47,7 +47,7 @@ func fuse(text string, tokens []prose.Token) (fused []prose.Token) {
 			fused, matches, end = append(fused, atom), matches[1:], atom.End
 		}
 		isAbbreviation := i > 0 && token.Word == stop && text[token.Start:token.End] == "." && i+1 < len(tokens) &&
-			(lexicon().Is("honorific", tokens[i-1].Word) || tokens[i+1].Word == "," || tokens[i+1].Start == token.End && unicode.IsLower(firstRune(text[token.End:])))
+			(lexicon().Is("abbreviation", tokens[i-1].Word) || tokens[i+1].Word == "," || tokens[i+1].Start == token.End && unicode.IsLower(firstRune(text[token.End:])))
 		switch {
 		case token.EndsLine && token.Start < end:
 			fused = append(fused, prose.Token{Word: stop, Start: end, End: end, EndsLine: true})

@@ -39,6 +39,10 @@ func (m *memory) complete() {
 			section.Fields = usualFields(section)
 		}
 	}
+	if site.Action != "" && !m.hasKind("contact", "request", "newsletter") && !holds("action", strings.Fields(strings.ToLower(site.Action))) {
+		section := m.imply("contact:Contact") // for the button to lead to
+		section.Fields = usualFields(section)
+	}
 	added := m.addUsual()
 	site.Sections = slices.DeleteFunc(site.Sections, func(s blueprint.SiteSection) bool { return slices.Contains(m.refused, s.Title) })
 	slices.SortStableFunc(site.Sections, func(a, b blueprint.SiteSection) int {
@@ -70,7 +74,8 @@ func (m *memory) addUsual() bool {
 	for i, value := range candidates {
 		kind, title, _ := strings.Cut(value, ":")
 		isWanted := isSparse && i < len(m.usual()) || len(m.site.Sections) < m.pages-1
-		if !isWanted || m.hasKind(kind) || kind == "services" && m.hasKind("pricing", "menu", "catalogue") && m.pages < 2 || m.site.Section(title) != nil || slices.Contains(m.refused, title) || (kind == "menu" || kind == "catalogue") && m.hasKind("menu", "catalogue") {
+		hasOffer := slices.Contains(pricedKinds, kind) && kind != "pricing" && m.hasKind(pricedKinds...) && m.pages < 2
+		if !isWanted || hasOffer || m.hasKind(kind) || m.site.Section(title) != nil || slices.Contains(m.refused, title) {
 			continue
 		}
 		if section := m.open(value); takesForm(kind) {

@@ -17,6 +17,15 @@ func (p *parser) labelled() bool {
 		return settle(&m.site.Currency, currency) && p.need(blueprint.NeedSiteText, currency)
 	}
 	label, found := p.Value("label")
+	if label == "name" && p.Try(func() bool { // "my name (Ann Lee)"
+		if !p.Word("(") {
+			return false
+		}
+		name, found := p.announcedName()
+		return found && p.Word(")") && p.show(&m.site.Name, name)
+	}) {
+		return true
+	}
 	isAnnounced := p.Word(":", "=", "-") || p.Accept("copula", "saying") || p.At(quoted)
 	switch {
 	case !found:
@@ -104,6 +113,15 @@ func (p *parser) contactFact() bool {
 		return p.about("fact")
 	}
 	p.Skip("contact word")
+	p.Try(func() bool { // "call Dave on ..."
+		start := p.Pos
+		_, isNamed := p.properName()
+		if !isNamed || !lexicon().Is("contact word", p.Peek(start-p.Pos-1)) || p.Pos-start > 2 || !p.At("on", "at") {
+			return false
+		}
+		p.Memory.imply(p.Memory.ofKind("contact:Contact")).Text = "Ask for " + p.since(start) + "."
+		return p.need(blueprint.NeedSiteText, p.since(start))
+	})
 	if !p.Word(":", "-", "at", "on") {
 		p.Accept("copula")
 	}
@@ -138,7 +156,7 @@ func (p *parser) street() bool {
 		}
 		words := p.Words(from, p.Pos)
 		isMarked := p.since(from) != strings.ToLower(p.since(from)) || strings.ContainsAny(p.since(from), "0123456789")
-		return len(words) > 0 && !asksForMore(words) && (isMarked || len(words) <= 2 || holds("street word", words))
+		return len(words) > 0 && !asksForMore(words) && (isMarked || len(words) <= 2 && !holds("mood", words) && !holds("idle", words) && !holds("needed", words) || holds("street word", words))
 	}
 	if p.probing { // it is enough to know that an address begins
 		for !p.AtPause() {
@@ -163,6 +181,10 @@ func (p *parser) social() bool {
 	had := len(p.Memory.site.Links)
 	hasAddress := false
 	isListed := p.List(func() bool {
+		if had < len(p.Memory.site.Links) && p.At("email") && p.Peek(1) == stop { // "links to GitHub and email"
+			p.Pos++
+			return p.need(blueprint.NeedSitePart, p.Memory.imply(p.Memory.ofKind("contact:Contact")).Title)
+		}
 		found, isAddressed := p.profile()
 		hasAddress = hasAddress || isAddressed
 		return found

@@ -79,3 +79,33 @@ func webAddress(text string) string {
 	}
 	return "https://" + text
 }
+
+// formTitle accepts a form named for its purpose: "a trade account form", "a form to book a tasting". It sends a
+// request, so booking is no more than it can do.
+func (p *parser) formTitle() string {
+	var from, to int
+	isLeading := p.Try(func() bool {
+		if !p.Accept("form for") {
+			return false
+		}
+		p.Try(p.visitorsCan)
+		for from = p.Pos; p.Pos-from < 6 && p.atWord() && !p.Sees("ends title", "with", "sent to"); {
+			p.Pos++
+		}
+		to = p.Pos
+		return lexicon().Is("requests", p.Peek(from-to)) || !lexicon().Is("verb", p.Peek(from-to)) && to-from < 4 && p.Peek(from-to-1) == "for"
+	})
+	if !isLeading {
+		for from = p.Pos; p.Pos-from < 4 && !p.At("form") && (p.Pos > from || !p.Sees("idle")) && (len(p.run(1)) > 0 || p.Pos > from && p.Word("a", "an", "to")); {
+		}
+		if to = p.Pos; !p.Word("form") {
+			return ""
+		}
+	}
+	words := slices.DeleteFunc(p.Words(from, to), func(w string) bool { return lexicon().Is("requests", w) })
+	if to == from || !isPlainTopic(words) || holds("of a form", words) || holds("major", words) {
+		return ""
+	}
+	p.Memory.note("A form sends a request as a message. It checks no availability, stores nothing and confirms nothing.")
+	return "request:" + capitalised(p.Text[p.Tokens[from].Start:p.Tokens[to-1].End])
+}

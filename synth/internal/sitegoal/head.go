@@ -2,7 +2,9 @@ package sitegoal
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
+	"strings"
 
 	"forge/synth/internal/blueprint"
 )
@@ -15,12 +17,18 @@ func (p *parser) head() bool {
 		return false // "check a website", "contacts with a name and website"
 	}
 	isKnown := m.hasHead
+	if !isKnown && len(m.site.Sections) > len(m.implied) && slices.Contains([]string{",", "and"}, p.Peek(-1)) && !p.Sees("determiner") {
+		return false // the last of a record's fields
+	}
 	p.Accept("determiner")
 	for n := 0; n < 12 && (p.Try(p.siteAdjective) || n > 0 && p.Word(",", "and")); {
 		n++
 	}
+	if !isKnown && p.Try(p.onlineShop) {
+		return true
+	}
 	if p.Span("site") == 0 || p.Span("site") < p.Span("trade") {
-		if !p.Try(p.nameBeforeSite) && !p.Try(p.subjectBeforeSite) {
+		if !p.Try(p.sectionsBeforeSite) && !p.Try(p.nameBeforeSite) && !p.Try(p.subjectBeforeSite) && (isKnown || !p.Try(p.unknownSubject)) {
 			return false
 		}
 		for p.Try(p.siteAdjective) {
@@ -80,10 +88,14 @@ func (p *parser) pageCount() bool {
 
 // nameBeforeSite accepts the name in `"Bloom" website` and "Jane Doe's portfolio".
 func (p *parser) nameBeforeSite() bool {
+	p.Try(func() bool { return p.subjectBeforeSite() && p.At(quoted) }) // `Bakery "Bloom" website`
 	name, found := p.atom(quoted)
 	if start := p.Pos; !found {
 		for p.Pos-start < 4 && p.atWord() && !p.At("'s") && !p.Sees("function word", "site") {
 			p.Pos++
+		}
+		if lexicon().Is("trade", p.Words(start, p.Pos)...) { // "Optician's website"
+			return p.setSubject(start) && p.Word("'s")
 		}
 		if name = p.since(start); !p.Word("'s") || asksForMore(p.Words(start, p.Pos)) {
 			return false
@@ -97,16 +109,74 @@ func (p *parser) nameBeforeSite() bool {
 	return p.show(&p.Memory.site.Name, name)
 }
 
+// onlineShop accepts "online plant store".
+func (p *parser) onlineShop() bool {
+	m := &p.Memory
+	if p.Sees("site") || !p.Word("online") {
+		return false
+	}
+	start := p.Pos
+	if words := p.run(3); !lexicon().Is("shop", p.Peek(-1)) || !isPlainTopic(words) || p.Sees("site") {
+		return false
+	}
+	m.hasHead, m.genre, m.site.Cart = true, "shop", true
+	return p.setSubject(start) && p.need(blueprint.NeedSite, "") && p.about("head")
+}
+
+// sectionsBeforeSite accepts the start of "a gallery website" and "a pricing and features page".
+func (p *parser) sectionsBeforeSite() bool {
+	m := &p.Memory
+	return !m.isUnderWay() && !p.lost && p.List(func() bool {
+		if !p.Sees("major") || p.Sees("site") {
+			return false
+		}
+		value, found := p.Value("section")
+		if !found {
+			return false
+		}
+		section := m.open(value)
+		if takesForm(section.Kind) {
+			p.giveForm()
+		}
+		return p.need(blueprint.NeedSitePart, section.Title)
+	}) && p.Sees("site") && p.Peek(p.Span("site")) == "for"
+}
+
+// unknownSubject accepts the start of "retirement home website", where no word is a known trade. The rest of the goal
+// must then show that it is for a static site.
+func (p *parser) unknownSubject() bool {
+	start := p.Pos
+	if p.lost || p.Memory.site.Subject != "" {
+		return false
+	}
+	for p.Pos-start < 3 && !p.Sees("site") && (p.Pos > start || !p.Sees("idle")) && len(p.run(1)) > 0 {
+	}
+	words := p.Words(start, p.Pos)
+	_, endsInTrade := lexicon().LookupEnding("trade", words)
+	p.Memory.isSubjectGuessed = true
+	return len(words) > 0 && !endsInTrade && isPlainTopic(words) && p.Span("site") > p.Span("weak site word") && !holds("other kind", words) && !isAdjective(words[len(words)-1]) && p.setSubject(start)
+}
+
+// tradeFollows reports whether a trade comes next, or after one more word.
+func (p *parser) tradeFollows() bool {
+	return p.Sees("trade") || p.Ahead(func() bool { return !p.Sees("site") && len(p.run(1)) > 0 && p.Sees("trade") })
+}
+
+func isAdjective(word string) bool {
+	return slices.ContainsFunc(strings.Fields("al ive ous ic ish less ful first ready proof style like"), func(ending string) bool { return strings.HasSuffix(word, ending) })
+}
+
 // subjectBeforeSite accepts the business in "vegan bakery website". Here an unknown word could be a wish, as in
-// "multilingual bakery website", so it passes only directly before a word such as "company".
+// "multilingual bakery website", so it passes only before a word such as "company", or as a noun before a trade.
 func (p *parser) subjectBeforeSite() bool {
 	start, isBusiness := p.Pos, false
 	for p.Pos-start < 6 && (!p.Sees("site") || p.Span("site") < p.Span("trade")) {
 		if p.Accept("trade", "business") {
 			isBusiness = true
 		} else if !p.Accept("describes") && !p.Try(func() bool {
+			isIdle := p.Sees("idle")
 			word := p.run(1)
-			return len(word) == 1 && !asksForMore(word) && p.Sees("business")
+			return len(word) == 1 && !asksForMore(word) && (p.Sees("business") || !p.lost && !isIdle && isPlainTopic(word) && !isAdjective(word[0]) && p.tradeFollows())
 		}) {
 			break
 		}

@@ -84,7 +84,7 @@ func (p *parser) plainItem(l *list, item *blueprint.SiteItem) bool {
 	}
 	length, about := p.closedClause()
 	isClause := length > 0 && (!slices.Contains(minorKinds, about) || p.Sees("major", "determiner") || holds("section word", p.Words(p.Pos, p.Pos+length)))
-	if isClause && !p.At(quoted) && (!l.isFenced || l.onLines && !l.isLiteral || !l.isLiteral && about == "") && (l.kind != "skills" || about != "") {
+	if isClause && !p.At(quoted) && (l.kind != "pricing" || !p.Sees("tier") || !lexicon().Is("tier word", p.Peek(1))) && (!l.isFenced || l.onLines && !l.isLiteral || !l.isLiteral && about == "") && (l.kind != "skills" || about != "") {
 		return false
 	}
 	isDated := l.kind == "schedule" || l.kind == "timeline"

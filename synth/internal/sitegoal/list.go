@@ -39,12 +39,26 @@ func (p *parser) items(kind string, isBare bool) bool {
 	case p.Word("-"), p.Try(func() bool { p.Word(","); return p.Accept("such as") }), p.Accept("copula"), kind == "faq" && p.Accept("covering"),
 		kind == "services" && p.Word("in"):
 		p.Word(":")
+	case kind == "menu" && p.Try(func() bool { return p.Accept("with") && p.menuHeadings() }):
+		return true
 	case p.Accept("with") || p.Word("of", "for") || p.Accept("called"):
 		l.needsSign = true
 	default:
 		l.needsPrice = true
 	}
 	return p.inline(l)
+}
+
+// menuHeadings accepts the end of "a menu with vegetarian and meat sections".
+func (p *parser) menuHeadings() bool {
+	return p.List(func() bool {
+		start := p.Pos
+		for p.Pos-start < 2 && !p.At("sections", "categories") && len(p.run(1)) > 0 {
+		}
+		section := p.focused()
+		section.Items = append(slices.Clip(section.Items), blueprint.SiteItem{Group: p.since(start)})
+		return p.Pos > start && isPlainTopic(p.Words(start, p.Pos)) && !holds("major", p.Words(start, p.Pos)) && p.need(blueprint.NeedSiteText, p.since(start))
+	}) && p.Word("sections", "categories")
 }
 
 // inline accepts items between commas. Outside brackets, the one after "and" is the last.
@@ -170,10 +184,11 @@ func (p *parser) looseItems() bool {
 	if !m.isUnderWay() {
 		return false
 	}
-	verb := ""
+	verb, _ := lexicon().LookupWithin("ware", p.Words(p.Pos, p.Pos+4))
 	if p.Sees("menu group") && p.Peek(p.Span("menu group")) == ":" {
-		m.imply(m.ofKind("menu:Menu"))
-		verb = "sell"
+		verb = "serve"
+	} else if verb != "serve" || m.hasKind("catalogue", "pricing") {
+		verb = ""
 	}
 	return p.inline(list{kind: m.imply(m.stock(verb)).Kind, needsPrice: true}) && p.about("fact")
 }
@@ -214,7 +229,7 @@ func (p *parser) rate() bool {
 
 // stock returns the section for things that are sold or offered: the one at hand, or else the usual one.
 func (m *memory) stock(verb string) string {
-	kinds := map[string][]string{"sell": {"menu", "catalogue"}, "do": {"services"}}[verb]
+	kinds := map[string][]string{"sell": {"menu", "catalogue"}, "serve": {"menu", "catalogue"}, "do": {"services"}}[verb]
 	if kinds == nil {
 		kinds = []string{"menu", "catalogue", "pricing", "services"}
 	}
@@ -223,13 +238,10 @@ func (m *memory) stock(verb string) string {
 			return section.Kind + ":" + section.Title
 		}
 	}
-	for _, value := range m.usual() {
-		if kind, _, _ := strings.Cut(value, ":"); slices.Contains(kinds, kind) {
-			return value
+	for _, kind := range kinds {
+		if i := slices.IndexFunc(m.usual(), func(value string) bool { return strings.HasPrefix(value, kind+":") }); i >= 0 {
+			return m.usual()[i]
 		}
 	}
-	if verb == "sell" {
-		return "catalogue:Shop"
-	}
-	return "services:Services"
+	return cmp.Or(map[string]string{"sell": "catalogue:Shop", "serve": "menu:Menu"}[verb], "services:Services")
 }

@@ -18,6 +18,9 @@ func (p *parser) owner() bool {
 		return true
 	}
 	isLate := m.site.Subject+m.site.Name == "" && p.At("for") && slices.Contains([]string{"my", "our", "a", "an"}, p.Peek(1))
+	if m.last == "subject" && m.site.Subject != "" && p.Accept("aimed at") {
+		return p.audience()
+	}
 	if !isIntroduction && (m.last != "head" && m.last != "subject" && m.last != "" && !isLate || !p.Accept("for")) {
 		return false
 	}
@@ -32,10 +35,15 @@ func (p *parser) owner() bool {
 	}) {
 		return true
 	}
-	if p.Try(func() bool { return !p.atCapital() && p.Sees("describes") && p.subject() && p.atBoundary() }) {
+	if p.Try(func() bool {
+		return p.Sees("describes") && (!p.atCapital() || p.raw(1) == p.Peek(1) && !lexicon().Is("function word", p.Peek(1))) && p.subject() && p.atBoundary()
+	}) {
 		return true
 	}
-	return p.Try(p.bareName) || p.Sees("trade", "describes") && p.subject() && (p.Try(p.nameAfterSubject) || true)
+	if isIntroduction && m.site.Subject != "" && !p.atCapital() {
+		return false // "I run evening classes" gives no name
+	}
+	return p.Try(p.bareName) || (p.Sees("trade", "describes") || m.genre == "promo" || m.genre == "shop") && p.subject() && (p.Try(p.nameAfterSubject) || true)
 }
 
 // atTitledThe reports whether a name begins here, as "The Anchor" and "the Riverside Chess Club" do.
@@ -70,8 +78,12 @@ func (p *parser) audience() bool {
 	start := p.Pos
 	isProper := p.atCapital()
 	words := p.run(4)
-	if _, isPeople := lexicon().LookupEnding("people", words); !isPeople && !isProper || asksForMore(words) {
+	if _, isPeople := lexicon().LookupEnding("people", words); len(words) == 0 || asksForMore(words) ||
+		!isPeople && !isProper && !isBusiness(words) && (!isPlural(p.Peek(-1)) || !isPlainTopic(words) || isParticiple(words[0]) && !lexicon().Is("describes", words[0])) {
 		return false
+	}
+	if p.Memory.site.Trade == "shop" {
+		p.guessTrade(words)
 	}
 	p.Memory.site.Subject += " for " + p.since(start)
 	return p.need(blueprint.NeedSiteText, p.since(start))
@@ -91,11 +103,12 @@ func (p *parser) bareName() bool {
 	name, words := p.since(start), p.Words(start, p.Pos)
 	isBusiness := isBusiness(words)
 	isName := isProper || slices.Contains(words, "'s") || slices.ContainsFunc(words, func(w string) bool { return lexicon().Is("honorific", w) }) ||
-		len(words) > 1 && isBusiness || p.Memory.genre != "site" && len(words) < 4 || p.Ahead(func() bool { return p.Word(",", "-", "(") && (p.Word("a", "an") || p.Sees("trade", "describes")) })
+		(len(words) > 1 && isBusiness || p.Memory.genre != "site" && len(words) < 4) && (!isPlural(p.Peek(-1)) || p.Memory.genre == "site") || p.Ahead(func() bool { return p.Word(",", "-", "(") && (p.Word("a", "an") || p.Sees("trade", "describes")) })
 	if len(words) == 0 || !isName || lexicon().Is("trade", words...) || asksForMore(words) && (!isProper || len(words) == 1 || !isBusiness) || isParticiple(words[0]) && !isBusiness && !isProper {
 		return false
 	}
 	if p.guessTrade(words); isProper {
+		name = strings.TrimPrefix(name, "the ")
 		p.Try(func() bool { return p.Sees("trade", "business") && p.subject() })
 		if strings.HasSuffix(name, "'s") { // "Ann's dental clinic"
 			name = p.since(start)
@@ -125,7 +138,9 @@ func (p *parser) apposition() bool {
 	if !slices.Contains([]string{",", "-", "(", ":"}, p.Peek(-1)) || m.last == "" {
 		return false
 	}
-	if m.site.Name == "" && p.Try(func() bool { return !p.Sees("determiner") && p.nameAfterSubject() && p.atBoundary() && !p.At(":") }) {
+	if m.site.Name == "" && p.Try(func() bool {
+		return (!p.Sees("determiner") || p.raw(0) == "The") && p.nameAfterSubject() && p.atBoundary() && !p.At(":")
+	}) {
 		return true
 	}
 	start := p.Pos
@@ -146,6 +161,11 @@ func (p *parser) place() bool {
 		return false
 	}
 	start := p.Pos
+	if _, isScholar := lexicon().LookupEnding("scholar", strings.Fields(strings.ToLower(m.site.Subject))); isScholar && !p.atCapital() {
+		words := p.run(3) // "a student in linguistics"
+		m.site.Subject += " " + p.Peek(start-p.Pos-1) + " " + p.since(start)
+		return len(words) > 0 && !asksForMore(words) && p.need(blueprint.NeedSiteText, p.since(start))
+	}
 	if m.last == "head" && m.site.Subject+m.site.Name == "" || asksForMore(p.Words(start-1, start+2)) {
 		return false // "a portfolio in Futura", "a cafe in French"
 	}

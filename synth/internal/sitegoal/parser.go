@@ -30,6 +30,8 @@ type memory struct {
 	// pages is how many the caller wants: 0 if that is not said, and several if no number is.
 	pages                      int
 	hasHead, hasNothingImplied bool
+	// isSubjectGuessed says that unknown words before "website" were taken for the business.
+	isSubjectGuessed bool
 	// isPurpose is set from "so that visitors can" to the end of its sentence.
 	isPurpose bool
 }
@@ -46,8 +48,8 @@ type parser struct {
 	// probing is set while a list asks whether a clause begins here; that clause then reads no list itself.
 	probing        bool
 	wantsOtherKind bool
-	// statementAt is where the owner began to speak of the business, in this sentence.
-	statementAt int
+	// opening is set once the owner speaks of the business, in this sentence.
+	opening *opening
 }
 
 var bullet = regexp.MustCompile(`^\s*([-*+•◦▪‣·●]|\d+[.)])`)
@@ -62,9 +64,9 @@ func (p *parser) read(text string) {
 			p.bulleted[lexicon().OneLine(line)] = true
 		}
 	}
-	for p.statementAt = nowhere; !p.Done(); {
+	for p.opening = nil; !p.Done(); {
 		if p.At(stop) {
-			p.lost, p.statementAt, p.Memory.last, p.Memory.isPurpose = false, nowhere, "", false
+			p.lost, p.opening, p.Memory.last, p.Memory.isPurpose = false, nil, "", false
 		}
 		if p.noteStatement(); !p.punctuation() && !p.clause() && !p.idle() && !p.statement() {
 			p.giveUp()
@@ -85,7 +87,8 @@ func (p *parser) rules() []func() bool {
 	if p.lost && p.Memory.last != "head" {
 		return append(p.closedRules(), p.head)
 	}
-	return append(p.closedRules(), p.head, p.owner, p.apposition, p.founded, p.descriptor, p.place, p.date, p.offer, p.summary, p.looseItems, p.wares, p.rate)
+	return slices.Concat([]func() bool{p.sellingPoint}, p.closedRules(),
+		[]func() bool{p.head, p.owner, p.apposition, p.founded, p.descriptor, p.place, p.date, p.offer, p.summary, p.looseItems, p.wares, p.rate})
 }
 
 // longest returns the rule that reads furthest from here, to where a clause may end. Among equals the first wins.
@@ -116,7 +119,7 @@ func (p *parser) clause() bool {
 		p.claims = append(p.claims, blueprint.Claim{Text: p.claimText(start), Needs: slices.Clone(p.Memory.needs)})
 	}
 	if p.Memory.last == "head" {
-		p.statementAt = nowhere
+		p.opening = nil
 	}
 	return true
 }
@@ -129,12 +132,12 @@ func (p *parser) atBoundary() bool {
 	switch {
 	case p.isGlued():
 		return false
-	case p.AtPause(), p.Peek(-1) == stop, p.Peek(-1) == ":", p.At("?", quoted, email, phone, link), p.Sees("idle", "boundary", "no", "called", "so that"), p.Ahead(p.visitorsCan):
+	case p.AtPause(), p.Peek(-1) == stop, p.Peek(-1) == ":", p.Peek(-1) == "-", p.At("?", quoted, email, phone, link), p.Sees("idle", "boundary", "no", "called", "so that"), p.Ahead(p.visitorsCan):
 		return true
 	case p.Memory.last == "only", p.Memory.last == "head" && p.Sees("for"):
 		return true
 	case slices.Contains([]string{"head", "subject", "fact"}, p.Memory.last):
-		return p.Sees("contact word", "opening", "relative", "offering", "doing", "since", "prominently")
+		return p.Sees("contact word", "opening", "relative", "offering", "doing", "since", "prominently", "selling point", "aimed at", "launching")
 	}
 	return slices.Contains(blueprint.SiteKinds, p.Memory.last) && p.Sees("major") || p.Memory.last == "hero" && p.Sees("major")
 }

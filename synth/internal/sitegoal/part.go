@@ -32,7 +32,7 @@ func (p *parser) heading() bool {
 
 // frame accepts the parts that every site has: "a sticky navbar", "a hero with a big headline".
 func (p *parser) frame() bool {
-	p.Skip("determiner", "part adjective")
+	p.Skip("determiner", "part adjective", "mood")
 	if p.Span("section") > p.Span("frame") {
 		return false
 	}
@@ -52,7 +52,7 @@ func (p *parser) frame() bool {
 
 func (p *parser) cart() bool {
 	p.Skip("determiner", "part adjective")
-	if !p.Accept("cart") {
+	if !p.Accept("cart") && (!p.Memory.site.Cart || !p.Word("checkout")) { // with no cart, a checkout is a payment
 		return false
 	}
 	p.Accept("section word")

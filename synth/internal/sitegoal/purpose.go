@@ -20,6 +20,9 @@ func (p *parser) purpose() bool {
 		return p.Accept("look at") && p.section()
 	}
 	value, found := p.Value("act")
+	if !found && p.Word("add", "put") && isPlainTopic(p.run(3)) && p.Accept("into the cart") {
+		value, found = "cart", true
+	}
 	if !found {
 		return false
 	} else if value == "cart" {

@@ -51,7 +51,7 @@ func (p *parser) section() bool {
 	m := &p.Memory
 	isInFrame := (m.last == "hero" || m.last == "footer") && !p.followsSeparator()
 	start := p.Pos
-	if !m.hasHead && p.Ahead(p.head) {
+	if !m.hasHead && (p.Ahead(p.head) || p.Pos == 0 && p.Sees("trade")) {
 		return false // "a portfolio for ..." names the site
 	}
 	value, count, found := p.sectionName()
@@ -113,7 +113,7 @@ var uncountedKinds = strings.Fields("about text hours location request cta newsl
 // content accepts one thing that is said of the section in focus.
 func (p *parser) content(kind string, isBare bool) bool {
 	switch {
-	case p.Try(func() bool { return p.details(kind) }), p.Try(p.itemCount), p.Accept("what we have"):
+	case p.Try(func() bool { return p.details(kind) }), p.Try(func() bool { return p.itemCount() && p.atBoundary() }), p.Accept("what we have"):
 		return true
 	case kind == "hours":
 		return (p.Word(":", "(", "-") || p.Accept("copula") || true) && p.hourRows()
@@ -149,7 +149,7 @@ func (p *parser) slot() bool {
 
 // ownPrice accepts the end of "tasting tours (€25 per person)", where the section is itself the thing on offer.
 func (p *parser) ownPrice(kind string) bool {
-	item := blueprint.SiteItem{Name: p.focused().Title}
+	item := blueprint.SiteItem{Name: strings.Replace(p.focused().Title, "Pricing", "Rate", 1)}
 	if !slices.Contains(pricedKinds, kind) || len(p.focused().Items) > 0 || !p.priceAfterName(&list{kind: "services", needsPrice: true}, &item) || !p.AtPause() && !p.Sees("idle") {
 		return false
 	}
@@ -176,18 +176,25 @@ func (p *parser) itemCount() bool {
 	return (!isCounted || n >= 1 && n <= blueprint.MaxSiteItems && p.setCount(int(n))) && (!isBracketed || p.Word(")"))
 }
 
-// topic accepts the end of "a gallery of wedding cakes", which becomes the line under the heading.
+// topic accepts the end of "a gallery of wedding cakes" or "classes by age group", which becomes the line under the heading.
 func (p *parser) topic(kind string) bool {
-	if !slices.Contains([]string{"gallery", "catalogue", "projects", "testimonials", "menu", "schedule", "logos"}, kind) || !p.Word("of") && (kind != "testimonials" || !p.Word("from")) {
+	start := p.Pos
+	if p.At("for") && p.Memory.site.Subject+p.Memory.site.Name == "" || !p.Word("of", "from", "for", "by") {
 		return false
 	}
-	start := p.Pos
 	p.Accept("determiner")
+	from := p.Pos
 	words := p.run(4)
-	if p.Accept("what we have"); kind == "testimonials" && p.Peek(start-p.Pos-1) == "from" {
-		start--
+	p.Try(func() bool { // "for kids and adults"
+		return p.Word("and") && p.Sees("people") && p.Accept("people") && p.AtPause()
+	})
+	if p.Accept("what we have"); p.Peek(start-p.Pos) == "of" {
+		start++
 	}
-	return len(words) > 0 && !asksForMore(words) && !holds("active", words) && !holds("network", words) && p.show(&p.focused().Text, p.since(start))
+	if len(words) == 0 || !isPlainTopic(words) || holds("source", words) || holds("other kind", words) || lexicon().Is("function word", p.Peek(from-p.Pos)) {
+		return false
+	}
+	return p.show(&p.focused().Text, p.since(start))
 }
 
 func (p *parser) sectionText() bool {

@@ -7,9 +7,7 @@ package sitegoal
 import (
 	"embed"
 	"slices"
-	"strings"
 	"sync"
-	"unicode"
 
 	"forge/synth/internal/blueprint"
 	"forge/synth/internal/prose"
@@ -54,26 +52,4 @@ func Read(in blueprint.Request) blueprint.Reading {
 	m.assume()
 	site := m.site
 	return blueprint.Reading{Blueprint: &blueprint.Blueprint{Title: site.Name, Kind: blueprint.KindSite, Entities: []blueprint.Entity{}, Site: &site}, Claims: p.claims, Assumptions: m.assumptions}
-}
-
-// describesSite reports whether a goal with no word for a site still has a business, and parts that only sites have:
-// "Tattoo studio with a gallery and an FAQ". It takes two such parts, or one in a goal that was understood whole.
-func (p *parser) describesSite() bool {
-	signs, isWhole := 0, true
-	for _, claim := range p.claims {
-		if isWhole = isWhole && claim.Unmet == ""; claim.Unmet == "" && holds("only on sites", strings.FieldsFunc(strings.ToLower(claim.Text), func(r rune) bool { return !unicode.IsLetter(r) })) {
-			signs++
-		}
-	}
-	return p.Memory.site.Subject != "" && p.Memory.site.Trade != "app" && p.Memory.site.Trade != "saas" && (signs > 1 || signs == 1 && isWhole)
-}
-
-// isUnanchored reports whether only the word "website" suggests a static site, and the rest may describe an
-// application: "a website for splitting bills", "a site for my expenses".
-func (p *parser) isUnanchored() bool {
-	m := &p.Memory
-	if m.genre != "site" || m.site.Name != "" || len(m.site.Sections) > 0 || isBusiness(strings.Fields(strings.ToLower(m.site.Subject))) || m.site.Trade != "" {
-		return false
-	}
-	return m.site.Subject != "" || slices.ContainsFunc(p.claims, func(c blueprint.Claim) bool { return c.Unmet != "" })
 }

@@ -1,31 +1,35 @@
 package sitegoal
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"forge/synth/internal/blueprint"
 )
 
-// nowhere is the position of a statement that has not begun.
-const nowhere = -1
+// opening is where a statement begins, and how the reading stood there.
+type opening struct {
+	at, claims int
+	memory     memory
+}
 
 // noteStatement remembers where the owner begins to speak of the business: "we meet", "mention that".
 func (p *parser) noteStatement() {
-	if p.Sees("states", "mention") && p.Span("idle") <= max(p.Span("states"), p.Span("mention")) && (p.statementAt == nowhere || p.Sees("mention")) {
-		p.statementAt = p.Pos
+	if p.Sees("states", "mention") && p.Span("idle") <= max(p.Span("states"), p.Span("mention")) && (p.opening == nil || p.Sees("mention")) {
+		p.opening = &opening{p.Pos, len(p.claims), p.Memory}
 	}
 }
 
 // statement takes words that no rule read, if they are part of what the owner says of the business, for the text
-// about it. The facts that rules found earlier in that sentence stay.
+// about it. Of what rules found earlier in that sentence, only whose site it is stays.
 func (p *parser) statement() bool {
 	lostAt := p.Pos
-	if p.statementAt == nowhere || p.lost {
+	if p.opening == nil || p.lost {
 		return false
 	}
 	return p.Try(func() bool {
-		p.Pos = p.statementAt
+		p.Pos = p.opening.at
 		p.Accept("mention")
 		start := p.Pos
 		for p.Pos-start < lookahead && !p.At(stop) && (p.Pos <= lostAt || !p.At(",", "and", "-", "with", "so", "but") || !p.requestFollows()) {
@@ -35,12 +39,37 @@ func (p *parser) statement() bool {
 		if p.Pos <= lostAt || asksForMore(words) || holds("instruction", words) || holds("wish", words) || holds("layout word", words) {
 			return false
 		}
-		about := p.Memory.imply(p.Memory.ofKind("about:About"))
-		about.Text = strings.TrimSpace(about.Text + " " + capitalised(text) + ".")
+		found, site := p.Memory.site, &p.Memory.site
+		p.Memory, p.claims = p.opening.memory, p.claims[:p.opening.claims]
+		site.Name, site.Subject, site.Trade, site.Place = found.Name, found.Subject, found.Trade, found.Place
+		p.Memory.tell(text)
 		p.claims = append(p.claims, blueprint.Claim{Text: p.claimText(start), Needs: []blueprint.Need{{Kind: blueprint.NeedSiteText, Name: text}}})
-		p.statementAt = nowhere
+		p.opening = nil
 		return p.about("")
 	})
+}
+
+// tell adds a sentence to the text about the business.
+func (m *memory) tell(sentence string) {
+	focus := m.focus
+	about := m.imply(m.ofKind("about:About"))
+	about.Text, m.focus = strings.TrimSpace(about.Text+" "+capitalised(sentence)+"."), cmp.Or(focus, m.focus)
+}
+
+// sellingPoint accepts a fact that needs no sentence: "sleeps 6", "dog friendly", "20 years of experience".
+func (p *parser) sellingPoint() bool {
+	start := p.Pos
+	isCounted := p.Try(func() bool {
+		isLed := p.Accept("before number")
+		_, found := p.Number()
+		p.Try(func() bool { return p.raw(0) == "+" && p.Word("and") })
+		return found && (p.Accept("after number") || isLed && !lexicon().Is("roughly", p.Peek(-2)))
+	})
+	if !p.Memory.isUnderWay() || !isCounted && !p.Accept("selling point") {
+		return false
+	}
+	p.Memory.tell(p.since(start))
+	return p.need(blueprint.NeedSiteText, p.since(start)) && p.about("subject")
 }
 
 // requestFollows reports whether the words after the next one turn from the business to its site.

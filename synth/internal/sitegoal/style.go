@@ -71,7 +71,7 @@ func (p *parser) followsSeparator() bool {
 
 func (p *parser) styleWord() bool {
 	site := &p.Memory.site
-	if p.Span("theme") > 0 && p.Span("theme") >= p.Span("color") {
+	if p.Span("theme") > 0 && p.Span("theme") >= max(p.Span("color"), p.Span("look")) {
 		return p.theme()
 	}
 	if font, found := p.Value("font"); found {
@@ -111,6 +111,9 @@ func (p *parser) theme() bool {
 		theme = strings.TrimSuffix(theme, " only")
 		fallthrough
 	default:
+		if p.Try(func() bool { return p.Word("with") && p.Word("a") && p.Word("toggle", "switch") && p.AtPause() }) {
+			p.need(blueprint.NeedSitePart, "toggle")
+		}
 		return settle(&site.Theme, theme) && p.need(blueprint.NeedSiteTheme, theme)
 	}
 }

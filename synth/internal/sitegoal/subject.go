@@ -11,13 +11,16 @@ import (
 func (p *parser) setSubject(start int) bool {
 	site := &p.Memory.site
 	p.guessTrade(p.Words(start, p.Pos))
-	if subject := p.since(start); site.Subject != "" && !strings.EqualFold(site.Subject, subject) {
-		if _, isTrade := lexicon().LookupWithin("trade", p.Words(start, p.Pos)); !isTrade && !holds("business", p.Words(start, p.Pos)) && p.Memory.genre == "site" {
-			return false
-		}
-		site.Subject += " · " + subject
-	} else {
+	switch subject, words := p.since(start), p.Words(start, p.Pos); {
+	case strings.Contains(strings.ToLower(subject), strings.ToLower(site.Subject)), lexicon().Is("vague", strings.ToLower(site.Subject)):
 		site.Subject = subject
+	case isBusiness(words) || p.Memory.genre != "site" || isPlural(p.Peek(-1)) && isPlainTopic(words):
+		site.Subject += " · " + subject
+	default:
+		return false
+	}
+	if lexicon().Is("vague", p.Words(start, p.Pos)...) { // a better subject may replace it
+		return p.need(blueprint.NeedSite, "")
 	}
 	return p.need(blueprint.NeedSiteText, p.since(start))
 }
@@ -27,8 +30,11 @@ func (p *parser) guessTrade(words []string) {
 	site := &p.Memory.site
 	ending, _ := lexicon().LookupEnding("trade", words)
 	within, _ := lexicon().LookupWithin("trade", words)
-	if _, isWeak := lexicon().LookupEnding("weak trade", words); isWeak { // a "carpentry workshop" is no event
+	if _, isWeak := lexicon().LookupEnding("weak trade", words); isWeak || slices.Contains(words, "and") { // a "carpentry workshop" is no event
 		ending, within = within, ending
+	}
+	if ending == "" && (within == "wedding" || within == "event") { // a "wedding celebrant" is no wedding
+		within = "professional"
 	}
 	trades := slices.DeleteFunc([]string{site.Trade, ending, within}, func(t string) bool { return t == "" })
 	if i := slices.IndexFunc(trades, func(t string) bool { return t != "shop" }); len(trades) > 0 {
@@ -41,8 +47,11 @@ func (p *parser) subject() bool {
 	for n := 0; n < 3 && !p.Sees("trade") && p.Accept("relation", "mood before subject"); {
 		n++
 	}
+	if p.Try(func() bool { return p.Accept("relative of owner") && (p.atBoundary() || p.atCapital()) }) {
+		return p.about("subject") // "my daughter" says nothing to a visitor
+	}
 	start, end := p.Pos, p.Pos
-	for p.Pos-start < 8 && (p.Pos == start || !p.Sees("site word") && (end < p.Pos || !p.atCapital() || p.Sees("trade", "business"))) {
+	for p.Pos-start < 8 && (p.Pos == start || !p.Sees("site word", "aimed at", "launching") && (end < p.Pos || !p.atCapital() || p.atDigit() || p.Sees("trade", "business"))) {
 		if p.Accept("trade", "business") {
 			end = p.Pos
 		} else if !p.Try(p.joinedTrade) && len(p.run(1)) == 0 && !p.Try(func() bool { return p.Pos > start && p.isGlued() && p.Word(p.Peek(0)) }) {
@@ -51,7 +60,7 @@ func (p *parser) subject() bool {
 	}
 	words := p.Words(start, p.Pos)
 	isKnown := end > start
-	if isKnown && (end == p.Pos || slices.ContainsFunc(p.Words(end, p.Pos), isParticiple) || asksForMore(p.Words(end, p.Pos)) || p.Pos-end > 1) {
+	if isKnown && (end == p.Pos || slices.ContainsFunc(p.Words(end, p.Pos), isParticiple) || asksForMore(p.Words(end, p.Pos)) || p.Pos-end > 2 || holds("major", p.Words(end, p.Pos))) {
 		p.Pos, words = end, p.Words(start, end)
 	} else if len(words) == 0 || len(words) > 4 || slices.ContainsFunc(words[1:], func(w string) bool { return strings.HasSuffix(w, "ed") }) {
 		return false
@@ -71,6 +80,10 @@ func (p *parser) joinedTrade() bool {
 	})
 }
 
+func isPlural(word string) bool {
+	return len(word) > len("gas") && strings.HasSuffix(word, "s") && !strings.HasSuffix(word, "ss") && !strings.Contains(word, "'")
+}
+
 func isParticiple(word string) bool {
 	return strings.HasSuffix(word, "ed") || strings.HasSuffix(word, "ing")
 }
@@ -78,23 +91,37 @@ func isParticiple(word string) bool {
 // summary accepts what the business does: "that roasts its own beans". Only some verbs cannot be a wish for the site.
 func (p *parser) summary() bool {
 	m := &p.Memory
-	if m.last == "subject" && p.Try(p.subjectMatter) {
+	if m.last == "subject" && (p.Try(p.subjectMatter) || p.Try(p.productUse)) {
 		return true
 	}
 	isOwn := p.Accept("owner pronoun")
 	if !isOwn && (m.last != "subject" || !p.Accept("relative") && !strings.HasSuffix(p.Peek(0), "ing")) {
 		return false
 	}
-	isProduct := (m.site.Trade == "saas" || m.site.Trade == "app") && m.genre != "site"
 	start := p.Pos
-	if !p.Accept("doing") && (!isProduct || !p.Accept("product verb")) {
+	if !p.Accept("doing") && (!m.promotesProduct() || !p.Accept("product verb")) {
 		return false
 	}
 	_, found := p.phrase("(")
+	found = found && !holds("wish", p.Words(start, p.Pos))
 	if p.guessTrade(p.Words(start, p.Pos)); isOwn {
 		start--
 	}
 	return found && p.show(&m.site.Summary, p.since(start)) && p.about("subject")
+}
+
+func (m *memory) promotesProduct() bool {
+	return (m.site.Trade == "saas" || m.site.Trade == "app") && m.genre != "site"
+}
+
+// productUse accepts the end of "an API for sending SMS". That is the product's work, so it asks nothing of the site.
+func (p *parser) productUse() bool {
+	start := p.Pos
+	if !p.Memory.promotesProduct() || !p.Word("for") || !strings.HasSuffix(p.Peek(0), "ing") || len(p.run(4)) == 0 {
+		return false
+	}
+	p.Memory.site.Subject += " " + p.since(start)
+	return p.need(blueprint.NeedSiteText, p.since(start))
 }
 
 // subjectMatter accepts the end of "a podcast about true crime", as part of the subject.
@@ -111,7 +138,7 @@ func (p *parser) subjectMatter() bool {
 // descriptor accepts what is said of the business in passing: the "Italian" of "Luca's - Italian, family run".
 func (p *parser) descriptor() bool {
 	m := &p.Memory
-	if !p.Accept("we are") && m.last != "subject" || p.Sees("look") {
+	if !p.Accept("we are") && m.last != "subject" && (m.last != "head" || m.site.Subject == "") || p.Sees("look") {
 		return false
 	}
 	start := p.Pos

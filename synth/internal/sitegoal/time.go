@@ -112,16 +112,31 @@ func (p *parser) calendar() bool {
 // date accepts the day of an event: "on 14 June 2031".
 func (p *parser) date() bool {
 	m := &p.Memory
-	if !p.Accept("dated") && m.last != "subject" && m.last != "head" {
+	if p.Try(p.launch) {
+		return true
+	}
+	isOccasion := (m.site.Trade == "wedding" || m.site.Trade == "event") && !slices.Contains(blueprint.SiteKinds, m.last)
+	if !p.Accept("dated") && m.last != "subject" && m.last != "head" && !isOccasion {
 		return false
 	}
+	isBracketed := p.Word("(")
 	p.Word("on", ":", "in")
 	start := p.Pos
 	if !p.Try(p.calendar) && (!p.At(phone) || len(p.raw(0)) != len("2031-06-14") || p.raw(0)[4] != '-' || !p.Word(phone)) {
 		return false
 	}
-	p.Try(func() bool { return p.Word("at") && p.Word(clock) })
-	return p.show(&m.site.Date, p.since(start)) && p.about("subject")
+	p.Try(func() bool { p.Word("at", ","); return p.At(clock, "from") && p.times() != "" })
+	return p.show(&m.site.Date, p.since(start)) && (!isBracketed || p.Word(")")) && p.about("subject")
+}
+
+// launch accepts "opening in March" and "coming this spring".
+func (p *parser) launch() bool {
+	start := p.Pos
+	if !p.Accept("launching") || p.Peek(-1) != "soon" && !p.Try(p.calendar) && !p.Accept("month", "season") && !p.atDigit() {
+		return false
+	}
+	p.Try(func() bool { return p.atDigit() && p.Word(p.Peek(0)) })
+	return p.show(&p.Memory.site.Date, p.since(start)) && p.about("subject")
 }
 
 // when accepts the time of an entry in a schedule or a timeline.

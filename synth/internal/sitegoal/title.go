@@ -34,15 +34,18 @@ func (p *parser) sectionName() (value string, count int, _ bool) {
 		}
 		p.Word("tier", "step")
 	}
-	for n := 0; n < 4 && p.Span("section") < 2 && p.Accept("part adjective"); {
+	for n := 0; n < 4 && p.Span("section") < 2 && p.Span("topic") < 2 && p.Accept("part adjective", "mood"); {
 		n++
 	}
 	if title, isQuoted := p.atom(quoted); isQuoted {
 		value = quotedSection(title)
 		return value, count, value != "" && p.Sees("section word", "page word")
 	}
-	if p.Try(func() bool { value = p.clauseTitle(); return value != "" }) {
-		return value, count, true
+	known := p.Pos + p.Span("section")
+	for _, title := range []func() string{p.clauseTitle, p.formTitle} {
+		if p.Try(func() bool { value = title(); return value != "" && p.Pos > known && p.Memory.isUnderWay() }) {
+			return value, count, true
+		}
 	}
 	if p.Span("beyond") >= max(1, p.Span("section"), p.Span("topic")) {
 		return "", 0, false
@@ -50,8 +53,14 @@ func (p *parser) sectionName() (value string, count int, _ bool) {
 	if p.Try(func() bool { value = p.ownTitle(isExplained); return value != "" }) {
 		return value, count, true
 	}
+	from := p.Pos
 	value, found := p.Value("section")
-	return value, count, found
+	if kind, _, _ := strings.Cut(value, ":"); lexicon().Is("keeps its name", p.Words(from, p.Pos)...) {
+		value = kind + ":" + capitalised(strings.ToLower(p.since(from)))
+	} else if !found {
+		value = p.listedTitle(isHeld, count > 0)
+	}
+	return value, count, value != ""
 }
 
 // quotedSection returns the "kind:Title" for a title in quotes, or nothing if that asks for more than a text.
@@ -99,58 +108,37 @@ func (p *parser) ownTitle(isExplained bool) string {
 	if !found {
 		return ""
 	}
-	return kind + ":" + capitalised(p.since(start))
-}
-
-// openTitle accepts up to two words of any kind before a noun for content, as in "staff picks", and returns the kind
-// of section. The noun decides: a tool has a noun of its own, so "a tip splitter" is no title.
-func (p *parser) openTitle() (kind string) {
-	start := p.Pos
-	for n := 0; n < 3; n++ {
-		if len(p.run(1)) == 0 {
-			return ""
-		}
-		p.Word("'s")
-		modifiers := p.Words(start, p.Pos)
-		if !isPlainTopic(modifiers) || lexicon().Is("major", modifiers...) {
-			return ""
-		}
-		if p.Try(func() bool {
-			found := false
-			if kind, found = p.Value("titled"); !found {
-				kind, found = p.Value("topic")
+	if kind == "text" { // a text has no line under its heading, so "tips for beginners" is all title
+		p.Try(func() bool {
+			if !p.Word("for", "on", "about", "of", "from") || p.Memory.site.Subject+p.Memory.site.Name == "" {
+				return false
 			}
-			_, isOwner := lexicon().LookupEnding("business", p.Words(start, p.Pos))
-			return found && !isOwner && !p.Sees("titled", "topic") && !p.isGlued() && !asksForMore(p.Words(start, p.Pos))
-		}) {
-			return kind
-		}
+			p.Accept("determiner")
+			words := p.run(3)
+			return len(words) > 0 && isPlainTopic(words) && !holds("source", words) && !p.Sees("site")
+		})
 	}
-	return ""
-}
-
-// isPlainTopic reports whether words could only name a subject, and no behaviour or source of data.
-func isPlainTopic(words []string) bool {
-	for i, word := range words {
-		isKnown := lexicon().Is("qualifier", word) || lexicon().Is("describes", word) || lexicon().Is("trade", word) || lexicon().Is("topic", word)
-		isActive := lexicon().Is("active", word) || lexicon().Is("network", word) || lexicon().Is("no", word) || i == 0 && lexicon().Is("verb", word)
-		if !isKnown && (isActive || len(word) > len("table") && (strings.HasSuffix(word, "able") || strings.HasSuffix(word, "ible") || strings.HasSuffix(word, "ed"))) {
-			return false
-		}
-	}
-	return !asksForMore(words) && !holds("layout word", words) && !holds("color", words) && !holds("theme", words)
+	return kind + ":" + capitalised(p.since(start))
 }
 
 // clauseTitle accepts a title that can only ask for an explanation: "how to enrol", "about our pastor", "meet the vets".
 func (p *parser) clauseTitle() string {
-	start, known := p.Pos, max(p.Span("section"), p.Span("topic"))
+	start, known := p.Pos, p.Span("topic")
+	if (p.Memory.last == "head" || p.Memory.last == "subject") && p.At("about", "where", "who") && p.followsWord() {
+		return "" // "a site about our farm", "a shop where I sell prints"
+	}
+	if p.Try(func() bool {
+		return p.Word("how") && isPlainTopic(p.run(3)) && p.Pos-start > 2 && lexicon().Is("works", p.Peek(-1))
+	}) {
+		return "steps:" + capitalised(p.since(start))
+	}
 	kind, found := p.Value("opens title")
-	if !found || !p.Memory.isUnderWay() || p.Memory.last == "head" && p.Peek(start-p.Pos) == "about" {
+	if !found {
 		return ""
 	}
 	isAdvice := lexicon().Is("opens advice", p.Words(start, p.Pos)...)
 	from := p.Pos
-	for p.Pos-from < 5 && p.atWord() && !p.Sees("section word", "page word", "ends title") && (!p.At("with") || lexicon().Is("us", p.Peek(1))) {
+	for p.Pos-from < 5 && p.atWord() && !p.Sees("section word", "page word", "ends title") && (!p.At("with") || lexicon().Is("after with", p.Peek(1)) || p.Peek(1) == "," || p.Peek(1) == stop) {
 		p.Pos++
 	}
 	words := p.Words(from, p.Pos)

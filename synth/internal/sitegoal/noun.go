@@ -1,0 +1,120 @@
+package sitegoal
+
+import (
+	"slices"
+	"strings"
+
+	"forge/synth/internal/blueprint"
+	"forge/synth/internal/prose"
+)
+
+// openTitle accepts up to three words of any kind before a noun for content, as in "staff picks", and returns the kind
+// of section. The noun decides: a tool has a noun of its own, so "a tip splitter" is no title.
+func (p *parser) openTitle() (kind string) {
+	start := p.Pos
+	if !p.mayBeginTitle() {
+		return ""
+	}
+	for n := 0; n < 3 && !p.atDigit() && len(p.run(1)) > 0; n++ {
+		p.Word("'s")
+		modifiers := p.Words(start, p.Pos)
+		if !isPlainTopic(modifiers) || lexicon().Is("major", modifiers...) && !p.Sees("titled") {
+			return ""
+		}
+		if p.Try(func() bool {
+			found := false
+			if kind, found = p.Value("titled"); !found {
+				kind, found = p.Value("topic")
+			}
+			words := p.Words(start, p.Pos)
+			_, isOwner := lexicon().LookupEnding("business", words)
+			return found && (!isOwner || p.Memory.site.Subject != "") && !p.Sees("titled", "topic") && !p.isGlued() && !asksForMore(words)
+		}) {
+			return kind
+		}
+	}
+	return ""
+}
+
+// mayBeginTitle reports whether a noun phrase is due here, and no verb, as one is in "a form that blocks dates".
+func (p *parser) mayBeginTitle() bool {
+	before := p.Peek(-1)
+	isVerbDue := lexicon().Is("relative", before) || slices.Contains([]string{"should", "must", "to", "so", "it", "can"}, before)
+	return !isVerbDue && (!p.Sees("idle") || p.Sees("qualifier")) && !p.Sees("trait")
+}
+
+// listedTitle accepts a title that only its place in a list of sections shows to be one: the "plots" of "about us,
+// plots and fees". Its noun is a known thing that is no tool, or an unknown plural of things after none but known
+// words. A tool that goes by such a plural is in beyond.txt.
+func (p *parser) listedTitle(isAnnounced, isCounted bool) string {
+	m, start := &p.Memory, p.Pos
+	followsSection := slices.Contains(blueprint.SiteKinds, m.last) && p.followsSeparator()
+	if p.probing || p.lost || !m.isUnderWay() || !p.mayBeginTitle() || p.atDigit() {
+		return ""
+	}
+	p.Accept("sorts of")
+	from := p.Pos
+	for p.Pos-from < 3 && !p.Sees("what we have") && len(p.run(1)) > 0 {
+	}
+	words, title := p.Words(from, p.Pos), capitalised(p.since(start))
+	isOwn := p.Accept("what we have")
+	if len(words) == 0 || !isPlainTopic(words) || !p.AtPause() && !p.At("please", "too", "etc") || !isOwn && !namesContent(words) {
+		return ""
+	}
+	precedesSection := p.Ahead(func() bool {
+		p.Separator()
+		_, about := p.closedClause()
+		return slices.Contains(blueprint.SiteKinds, about)
+	})
+	isFirst := precedesSection && (m.site.Subject != "" || p.Peek(start-p.Pos-1) == "with" || !isBusiness(words) && p.raw(start-p.Pos) == words[0])
+	if !isOwn && !isAnnounced && !isCounted && !followsSection && !isFirst {
+		return ""
+	}
+	if verb, isWare := lexicon().LookupEnding("ware", words); isWare {
+		return map[string]string{"serve": "menu:", "sell": "catalogue:", "do": "services:"}[verb] + title
+	}
+	if isCounted {
+		return "catalogue:" + title
+	}
+	m.note("\"" + title + "\" was taken for the title of a section of text.")
+	return "text:" + title
+}
+
+func namesContent(words []string) bool {
+	noun := words[len(words)-1]
+	if lexicon().Is("data", noun) || lexicon().Is("style noun", noun) || lexicon().Is("whole style noun", noun) {
+		return false
+	}
+	if trade, found := lexicon().LookupEnding("trade", words); found {
+		return trade != "saas" && trade != "app"
+	}
+	return lexicon().Is("ware", noun) || lexicon().Is("section", noun) || lexicon().Is("people", noun) || isPlural(noun) && !namesAction(noun) && !slices.ContainsFunc(words[:len(words)-1], func(w string) bool { return !isKnownModifier(w) })
+}
+
+// namesAction reports whether a plural is made from a verb, as "renewals" and "transfers" are, and so may be a wish.
+func namesAction(plural string) bool {
+	stem := strings.TrimSuffix(plural, "s")
+	endings := strings.Fields("al ment ion ing ance ence up in out off back er or")
+	return lexicon().Is("verb", stem) || strings.HasPrefix(stem, "re") || slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(stem, ending) })
+}
+
+func isKnownModifier(word string) bool {
+	return slices.ContainsFunc([]prose.Class{"qualifier", "describes", "trade", "topic", "ware"}, func(c prose.Class) bool { return lexicon().Is(c, word) })
+}
+
+// isPlainTopic reports whether words could only name a subject, and no behaviour or source of data.
+func isPlainTopic(words []string) bool {
+	if lexicon().Is("trade", words...) {
+		return !asksForMore(words)
+	}
+	for i, word := range words {
+		if lexicon().Is("active", word) && !lexicon().Is("qualifier", word) && !holds("trade", words[i:min(i+2, len(words))]) {
+			return false
+		}
+		isActive := lexicon().Is("network", word) || lexicon().Is("no", word) || i == 0 && lexicon().Is("verb", word)
+		if !isKnownModifier(word) && (isActive || len(word) > len("table") && (strings.HasSuffix(word, "able") || strings.HasSuffix(word, "ible") || strings.HasSuffix(word, "ed"))) {
+			return false
+		}
+	}
+	return !asksForMore(words) && !holds("layout word", words) && !holds("color", words) && !holds("theme", words)
+}

@@ -2,11 +2,13 @@ package site
 
 import (
 	"bytes"
+	"os"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"forge/internal/task"
 	"forge/synth/internal/stacktest"
 )
 
@@ -46,4 +48,23 @@ func TestTheBatteryCatchesAWrongTotalAndADeadSwitch(t *testing.T) {
 	}
 	assert.Contains(t, failures, "Total 9,00 €")
 	assert.Contains(t, failures, "Switch to light theme")
+}
+
+func TestFormsPostToTheirEndpointAndSayWhatItAnswered(t *testing.T) {
+	t.Parallel()
+	site := shop()
+	site.Endpoint = "/inbox"
+	files := rendered(t, site).Files
+	for name, source := range map[string]string{"inbox.py": "testdata/inbox.py", "forge.toml": "testdata/inbox.toml"} {
+		var err error
+		files[name], err = os.ReadFile(source)
+		require.NoError(t, err)
+	}
+	ledger := []task.Entry{{Text: "forms post", Awaited: []task.Evidence{task.JourneyMade("write, and order")}}}
+	report := stacktest.Verify(t, files, ledger).Report()
+	for _, check := range report.Checks {
+		if check.Name == task.Browser || check.Name == task.Requirements {
+			assert.Equal(t, task.CheckOK, check.Status, "%+v", check.Findings)
+		}
+	}
 }

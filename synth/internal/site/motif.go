@@ -54,7 +54,7 @@ func (p *part) motif(name string, i int) string {
 	case p.Kind == "gallery":
 		return patterns[i%len(patterns)]
 	case p.Kind != "catalogue":
-		return patterns[(i+1)%len(patterns)]
+		return patterns[(i+3)%len(patterns)]
 	case own != "":
 		return own
 	case ofSubject != "":

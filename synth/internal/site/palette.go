@@ -67,11 +67,12 @@ func palette(paper, accent, second color, isDark bool) map[string]color {
 	grounds := []color{page, surface, band, tint}
 	text := pole.mix(accent, 0.06).mix(page, 0.07)
 	fill, onFill := accent, white
-	if isDark {
+	switch {
+	case isDark:
 		fill, onFill = accent.legible(white, 6, page), page
-	} else if contrast(accent, text) >= 6 {
+	case contrast(accent, text) >= 6:
 		onFill = text
-	} else {
+	default:
 		fill = accent.legible(black, 4.6, white)
 	}
 	return map[string]color{

@@ -69,11 +69,11 @@ func newProof(v *view, pages int) *proof {
 }
 
 func (p *proof) step(journey, action, target string, with ...string) {
-	step := action + " = " + render.JSON(shown(target))
+	keys := []string{action + " = " + render.JSON(shown(target))}
 	for _, text := range with {
-		step += ", with = " + render.JSON(text)
+		keys = append(keys, cmp.Or(render.When(action == "choose", "option"), "with")+" = "+render.JSON(text))
 	}
-	p.Journeys[journey] = append(p.Journeys[journey], step)
+	p.Journeys[journey] = append(p.Journeys[journey], strings.Join(keys, ", "))
 }
 
 func (p *proof) see(texts ...string) {
@@ -94,7 +94,7 @@ func (p *proof) submit(form *part) {
 	}
 	for _, label := range form.Fields {
 		if label == "Attending" {
-			p.Journeys[onDesktop] = append(p.Journeys[onDesktop], `choose = "Attending", option = "Yes"`)
+			p.step(onDesktop, "choose", label, "Yes")
 		} else if form.Requires(label) {
 			p.step(onDesktop, "fill", label, cmp.Or(render.When(label == "Email", "visitor@example.com"), "A visitor"))
 		}

@@ -25,8 +25,7 @@ var autocomplete = map[string]string{
 }
 
 var templates = render.NewTemplates(tree, "templates", template.FuncMap{
-	// Braces are escaped too, so that no template engine takes a page for its own.
-	"h":     func(text string) string { return strings.ReplaceAll(html.EscapeString(shown(text)), "{", "&#123;") },
+	"h": func(text string) string { return escaped(shown(text)) }, "exact": escaped,
 	"query": url.QueryEscape, "lower": strings.ToLower, "input": func(label string) string { return inputTypes[label] },
 	"points": func(text string) []string { return render.Present(strings.Split(text, ", ")...) },
 	"in":     func(word, words string) bool { return slices.Contains(strings.Fields(words), word) },
@@ -35,6 +34,9 @@ var templates = render.NewTemplates(tree, "templates", template.FuncMap{
 	"complete": func(label string) string { return autocomplete[label] },
 	"dial":     strings.NewReplacer(" ", "", "(", "", ")", "").Replace,
 })
+
+// escaped is a text for HTML. Braces are escaped too, so that no template engine takes a page for its own.
+func escaped(text string) string { return strings.ReplaceAll(html.EscapeString(text), "{", "&#123;") }
 
 // ownCase returns the attribute that starts the caller's text with a capital, unless it begins like "iPhone".
 func ownCase(text string) string {

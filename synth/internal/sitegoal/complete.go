@@ -34,15 +34,7 @@ func (m *memory) complete() {
 	if site.Cart = site.Cart && !slices.Contains(m.refused, "cart"); site.Cart && !m.hasKind("menu", "catalogue") {
 		m.imply(m.stock("sell"))
 	}
-	if site.Email+site.Phone != "" && !m.hasKind("contact") || site.Address != "" && !m.hasKind("contact", "location") {
-		if section := m.imply("contact:Contact"); site.Email != "" && !m.hasKind("request") {
-			section.Fields = usualFields(section)
-		}
-	}
-	if site.Action != "" && !m.hasKind("contact", "request", "newsletter") && !holds("action", strings.Fields(strings.ToLower(site.Action))) {
-		section := m.imply("contact:Contact") // for the button to lead to
-		section.Fields = usualFields(section)
-	}
+	m.addContact()
 	added := m.addUsual()
 	site.Sections = slices.DeleteFunc(site.Sections, func(s blueprint.SiteSection) bool { return slices.Contains(m.refused, s.Title) })
 	slices.SortStableFunc(site.Sections, func(a, b blueprint.SiteSection) int {
@@ -61,6 +53,20 @@ func (m *memory) complete() {
 	}
 	site.Cart = site.Cart && m.hasKind("menu", "catalogue")
 	site.Sections = append([]blueprint.SiteSection{}, site.Sections...)
+}
+
+// addContact gives the caller's details a place, and the hero's button somewhere to lead.
+func (m *memory) addContact() {
+	site := &m.site
+	if site.Email+site.Phone != "" && !m.hasKind("contact") || site.Address != "" && !m.hasKind("contact", "location") {
+		if section := m.imply("contact:Contact"); site.Email != "" && !m.hasKind("request") {
+			section.Fields = usualFields(section)
+		}
+	}
+	if site.Action != "" && !m.hasKind("contact", "request", "newsletter") && !holds("action", strings.Fields(strings.ToLower(site.Action))) {
+		section := m.imply("contact:Contact")
+		section.Fields = usualFields(section)
+	}
 }
 
 // addUsual fills a site of which fewer than two sections were named, or fewer than its pages need.

@@ -36,7 +36,7 @@ func (p *parser) labelled() bool {
 		return found && (isAnnounced || label == "called" || name != strings.ToLower(name)) && p.show(&m.site.Name, name) && p.about("subject")
 	case label == "role":
 		p.Accept("determiner")
-		return isAnnounced && p.subject()
+		return p.Memory.site.Subject == "" && isAnnounced && p.subject()
 	case label == "summary":
 		return isAnnounced && p.showPhrase(&m.site.Summary) && p.about("fact")
 	case label == "tagline":

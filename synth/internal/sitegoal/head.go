@@ -12,13 +12,9 @@ import (
 // head accepts the words for the site itself: "a dark one-page bakery website".
 func (p *parser) head() bool {
 	m := &p.Memory
-	isAskedFor := lexicon().Is("asks for", p.Peek(-1))
-	if p.lost && !isAskedFor && (p.Sees("determiner") || !m.hasHead && (!p.followsWord() || p.Sees("weak site word"))) {
-		return false // "check a website", "contacts with a name and website"
-	}
 	isKnown := m.hasHead
-	if !isKnown && len(m.site.Sections) > len(m.implied) && slices.Contains([]string{",", "and"}, p.Peek(-1)) && !p.Sees("determiner") {
-		return false // the last of a record's fields
+	if !p.mayBeHead() {
+		return false
 	}
 	p.Accept("determiner")
 	for n := 0; n < 12 && (p.Try(p.siteAdjective) || n > 0 && p.Word(",", "and")); {
@@ -28,10 +24,8 @@ func (p *parser) head() bool {
 		return true
 	}
 	if p.Span("site") == 0 || p.Span("site") < p.Span("trade") {
-		if !p.Try(p.sectionsBeforeSite) && !p.Try(p.nameBeforeSite) && !p.Try(p.subjectBeforeSite) && (isKnown || !p.Try(p.unknownSubject)) {
+		if !p.beforeSite() {
 			return false
-		}
-		for p.Try(p.siteAdjective) {
 		}
 	}
 	noun := p.Words(p.Pos, p.Pos+p.Span("site"))
@@ -57,6 +51,16 @@ func (p *parser) head() bool {
 		p.need(blueprint.NeedSite, "")
 	}
 	return p.about("head")
+}
+
+// mayBeHead reports whether a word such as "website" could name the project here. It does not in "check a website",
+// or as the last field of "contacts with name, email and website".
+func (p *parser) mayBeHead() bool {
+	m := &p.Memory
+	if p.lost && !lexicon().Is("asks for", p.Peek(-1)) && (p.Sees("determiner") || !m.hasHead && (!p.followsWord() || p.Sees("weak site word"))) {
+		return false
+	}
+	return m.hasHead || len(m.site.Sections) == len(m.implied) || !slices.Contains([]string{",", "and"}, p.Peek(-1)) || p.Sees("determiner")
 }
 
 func (p *parser) followsWord() bool {
@@ -107,6 +111,14 @@ func (p *parser) nameBeforeSite() bool {
 		p.Try(p.subjectBeforeSite)
 	}
 	return p.show(&p.Memory.site.Name, name)
+}
+
+// beforeSite accepts what tells whose site it is, or what it holds, before the word for it.
+func (p *parser) beforeSite() bool {
+	found := p.Try(p.sectionsBeforeSite) || p.Try(p.nameBeforeSite) || p.Try(p.subjectBeforeSite) || !p.Memory.hasHead && p.Try(p.unknownSubject)
+	for found && p.Try(p.siteAdjective) {
+	}
+	return found
 }
 
 // onlineShop accepts "online plant store".
@@ -171,7 +183,8 @@ func isAdjective(word string) bool {
 func (p *parser) subjectBeforeSite() bool {
 	start, isBusiness := p.Pos, false
 	for p.Pos-start < 6 && (!p.Sees("site") || p.Span("site") < p.Span("trade")) {
-		if p.Accept("trade", "business") {
+		isFront := p.Span("trade") == 2 && p.Peek(2) == "front" // "cake shop front"
+		if isFront && p.Word(p.Peek(0)) || p.Accept("trade", "business") {
 			isBusiness = true
 		} else if !p.Accept("describes") && !p.Try(func() bool {
 			isIdle := p.Sees("idle")

@@ -1,6 +1,7 @@
 package sitegoal
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,7 +17,13 @@ func (p *parser) pricedItem(l *list, item *blueprint.SiteItem) bool {
 		return false
 	}
 	if p.At(price) { // "$5 tacos"
-		return p.price(l, item) && p.itemName(l, item)
+		if !p.price(l, item) {
+			return false
+		} else if l.kind == "pricing" && p.AtPause() { // "$0, $12 and $29"
+			item.Name = fmt.Sprint("Plan ", len(p.focused().Items)+1)
+			return true
+		}
+		return p.itemName(l, item)
 	}
 	atPrice := func() bool { return p.Ahead(func() bool { return p.priceAfterName(l, &blueprint.SiteItem{}) }) }
 	var isQuoted bool
@@ -82,9 +89,7 @@ func (p *parser) plainItem(l *list, item *blueprint.SiteItem) bool {
 	if l.needsSign && !p.At(quoted) && !p.atCapital() && (l.kind != "menu" || !p.Sees("menu group")) && (l.kind != "pricing" || !p.Sees("tier")) {
 		return false
 	}
-	length, about := p.closedClause()
-	isClause := length > 0 && (!slices.Contains(minorKinds, about) || p.Sees("major", "determiner") || holds("section word", p.Words(p.Pos, p.Pos+length)))
-	if isClause && !p.At(quoted) && (l.kind != "pricing" || !p.Sees("tier") || !lexicon().Is("tier word", p.Peek(1))) && (!l.isFenced || l.onLines && !l.isLiteral || !l.isLiteral && about == "") && (l.kind != "skills" || about != "") {
+	if p.leavesList(l) {
 		return false
 	}
 	isDated := l.kind == "schedule" || l.kind == "timeline"
@@ -112,21 +117,38 @@ func (p *parser) plainItem(l *list, item *blueprint.SiteItem) bool {
 	return true
 }
 
+// leavesList reports whether the words here are a clause of their own, and no item.
+func (p *parser) leavesList(l *list) bool {
+	length, about := p.closedClause()
+	isClause := length > 0 && (!slices.Contains(minorKinds, about) || p.Sees("major", "determiner") || holds("section word", p.Words(p.Pos, p.Pos+length)))
+	return isClause && !p.At(quoted) && (l.kind != "pricing" || !p.Sees("tier") || !lexicon().Is("tier word", p.Peek(1))) && (!l.isFenced || l.onLines && !l.isLiteral || !l.isLiteral && about == "") && (l.kind != "skills" || about != "")
+}
+
 func (p *parser) itemName(l *list, item *blueprint.SiteItem) bool {
 	var isQuoted bool
 	if item.Name, isQuoted = p.atom(quoted); isQuoted {
 		return true
 	}
-	if l.kind == "pricing" && p.Sees("tier") {
-		start := p.Pos
-		if p.Try(func() bool {
-			p.Accept("tier")
-			item.Name = p.since(start)
-			return p.Accept("tier word") || p.AtPause()
-		}) {
-			return true
-		}
+	start := p.Pos
+	if l.kind == "pricing" && p.Try(func() bool {
+		isTier := p.Accept("tier")
+		item.Name = p.since(start)
+		return isTier && (p.Accept("tier word") || p.AtPause())
+	}) {
+		return true
 	}
+	p.itemWords(l)
+	words := p.Words(start, p.Pos)
+	item.Name = p.since(start)
+	if len(words) == 0 || len(words) > 6 || lexicon().Is("function word", words[len(words)-1]) || !l.isLiteral && holds("layout word", words) {
+		return false
+	}
+	return !asksForMore(words) || l.isLiteral && (l.isFenced || p.isFollowedByItem(l) || l.kind == "skills" && holds("technology", words)) && !holds("effect", words) ||
+		l.kind == "services" && lexicon().Is("service", words...)
+}
+
+// itemWords accepts all that an item's name could hold.
+func (p *parser) itemWords(l *list) {
 	start := p.Pos
 	if p.Sees("determiner") && (l.isFenced || p.atCapital() && p.At("the") || l.kind == "projects" && p.Peek(-1) != "and") {
 		p.Accept("determiner")
@@ -139,13 +161,6 @@ func (p *parser) itemName(l *list, item *blueprint.SiteItem) bool {
 			break
 		}
 	}
-	words := p.Words(start, p.Pos)
-	item.Name = p.since(start)
-	if len(words) == 0 || len(words) > 6 || lexicon().Is("function word", words[len(words)-1]) || !l.isLiteral && holds("layout word", words) {
-		return false
-	}
-	return !asksForMore(words) || l.isLiteral && (l.isFenced || p.isFollowedByItem(l) || l.kind == "skills" && holds("technology", words)) && !holds("effect", words) ||
-		l.kind == "services" && lexicon().Is("service", words...)
 }
 
 // isFollowedByItem reports whether the list goes on. Its last item may be a wish that only looks like one.
@@ -202,23 +217,25 @@ func (p *parser) question(l *list, item *blueprint.SiteItem) bool {
 		p.Pos++
 		item.Name = p.since(start)
 	}
-	p.Try(func() bool {
-		isMarked := p.Try(func() bool { p.Word(stop); return p.Word("a", "answer") && p.Word(":") }) || p.Word("-", ":")
-		if !isMarked && (p.atLineEnd() || !l.onLines && !p.At("yes", "no", quoted) || p.At(quoted) && strings.Contains(p.raw(0), "?")) {
-			return false
-		}
-		start := p.Pos
-		for p.Pos-start < lookahead && !p.Token(0).EndsLine && (l.onLines || !p.At(stop, ")")) {
-			p.Pos++
-		}
-		if words := p.Words(start, p.Pos); len(words) == 0 || !l.onLines && (asksForMore(words) || holds("instruction", words)) {
-			return false
-		}
-		if !l.onLines && !p.Token(0).EndsLine {
-			p.Word(stop)
-		}
-		item.Detail = strings.Trim(p.since(start), `";`)
-		return true
-	})
+	p.Try(func() bool { return p.answer(l, item) })
+	return true
+}
+
+func (p *parser) answer(l *list, item *blueprint.SiteItem) bool {
+	isMarked := p.Try(func() bool { p.Word(stop); return p.Word("a", "answer") && p.Word(":") }) || p.Word("-", ":")
+	if !isMarked && (p.atLineEnd() || !l.onLines && !p.At("yes", "no", quoted) || p.At(quoted) && strings.Contains(p.raw(0), "?")) {
+		return false
+	}
+	start := p.Pos
+	for p.Pos-start < lookahead && !p.Token(0).EndsLine && (l.onLines || !p.At(stop, ")")) {
+		p.Pos++
+	}
+	if words := p.Words(start, p.Pos); len(words) == 0 || !l.onLines && (asksForMore(words) || holds("instruction", words)) {
+		return false
+	}
+	if !l.onLines && !p.Token(0).EndsLine {
+		p.Word(stop)
+	}
+	item.Detail = strings.Trim(p.since(start), `";`)
 	return true
 }

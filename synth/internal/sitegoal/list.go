@@ -53,23 +53,23 @@ func (p *parser) items(kind string, isBare bool) bool {
 func (p *parser) menuHeadings() bool {
 	return p.List(func() bool {
 		start := p.Pos
-		for p.Pos-start < 2 && !p.At("sections", "categories") && len(p.run(1)) > 0 {
-		}
+		p.runUntil(2, "section word")
 		section := p.focused()
 		section.Items = append(slices.Clip(section.Items), blueprint.SiteItem{Group: p.since(start)})
 		return p.Pos > start && isPlainTopic(p.Words(start, p.Pos)) && !holds("major", p.Words(start, p.Pos)) && p.need(blueprint.NeedSiteText, p.since(start))
-	}) && p.Word("sections", "categories")
+	}) && p.Word("sections")
 }
 
 // inline accepts items between commas. Outside brackets, the one after "and" is the last.
 func (p *parser) inline(l list) bool {
 	count, isLast := 0, false
-	for ; !isLast && p.Try(func() bool {
+	for !isLast && p.Try(func() bool {
 		if count > 0 && !p.itemSeparator(&l, &isLast) {
 			return false
 		}
 		return p.item(&l) && (p.atBoundary() || p.At("or") || l.kind == "faq")
-	}); count++ {
+	}) {
+		count++
 	}
 	return count > 0
 }
@@ -89,7 +89,8 @@ func (p *parser) itemSeparator(l *list, isLast *bool) bool {
 // lines accepts an item, or a list of them, on each of the following lines.
 func (p *parser) lines(l list) bool {
 	count := 0
-	for l.onLines = true; p.Try(func() bool {
+	l.onLines = true
+	for p.Try(func() bool {
 		if !p.Token(0).EndsLine && !p.Token(-1).EndsLine || p.Done() {
 			return false
 		}
@@ -105,7 +106,8 @@ func (p *parser) lines(l list) bool {
 		flat := l
 		flat.onLines = false
 		return p.Try(func() bool { return p.item(&l) && p.atLineEnd() }) || p.inline(flat) && p.atLineEnd()
-	}); count++ {
+	}) {
+		count++
 	}
 	return count > 0 && len(p.focused().Items) > 0
 }
@@ -168,6 +170,9 @@ func (p *parser) offer() bool {
 	}
 	p.Word(":")
 	start := p.Pos
+	if ware, _ := lexicon().LookupWithin("ware", p.Words(start, start+3)); ware == "serve" { // "she does cakes"
+		verb = ware
+	}
 	section := m.imply(m.stock(verb))
 	had := len(section.Items)
 	if !p.inline(list{kind: section.Kind}) {
@@ -207,8 +212,10 @@ func (p *parser) wares() bool {
 	}
 	items, known := p.focused().Items[had:], 0
 	for _, item := range items {
-		if holds("ware", strings.Fields(strings.ToLower(item.Name+item.Group))) {
+		if words := strings.Fields(strings.ToLower(item.Name + item.Group)); holds("ware", words) {
 			known++
+		} else if lexicon().Is("section", words...) {
+			return false
 		}
 	}
 	p.guessTrade(p.Words(start, p.Pos))

@@ -53,12 +53,10 @@ func (p *parser) listedTitle(isAnnounced, isCounted bool) string {
 		return ""
 	}
 	p.Accept("sorts of")
-	from := p.Pos
-	for p.Pos-from < 3 && !p.Sees("what we have") && len(p.run(1)) > 0 {
-	}
-	words, title := p.Words(from, p.Pos), capitalised(p.since(start))
+	words := p.runUntil(3, "what we have")
+	title := capitalised(p.since(start))
 	isOwn := p.Accept("what we have")
-	if len(words) == 0 || !isPlainTopic(words) || !p.AtPause() && !p.At("please", "too", "etc") || !isOwn && !namesContent(words) {
+	if len(words) == 0 || !isPlainTopic(words) || !p.AtPause() && !p.At("please", "too", "etc") || !isOwn && !namesContent(words, strings.Fields(strings.ToLower(m.site.Subject))) {
 		return ""
 	}
 	precedesSection := p.Ahead(func() bool {
@@ -67,11 +65,15 @@ func (p *parser) listedTitle(isAnnounced, isCounted bool) string {
 		return slices.Contains(blueprint.SiteKinds, about)
 	})
 	isFirst := precedesSection && (m.site.Subject != "" || p.Peek(start-p.Pos-1) == "with" || !isBusiness(words) && p.raw(start-p.Pos) == words[0])
-	if !isOwn && !isAnnounced && !isCounted && !followsSection && !isFirst {
+	isAnnounced = isAnnounced || isCounted || isOwn || m.site.Subject != "" && (p.Peek(start-p.Pos-1) == "our" || lexicon().Is("part adjective", p.Peek(start-p.Pos-1)))
+	if !isAnnounced && !followsSection && !isFirst {
 		return ""
 	}
 	if verb, isWare := lexicon().LookupEnding("ware", words); isWare {
 		return map[string]string{"serve": "menu:", "sell": "catalogue:", "do": "services:"}[verb] + title
+	}
+	if strings.HasSuffix(title, "gists") || strings.HasSuffix(title, "ians") {
+		return "team:" + title
 	}
 	if isCounted {
 		return "catalogue:" + title
@@ -80,7 +82,8 @@ func (p *parser) listedTitle(isAnnounced, isCounted bool) string {
 	return "text:" + title
 }
 
-func namesContent(words []string) bool {
+// namesContent reports whether words name things to show. Those of the site's subject count as known.
+func namesContent(words, subject []string) bool {
 	noun := words[len(words)-1]
 	if lexicon().Is("data", noun) || lexicon().Is("style noun", noun) || lexicon().Is("whole style noun", noun) {
 		return false
@@ -88,7 +91,7 @@ func namesContent(words []string) bool {
 	if trade, found := lexicon().LookupEnding("trade", words); found {
 		return trade != "saas" && trade != "app"
 	}
-	return lexicon().Is("ware", noun) || lexicon().Is("section", noun) || lexicon().Is("people", noun) || isPlural(noun) && !namesAction(noun) && !slices.ContainsFunc(words[:len(words)-1], func(w string) bool { return !isKnownModifier(w) })
+	return lexicon().Is("ware", noun) || lexicon().Is("section", noun) || lexicon().Is("people", noun) || isPlural(noun) && !namesAction(noun) && !slices.ContainsFunc(words[:len(words)-1], func(w string) bool { return !isKnownModifier(w) && !slices.Contains(subject, w) })
 }
 
 // namesAction reports whether a plural is made from a verb, as "renewals" and "transfers" are, and so may be a wish.

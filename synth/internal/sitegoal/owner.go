@@ -10,7 +10,7 @@ import (
 // owner accepts whose site it is: "for my bakery", "for Jane Doe", "I run a bakery".
 func (p *parser) owner() bool {
 	m := &p.Memory
-	isIntroduction := p.Accept("introduction")
+	isIntroduction := p.Accept("introduction") || m.last == "subject" && p.Sees("founding") && p.Word(p.Peek(0))
 	if p.At("about") && p.Span("section") > 1 {
 		return false
 	}
@@ -30,6 +30,12 @@ func (p *parser) owner() bool {
 	if m.last == "subject" && m.site.Subject != "" && !isIntroduction {
 		return p.audience()
 	}
+	return p.subjectOrName(isIntroduction)
+}
+
+// subjectOrName accepts "my bakery", "my band Velvet Static" or "Jane Doe".
+func (p *parser) subjectOrName(isIntroduction bool) bool {
+	m := &p.Memory
 	if p.Try(func() bool {
 		return !p.atTitledThe() && p.Accept("determiner") && p.subject() && (p.Try(p.nameAfterSubject) || true) && p.atBoundary()
 	}) {
@@ -145,7 +151,7 @@ func (p *parser) apposition() bool {
 	}
 	start := p.Pos
 	hasArticle := p.Accept("determiner")
-	if m.site.Name == "" || !p.subject() {
+	if m.site.Name == "" && (m.site.Subject != "" || !p.Sees("trade") || p.Sees("section", "topic")) || !p.subject() {
 		return false
 	}
 	words := p.Words(start, p.Pos)
@@ -193,13 +199,11 @@ func (p *parser) place() bool {
 
 // servesArea reports whether what is served, after the verb, is a town and no dish.
 func (p *parser) servesArea() bool {
-	isTown := p.atCapital() && !p.Sees("describes", "ware") || p.At("the")
+	isTown := p.atCapital() && !p.Sees("describes", "ware") || p.At("the") || p.Sees("part of town") && !p.Sees("describes")
 	return lexicon().Is("serving", p.Peek(-1)) && isTown
 }
 
 func (p *parser) townInLowerCase() bool {
-	start := p.Pos
-	for p.Pos-start < 3 && !p.Sees("opening", "contact word", "offering", "doing") && len(p.run(1)) > 0 {
-	}
-	return p.Pos > start && !holds("style word", p.Words(start, p.Pos))
+	words := p.runUntil(3, "opening", "contact word", "offering", "doing")
+	return len(words) > 0 && !holds("style word", words)
 }

@@ -137,7 +137,7 @@ func (p *parser) atBoundary() bool {
 	case p.Memory.last == "only", p.Memory.last == "head" && p.Sees("for"):
 		return true
 	case slices.Contains([]string{"head", "subject", "fact"}, p.Memory.last):
-		return p.Sees("contact word", "opening", "relative", "offering", "doing", "since", "prominently", "selling point", "aimed at", "launching")
+		return p.Sees("contact word", "opening", "relative", "offering", "doing", "since", "prominently", "selling point", "aimed at", "launching", "founding")
 	}
 	return slices.Contains(blueprint.SiteKinds, p.Memory.last) && p.Sees("major") || p.Memory.last == "hero" && p.Sees("major")
 }

@@ -47,6 +47,9 @@ func (p *parser) frame() bool {
 			return p.Accept(detailOf(part)) && (p.AtPause() || p.Sees("idle"))
 		})
 	})
+	p.Try(func() bool {
+		return part == "hero" && (p.Accept("saying") || p.Word(":") || true) && p.At(quoted) && p.showPhrase(&p.Memory.site.Tagline)
+	})
 	return p.need(blueprint.NeedSitePart, part) && p.about(part)
 }
 

@@ -51,8 +51,8 @@ func (p *parser) section() bool {
 	m := &p.Memory
 	isInFrame := (m.last == "hero" || m.last == "footer") && !p.followsSeparator()
 	start := p.Pos
-	if !m.hasHead && (p.Ahead(p.head) || p.Pos == 0 && p.Sees("trade")) {
-		return false // "a portfolio for ..." names the site
+	if p.namesTheWhole() {
+		return false
 	}
 	value, count, found := p.sectionName()
 	if !found {
@@ -83,6 +83,12 @@ func (p *parser) section() bool {
 		return p.about("fact") // a list of its own follows, so this is no item
 	}
 	return p.need(blueprint.NeedSitePart, title) && p.about(kind)
+}
+
+// namesTheWhole reports whether a section's name here speaks of the site: "a portfolio for ...", "product: a lamp".
+func (p *parser) namesTheWhole() bool {
+	m := &p.Memory
+	return m.site.Subject == "" && p.At("product") && p.Peek(1) == ":" || !m.hasHead && (p.Ahead(p.head) || p.Pos == 0 && p.Sees("trade"))
 }
 
 // sectionSuffix accepts "section", "grid" or "page". "pages" speaks of all the sections.
@@ -126,7 +132,7 @@ func (p *parser) content(kind string, isBare bool) bool {
 	case kind == "about" || kind == "text":
 		return (p.Accept("saying") || p.Word(":") && (p.Word(stop) || true) || p.At(quoted)) && p.sectionText()
 	}
-	return p.Try(func() bool { return p.ownPrice(kind) }) || p.Try(func() bool { return p.items(kind, isBare) }) || p.topic(kind)
+	return p.Try(func() bool { return p.ownPrice(kind) }) || p.Try(func() bool { return p.items(kind, isBare) }) || p.topic()
 }
 
 // details accepts what the section shows in any case: "with prices and descriptions".
@@ -150,7 +156,7 @@ func (p *parser) slot() bool {
 // ownPrice accepts the end of "tasting tours (€25 per person)", where the section is itself the thing on offer.
 func (p *parser) ownPrice(kind string) bool {
 	item := blueprint.SiteItem{Name: strings.Replace(p.focused().Title, "Pricing", "Rate", 1)}
-	if !slices.Contains(pricedKinds, kind) || len(p.focused().Items) > 0 || !p.priceAfterName(&list{kind: "services", needsPrice: true}, &item) || !p.AtPause() && !p.Sees("idle") {
+	if !slices.Contains(pricedKinds, kind) && kind != "projects" || len(p.focused().Items) > 0 || !p.priceAfterName(&list{kind: "services", needsPrice: true}, &item) || !p.AtPause() && !p.Sees("idle") {
 		return false
 	}
 	p.focused().Items = []blueprint.SiteItem{item}
@@ -170,14 +176,17 @@ func (p *parser) itemCount() bool {
 		value, _ := p.Value("section")
 		return strings.HasPrefix(value, p.focused().Kind+":")
 	}
-	if !p.Try(isSame) && !p.Accept("item word") {
+	isThings := func() bool {
+		return isCounted && isPlainTopic(p.run(2)) && isPlural(p.Peek(-1)) && !p.Sees("layout word") && p.focused().Sells()
+	}
+	if !p.Try(isSame) && !p.Accept("item word") && !p.Try(isThings) {
 		return false
 	}
 	return (!isCounted || n >= 1 && n <= blueprint.MaxSiteItems && p.setCount(int(n))) && (!isBracketed || p.Word(")"))
 }
 
 // topic accepts the end of "a gallery of wedding cakes" or "classes by age group", which becomes the line under the heading.
-func (p *parser) topic(kind string) bool {
+func (p *parser) topic() bool {
 	start := p.Pos
 	if p.At("for") && p.Memory.site.Subject+p.Memory.site.Name == "" || !p.Word("of", "from", "for", "by") {
 		return false
@@ -191,7 +200,7 @@ func (p *parser) topic(kind string) bool {
 	if p.Accept("what we have"); p.Peek(start-p.Pos) == "of" {
 		start++
 	}
-	if len(words) == 0 || !isPlainTopic(words) || holds("source", words) || holds("other kind", words) || lexicon().Is("function word", p.Peek(from-p.Pos)) {
+	if len(words) == 0 || holds("number", words) || prose.DigitAt(words[0], 0) || !isPlainTopic(words) || holds("source", words) || holds("other kind", words) || lexicon().Is("function word", p.Peek(from-p.Pos)) {
 		return false
 	}
 	return p.show(&p.focused().Text, p.since(start))

@@ -16,6 +16,17 @@ func (p *parser) run(most int) (words []string) {
 	return p.Words(start, p.Pos)
 }
 
+// runUntil accepts up to most words as run does, and stops at a phrase of any of the classes too.
+func (p *parser) runUntil(most int, ends ...prose.Class) []string {
+	start := p.Pos
+	for p.Pos-start < most && !p.Sees(ends...) {
+		if len(p.run(1)) == 0 {
+			break
+		}
+	}
+	return p.Words(start, p.Pos)
+}
+
 // clauseFollows reports whether a clause begins after the next token.
 func (p *parser) clauseFollows() bool {
 	return p.Ahead(func() bool {

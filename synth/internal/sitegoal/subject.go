@@ -33,6 +33,12 @@ func (p *parser) guessTrade(words []string) {
 	if _, isWeak := lexicon().LookupEnding("weak trade", words); isWeak || slices.Contains(words, "and") { // a "carpentry workshop" is no event
 		ending, within = within, ending
 	}
+	if len(words) > 1 && words[0] == "boutique" {
+		within, _ = lexicon().LookupWithin("trade", words[1:])
+	}
+	if len(words) > 1 && words[0] == "ai" && ending != "app" && !holds("firm", words) {
+		ending = "saas"
+	}
 	if ending == "" && (within == "wedding" || within == "event") { // a "wedding celebrant" is no wedding
 		within = "professional"
 	}
@@ -50,17 +56,12 @@ func (p *parser) subject() bool {
 	if p.Try(func() bool { return p.Accept("relative of owner") && (p.atBoundary() || p.atCapital()) }) {
 		return p.about("subject") // "my daughter" says nothing to a visitor
 	}
-	start, end := p.Pos, p.Pos
-	for p.Pos-start < 8 && (p.Pos == start || !p.Sees("site word", "aimed at", "launching") && (end < p.Pos || !p.atCapital() || p.atDigit() || p.Sees("trade", "business"))) {
-		if p.Accept("trade", "business") {
-			end = p.Pos
-		} else if !p.Try(p.joinedTrade) && len(p.run(1)) == 0 && !p.Try(func() bool { return p.Pos > start && p.isGlued() && p.Word(p.Peek(0)) }) {
-			break
-		}
-	}
+	start := p.Pos
+	end := p.subjectWords()
 	words := p.Words(start, p.Pos)
 	isKnown := end > start
-	if isKnown && (end == p.Pos || slices.ContainsFunc(p.Words(end, p.Pos), isParticiple) || asksForMore(p.Words(end, p.Pos)) || p.Pos-end > 2 || holds("major", p.Words(end, p.Pos))) {
+	isNoun := p.Pos == end+1 && strings.HasSuffix(p.Peek(-1), "ing") && (p.AtPause() || p.At("with")) // "an apartment building"
+	if isKnown && (end == p.Pos || !isNoun && slices.ContainsFunc(p.Words(end, p.Pos), isParticiple) || asksForMore(p.Words(end, p.Pos)) || p.Pos-end > 2 || holds("major", p.Words(end, p.Pos))) {
 		p.Pos, words = end, p.Words(start, end)
 	} else if len(words) == 0 || len(words) > 4 || slices.ContainsFunc(words[1:], func(w string) bool { return strings.HasSuffix(w, "ed") }) {
 		return false
@@ -70,6 +71,19 @@ func (p *parser) subject() bool {
 		return false
 	}
 	return p.setSubject(start) && p.about("subject")
+}
+
+// subjectWords accepts all that a subject could hold, and returns where its last known trade ends.
+func (p *parser) subjectWords() (end int) {
+	start, end := p.Pos, p.Pos
+	for p.Pos-start < 8 && (p.Pos == start || !p.Sees("site word", "aimed at", "launching") && (end < p.Pos || !p.atCapital() || p.atDigit() || p.Sees("trade", "business"))) {
+		if p.Accept("trade", "business") {
+			end = p.Pos
+		} else if !p.Try(p.joinedTrade) && len(p.run(1)) == 0 && !p.Try(func() bool { return p.Pos > start && p.isGlued() && p.Word(p.Peek(0)) }) {
+			break
+		}
+	}
+	return end
 }
 
 // joinedTrade accepts the "and" of "bar and grill", where a trade follows soon.

@@ -94,16 +94,11 @@ func (p *parser) hourRow() bool {
 func (p *parser) calendar() bool {
 	start, hasMonth, end := p.Pos, false, p.Pos
 	for p.Pos-start < 10 {
-		if p.Accept("month") {
-			hasMonth = true
-		} else if p.atDigit() {
-			p.Pos++
-		} else if p.Pos > start && p.Word(",", "-", "of", "to") || !hasMonth && p.Accept("day") {
-			continue
-		} else {
+		if isMonth := p.Accept("month"); isMonth || p.atDigit() && p.Word(p.Peek(0)) {
+			hasMonth, end = hasMonth || isMonth, p.Pos
+		} else if (p.Pos == start || !p.Word(",", "-", "of", "to")) && (hasMonth || !p.Accept("day")) {
 			break
 		}
-		end = p.Pos
 	}
 	p.Pos = end
 	return hasMonth && end-start > 1
@@ -132,7 +127,7 @@ func (p *parser) date() bool {
 // launch accepts "opening in March" and "coming this spring".
 func (p *parser) launch() bool {
 	start := p.Pos
-	if !p.Accept("launching") || p.Peek(-1) != "soon" && !p.Try(p.calendar) && !p.Accept("month", "season") && !p.atDigit() {
+	if !p.Accept("launching") || p.Peek(-1) != "soon" && !lexicon().Is("season", p.Peek(-1)) && !p.Try(p.calendar) && !p.Accept("month", "season") && !p.atDigit() {
 		return false
 	}
 	p.Try(func() bool { return p.atDigit() && p.Word(p.Peek(0)) })

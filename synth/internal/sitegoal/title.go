@@ -28,6 +28,11 @@ func (p *parser) sectionName() (value string, count int, _ bool) {
 	p.Try(func() bool { return isHeld && p.Accept("some") })
 	isExplained := isHeld && holds("explains", p.Words(start, p.Pos))
 	p.Try(func() bool { return isHeld && p.Span("section") < 2 && p.Accept("determiner") })
+	if isExplained && p.Try(func() bool {
+		return lexicon().Is("determiner", p.Peek(-1)) && p.Accept("trade", "business") && (p.AtPause() || p.Sees("idle"))
+	}) {
+		return "about:About", 0, true // "a bit about the shop"
+	}
 	if n, found := p.Number(); found {
 		if count = int(n); n < 1 || n > blueprint.MaxSiteItems {
 			return "", 0, false
@@ -37,30 +42,39 @@ func (p *parser) sectionName() (value string, count int, _ bool) {
 	for n := 0; n < 4 && p.Span("section") < 2 && p.Span("topic") < 2 && p.Accept("part adjective", "mood"); {
 		n++
 	}
+	value = p.title(isHeld, isExplained, count > 0)
+	return value, count, value != ""
+}
+
+// title accepts the words that name a section, and returns its "kind:Title". The flags say what came before them:
+// "a section for", "a section about", or a number.
+func (p *parser) title(isHeld, isExplained, isCounted bool) (value string) {
 	if title, isQuoted := p.atom(quoted); isQuoted {
-		value = quotedSection(title)
-		return value, count, value != "" && p.Sees("section word", "page word")
+		if !p.Sees("section word", "page word") {
+			return ""
+		}
+		return quotedSection(title)
 	}
 	known := p.Pos + p.Span("section")
 	for _, title := range []func() string{p.clauseTitle, p.formTitle} {
 		if p.Try(func() bool { value = title(); return value != "" && p.Pos > known && p.Memory.isUnderWay() }) {
-			return value, count, true
+			return value
 		}
 	}
 	if p.Span("beyond") >= max(1, p.Span("section"), p.Span("topic")) {
-		return "", 0, false
+		return ""
 	}
 	if p.Try(func() bool { value = p.ownTitle(isExplained); return value != "" }) {
-		return value, count, true
+		return value
 	}
 	from := p.Pos
 	value, found := p.Value("section")
 	if kind, _, _ := strings.Cut(value, ":"); lexicon().Is("keeps its name", p.Words(from, p.Pos)...) {
 		value = kind + ":" + capitalised(strings.ToLower(p.since(from)))
 	} else if !found {
-		value = p.listedTitle(isHeld, count > 0)
+		value = p.listedTitle(isHeld, isCounted)
 	}
-	return value, count, value != ""
+	return value
 }
 
 // quotedSection returns the "kind:Title" for a title in quotes, or nothing if that asks for more than a text.
@@ -98,9 +112,7 @@ func (p *parser) ownTitle(isExplained bool) string {
 		kind, isTopic = p.Value("topic")
 		return isTopic && (p.Accept("information") || true)
 	}) || known == 0 && titled(func() bool {
-		for p.Pos-start < 3 && !p.Sees("information", "major", "section word", "page word") && len(p.run(1)) > 0 {
-		}
-		words := p.Words(start, p.Pos)
+		words := p.runUntil(3, "information", "major", "section word", "page word")
 		kind = "text"
 		return len(words) > 0 && !asksForMore(words) && !holds("layout word", words) &&
 			(p.Accept("information") || isExplained || p.Memory.isUnderWay() && p.At("section", "page") && isPlainTopic(words))
@@ -108,17 +120,20 @@ func (p *parser) ownTitle(isExplained bool) string {
 	if !found {
 		return ""
 	}
-	if kind == "text" { // a text has no line under its heading, so "tips for beginners" is all title
-		p.Try(func() bool {
-			if !p.Word("for", "on", "about", "of", "from") || p.Memory.site.Subject+p.Memory.site.Name == "" {
-				return false
-			}
-			p.Accept("determiner")
-			words := p.run(3)
-			return len(words) > 0 && isPlainTopic(words) && !holds("source", words) && !p.Sees("site")
-		})
+	if kind == "text" {
+		p.Try(p.titleEnding)
 	}
 	return kind + ":" + capitalised(p.since(start))
+}
+
+// titleEnding accepts the end of "tips for beginners". A text has no line under its heading, so that is all title.
+func (p *parser) titleEnding() bool {
+	if !p.Word("for", "on", "about", "of", "from") || p.Memory.site.Subject+p.Memory.site.Name == "" {
+		return false
+	}
+	p.Accept("determiner")
+	words := p.run(3)
+	return len(words) > 0 && isPlainTopic(words) && !holds("source", words) && !p.Sees("site")
 }
 
 // clauseTitle accepts a title that can only ask for an explanation: "how to enrol", "about our pastor", "meet the vets".
@@ -142,7 +157,8 @@ func (p *parser) clauseTitle() string {
 		p.Pos++
 	}
 	words := p.Words(from, p.Pos)
-	if len(words) == 0 || p.Pos-start <= known || holds("instruction", words) || asksForMore(words) && (!isAdvice || len(words) > 2) {
+	if len(words) == 0 || p.Pos-start <= known || holds("instruction", words) && !isAdvice || holds("number", words) || strings.ContainsAny(p.since(from), "0123456789") ||
+		asksForMore(words) && (!isAdvice || len(words) > 2) {
 		return ""
 	}
 	if lexicon().Is("find", words[0]) {

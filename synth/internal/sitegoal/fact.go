@@ -152,7 +152,8 @@ func (p *parser) street() bool {
 		if length, _ := p.closedClause(); from > start && !p.probing && (length > 0 || p.Sees("idle", "determiner", "opening", "offering")) {
 			return false
 		}
-		for p.Pos-from < 8 && !p.Sees("contact word", "opening") && (len(p.run(1)) > 0 || p.Pos > from && (p.isGlued() && p.Word(p.Peek(0)) || p.Word("#", "-"))) {
+		for p.Pos-from < 8 && len(p.runUntil(8, "contact word", "opening")) > 0 && (p.isGlued() || p.At("#", "-")) {
+			p.Pos++
 		}
 		words := p.Words(from, p.Pos)
 		isMarked := p.since(from) != strings.ToLower(p.since(from)) || strings.ContainsAny(p.since(from), "0123456789")

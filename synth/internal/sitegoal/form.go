@@ -96,7 +96,9 @@ func (p *parser) formTitle() string {
 		return lexicon().Is("requests", p.Peek(from-to)) || !lexicon().Is("verb", p.Peek(from-to)) && to-from < 4 && p.Peek(from-to-1) == "for"
 	})
 	if !isLeading {
-		for from = p.Pos; p.Pos-from < 4 && !p.At("form") && (p.Pos > from || !p.Sees("idle")) && (len(p.run(1)) > 0 || p.Pos > from && p.Word("a", "an", "to")); {
+		from = p.Pos
+		if !p.Sees("idle") && len(p.runUntil(3, "form")) > 0 && p.Word("a", "an", "to") {
+			p.runUntil(2, "form")
 		}
 		if to = p.Pos; !p.Word("form") {
 			return ""

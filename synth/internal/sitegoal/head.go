@@ -116,7 +116,8 @@ func (p *parser) nameBeforeSite() bool {
 // beforeSite accepts what tells whose site it is, or what it holds, before the word for it.
 func (p *parser) beforeSite() bool {
 	found := p.Try(p.sectionsBeforeSite) || p.Try(p.nameBeforeSite) || p.Try(p.subjectBeforeSite) || !p.Memory.hasHead && p.Try(p.unknownSubject)
-	for found && p.Try(p.siteAdjective) {
+	for n := 0; found && n < 6 && p.Try(p.siteAdjective); {
+		n++
 	}
 	return found
 }
@@ -158,12 +159,10 @@ func (p *parser) sectionsBeforeSite() bool {
 // must then show that it is for a static site.
 func (p *parser) unknownSubject() bool {
 	start := p.Pos
-	if p.lost || p.Memory.site.Subject != "" {
+	if p.lost || p.Memory.site.Subject != "" || p.Sees("idle") {
 		return false
 	}
-	for p.Pos-start < 3 && !p.Sees("site") && (p.Pos > start || !p.Sees("idle")) && len(p.run(1)) > 0 {
-	}
-	words := p.Words(start, p.Pos)
+	words := p.runUntil(3, "site")
 	_, endsInTrade := lexicon().LookupEnding("trade", words)
 	p.Memory.isSubjectGuessed = true
 	return len(words) > 0 && !endsInTrade && isPlainTopic(words) && p.Span("site") > p.Span("weak site word") && !holds("other kind", words) && !isAdjective(words[len(words)-1]) && p.setSubject(start)
@@ -179,7 +178,7 @@ func isAdjective(word string) bool {
 }
 
 // subjectBeforeSite accepts the business in "vegan bakery website". Here an unknown word could be a wish, as in
-// "multilingual bakery website", so it passes only before a word such as "company", or as a noun before a trade.
+// "multilingual bakery website", so it passes only before a word such as "company", or as a noun beside a trade.
 func (p *parser) subjectBeforeSite() bool {
 	start, isBusiness := p.Pos, false
 	for p.Pos-start < 6 && (!p.Sees("site") || p.Span("site") < p.Span("trade")) {
@@ -189,7 +188,8 @@ func (p *parser) subjectBeforeSite() bool {
 		} else if !p.Accept("describes") && !p.Try(func() bool {
 			isIdle := p.Sees("idle")
 			word := p.run(1)
-			return len(word) == 1 && !asksForMore(word) && (p.Sees("business") || !p.lost && !isIdle && isPlainTopic(word) && !isAdjective(word[0]) && p.tradeFollows())
+			return len(word) == 1 && !asksForMore(word) && (p.Sees("business") ||
+				!p.lost && !isIdle && isPlainTopic(word) && !isAdjective(word[0]) && (p.tradeFollows() || isBusiness && p.Sees("site word")))
 		}) {
 			break
 		}

@@ -18,7 +18,7 @@ func (p *parser) openTitle() (kind string) {
 	for n := 0; n < 3 && !p.atDigit() && len(p.run(1)) > 0; n++ {
 		p.Word("'s")
 		modifiers := p.Words(start, p.Pos)
-		if !isPlainTopic(modifiers) || lexicon().Is("major", modifiers...) && !p.Sees("titled") {
+		if !isPlainTopic(modifiers) && !p.Ahead(func() bool { p.Pos = start; return p.Span("harmless") > len(modifiers) }) || lexicon().Is("major", modifiers...) && !p.Sees("titled") {
 			return ""
 		}
 		if p.Try(func() bool {
@@ -44,28 +44,26 @@ func (p *parser) mayBeginTitle() bool {
 }
 
 // listedTitle accepts a title that only its place in a list of sections shows to be one: the "plots" of "about us,
-// plots and fees". Its noun is a known thing that is no tool, or an unknown plural of things after none but known
-// words. A tool that goes by such a plural is in beyond.txt.
+// plots and fees". Its noun is a known thing that is no tool, or an unknown plural that names no action. A tool
+// that goes by such a plural is in beyond.txt.
 func (p *parser) listedTitle(isAnnounced, isCounted bool) string {
 	m, start := &p.Memory, p.Pos
 	followsSection := slices.Contains(blueprint.SiteKinds, m.last) && p.followsSeparator()
 	if p.probing || p.lost || !m.isUnderWay() || !p.mayBeginTitle() || p.atDigit() {
 		return ""
 	}
+	before := p.Peek(-1)
+	isOwn := p.Accept("of the day") || before == "our"
 	p.Accept("sorts of")
-	words := p.runUntil(3, "what we have")
+	words := p.runUntil(3, "what we have", "section word")
 	title := capitalised(p.since(start))
-	isOwn := p.Accept("what we have")
-	if len(words) == 0 || !isPlainTopic(words) || !p.AtPause() && !p.At("please", "too", "etc") || !isOwn && !namesContent(words, strings.Fields(strings.ToLower(m.site.Subject))) {
+	isOwn = p.Accept("what we have") || isOwn && len(words) > 0 && !namesAction(words[len(words)-1]) && !lexicon().Is("data", words[len(words)-1])
+	p.Skip("section word")
+	if len(words) == 0 || !isPlainTopic(words) || !p.AtPause() && !p.At("please", "too", "etc") || !isOwn && !namesContent(words) {
 		return ""
 	}
-	precedesSection := p.Ahead(func() bool {
-		p.Separator()
-		_, about := p.closedClause()
-		return slices.Contains(blueprint.SiteKinds, about)
-	})
-	isFirst := precedesSection && (m.site.Subject != "" || p.Peek(start-p.Pos-1) == "with" || !isBusiness(words) && p.raw(start-p.Pos) == words[0])
-	isAnnounced = isAnnounced || isCounted || isOwn || m.site.Subject != "" && (p.Peek(start-p.Pos-1) == "our" || lexicon().Is("part adjective", p.Peek(start-p.Pos-1)))
+	isFirst := p.sectionFollows() && (m.site.Subject != "" && !lexicon().Is("describes", words...) || before == "with" || !isBusiness(words) && p.raw(start-p.Pos) == words[0])
+	isAnnounced = isAnnounced || isCounted || isOwn || m.site.Subject != "" && (before == "our" || lexicon().Is("part adjective", before))
 	if !isAnnounced && !followsSection && !isFirst {
 		return ""
 	}
@@ -82,16 +80,32 @@ func (p *parser) listedTitle(isAnnounced, isCounted bool) string {
 	return "text:" + title
 }
 
-// namesContent reports whether words name things to show. Those of the site's subject count as known.
-func namesContent(words, subject []string) bool {
+// sectionFollows reports whether the list that goes on from here holds a section of a known name.
+func (p *parser) sectionFollows() bool {
+	return p.Ahead(func() bool {
+		for end := p.Pos + lookahead; p.Pos < end && !p.At(stop); p.Pos++ {
+			if p.Ahead(func() bool {
+				return p.Separator() && (p.Accept("determiner") || true) && p.Sees("section", "topic", "opens title")
+			}) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// namesContent reports whether words name things to show.
+func namesContent(words []string) bool {
 	noun := words[len(words)-1]
-	if lexicon().Is("data", noun) || lexicon().Is("style noun", noun) || lexicon().Is("whole style noun", noun) {
+	if lexicon().Is("data", noun) && (len(words) > 1 || !lexicon().Is("ware", noun)) || lexicon().Is("style noun", noun) || lexicon().Is("whole style noun", noun) {
 		return false
 	}
 	if trade, found := lexicon().LookupEnding("trade", words); found {
 		return trade != "saas" && trade != "app"
 	}
-	return lexicon().Is("ware", noun) || lexicon().Is("section", noun) || lexicon().Is("people", noun) || isPlural(noun) && !namesAction(noun) && !slices.ContainsFunc(words[:len(words)-1], func(w string) bool { return !isKnownModifier(w) && !slices.Contains(subject, w) })
+	singulars := []string{noun, strings.TrimSuffix(noun, "s"), strings.TrimSuffix(noun, "es"), strings.TrimSuffix(noun, "ies") + "y"}
+	return slices.ContainsFunc(singulars, func(w string) bool { return lexicon().Is("thing", w) }) || lexicon().Is("ware", noun) ||
+		lexicon().Is("section", noun) && len(words) == 1 || lexicon().Is("people", noun) || isPlural(noun) && !namesAction(noun) && !lexicon().Is("major", noun)
 }
 
 // namesAction reports whether a plural is made from a verb, as "renewals" and "transfers" are, and so may be a wish.

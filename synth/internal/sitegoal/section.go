@@ -88,7 +88,7 @@ func (p *parser) section() bool {
 // namesTheWhole reports whether a section's name here speaks of the site: "a portfolio for ...", "product: a lamp".
 func (p *parser) namesTheWhole() bool {
 	m := &p.Memory
-	return m.site.Subject == "" && p.At("product") && p.Peek(1) == ":" || !m.hasHead && (p.Ahead(p.head) || p.Pos == 0 && p.Sees("trade"))
+	return m.site.Subject == "" && p.At("product") && p.Peek(1) == ":" || !m.hasHead && (p.Ahead(p.head) || p.Pos == 0 && p.Ahead(p.openingSubject))
 }
 
 // sectionSuffix accepts "section", "grid" or "page". "pages" speaks of all the sections.

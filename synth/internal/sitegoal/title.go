@@ -33,7 +33,7 @@ func (p *parser) sectionName() (value string, count int, _ bool) {
 	}) {
 		return "about:About", 0, true // "a bit about the shop"
 	}
-	if n, found := p.Number(); found {
+	if n, found := p.count(); found {
 		if count = int(n); n < 1 || n > blueprint.MaxSiteItems {
 			return "", 0, false
 		}
@@ -44,6 +44,15 @@ func (p *parser) sectionName() (value string, count int, _ bool) {
 	}
 	value = p.title(isHeld, isExplained, count > 0)
 	return value, count, value != ""
+}
+
+// count accepts a number of items, which the "one" of "one-off" is not.
+func (p *parser) count() (n float64, found bool) {
+	found = p.Try(func() bool {
+		n, found = p.Number()
+		return found && (!p.isGlued() || p.At("tier", "step"))
+	})
+	return n, found
 }
 
 // title accepts the words that name a section, and returns its "kind:Title". The flags say what came before them:
@@ -61,18 +70,23 @@ func (p *parser) title(isHeld, isExplained, isCounted bool) (value string) {
 			return value
 		}
 	}
-	if p.Span("beyond") >= max(1, p.Span("section"), p.Span("topic")) {
+	if p.Span("beyond") >= max(1, p.Span("section"), p.Span("topic"), p.Span("harmless")) {
 		return ""
 	}
 	if p.Try(func() bool { value = p.ownTitle(isExplained); return value != "" }) {
 		return value
 	}
 	from := p.Pos
-	value, found := p.Value("section")
-	if kind, _, _ := strings.Cut(value, ":"); lexicon().Is("keeps its name", p.Words(from, p.Pos)...) {
-		value = kind + ":" + capitalised(strings.ToLower(p.since(from)))
-	} else if !found {
+	isTail := known > from && p.Ahead(func() bool { p.Pos = known; return p.atBoundary() || p.Sees("page word", "what we have") })
+	if p.Try(func() bool {
 		value = p.listedTitle(isHeld, isCounted)
+		return value != "" && p.Pos > known && !holds("section word", p.Words(known, known+1)) && !isTail
+	}) {
+		return value
+	}
+	value, _ = p.Value("section")
+	if kind, _, _ := strings.Cut(value, ":"); lexicon().Is("keeps its name", p.Words(from, p.Pos)...) {
+		value = kind + ":" + capitalised(strings.Replace(strings.ToLower(p.since(from)), "cv", "CV", 1))
 	}
 	return value
 }

@@ -30,7 +30,7 @@ func newProof(v *view, pages int) *proof {
 	p.step(onDesktop, "open", "/")
 	p.see(v.Brand, v.Email, v.Phone, v.Address)
 	if v.Has("hero") {
-		p.see(v.Eyebrow, v.Lede, v.Summary, render.When(len(v.Parts) > 0, v.Action))
+		p.see(v.Eyebrow, v.Tagline, v.Lede, v.Summary, render.When(len(v.Parts) > 0, v.Action))
 	}
 	for _, link := range v.Links {
 		p.see(link.Name)
@@ -41,13 +41,13 @@ func newProof(v *view, pages int) *proof {
 			at, hasSent = part.File, false
 			p.step(onDesktop, "open", "/"+at)
 		}
-		p.see(slices.Concat([]string{part.Heading, part.Text}, part.Fields)...)
+		p.see(slices.Concat([]string{part.Heading, part.Text}, part.Fields, part.Slots)...)
 		for i, e := range part.Entries {
 			if i == 0 || i < len(part.Items) {
 				p.see(e.Name, e.Price, e.Group, render.When(part.Kind != "faq" && part.Kind != "pricing", e.Detail))
 			}
 		}
-		if !hasSent && slices.ContainsFunc(part.Fields, isRequired) { // labels repeat, so only a page's first form can be filled
+		if !hasSent && slices.ContainsFunc(part.Fields, part.Requires) { // labels repeat, so only a page's first form can be filled
 			p.submit(part)
 		}
 		hasSent = hasSent || len(part.Fields) > 0
@@ -69,11 +69,11 @@ func newProof(v *view, pages int) *proof {
 }
 
 func (p *proof) step(journey, action, target string, with ...string) {
-	step := action + " = " + render.JSON(shown(target))
+	keys := []string{action + " = " + render.JSON(shown(target))}
 	for _, text := range with {
-		step += ", with = " + render.JSON(text)
+		keys = append(keys, cmp.Or(render.When(action == "choose", "option"), "with")+" = "+render.JSON(text))
 	}
-	p.Journeys[journey] = append(p.Journeys[journey], step)
+	p.Journeys[journey] = append(p.Journeys[journey], strings.Join(keys, ", "))
 }
 
 func (p *proof) see(texts ...string) {
@@ -93,7 +93,9 @@ func (p *proof) submit(form *part) {
 		return
 	}
 	for _, label := range form.Fields {
-		if isRequired(label) {
+		if label == "Attending" {
+			p.step(onDesktop, "choose", label, "Yes")
+		} else if form.Requires(label) {
 			p.step(onDesktop, "fill", label, cmp.Or(render.When(label == "Email", "visitor@example.com"), "A visitor"))
 		}
 	}
@@ -120,6 +122,11 @@ func (p *proof) has(name string) bool {
 		return p.Has(name)
 	}
 	contact := p.Section("Contact")
+	if name == "featured" {
+		return slices.ContainsFunc(p.Parts, func(part *part) bool {
+			return slices.ContainsFunc(part.Entries, func(e entry) bool { return e.IsFeatured })
+		})
+	}
 	return name == "cart" && p.Cart || name == "links" && len(p.Links) > 0 || name == "form" && contact != nil && len(contact.Fields) > 0 || p.Section(name) != nil
 }
 

@@ -36,8 +36,11 @@ func (p *parser) items(kind string, isBare bool) bool {
 			l.needsPrice = p.Peek(-1) != ":"
 			return p.lines(l)
 		}
-	case p.Word("-"), p.Try(func() bool { p.Word(","); return p.Accept("such as") }), p.Accept("copula"), kind == "faq" && p.Accept("covering"):
+	case p.Word("-"), p.Try(func() bool { p.Word(","); return p.Accept("such as") }), p.Accept("copula"), kind == "faq" && p.Accept("covering"),
+		kind == "services" && p.Word("in"):
 		p.Word(":")
+	case kind == "menu" && p.Try(func() bool { return p.Accept("with") && p.menuHeadings() }):
+		return true
 	case p.Accept("with") || p.Word("of", "for") || p.Accept("called"):
 		l.needsSign = true
 	default:
@@ -46,15 +49,27 @@ func (p *parser) items(kind string, isBare bool) bool {
 	return p.inline(l)
 }
 
+// menuHeadings accepts the end of "a menu with vegetarian and meat sections".
+func (p *parser) menuHeadings() bool {
+	return p.List(func() bool {
+		start := p.Pos
+		p.runUntil(2, "section word")
+		section := p.focused()
+		section.Items = append(slices.Clip(section.Items), blueprint.SiteItem{Group: p.since(start)})
+		return p.Pos > start && isPlainTopic(p.Words(start, p.Pos)) && !holds("major", p.Words(start, p.Pos)) && p.need(blueprint.NeedSiteText, p.since(start))
+	}) && p.Word("sections")
+}
+
 // inline accepts items between commas. Outside brackets, the one after "and" is the last.
 func (p *parser) inline(l list) bool {
 	count, isLast := 0, false
-	for ; !isLast && p.Try(func() bool {
+	for !isLast && p.Try(func() bool {
 		if count > 0 && !p.itemSeparator(&l, &isLast) {
 			return false
 		}
 		return p.item(&l) && (p.atBoundary() || p.At("or") || l.kind == "faq")
-	}); count++ {
+	}) {
+		count++
 	}
 	return count > 0
 }
@@ -74,7 +89,8 @@ func (p *parser) itemSeparator(l *list, isLast *bool) bool {
 // lines accepts an item, or a list of them, on each of the following lines.
 func (p *parser) lines(l list) bool {
 	count := 0
-	for l.onLines = true; p.Try(func() bool {
+	l.onLines = true
+	for p.Try(func() bool {
 		if !p.Token(0).EndsLine && !p.Token(-1).EndsLine || p.Done() {
 			return false
 		}
@@ -90,7 +106,8 @@ func (p *parser) lines(l list) bool {
 		flat := l
 		flat.onLines = false
 		return p.Try(func() bool { return p.item(&l) && p.atLineEnd() }) || p.inline(flat) && p.atLineEnd()
-	}); count++ {
+	}) {
+		count++
 	}
 	return count > 0 && len(p.focused().Items) > 0
 }
@@ -144,15 +161,18 @@ func (p *parser) item(l *list) bool {
 // offer accepts "we sell mugs, bowls and vases", and "offering cuts and colour".
 func (p *parser) offer() bool {
 	m := &p.Memory
-	if !p.Word("we", "i", "they") && !p.Accept("relative") && m.last != "subject" && m.last != "head" && m.last != "" {
+	if !p.Accept("owner pronoun") && !p.Accept("relative") && m.last != "subject" && m.last != "head" && m.last != "" {
 		return false
 	}
 	verb, found := p.Value("offering")
-	if !found {
+	if !found || p.servesArea() {
 		return false
 	}
 	p.Word(":")
 	start := p.Pos
+	if ware, _ := lexicon().LookupWithin("ware", p.Words(start, start+3)); ware == "serve" { // "she does cakes"
+		verb = ware
+	}
 	section := m.imply(m.stock(verb))
 	had := len(section.Items)
 	if !p.inline(list{kind: section.Kind}) {
@@ -166,15 +186,57 @@ func (p *parser) offer() bool {
 // looseItems accepts items with prices that no heading introduces.
 func (p *parser) looseItems() bool {
 	m := &p.Memory
-	if !m.hasHead {
+	if !m.isUnderWay() {
 		return false
 	}
-	return p.inline(list{kind: m.imply(m.stock("")).Kind, needsPrice: true}) && p.about("fact")
+	verb, _ := lexicon().LookupWithin("ware", p.Words(p.Pos, p.Pos+4))
+	if p.Sees("menu group") && p.Peek(p.Span("menu group")) == ":" {
+		verb = "serve"
+	} else if verb != "serve" || m.hasKind("catalogue", "pricing") {
+		verb = ""
+	}
+	return p.inline(list{kind: m.imply(m.stock(verb)).Kind, needsPrice: true}) && p.about("fact")
+}
+
+// wares accepts a list that nothing introduces, if most of it is known to be goods or work: "brakes, tires, oil changes".
+func (p *parser) wares() bool {
+	m := &p.Memory
+	if m.last != "subject" && p.Peek(-1) != stop || !m.isUnderWay() {
+		return false
+	}
+	verb, _ := lexicon().LookupWithin("ware", p.Words(p.Pos, p.Pos+6))
+	section := m.imply(m.stock(verb))
+	had, start := len(section.Items), p.Pos
+	if verb == "" || !p.inline(list{kind: section.Kind}) {
+		return false
+	}
+	items, known := p.focused().Items[had:], 0
+	for _, item := range items {
+		if words := strings.Fields(strings.ToLower(item.Name + item.Group)); holds("ware", words) {
+			known++
+		} else if lexicon().Is("section", words...) {
+			return false
+		}
+	}
+	p.guessTrade(p.Words(start, p.Pos))
+	return len(items) > 1 && 2*known > len(items) && p.about("fact")
+}
+
+// rate accepts a price that stands alone: "£35 an hour", "prices start at $50".
+func (p *parser) rate() bool {
+	item := blueprint.SiteItem{Name: "Rate"}
+	isAnnounced := p.Accept("we charge")
+	if !p.Memory.isUnderWay() || !p.price(&list{kind: "services", needsPrice: true}, &item) || item.Period == "" && !isAnnounced {
+		return false
+	}
+	section := p.Memory.imply(p.Memory.ofKind("pricing:Pricing"))
+	section.Items = append(slices.Clip(section.Items), item)
+	return len(section.Items) == 1 && p.need(blueprint.NeedSiteText, item.Price) && p.about("fact")
 }
 
 // stock returns the section for things that are sold or offered: the one at hand, or else the usual one.
 func (m *memory) stock(verb string) string {
-	kinds := map[string][]string{"sell": {"menu", "catalogue"}, "do": {"services"}}[verb]
+	kinds := map[string][]string{"sell": {"menu", "catalogue"}, "serve": {"menu", "catalogue"}, "do": {"services"}}[verb]
 	if kinds == nil {
 		kinds = []string{"menu", "catalogue", "pricing", "services"}
 	}
@@ -183,13 +245,10 @@ func (m *memory) stock(verb string) string {
 			return section.Kind + ":" + section.Title
 		}
 	}
-	for _, value := range m.usual() {
-		if kind, _, _ := strings.Cut(value, ":"); slices.Contains(kinds, kind) {
-			return value
+	for _, kind := range kinds {
+		if i := slices.IndexFunc(m.usual(), func(value string) bool { return strings.HasPrefix(value, kind+":") }); i >= 0 {
+			return m.usual()[i]
 		}
 	}
-	if verb == "sell" {
-		return "catalogue:Shop"
-	}
-	return "services:Services"
+	return cmp.Or(map[string]string{"sell": "catalogue:Shop", "serve": "menu:Menu"}[verb], "services:Services")
 }

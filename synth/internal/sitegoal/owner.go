@@ -2,6 +2,7 @@ package sitegoal
 
 import (
 	"slices"
+	"strings"
 
 	"forge/synth/internal/blueprint"
 )
@@ -9,36 +10,86 @@ import (
 // owner accepts whose site it is: "for my bakery", "for Jane Doe", "I run a bakery".
 func (p *parser) owner() bool {
 	m := &p.Memory
-	isIntroduction := p.Accept("introduction")
+	isIntroduction := p.Accept("introduction") || m.last == "subject" && p.Sees("founding") && p.Word(p.Peek(0))
 	if p.At("about") && p.Span("section") > 1 {
 		return false
 	}
-	if !isIntroduction && (m.last != "head" && m.last != "subject" && m.last != "" || !p.Accept("for")) {
+	if !isIntroduction && !m.hasHead && m.last == "" && p.Try(p.openingSubject) {
+		return true
+	}
+	isLate := m.site.Subject+m.site.Name == "" && p.At("for") && slices.Contains([]string{"my", "our", "a", "an"}, p.Peek(1))
+	if m.last == "subject" && m.site.Subject != "" && p.Accept("aimed at") {
+		return p.audience()
+	}
+	if !isIntroduction && (m.last != "head" && m.last != "subject" && m.last != "" && !isLate || !p.Accept("for")) {
 		return false
 	}
 	if name, found := p.atom(quoted); found {
 		return p.show(&m.site.Name, name) && p.about("subject")
 	}
-	if m.last == "subject" && m.site.Subject != "" {
+	if m.last == "subject" && m.site.Subject != "" && !isIntroduction {
 		return p.audience()
 	}
+	return p.subjectOrName(isIntroduction)
+}
+
+// subjectOrName accepts "my bakery", "my band Velvet Static" or "Jane Doe".
+func (p *parser) subjectOrName(isIntroduction bool) bool {
+	m := &p.Memory
 	if p.Try(func() bool {
-		return p.raw(0) != "The" && p.Accept("determiner") && p.subject() && (p.Try(p.nameAfterSubject) || true) && p.atBoundary()
+		return !p.atTitledThe() && p.Accept("determiner") && p.subject() && (p.Try(p.nameAfterSubject) || true) && p.atBoundary()
 	}) {
 		return true
 	}
-	if p.Try(func() bool { return !p.atCapital() && p.Sees("describes") && p.subject() && p.atBoundary() }) {
+	if p.Try(func() bool {
+		return p.Sees("describes") && (!p.atCapital() || p.raw(1) == p.Peek(1) && !lexicon().Is("function word", p.Peek(1))) && p.subject() && p.atBoundary()
+	}) {
 		return true
 	}
-	return p.Try(p.bareName) || p.Sees("trade", "describes") && p.subject() && (p.Try(p.nameAfterSubject) || true)
+	if isIntroduction && m.site.Subject != "" && !p.atCapital() {
+		return false // "I run evening classes" gives no name
+	}
+	return p.Try(p.bareName) || (p.Sees("trade", "describes") || m.genre == "promo" || m.genre == "shop") && p.subject() && (p.Try(p.nameAfterSubject) || true)
 }
+
+// atTitledThe reports whether a name begins here, as "The Anchor" and "the Riverside Chess Club" do.
+func (p *parser) atTitledThe() bool {
+	return p.raw(0) == "The" || p.Ahead(func() bool {
+		start := p.Pos
+		if !p.Word("the") {
+			return false
+		}
+		_, found := p.properName()
+		return found && p.Pos-start > 2 && p.atBoundary()
+	})
+}
+
+// openingSubject accepts a business that the goal begins with: "Tattoo studio called Ink. Needs a website".
+func (p *parser) openingSubject() bool {
+	start := p.Pos
+	if p.Try(func() bool { // "Ink is a tattoo studio"
+		name, found := p.properName()
+		return found && p.Word("is", "are") && p.Accept("determiner") && p.show(&p.Memory.site.Name, name)
+	}) {
+		start = p.Pos
+	}
+	p.Accept("determiner")
+	return p.subject() && isBusiness(p.Words(start, p.Pos)) && (p.Try(p.nameAfterSubject) || true) && !p.Sees("site")
+}
+
+func isBusiness(words []string) bool { return holds("trade", words) || holds("business", words) }
 
 // audience accepts the end of "an app for dog owners", as part of the subject.
 func (p *parser) audience() bool {
 	start := p.Pos
+	isProper := p.atCapital()
 	words := p.run(4)
-	if _, isPeople := lexicon().LookupEnding("people", words); !isPeople || asksForMore(words) {
+	if _, isPeople := lexicon().LookupEnding("people", words); len(words) == 0 || asksForMore(words) ||
+		!isPeople && !isProper && !isBusiness(words) && (!isPlural(p.Peek(-1)) || !isPlainTopic(words) || isParticiple(words[0]) && !lexicon().Is("describes", words[0])) {
 		return false
+	}
+	if p.Memory.site.Trade == "shop" {
+		p.guessTrade(words)
 	}
 	p.Memory.site.Subject += " for " + p.since(start)
 	return p.need(blueprint.NeedSiteText, p.since(start))
@@ -56,14 +107,18 @@ func (p *parser) bareName() bool {
 		isProper = false
 	}
 	name, words := p.since(start), p.Words(start, p.Pos)
-	isBusiness := holds("trade", words) || holds("business", words)
+	isBusiness := isBusiness(words)
 	isName := isProper || slices.Contains(words, "'s") || slices.ContainsFunc(words, func(w string) bool { return lexicon().Is("honorific", w) }) ||
-		len(words) > 1 && isBusiness || p.Memory.genre != "site" && len(words) < 4 || p.Ahead(func() bool { return p.Word(",", "-", "(") && (p.Word("a", "an") || p.Sees("trade", "describes")) })
+		(len(words) > 1 && isBusiness || p.Memory.genre != "site" && len(words) < 4) && (!isPlural(p.Peek(-1)) || p.Memory.genre == "site") || p.Ahead(func() bool { return p.Word(",", "-", "(") && (p.Word("a", "an") || p.Sees("trade", "describes")) })
 	if len(words) == 0 || !isName || lexicon().Is("trade", words...) || asksForMore(words) && (!isProper || len(words) == 1 || !isBusiness) || isParticiple(words[0]) && !isBusiness && !isProper {
 		return false
 	}
 	if p.guessTrade(words); isProper {
+		name = strings.TrimPrefix(name, "the ")
 		p.Try(func() bool { return p.Sees("trade", "business") && p.subject() })
+		if strings.HasSuffix(name, "'s") { // "Ann's dental clinic"
+			name = p.since(start)
+		}
 	}
 	return p.show(&p.Memory.site.Name, name) && p.about("subject")
 }
@@ -71,8 +126,10 @@ func (p *parser) bareName() bool {
 // nameAfterSubject accepts the name in "my band Velvet Static".
 func (p *parser) nameAfterSubject() bool {
 	start := p.Pos
+	isAdjacent := p.followsWord()
 	name, found := p.properName()
-	return found && !asksForMore(p.Words(start, p.Pos)) && p.show(&p.Memory.site.Name, name)
+	words := p.Words(start, p.Pos)
+	return found && (!asksForMore(words) || isAdjacent && len(words) > 1 && !asksForMore(words[len(words)-1:])) && p.show(&p.Memory.site.Name, name)
 }
 
 // apposition accepts a subject beside a name, as in "Jane Doe, a photographer", or a name beside a subject.
@@ -87,16 +144,18 @@ func (p *parser) apposition() bool {
 	if !slices.Contains([]string{",", "-", "(", ":"}, p.Peek(-1)) || m.last == "" {
 		return false
 	}
-	if m.site.Name == "" && p.Try(func() bool { return !p.Sees("determiner") && p.nameAfterSubject() && p.atBoundary() && !p.At(":") }) {
+	if m.site.Name == "" && p.Try(func() bool {
+		return (!p.Sees("determiner") || p.raw(0) == "The") && p.nameAfterSubject() && p.atBoundary() && !p.At(":")
+	}) {
 		return true
 	}
 	start := p.Pos
 	hasArticle := p.Accept("determiner")
-	if m.site.Name == "" || !p.subject() {
+	if m.site.Name == "" && (m.site.Subject != "" || !p.Sees("trade") || p.Sees("section", "topic")) || !p.subject() {
 		return false
 	}
 	words := p.Words(start, p.Pos)
-	return holds("trade", words) || holds("business", words) || hasArticle && lexicon().Is("occupation ending", lastLetters(words[len(words)-1]))
+	return isBusiness(words) || hasArticle && lexicon().Is("occupation ending", lastLetters(words[len(words)-1]))
 }
 
 func lastLetters(word string) string { return word[max(0, len(word)-3):] }
@@ -104,29 +163,47 @@ func lastLetters(word string) string { return word[max(0, len(word)-3):] }
 // place accepts "in Lisbon" and "based in austin, tx" after the words for the business.
 func (p *parser) place() bool {
 	m := &p.Memory
-	if !p.Accept("based in") && (m.last != "subject" && m.last != "head" || !p.Word("in", "at", "near")) {
+	if !p.Try(func() bool { return p.Accept("serving") && p.servesArea() }) && !p.Accept("based in") && (m.last != "subject" && m.last != "head" || !p.Word("in", "at", "near")) {
 		return false
 	}
 	start := p.Pos
+	if _, isScholar := lexicon().LookupEnding("scholar", strings.Fields(strings.ToLower(m.site.Subject))); isScholar && !p.atCapital() {
+		words := p.run(3) // "a student in linguistics"
+		m.site.Subject += " " + p.Peek(start-p.Pos-1) + " " + p.since(start)
+		return len(words) > 0 && !asksForMore(words) && p.need(blueprint.NeedSiteText, p.since(start))
+	}
+	if m.last == "head" && m.site.Subject+m.site.Name == "" || asksForMore(p.Words(start-1, start+2)) {
+		return false // "a portfolio in Futura", "a cafe in French"
+	}
 	p.Word("the")
 	p.Accept("part of town")
 	if length, _ := p.closedClause(); length > 0 && !p.atCapital() || p.atDigit() {
 		return false
 	}
-	if _, isProper := p.properName(); !isProper && (m.last == "head" && m.site.Subject == "" || p.Peek(-1) == "the" || !p.townInLowerCase()) {
+	if _, isProper := p.properName(); !isProper && (p.Peek(-1) == "the" || !p.townInLowerCase()) {
 		return false
 	}
+	p.Accept("region")
 	p.Try(func() bool {
 		length := 0
 		p.Ahead(func() bool { p.Pos++; length, _ = p.closedClause(); return true })
 		return p.Word(",") && length == 0 && !p.Sees("idle") && (p.atCapital() || len(p.Peek(0)) == 2) && len(p.run(2)) > 0 && !asksForMore(p.Words(start, p.Pos)) && p.atBoundary()
 	})
-	return !asksForMore(p.Words(start, p.Pos)) && p.show(&m.site.Place, p.since(start)) && p.about("subject")
+	if m.site.Place != "" && !strings.EqualFold(m.site.Place, p.since(start)) {
+		m.site.Place += " · " + p.since(start)
+	} else {
+		m.site.Place = p.since(start)
+	}
+	return !asksForMore(p.Words(start, p.Pos)) && p.need(blueprint.NeedSiteText, p.since(start)) && p.about("subject")
+}
+
+// servesArea reports whether what is served, after the verb, is a town and no dish.
+func (p *parser) servesArea() bool {
+	isTown := p.atCapital() && !p.Sees("describes", "ware") || p.At("the") || p.Sees("part of town") && !p.Sees("describes")
+	return lexicon().Is("serving", p.Peek(-1)) && isTown
 }
 
 func (p *parser) townInLowerCase() bool {
-	start := p.Pos
-	for p.Pos-start < 3 && !p.Sees("opening", "contact word", "offering", "doing") && len(p.run(1)) > 0 {
-	}
-	return p.Pos > start && !holds("style word", p.Words(start, p.Pos))
+	words := p.runUntil(3, "opening", "contact word", "offering", "doing")
+	return len(words) > 0 && !holds("style word", words)
 }

@@ -32,6 +32,17 @@ func (m *memory) imply(value string) *blueprint.SiteSection {
 	return m.open(value)
 }
 
+// name records that the caller asked for the section, and notes what it then does not do.
+func (m *memory) name(title string) {
+	m.implied = slices.DeleteFunc(slices.Clone(m.implied), func(t string) bool { return t == title })
+	assumption, _ := lexicon().Lookup("assumption", strings.Fields(strings.ToLower(title))...)
+	m.note(assumption)
+}
+
+func takesForm(kind string) bool {
+	return kind == "contact" || kind == "request" || kind == "newsletter"
+}
+
 // focused returns the section last spoken of, for a rule to change.
 func (p *parser) focused() *blueprint.SiteSection { return p.Memory.open(":" + p.Memory.focus) }
 
@@ -40,6 +51,9 @@ func (p *parser) section() bool {
 	m := &p.Memory
 	isInFrame := (m.last == "hero" || m.last == "footer") && !p.followsSeparator()
 	start := p.Pos
+	if p.namesTheWhole() {
+		return false
+	}
 	value, count, found := p.sectionName()
 	if !found {
 		return false
@@ -50,7 +64,7 @@ func (p *parser) section() bool {
 	if isInFrame && kind != "cta" && (kind != "contact" || slices.Contains(words, "form")) {
 		return false // "a hero with a contact form" asks for a place that it would not get
 	}
-	m.implied = slices.DeleteFunc(slices.Clone(m.implied), func(t string) bool { return t == title })
+	m.name(title)
 	if count > 0 && !p.setCount(count) {
 		return false
 	}
@@ -58,14 +72,8 @@ func (p *parser) section() bool {
 	if p.Sees("page word") || lexicon().Is("page word", p.Peek(-1)) {
 		p.focused().OwnPage = m.pages != 1
 	}
-	if !m.hasHead && lexicon().Is("site", words...) {
-		return false // "Portfolio for ..." names the site
-	}
-	if kind == "contact" && !holds("only details", words) || kind == "request" || kind == "newsletter" {
+	if takesForm(kind) && (kind != "contact" || !holds("only details", words) || slices.Contains(words, "form")) {
 		p.giveForm()
-	}
-	if assumption, _ := lexicon().Lookup("assumption", strings.Fields(strings.ToLower(title))...); assumption != "" {
-		m.note(assumption)
 	}
 	p.about(kind)
 	for n := 0; n < 6 && !p.probing && p.Try(func() bool { return p.content(kind, isBare) && p.atBoundary() }); {
@@ -77,44 +85,10 @@ func (p *parser) section() bool {
 	return p.need(blueprint.NeedSitePart, title) && p.about(kind)
 }
 
-// sectionName returns the section's "kind:Title", and the number of items said before it.
-func (p *parser) sectionName() (value string, count int, _ bool) {
-	for n := 0; n < 6 && p.Span("section") < 2 && p.Accept("determiner", "part adjective"); {
-		n++
-	}
-	if p.Try(func() bool { // `a section called "Our bees"`
-		if !p.Accept("section word", "page word") || !p.Accept("called") {
-			return false
-		}
-		title, found := p.atom(quoted)
-		value = "text:" + title
-		return found && !asksForMore(strings.Fields(strings.ToLower(title)))
-	}) {
-		return value, 0, true
-	}
-	p.Try(func() bool { return p.Accept("holder") && (p.Accept("determiner") || true) })
-	if n, found := p.Number(); found {
-		if count = int(n); n < 1 || n > blueprint.MaxSiteItems {
-			return "", 0, false
-		}
-		p.Word("tier", "step")
-	}
-	for n := 0; n < 4 && p.Span("section") < 2 && p.Accept("part adjective"); {
-		n++
-	}
-	if title, isQuoted := p.atom(quoted); isQuoted {
-		value, found := lexicon().Lookup("section", strings.Fields(strings.ToLower(title))...)
-		kind, _, _ := strings.Cut(value, ":")
-		if !found {
-			kind = "text"
-		}
-		return kind + ":" + title, count, p.Sees("section word", "page word") && !asksForMore(strings.Fields(strings.ToLower(title)))
-	}
-	if p.Span("beyond") >= p.Span("section") {
-		return "", 0, false
-	}
-	value, found := p.Value("section")
-	return value, count, found
+// namesTheWhole reports whether a section's name here speaks of the site: "a portfolio for ...", "product: a lamp".
+func (p *parser) namesTheWhole() bool {
+	m := &p.Memory
+	return m.site.Subject == "" && p.At("product") && p.Peek(1) == ":" || !m.hasHead && (p.Ahead(p.head) || p.Pos == 0 && p.Ahead(p.openingSubject))
 }
 
 // sectionSuffix accepts "section", "grid" or "page". "pages" speaks of all the sections.
@@ -145,35 +119,54 @@ var uncountedKinds = strings.Fields("about text hours location request cta newsl
 // content accepts one thing that is said of the section in focus.
 func (p *parser) content(kind string, isBare bool) bool {
 	switch {
-	case p.Try(func() bool { return p.details(kind) }), p.Try(p.itemCount):
+	case p.Try(func() bool { return p.details(kind) }), p.Try(func() bool { return p.itemCount() && p.atBoundary() }), p.Accept("what we have"):
 		return true
 	case kind == "hours":
 		return (p.Word(":", "(", "-") || p.Accept("copula") || true) && p.hourRows()
 	case kind == "location":
 		return (p.Word(":", "(", "-", "at") || p.Accept("copula")) && p.street()
-	case kind == "contact" || kind == "request" || kind == "newsletter":
+	case takesForm(kind):
 		return p.Try(p.formFields) || p.formTarget()
 	case kind == "cta":
-		return p.Accept("button word") || (p.Accept("saying") || p.Word(":", "(") || true) && p.At(quoted) && p.showPhrase(&p.Memory.site.Action)
+		return p.Accept("button word") || (p.Accept("saying") || p.Word(":", "(") || true) && p.At(quoted) && p.action()
 	case kind == "about" || kind == "text":
 		return (p.Accept("saying") || p.Word(":") && (p.Word(stop) || true) || p.At(quoted)) && p.sectionText()
 	}
-	return p.Try(func() bool { return p.items(kind, isBare) }) || p.topic(kind)
+	return p.Try(func() bool { return p.ownPrice(kind) }) || p.Try(func() bool { return p.items(kind, isBare) }) || p.topic()
 }
 
 // details accepts what the section shows in any case: "with prices and descriptions".
 func (p *parser) details(kind string) bool {
 	isBracketed := p.Word("(")
-	return (p.Accept("with") || isBracketed) && p.List(func() bool {
+	return (p.Accept("with", "arranged by") || isBracketed) && p.List(func() bool {
 		p.Skip("determiner", "part adjective")
-		return p.Span(detailOf(kind)) >= p.Span("section") && p.Accept(detailOf(kind)) && (p.Accept("of each") || true) && (p.AtPause() || p.Sees("idle", "boundary"))
+		return (kind == "projects" && p.slot() || p.Span(detailOf(kind)) >= p.Span("section") && p.Accept(detailOf(kind))) && (p.Accept("of each") || true) && (p.AtPause() || p.Sees("idle", "boundary"))
 	}) && (!isBracketed || p.Word(")"))
+}
+
+// slot accepts what each project is to have, and only its owner can supply: "a link", "tags".
+func (p *parser) slot() bool {
+	label, found := p.Value("slot")
+	if section := p.focused(); found && !slices.Contains(section.Slots, label) {
+		section.Slots = append(slices.Clip(section.Slots), label)
+	}
+	return found && p.need(blueprint.NeedSiteText, label)
+}
+
+// ownPrice accepts the end of "tasting tours (€25 per person)", where the section is itself the thing on offer.
+func (p *parser) ownPrice(kind string) bool {
+	item := blueprint.SiteItem{Name: strings.Replace(p.focused().Title, "Pricing", "Rate", 1)}
+	if !slices.Contains(pricedKinds, kind) && kind != "projects" || len(p.focused().Items) > 0 || !p.priceAfterName(&list{kind: "services", needsPrice: true}, &item) || !p.AtPause() && !p.Sees("idle") {
+		return false
+	}
+	p.focused().Items = []blueprint.SiteItem{item}
+	return !p.Ahead(func() bool { return p.Separator() && p.At(price) }) && p.need(blueprint.NeedSiteText, item.Price)
 }
 
 // itemCount accepts "with six photos", "of our work" and "(3 tiers)".
 func (p *parser) itemCount() bool {
 	isBracketed := p.Word("(")
-	if !isBracketed && !p.Accept("with") && !p.Word("of", "for", ":") {
+	if !isBracketed && !p.Accept("with") && !p.Word("of", "for", ":", "in") {
 		return false
 	}
 	p.Skip("determiner", "some")
@@ -183,21 +176,34 @@ func (p *parser) itemCount() bool {
 		value, _ := p.Value("section")
 		return strings.HasPrefix(value, p.focused().Kind+":")
 	}
-	if !p.Try(isSame) && !p.Accept("item word") {
+	isThings := func() bool {
+		return isCounted && isPlainTopic(p.run(2)) && isPlural(p.Peek(-1)) && !p.Sees("layout word") && p.focused().Sells()
+	}
+	if !p.Try(isSame) && !p.Accept("item word") && !p.Try(isThings) {
 		return false
 	}
 	return (!isCounted || n >= 1 && n <= blueprint.MaxSiteItems && p.setCount(int(n))) && (!isBracketed || p.Word(")"))
 }
 
-// topic accepts the end of "a gallery of wedding cakes", which becomes the line under the heading.
-func (p *parser) topic(kind string) bool {
-	if !slices.Contains([]string{"gallery", "catalogue", "projects", "testimonials", "menu", "schedule"}, kind) || !p.Word("of") {
+// topic accepts the end of "a gallery of wedding cakes" or "classes by age group", which becomes the line under the heading.
+func (p *parser) topic() bool {
+	start := p.Pos
+	if p.At("for") && p.Memory.site.Subject+p.Memory.site.Name == "" || !p.Word("of", "from", "for", "by") {
 		return false
 	}
 	p.Accept("determiner")
-	start := p.Pos
+	from := p.Pos
 	words := p.run(4)
-	return len(words) > 0 && !asksForMore(words) && p.show(&p.focused().Text, p.since(start))
+	p.Try(func() bool { // "for kids and adults"
+		return p.Word("and") && p.Sees("people") && p.Accept("people") && p.AtPause()
+	})
+	if p.Accept("what we have"); p.Peek(start-p.Pos) == "of" {
+		start++
+	}
+	if len(words) == 0 || holds("number", words) || prose.DigitAt(words[0], 0) || !isPlainTopic(words) || holds("source", words) || holds("other kind", words) || lexicon().Is("function word", p.Peek(from-p.Pos)) {
+		return false
+	}
+	return p.show(&p.focused().Text, p.since(start))
 }
 
 func (p *parser) sectionText() bool {

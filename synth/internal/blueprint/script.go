@@ -18,7 +18,7 @@ type Script struct {
 // ScriptSource is what a script reads.
 type ScriptSource struct {
 	Medium Medium `json:"medium"`
-	// Paths are the defaults of its argument. Only a merging source has more than one.
+	// Paths are the defaults of its argument, where "-" is standard input. Only a merging source has more than one.
 	Paths []string `json:"paths,omitempty"`
 	// Merges is set if the rows of several files, or of a folder's files, are read as one table.
 	Merges    bool `json:"merges,omitempty"`
@@ -35,8 +35,13 @@ type ScriptSink struct {
 	// Folders sorts copied or moved files into a folder for each "extension", "year", "month" or "day".
 	Folders string     `json:"folders,omitempty"`
 	Edits   []NameEdit `json:"edits,omitempty"`
-	// Dated puts the day in an archive's default name.
-	Dated bool `json:"dated,omitempty"`
+	// Flat puts copied or moved files straight into the destination, whatever subfolder they were in.
+	Flat bool `json:"flat,omitempty"`
+	// Stamp puts the "day" or the "time" in an archive's default name.
+	Stamp string `json:"stamp,omitempty"`
+	// Counts reports how many rows were read and written. Shows also prints a result that goes to a file.
+	Counts bool `json:"counts,omitempty"`
+	Shows  bool `json:"shows,omitempty"`
 }
 
 // Medium is a kind of source or sink.
@@ -73,11 +78,16 @@ func (m Medium) Acts() bool { return m.Archives() || m.Destroys() || m == ToCopy
 // FileColumns are the columns of a folder.
 var FileColumns = []string{"path", "name", "extension", "size", "modified"}
 
-// Term is a column's name or a value. If Option is set, the user gives it as that option, and Text is an example.
+// Term is a column's name or a value. If Option is set, the user gives it as that option, and Text is an example,
+// or with IsDefault, what it is unless the user says otherwise.
 type Term struct {
-	Text   string `json:"text"`
-	Option string `json:"option,omitempty"`
+	Text      string `json:"text"`
+	Option    string `json:"option,omitempty"`
+	IsDefault bool   `json:"is_default,omitempty"`
 }
+
+// IsAsked reports whether the user must give the term.
+func (t Term) IsAsked() bool { return t.Option != "" && !t.IsDefault }
 
 // NameEdit is one change to a file's name.
 type NameEdit struct {
@@ -103,13 +113,15 @@ const (
 	StepUpper    StepKind = "upper"
 	StepFill     StepKind = "fill"    // the empty cells of Columns, or of all, with Value
 	StepNumbers  StepKind = "numbers" // columns of numbers in text become numbers
-	StepPeriod   StepKind = "period"  // adds the column Value, "year" or "month", from the date in Columns, unless it is there
+	StepRound    StepKind = "round"   // the numbers in Columns, to Value places
+	StepPeriod   StepKind = "period"  // adds the column Value, "year", "month" or "day", from the date in Columns, unless it is there
 	StepSelect   StepKind = "select"  // Columns
 	StepDrop     StepKind = "drop"
 	StepRename   StepKind = "rename" // Columns to Names
 	StepSort     StepKind = "sort"   // by Columns, each Descending or not
 	StepFirst    StepKind = "first"  // Value rows
 	StepLast     StepKind = "last"
+	StepSkip     StepKind = "skip"     // all but the first Value rows
 	StepUnique   StepKind = "unique"   // the first row, or if Value is "last" the last, of those equal in Columns, or in all
 	StepRepeated StepKind = "repeated" // the rows that equal another in Columns, or in all
 	StepGroup    StepKind = "group"    // one row of Figures for each value of Columns; one in all if there are none
@@ -130,6 +142,8 @@ type ScriptStep struct {
 	Value      Term          `json:"value,omitzero"`
 	Where      [][]Criterion `json:"where,omitempty"`
 	Figures    []Figure      `json:"figures,omitempty"`
+	// IgnoresCase applies to StepUnique and StepRepeated.
+	IgnoresCase bool `json:"ignores_case,omitempty"`
 }
 
 // Criterion is a condition on one cell. It holds if it does for any of Values, or with Not, for none.
@@ -157,7 +171,7 @@ type Figure struct {
 
 // Name returns the figure's column in the result: "total_amount".
 func (f Figure) Name() string {
-	if f.Column.Text == "" || f.Column.Option != "" {
+	if f.Column.Text == "" || f.Column.IsAsked() {
 		return f.Func
 	}
 	return f.Func + "_" + strings.ReplaceAll(f.Column.Text, " ", "_")
@@ -288,7 +302,7 @@ func (s *Script) Validate() error {
 
 func (s ScriptStep) misfit(sink Medium) string {
 	switch {
-	case sink.Acts() && !slices.Contains([]StepKind{StepKeep, StepDiscard, StepSort, StepFirst, StepSpares}, s.Kind):
+	case sink.Acts() && !slices.Contains([]StepKind{StepKeep, StepDiscard, StepSort, StepFirst, StepSkip, StepSpares}, s.Kind):
 		return "a script either reports on files or acts on them"
 	case len(slices.Concat(s.Where...)) > MaxSteps:
 		return fmt.Sprintf("the limit is %d conditions", MaxSteps)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"al.essio.dev/pkg/shellescape"
 
@@ -49,6 +50,8 @@ var optionHelp = map[string]string{
 	"key": "the column that tells rows apart", "count": "how many to keep", "threshold": "the number to compare with",
 	"days": "the age in days", "size": "the size in bytes", "pattern": "a pattern for names, with * and ?",
 	"extension": "the extension, with no dot", "new_extension": "the new extension", "old": "the text to replace",
+	"date_column": "the column of dates", "status_column": "the column of statuses", "amount_column": "the column of amounts",
+	"stock_column": "the column that says how many are in stock", "year_column": "the column of years",
 	"new": "the text to put in its place", "prefix": "the text at the start of a name", "suffix": "the text at the end of a name",
 }
 
@@ -80,8 +83,8 @@ func (p *project) Arguments() []argument {
 		all = append(all, sink)
 	}
 	for _, o := range p.options {
-		all = append(all, argument{Flags: []string{o.flag()}, Help: cmp.Or(optionHelp[o.Option], render.Words(o.Option)),
-			settings: []string{"required=True", render.When(o.parser != "", "type="+string(o.parser))}})
+		all = append(all, argument{Flags: []string{o.flag()}, Help: cmp.Or(optionHelp[o.Option], render.Words(o.Option)), Default: render.When(o.IsDefault, o.Text),
+			settings: []string{cmp.Or(render.When(o.IsDefault, "default="+o.literal()), "required=True"), render.When(o.parser != "", "type="+string(o.parser))}})
 	}
 	if p.IsFolder() {
 		all = append(all, argument{[]string{"--recursive"}, "look in subfolders too", cmp.Or(render.When(p.Source.Recursive, "on; --no-recursive turns it off"), "off"),
@@ -99,7 +102,7 @@ func (p *project) sourceArgument() argument {
 	case p.IsFolder():
 		return pathArgument("folder", "the folder to look in", strings.Join(paths, ""))
 	case !p.Source.Merges:
-		return pathArgument("input", "the "+mediumNames[p.Source.Medium]+" file to read", strings.Join(paths, ""))
+		return pathArgument("input", "the "+mediumNames[p.Source.Medium]+" file to read, or - for standard input", strings.Join(paths, ""))
 	}
 	var defaults []string
 	for _, path := range paths {
@@ -113,13 +116,13 @@ func (p *project) sinkArgument() (argument, bool) {
 	optional := []string{`nargs="?"`, "type=Path"}
 	switch {
 	case p.DatedArchive() != "":
-		return argument{[]string{"archive"}, "the archive to make", p.archiveName("YYYY-MM-DD"), optional}, true
+		return argument{[]string{"archive"}, "the archive to make", p.archiveName("YYYY-MM-DD" + render.When(p.Sink.Stamp == "time", "-HHMMSS")), optional}, true
 	case p.Sink.Medium.Archives():
 		return pathArgument("archive", "the archive to make", p.archiveName("")), true
 	case p.HasDestination() && p.NeedsDestination():
 		return pathArgument("destination", "the folder that gets the files", p.Sink.Path), true
 	case p.HasDestination():
-		return argument{[]string{"destination"}, "where the subfolders go", "the same folder", optional}, true
+		return argument{[]string{"destination"}, "the folder that gets the files", "the same folder", optional}, true
 	case p.Sink.Medium.Acts():
 		return argument{}, false
 	}
@@ -146,7 +149,35 @@ func (p *project) archiveName(day string) string {
 // DatedArchive writes the default name of an archive that has the day in it.
 func (p *project) DatedArchive() string {
 	stem, extension := p.archiveParts()
-	return render.When(p.Sink.Dated, fmt.Sprintf(`%q + f"-{clock.now():%%Y-%%m-%%d}%s"`, stem, extension))
+	name := fmt.Sprintf(`%q + f"-{clock.now():%%Y-%%m-%%d%s}%s"`, stem, render.When(p.Sink.Stamp == "time", "-%H%M%S"), extension)
+	return render.When(p.Sink.Stamp != "", render.Call("Path", name)+render.When(strings.HasPrefix(stem, "~/"), ".expanduser()"))
+}
+
+// StampedName is that name at the time of the tests.
+func (p *project) StampedName() string {
+	return p.archiveName(now.Format(time.DateOnly + render.When(p.Sink.Stamp == "time", "-150405")))
+}
+
+// Defaults writes, for each path that the goal names, what its argument is when it is left out.
+func (p *project) Defaults() map[string]string {
+	defaults := map[string]string{}
+	if paths := listed(p.Source.Paths, ", ", pathLiteral); p.Source.Merges && paths != "" {
+		defaults["inputs"] = "[" + paths + "]"
+	} else if paths != "" {
+		defaults[p.sourceArgument().Flags[0]] = paths
+	}
+	if sink, _ := p.sinkArgument(); p.Sink.Path != "" && p.Sink.Stamp == "" {
+		defaults[strings.TrimLeft(sink.Flags[len(sink.Flags)-1], "-")] = pathLiteral(p.Sink.Path)
+	}
+	return defaults
+}
+
+// FewestArguments writes those that a test must give if it is to see the defaults, each followed by a comma.
+func (p *project) FewestArguments() string {
+	if p.HasDestination() && p.NeedsDestination() && p.Sink.Path == "" {
+		return `"out", `
+	}
+	return render.When(len(p.Source.Paths) == 0, `"in", `)
 }
 
 // OutputArguments writes the arguments with which a test names the output, each followed by a comma.

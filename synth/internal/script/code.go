@@ -74,7 +74,8 @@ var functionNames = map[blueprint.StepKind]string{
 	blueprint.StepUpper: "to_upper_case", blueprint.StepFill: "fill_empty_cells", blueprint.StepNumbers: "type_numbers",
 	blueprint.StepPeriod: "add_period", blueprint.StepSelect: "select_columns", blueprint.StepDrop: "drop_columns",
 	blueprint.StepRename: "rename_columns", blueprint.StepSort: "sort_rows", blueprint.StepFirst: "take_first",
-	blueprint.StepLast: "take_last", blueprint.StepUnique: "drop_duplicates", blueprint.StepRepeated: "find_duplicates",
+	blueprint.StepLast: "take_last", blueprint.StepSkip: "skip_first", blueprint.StepRound: "round_numbers",
+	blueprint.StepUnique: "drop_duplicates", blueprint.StepRepeated: "find_duplicates",
 	blueprint.StepGroup: "summarize", blueprint.StepDescribe: "describe", blueprint.StepTwins: "find_identical",
 	blueprint.StepSpares: "find_extra_copies",
 }
@@ -90,7 +91,7 @@ func (p *project) writeSteps() {
 	}
 }
 
-var periodLayouts = map[string]string{"year": "%Y", "month": "%Y-%m", "week": "%G-%V", "today": "%Y-%m-%d", "yesterday": "%Y-%m-%d"}
+var periodLayouts = map[string]string{"year": "%Y", "month": "%Y-%m", "day": "%Y-%m-%d", "week": "%G-%V", "today": "%Y-%m-%d", "yesterday": "%Y-%m-%d"}
 
 func (s *step) body() []string {
 	returns := func(function string, arguments ...string) []string {
@@ -123,6 +124,10 @@ func (s *step) body() []string {
 		return []string{"return Table(table.columns, table.rows[:" + s.term(s.Value, wholeNumber) + "])"}
 	case blueprint.StepLast:
 		return []string{"return Table(table.columns, table.rows[max(0, len(table.rows) - " + s.term(s.Value, wholeNumber) + "):])"}
+	case blueprint.StepSkip:
+		return []string{"return Table(table.columns, table.rows[" + s.term(s.Value, wholeNumber) + ":])"}
+	case blueprint.StepRound:
+		return returns("steps.round_to", s.list(s.Columns), s.term(s.Value, wholeNumber))
 	case blueprint.StepGroup:
 		if len(s.Columns) == 0 {
 			return returns("figures.overall", s.figures())
@@ -133,7 +138,7 @@ func (s *step) body() []string {
 	case blueprint.StepTwins, blueprint.StepSpares:
 		return returns("folder." + kind)
 	default:
-		return returns("steps."+kind, s.list(s.Columns), render.When(s.Value.Text == "last", "keep_last=True"))
+		return returns("steps."+kind, s.list(s.Columns), render.When(s.Value.Text == "last", "keep_last=True"), render.When(s.IgnoresCase, "ignore_case=True"))
 	}
 }
 
@@ -165,7 +170,7 @@ func (s *step) predicate() (lines []string, test string) {
 	scope, variables := render.Scope{}, map[blueprint.Term]string{}
 	variable := func(column blueprint.Term) string {
 		if variables[column] == "" {
-			stem := render.When(column.Option == "", blueprint.Snake(column.Text))
+			stem := render.When(!column.IsAsked(), blueprint.Snake(column.Text))
 			variables[column] = scope.Take(strings.TrimPrefix(stem+"_column", "_"), "find_column", "_name")
 			lines = append(lines, variables[column]+" = find_column(table, "+s.term(column, "")+")")
 		}

@@ -27,8 +27,8 @@ var technologyEvidence = map[string][]task.Evidence{
 // testsFor names the tests that show a need, of which a script may have only some.
 var testsFor = map[blueprint.NeedKind][]string{
 	blueprint.NeedScript:      {"help", "result"},
-	blueprint.NeedSource:      {"reads", "merging_lines_up_the_columns", "nested_values_lose_nothing", "result"},
-	blueprint.NeedSink:        {"result", "output_file", "never_overwrites", "dry_run_changes_nothing"},
+	blueprint.NeedSource:      {"reads", "reads_standard_input", "default_paths", "merging_lines_up_the_columns", "nested_values_lose_nothing", "result"},
+	blueprint.NeedSink:        {"result", "output_file", "default_paths", "default_archive_name", "rows_are_counted", "never_overwrites", "dry_run_changes_nothing"},
 	blueprint.NeedDryRun:      {"dry_run_changes_nothing"},
 	blueprint.NeedNoOverwrite: {"never_overwrites", "two_files_never_get_one_name"},
 	blueprint.NeedMessages:    {"missing_input_is_reported", "bad_input_is_reported"},
@@ -69,7 +69,7 @@ func (p *project) evidence(need blueprint.Need) ([]task.Evidence, error) {
 
 // isShown reports whether the step's test would fail if the step did nothing, or left nothing.
 func (s *step) isShown() bool {
-	ownSample := []blueprint.StepKind{blueprint.StepTwins, blueprint.StepSpares, blueprint.StepNumbers, blueprint.StepFirst, blueprint.StepLast}
+	ownSample := []blueprint.StepKind{blueprint.StepTwins, blueprint.StepSpares, blueprint.StepNumbers, blueprint.StepFirst, blueprint.StepLast, blueprint.StepSkip}
 	return slices.Contains(ownSample, s.Kind) || len(s.Output.rows) > 0 && !s.Output.equal(s.Input)
 }
 

@@ -52,11 +52,20 @@ func (g grid) mapped(change func(row []string) []string) (rows [][]string) {
 	return rows
 }
 
-// groups gathers the rows that agree in the columns, in the order of their first rows.
-func (g grid) groups(columns ...blueprint.Term) (groups [][][]string) {
+// key is the same for rows that agree in a step's columns.
+func (g grid) key(row []string, s blueprint.ScriptStep) string {
+	key := listed(g.cells(row, s.Columns), "\x00", strings.TrimSpace)
+	if s.IgnoresCase {
+		return strings.ToLower(key)
+	}
+	return key
+}
+
+// groups gathers the rows that agree in a step's columns, in the order of their first rows.
+func (g grid) groups(s blueprint.ScriptStep) (groups [][][]string) {
 	places := map[string]int{}
 	for _, row := range g.rows {
-		key := listed(g.cells(row, columns), "\x00", strings.TrimSpace)
+		key := g.key(row, s)
 		if _, seen := places[key]; !seen {
 			places[key], groups = len(groups), append(groups, nil)
 		}
@@ -108,6 +117,15 @@ func (g grid) rowsAfter(s blueprint.ScriptStep) [][]string {
 		return g.rows[:min(count, len(g.rows))]
 	case blueprint.StepLast:
 		return g.rows[max(0, len(g.rows)-count):]
+	case blueprint.StepSkip:
+		return g.rows[min(count, len(g.rows)):]
+	case blueprint.StepRound:
+		return g.changed(s.Columns, func(cell string) string {
+			if value := number(cell); value != nil {
+				return value.FloatString(count)
+			}
+			return cell
+		})
 	case blueprint.StepUnique:
 		return g.unique(s)
 	case blueprint.StepRepeated, blueprint.StepTwins, blueprint.StepSpares:
@@ -169,8 +187,7 @@ func (g grid) unique(s blueprint.ScriptStep) (rows [][]string) {
 		if s.Value.Text == "last" {
 			rivals.rows = g.rows[i+1:]
 		}
-		key := func(row []string) string { return listed(g.cells(row, s.Columns), "\x00", strings.TrimSpace) }
-		if len(rivals.where(func(other []string) bool { return key(other) == key(row) })) == 0 {
+		if len(rivals.where(func(other []string) bool { return g.key(other, s) == g.key(row, s) })) == 0 {
 			rows = append(rows, row)
 		}
 	}
@@ -182,7 +199,7 @@ func (g grid) repeated(s blueprint.ScriptStep) (rows [][]string) {
 	if s.Kind != blueprint.StepRepeated {
 		s.Columns = []blueprint.Term{{Text: "size"}}
 	}
-	for i, group := range slices.DeleteFunc(g.groups(s.Columns...), func(group [][]string) bool { return len(group) < 2 }) {
+	for i, group := range slices.DeleteFunc(g.groups(s), func(group [][]string) bool { return len(group) < 2 }) {
 		switch s.Kind {
 		case blueprint.StepTwins:
 			group = grid{rows: group}.mapped(func(row []string) []string { return slices.Insert(row, 0, strconv.Itoa(i+1)) })
@@ -197,7 +214,7 @@ func (g grid) repeated(s blueprint.ScriptStep) (rows [][]string) {
 func (g grid) grouped(s blueprint.ScriptStep) (rows [][]string) {
 	groups := [][][]string{g.rows}
 	if len(s.Columns) > 0 {
-		groups = g.groups(s.Columns...)
+		groups = g.groups(s)
 	}
 	for _, group := range groups {
 		var row []string
@@ -246,7 +263,7 @@ func (g grid) figure(name, column string) string {
 	}
 	if name == "distinct" {
 		filled := grid{g.columns, g.where(func(row []string) bool { return !isEmpty(g.cell(row, column)) })}
-		return strconv.Itoa(len(filled.groups(blueprint.Term{Text: column})))
+		return strconv.Itoa(len(filled.groups(blueprint.ScriptStep{Columns: []blueprint.Term{{Text: column}}})))
 	}
 	values, _ := g.numbers(column)
 	n := len(values)

@@ -29,7 +29,7 @@ func pool(column string, steps []blueprint.ScriptStep) (ordinary, edges []string
 	for _, s := range steps {
 		named := slices.ContainsFunc(s.Columns, func(t blueprint.Term) bool { return is(t.Text) })
 		isDated = isDated || named && s.Kind == blueprint.StepPeriod
-		isNumeric = isNumeric || named && s.Kind == blueprint.StepDescribe ||
+		isNumeric = isNumeric || named && (s.Kind == blueprint.StepDescribe || s.Kind == blueprint.StepRound) ||
 			slices.ContainsFunc(s.Figures, func(f blueprint.Figure) bool { return f.Func != "distinct" && is(f.Column.Text) })
 		if named && s.Kind == blueprint.StepSort {
 			ordinary = []string{"9", "pear", "100", "", "Quince", "9", "-2.5"}
@@ -103,7 +103,7 @@ const ownWord = "\x00"
 
 // namePool returns patterns of file names, as pool does cells.
 func namePool(script *blueprint.Script) (ordinary, edges []string) {
-	stem := ownWord + " Note"
+	stem := ownWord + " noTe"
 	for _, edit := range script.Sink.Edits {
 		switch edit.Kind {
 		case "unprefix":

@@ -92,9 +92,25 @@ func (p *project) HasDestination() bool {
 	return p.Sink.Medium == blueprint.ToCopy || p.Sink.Medium == blueprint.ToMove
 }
 
-// NeedsDestination is false if files are sorted into folders beside them.
+// NeedsDestination is false if files are moved about within their folder.
 func (p *project) NeedsDestination() bool {
-	return p.Sink.Medium == blueprint.ToCopy || p.Sink.Folders == "" || p.Sink.Path != ""
+	return p.Sink.Medium == blueprint.ToCopy || p.Sink.Folders == "" && !p.Sink.Flat || p.Sink.Path != ""
+}
+
+// SparesHidden reports whether files whose names begin with a dot are left alone.
+func (p *project) SparesHidden() bool { return sparesHidden(p.Script) }
+
+// sparesHidden is false for a script that picks such files by name, as ".DS_Store".
+func sparesHidden(script *blueprint.Script) bool {
+	isOpen := func(all []blueprint.Criterion) bool {
+		return !slices.ContainsFunc(all, func(c blueprint.Criterion) bool {
+			return c.Column.Text == "name" && c.Op == "matches" && !c.Not &&
+				slices.ContainsFunc(c.Values, func(t blueprint.Term) bool { return strings.HasPrefix(t.Text, ".") })
+		})
+	}
+	return script.Sink.Medium.Destroys() && !slices.ContainsFunc(script.Steps, func(s blueprint.ScriptStep) bool {
+		return s.Kind == blueprint.StepKeep && !slices.ContainsFunc(s.Where, isOpen)
+	})
 }
 
 // Transfers reports whether each file gets a new path.

@@ -2,6 +2,7 @@ package script
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"slices"
 	"strconv"
@@ -25,6 +26,7 @@ type sample struct {
 
 const (
 	ordinaryRows = 7
+	mostSkipped  = 100
 	largestFile  = 2 << 20
 	// otherColumn is one that no step names.
 	otherColumn = "row_label"
@@ -84,19 +86,38 @@ func (m *maker) misses(cells []string, n int) (count int) {
 	return count
 }
 
-// passing draws the nth row, and changes a cell at a time until the filters let it through.
-func (m *maker) passing(n int) []string {
+// passing returns the nth row that the filters let through.
+func (m *maker) passing(n int) []string { return m.search(n, m.misses) }
+
+// failing returns a row that the filters stop: no criterion for keeping it holds, and each for discarding it does.
+func (m *maker) failing() []string {
+	var wanted []bool
+	for _, filter := range m.filters {
+		wanted = append(wanted, slices.Repeat([]bool{filter.Kind == blueprint.StepDiscard}, len(slices.Concat(filter.Where...)))...)
+	}
+	return m.search(0, func(cells []string, n int) (count int) {
+		for i, holds := range m.outcome(cells) {
+			if holds != wanted[i] || m.finish(cells, n) == nil {
+				count++
+			}
+		}
+		return count
+	})
+}
+
+// search draws the nth row, and changes a cell at a time to lessen its faults.
+func (m *maker) search(n int, faults func(cells []string, n int) int) []string {
 	var cells []string
 	for i, ordinary := range m.ordinary {
 		cells = append(cells, ordinary[(n*(1+i%3)+i)%len(ordinary)])
 	}
-	least := m.misses(cells, n)
+	least := faults(cells, n)
 	for i := 0; i < len(cells) && least > 0; i++ {
 		choices := slices.Concat(m.edges[i], m.ordinary[i])
 		for j := 0; j < len(choices) && least > 0; j++ {
 			tried := slices.Clone(cells)
 			tried[i] = choices[(j+n*3)%len(choices)]
-			if count := m.misses(tried, n); count < least {
+			if count := faults(tried, n); count < least {
 				cells, least = tried, count
 			}
 		}
@@ -104,8 +125,8 @@ func (m *maker) passing(n int) []string {
 	return cells
 }
 
-// draw returns rows that pass the filters, and then rows that differ from one of those in one cell. Of the latter it
-// keeps at most the given number for each way in which a column's criteria can come out.
+// draw returns rows that pass the filters, one that fails them, and rows that differ from one of those in one cell. Of
+// the last it keeps at most the given number for each way in which a column's criteria can come out.
 func (m *maker) draw(alike int) grid {
 	g := m.finished
 	add := func(cells []string) {
@@ -121,13 +142,17 @@ func (m *maker) draw(alike int) grid {
 		add(m.passing(n))
 	}
 	seen := map[string]int{}
-	for n := range bases {
+	for n := range bases + min(1, len(m.filters)) {
 		base := m.passing(n)
+		if n == bases {
+			base = m.failing()
+			add(base)
+		}
 		for i, edges := range m.edges {
 			for j, edge := range slices.Concat(edges, m.ordinary[i][:min(len(edges), 1)]) {
 				cells := slices.Clone(base)
 				cells[i] = edge
-				if key := strconv.Itoa(i) + m.outcome(cells); seen[key] < alike && (n == 0 || j > 0) {
+				if key := fmt.Sprint(i, m.outcome(cells)); seen[key] < alike && (n == 0 || j > 0) {
 					seen[key]++
 					add(cells)
 				}
@@ -138,11 +163,11 @@ func (m *maker) draw(alike int) grid {
 }
 
 // outcome says which criteria hold for a row.
-func (m *maker) outcome(cells []string) (key string) {
+func (m *maker) outcome(cells []string) (holds []bool) {
 	row := m.finish(cells, 0)
 	for _, filter := range m.filters {
 		for _, c := range slices.Concat(filter.Where...) {
-			key += strconv.FormatBool(row != nil && meets(c, func(column string) string {
+			holds = append(holds, row != nil && meets(c, func(column string) string {
 				if at := blueprint.ColumnIndex(m.finished.columns, column); at >= 0 {
 					return row[at]
 				}
@@ -150,7 +175,7 @@ func (m *maker) outcome(cells []string) (key string) {
 			}))
 		}
 	}
-	return key
+	return holds
 }
 
 // rowSample returns rows on which each of the steps has something to do.
@@ -171,6 +196,9 @@ func rowSample(steps []blueprint.ScriptStep, alike int) grid {
 		alike := slices.Clone(g.rows[1])
 		alike[len(columns)] = "Nearly row 2"
 		g.rows = append(g.rows, g.rows[0], alike)
+		if slices.ContainsFunc(steps, func(s blueprint.ScriptStep) bool { return s.IgnoresCase }) {
+			g.rows = append(g.rows, grid{rows: g.rows[2:3]}.mapped(func(row []string) []string { return strings.Split(listed(row, "\x00", swapCase), "\x00") })...)
+		}
 	}
 	if has(blueprint.StepTrim, blueprint.StepFill, blueprint.StepComplete) {
 		g.rows = append(g.rows, append(make([]string, len(columns)), "Empty"))
@@ -187,6 +215,8 @@ func stepSample(s blueprint.ScriptStep) (input, output grid) {
 	switch s.Kind {
 	case blueprint.StepTrim:
 		input.rows = append(input.rows, slices.Repeat([]string{" padded  text "}, len(input.columns)))
+	case blueprint.StepRound:
+		input.rows = append(input.rows, slices.Repeat([]string{"1.2345678"}, len(input.columns)))
 	case blueprint.StepNonBlank:
 		input.rows = append(input.rows, []string{"", " "}, []string{"", "half"})
 	}
@@ -205,13 +235,22 @@ func folderSample(script *blueprint.Script) grid {
 		name := strings.Replace(cells[0], ownWord, words[n%len(words)]+render.When(n >= len(words), strconv.Itoa(n)), 1)
 		_, suffix := splitName(name)
 		if _, err := strconv.ParseUint(cells[1], 10, 63); err != nil || len(cells[2]) != len(dateCells[0]) || moment(cells[2]).Year() < 1971 ||
-			strings.Contains(name, "/") || strings.HasPrefix(name, ".") && script.Sink.Medium.Destroys() {
+			strings.Contains(name, "/") || strings.HasPrefix(name, ".") && sparesHidden(script) {
 			return nil
 		}
 		inside := render.When(script.Source.Recursive && n%3 == 1, "deeper/") + name
 		return []string{inside, name, strings.ToLower(strings.TrimPrefix(suffix, ".")), cells[1], cells[2]}
 	}
 	g := m.draw(1)
+	// A step that skips some files must leave others.
+	for _, s := range script.Steps {
+		count, _ := strconv.Atoi(s.Value.Text)
+		for n := range min(count, mostSkipped) {
+			if row := m.finish(m.passing(n), len(g.rows)); row != nil && s.Kind == blueprint.StepSkip {
+				g.rows = append(g.rows, row)
+			}
+		}
+	}
 	slices.SortFunc(g.rows, func(a, b []string) int { return cmp.Compare(a[0], b[0]) })
 	g.rows = slices.CompactFunc(g.rows, func(a, b []string) bool { return a[0] == b[0] })
 	return g
@@ -219,7 +258,9 @@ func folderSample(script *blueprint.Script) grid {
 
 func (p *project) newSample() (s sample) {
 	for _, o := range p.options {
-		s.Arguments = append(s.Arguments, o.flag(), o.Text)
+		if o.IsAsked() {
+			s.Arguments = append(s.Arguments, o.flag(), o.Text)
+		}
 	}
 	if p.IsFolder() {
 		s.Input = folderSample(p.Script)
@@ -255,6 +296,8 @@ func (p *project) moves(files grid, edits []blueprint.NameEdit) (moves [][2]stri
 		switch {
 		case p.Sink.Medium == blueprint.ToRename:
 			target = path.Join("in", path.Dir(inside), newName(name, modified, i+1, edits))
+		case p.Sink.Flat:
+			target = path.Join(root, name)
 		case p.Sink.Folders == "extension":
 			target = path.Join(root, cmp.Or(extension, "no_extension"), name)
 		case p.Sink.Folders != "":

@@ -32,7 +32,7 @@ func (p *project) Story() []string {
 			return strings.NewReplacer("TEXT", said(e.Text), "WITH", said(e.With)).Replace(editStories[e.Kind])
 		})
 		return append(story, render.Capitalized(string(medium))+" the files"+render.When(edits != "", ": "+edits)+
-			render.When(p.Sink.Folders != "", " into a folder for each "+p.Sink.Folders)+".")
+			render.When(p.Sink.Folders != "", " into a folder for each "+p.Sink.Folders)+render.When(p.Sink.Flat, " into one folder")+".")
 	}
 	return append(story, "Write the result as "+mediumNames[p.Sink.Medium]+".")
 }
@@ -56,6 +56,7 @@ var stepStories = map[blueprint.StepKind]string{
 	blueprint.StepUpper: "Put COLUMNS in upper case", blueprint.StepFill: "Fill the empty cells of COLUMNS with VALUE",
 	blueprint.StepNumbers: "Write columns of numbers as numbers", blueprint.StepPeriod: "Take VALUE from COLUMNS, if no column has it",
 	blueprint.StepSelect: "Keep only COLUMNS", blueprint.StepDrop: "Drop COLUMNS", blueprint.StepFirst: "Keep the first VALUE",
+	blueprint.StepSkip: "Leave out the first VALUE", blueprint.StepRound: "Round COLUMNS to VALUE places",
 	blueprint.StepLast: "Keep the last VALUE", blueprint.StepUnique: "Keep one of the rows that agree in COLUMNS",
 	blueprint.StepRepeated: "Keep the rows that agree with another in COLUMNS", blueprint.StepDescribe: "Work out statistics of the numbers in COLUMNS",
 	blueprint.StepTwins: "Find the files with the same content", blueprint.StepSpares: "Of files with the same content, take all but the first",
@@ -80,7 +81,8 @@ func (s *step) Story() string {
 	case blueprint.StepGroup:
 		return "Work out " + listed(s.Figures, ", ", blueprint.Figure.Name) + render.When(columns != "", " for each "+columns) + "."
 	}
-	return strings.NewReplacer("COLUMNS", cmp.Or(columns, "all columns"), "VALUE", said(s.Value)).Replace(stepStories[s.Kind]) + "."
+	return strings.NewReplacer("COLUMNS", cmp.Or(columns, "all columns"), "VALUE", said(s.Value)).Replace(stepStories[s.Kind]) +
+		render.When(s.IgnoresCase, ", in any letter case") + "."
 }
 
 var opStories = map[string]string{
@@ -98,7 +100,7 @@ func told(c blueprint.Criterion) string {
 }
 
 func named(t blueprint.Term) string {
-	return cmp.Or(render.When(t.Option != "", option{Term: t}.flag()), t.Text)
+	return cmp.Or(render.When(t.IsAsked(), option{Term: t}.flag()), t.Text)
 }
 
 func said(t blueprint.Term) string {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -18,21 +19,26 @@ type Script struct {
 // ScriptSource is what a script reads.
 type ScriptSource struct {
 	Medium Medium `json:"medium"`
-	// Paths are the defaults of its argument, where "-" is standard input. Only a merging source has more than one.
+	// Paths are the defaults of its argument, where "-" is standard input. Only a source that IsSeveral has more.
 	Paths []string `json:"paths,omitempty"`
 	// Merges is set if the rows of several files, or of a folder's files, are read as one table.
-	Merges    bool `json:"merges,omitempty"`
+	Merges bool `json:"merges,omitempty"`
+	// Apart is set if each of them gets a result of its own instead, beside it or in the sink's folder.
+	Apart     bool `json:"apart,omitempty"`
 	Recursive bool `json:"recursive,omitempty"`
 	// Flattens turns nested JSON objects into columns with dotted names.
 	Flattens bool `json:"flattens,omitempty"`
 }
+
+// IsSeveral reports whether the source is any number of data files.
+func (s ScriptSource) IsSeveral() bool { return s.Merges || s.Apart }
 
 // ScriptSink is what a script does with its result.
 type ScriptSink struct {
 	Medium Medium `json:"medium"`
 	// Path is the default output file, archive or destination folder.
 	Path string `json:"path,omitempty"`
-	// Folders sorts copied or moved files into a folder for each "extension", "year", "month" or "day".
+	// Folders sorts copied or moved files into a folder for each "extension", "kind" (of FileKinds), "year", "month" or "day".
 	Folders string     `json:"folders,omitempty"`
 	Edits   []NameEdit `json:"edits,omitempty"`
 	// Flat puts copied or moved files straight into the destination, whatever subfolder they were in.
@@ -78,6 +84,12 @@ func (m Medium) Acts() bool { return m.Archives() || m.Destroys() || m == ToCopy
 // FileColumns are the columns of a folder.
 var FileColumns = []string{"path", "name", "extension", "size", "modified"}
 
+// FileKinds are the folders for each kind of file, with their extensions. Any other file goes to "Other".
+var FileKinds = map[string]string{
+	"Images": "jpg jpeg png gif webp heic bmp tiff svg", "Videos": "mp4 mov mkv avi webm", "Audio": "mp3 wav flac m4a ogg",
+	"Documents": "pdf doc docx odt txt rtf md xls xlsx csv ppt pptx", "Archives": "zip tar gz tgz rar 7z",
+}
+
 // Term is a column's name or a value. If Option is set, the user gives it as that option, and Text is an example,
 // or with IsDefault, what it is unless the user says otherwise.
 type Term struct {
@@ -92,8 +104,8 @@ func (t Term) IsAsked() bool { return t.Option != "" && !t.IsDefault }
 // NameEdit is one change to a file's name.
 type NameEdit struct {
 	// Kind is "lower", "upper", "title", "lower_extension", "replace" (Text with With), "prefix", "suffix", "unprefix",
-	// "unsuffix", "extension", "number" (after Text, or else before the name), "date_prefix" or "date_suffix" (Text is
-	// "today" or "modified").
+	// "unsuffix", "extension", "number" (before the name), "sequence" (Text and a number of With digits in its place),
+	// "date_prefix" or "date_suffix" (Text is "today" or "modified").
 	Kind string `json:"kind"`
 	Text Term   `json:"text,omitzero"`
 	With Term   `json:"with,omitzero"`
@@ -107,19 +119,22 @@ const (
 	StepKeep     StepKind = "keep"     // the rows that meet all the conditions of any one of Where
 	StepDiscard  StepKind = "discard"  // the other rows
 	StepComplete StepKind = "complete" // the rows with no empty cell
+	StepGaps     StepKind = "gaps"     // the other rows
 	StepNonBlank StepKind = "nonblank" // the rows with some cell that is not empty
 	StepTrim     StepKind = "trim"     // spaces around the cells of Columns, or of all
 	StepLower    StepKind = "lower"    // the cells of Columns
 	StepUpper    StepKind = "upper"
+	StepTitle    StepKind = "title"
 	StepFill     StepKind = "fill"    // the empty cells of Columns, or of all, with Value
 	StepNumbers  StepKind = "numbers" // columns of numbers in text become numbers
 	StepRound    StepKind = "round"   // the numbers in Columns, to Value places
 	StepPeriod   StepKind = "period"  // adds the column Value, "year", "month" or "day", from the date in Columns, unless it is there
 	StepSelect   StepKind = "select"  // Columns
 	StepDrop     StepKind = "drop"
-	StepRename   StepKind = "rename" // Columns to Names
-	StepSort     StepKind = "sort"   // by Columns, each Descending or not
-	StepFirst    StepKind = "first"  // Value rows
+	StepRename   StepKind = "rename"   // Columns to Names
+	StepHeadings StepKind = "headings" // all columns' names to the case Value: "lower", "upper" or "snake"
+	StepSort     StepKind = "sort"     // by Columns, each Descending or not
+	StepFirst    StepKind = "first"    // Value rows
 	StepLast     StepKind = "last"
 	StepSkip     StepKind = "skip"     // all but the first Value rows
 	StepUnique   StepKind = "unique"   // the first row, or if Value is "last" the last, of those equal in Columns, or in all
@@ -164,7 +179,7 @@ func (c Criterion) Orders() bool { return strings.ContainsAny(c.Op, "<>") }
 
 // Figure is a number that is worked out for a group of rows.
 type Figure struct {
-	// Func is "count", which has no Column, or "distinct", "total", "average", "median", "min" or "max".
+	// Func is "count", which has no Column, or "distinct", "total", "average", "median", "min", "max" or "stdev".
 	Func   string `json:"func"`
 	Column Term   `json:"column,omitzero"`
 }
@@ -225,6 +240,10 @@ func (s ScriptStep) After(columns []string) []string {
 		for i, column := range named {
 			after[slices.Index(columns, column)] = s.Names[i]
 		}
+	case StepHeadings:
+		for i, column := range after {
+			after[i] = heading(column, s.Value.Text)
+		}
 	case StepDescribe:
 		after = DescribedColumns
 	case StepTwins:
@@ -235,6 +254,21 @@ func (s ScriptStep) After(columns []string) []string {
 		}
 	}
 	return after
+}
+
+var (
+	wordStart = regexp.MustCompile(`([a-z\d])([A-Z])`)
+	wordGap   = regexp.MustCompile(`[\s.-]+`)
+)
+
+func heading(column, style string) string {
+	switch style {
+	case "upper":
+		return strings.ToUpper(column)
+	case "snake":
+		column = wordGap.ReplaceAllString(wordStart.ReplaceAllString(column, "${1}_$2"), "_")
+	}
+	return strings.ToLower(column)
 }
 
 // InputColumns returns the columns that the source must have.
@@ -282,6 +316,8 @@ func (s *Script) Validate() error {
 		return errors.New("nothing says what the new names are")
 	case s.Sink.Medium == ToDelete && len(s.Steps) == 0:
 		return errors.New("nothing says which files to delete")
+	case s.Source.Apart && (s.Source.Merges || isFolder || s.Sink.Counts || s.Sink.Shows):
+		return errors.New("files that are treated one by one give no common result")
 	case len(s.Steps) > MaxSteps:
 		return fmt.Errorf("%d steps; the limit is %d", len(s.Steps), MaxSteps)
 	}

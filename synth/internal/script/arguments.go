@@ -21,6 +21,7 @@ const (
 	wholeNumber   parser = "whole_number"
 	decimalNumber parser = "decimal_number"
 	nameList      parser = "name_list"
+	calendarDay   parser = "calendar_day"
 )
 
 // option is a term that the user gives on the command line.
@@ -38,6 +39,9 @@ func (o option) literal() string {
 		return o.Text
 	case decimalNumber:
 		return "Decimal(" + strconv.Quote(o.Text) + ")"
+	case calendarDay:
+		day := moment(o.Text)
+		return fmt.Sprintf("date(%d, %d, %d)", day.Year(), day.Month(), day.Day())
 	case nameList:
 		return "[" + strconv.Quote(o.Text) + "]"
 	}
@@ -50,8 +54,7 @@ var optionHelp = map[string]string{
 	"key": "the column that tells rows apart", "count": "how many to keep", "threshold": "the number to compare with",
 	"days": "the age in days", "size": "the size in bytes", "pattern": "a pattern for names, with * and ?",
 	"extension": "the extension, with no dot", "new_extension": "the new extension", "old": "the text to replace",
-	"date_column": "the column of dates", "status_column": "the column of statuses", "amount_column": "the column of amounts",
-	"stock_column": "the column that says how many are in stock", "year_column": "the column of years",
+	"start": "the first day, as YYYY-MM-DD", "end": "the last day, as YYYY-MM-DD",
 	"new": "the text to put in its place", "prefix": "the text at the start of a name", "suffix": "the text at the end of a name",
 }
 
@@ -83,7 +86,7 @@ func (p *project) Arguments() []argument {
 		all = append(all, sink)
 	}
 	for _, o := range p.options {
-		all = append(all, argument{Flags: []string{o.flag()}, Help: cmp.Or(optionHelp[o.Option], render.Words(o.Option)), Default: render.When(o.IsDefault, o.Text),
+		all = append(all, argument{Flags: []string{o.flag()}, Help: cmp.Or(optionHelp[o.Option], "the name of the "+render.Words(o.Option)), Default: render.When(o.IsDefault, o.Text),
 			settings: []string{cmp.Or(render.When(o.IsDefault, "default="+o.literal()), "required=True"), render.When(o.parser != "", "type="+string(o.parser))}})
 	}
 	if p.IsFolder() {
@@ -101,7 +104,7 @@ func (p *project) sourceArgument() argument {
 	switch {
 	case p.IsFolder():
 		return pathArgument("folder", "the folder to look in", strings.Join(paths, ""))
-	case !p.Source.Merges:
+	case !p.Source.IsSeveral():
 		return pathArgument("input", "the "+mediumNames[p.Source.Medium]+" file to read, or - for standard input", strings.Join(paths, ""))
 	}
 	var defaults []string
@@ -125,6 +128,9 @@ func (p *project) sinkArgument() (argument, bool) {
 		return argument{[]string{"destination"}, "the folder that gets the files", "the same folder", optional}, true
 	case p.Sink.Medium.Acts():
 		return argument{}, false
+	case p.Source.Apart:
+		return argument{[]string{"-o", "--output"}, "the folder that gets the results", cmp.Or(p.Sink.Path, "that of each input"),
+			[]string{render.When(p.Sink.Path != "", "default="+pathLiteral(p.Sink.Path)), "type=Path"}}, true
 	}
 	output := pathArgument("output", "a new file to write, or - for standard output", cmp.Or(p.Sink.Path, "-"))
 	if p.Source.Merges {
@@ -161,7 +167,7 @@ func (p *project) StampedName() string {
 // Defaults writes, for each path that the goal names, what its argument is when it is left out.
 func (p *project) Defaults() map[string]string {
 	defaults := map[string]string{}
-	if paths := listed(p.Source.Paths, ", ", pathLiteral); p.Source.Merges && paths != "" {
+	if paths := listed(p.Source.Paths, ", ", pathLiteral); p.Source.IsSeveral() && paths != "" {
 		defaults["inputs"] = "[" + paths + "]"
 	} else if paths != "" {
 		defaults[p.sourceArgument().Flags[0]] = paths
@@ -185,6 +191,8 @@ func (p *project) OutputArguments(file string) string {
 	switch {
 	case p.Sink.Medium.Archives(), p.HasDestination() && p.NeedsDestination():
 		return `"out", `
+	case p.Source.Apart:
+		return `"-o", "out", `
 	case p.Sink.Medium.Acts(), file == "" && p.Sink.Path == "":
 		return ""
 	}
@@ -195,7 +203,7 @@ func (p *project) OutputArguments(file string) string {
 func (p *project) Example() string {
 	words := p.Source.Paths
 	if len(words) == 0 {
-		words = []string{cmp.Or(render.When(p.IsFolder() || p.Source.Merges, "FOLDER"), "input."+string(p.Source.Medium))}
+		words = []string{cmp.Or(render.When(p.IsFolder() || p.Source.IsSeveral(), "FOLDER"), "input."+string(p.Source.Medium))}
 	}
 	if p.HasDestination() && p.NeedsDestination() {
 		words = []string{words[0], cmp.Or(p.Sink.Path, "DESTINATION")}

@@ -77,7 +77,8 @@ var functionNames = map[blueprint.StepKind]string{
 	blueprint.StepLast: "take_last", blueprint.StepSkip: "skip_first", blueprint.StepRound: "round_numbers",
 	blueprint.StepUnique: "drop_duplicates", blueprint.StepRepeated: "find_duplicates",
 	blueprint.StepGroup: "summarize", blueprint.StepDescribe: "describe", blueprint.StepTwins: "find_identical",
-	blueprint.StepSpares: "find_extra_copies",
+	blueprint.StepSpares: "find_extra_copies", blueprint.StepGaps: "find_incomplete_rows", blueprint.StepTitle: "to_title_case",
+	blueprint.StepHeadings: "respell_headings",
 }
 
 func (p *project) writeSteps() {
@@ -106,6 +107,13 @@ func (s *step) body() []string {
 		return returns("steps.keep", "lambda row: "+quantifier+"(text(row, column).strip() for column in table.columns)")
 	case blueprint.StepTrim, blueprint.StepLower, blueprint.StepUpper:
 		return returns("steps.change_text", s.list(s.Columns), "str."+strings.Replace(kind, "trim", "strip", 1))
+	case blueprint.StepGaps:
+		return returns("steps.discard", "lambda row: all(text(row, column).strip() for column in table.columns)")
+	case blueprint.StepTitle:
+		return returns("steps.change_text", s.list(s.Columns), `lambda cell: capwords(cell, " ")`)
+	case blueprint.StepHeadings:
+		name := cmp.Or(render.When(s.Value.Text == "snake", "steps.snake_case(column)"), "column."+s.Value.Text+"()")
+		return returns("steps.rename", "{column: "+name+" for column in table.columns}")
 	case blueprint.StepFill:
 		return returns("steps.change_text", s.list(s.Columns), "lambda cell: cell if cell.strip() else "+s.term(s.Value, ""))
 	case blueprint.StepNumbers:
@@ -202,8 +210,7 @@ func (s *step) criterion(c blueprint.Criterion, variable func(blueprint.Term) st
 	case c.Against != "":
 		return render.Call("holds", "number("+cell+")", name, "number(row, "+variable(blueprint.Term{Text: c.Against})+")")
 	case c.Orders() && isDate(c.Values[0].Text):
-		day := moment(c.Values[0].Text)
-		return render.Call("holds", "day("+cell+")", name, fmt.Sprintf("date(%d, %d, %d)", day.Year(), day.Month(), day.Day()))
+		return render.Call("holds", "day("+cell+")", name, s.term(c.Values[0], calendarDay))
 	case c.Orders():
 		return render.Call("holds", "number("+cell+")", name, s.term(c.Values[0], decimalNumber))
 	case c.Unit != "":
@@ -242,7 +249,9 @@ func (p *project) writeEdits() {
 		case "extension":
 			line = "suffix = " + cmp.Or(render.When(edit.Text.Option == "", strconv.Quote("."+edit.Text.Text)), `"." + `+text()+`.lstrip(".")`)
 		case "number":
-			line = "stem = " + cmp.Or(render.When(edit.Text.Text == "", `f"{position:03}_{stem}"`), text()+` + f"{position:03}"`)
+			line = `stem = f"{position:03}_{stem}"`
+		case "sequence":
+			line = "stem = " + render.When(edit.Text.Text != "", text()+" + ") + `f"{position:0` + edit.With.Text + `}"`
 		case "date_prefix":
 			line = `stem = f"{` + day + `:%Y-%m-%d}_{stem}"`
 		case "date_suffix":

@@ -89,8 +89,8 @@ func (g grid) rowsAfter(s blueprint.ScriptStep) [][]string {
 	switch s.Kind {
 	case blueprint.StepKeep, blueprint.StepDiscard:
 		return g.where(func(row []string) bool { return g.passes(row, s) })
-	case blueprint.StepComplete:
-		return g.where(func(row []string) bool { return !slices.ContainsFunc(row, isEmpty) })
+	case blueprint.StepComplete, blueprint.StepGaps:
+		return g.where(func(row []string) bool { return slices.ContainsFunc(row, isEmpty) == (s.Kind == blueprint.StepGaps) })
 	case blueprint.StepNonBlank:
 		return g.where(func(row []string) bool { return !isEmpty(strings.Join(row, "")) })
 	case blueprint.StepTrim:
@@ -99,6 +99,8 @@ func (g grid) rowsAfter(s blueprint.ScriptStep) [][]string {
 		return g.changed(s.Columns, strings.ToLower)
 	case blueprint.StepUpper:
 		return g.changed(s.Columns, strings.ToUpper)
+	case blueprint.StepTitle:
+		return g.changed(s.Columns, titled)
 	case blueprint.StepFill:
 		return g.changed(s.Columns, func(cell string) string { return map[bool]string{true: s.Value.Text, false: cell}[isEmpty(cell)] })
 	case blueprint.StepPeriod:
@@ -293,6 +295,25 @@ func sumOver(values []*big.Rat, divisor int) *big.Rat {
 	return sum.Quo(sum, big.NewRat(int64(divisor), 1))
 }
 
+func titled(text string) string {
+	letters := []rune(" " + strings.ToLower(text))
+	for i := range letters[1:] {
+		if letters[i] == ' ' {
+			letters[i+1] = unicode.ToTitle(letters[i+1])
+		}
+	}
+	return string(letters[1:])
+}
+
+func kindOf(extension string) string {
+	for kind, extensions := range blueprint.FileKinds {
+		if slices.Contains(strings.Fields(extensions), extension) {
+			return kind
+		}
+	}
+	return "Other"
+}
+
 // splitName cuts a file's name before its extension, as Python does.
 func splitName(name string) (stem, suffix string) {
 	if suffix = path.Ext(name); suffix == name || suffix == "." {
@@ -313,13 +334,7 @@ func newName(name, modified string, position int, edits []blueprint.NameEdit) st
 		case "upper":
 			stem, suffix = strings.ToUpper(stem), strings.ToUpper(suffix)
 		case "title":
-			letters := []rune(" " + strings.ToLower(stem))
-			for i := range letters[1:] {
-				if letters[i] == ' ' {
-					letters[i+1] = unicode.ToTitle(letters[i+1])
-				}
-			}
-			stem = string(letters[1:])
+			stem = titled(stem)
 		case "lower_extension":
 			suffix = strings.ToLower(suffix)
 		case "replace":
@@ -335,7 +350,10 @@ func newName(name, modified string, position int, edits []blueprint.NameEdit) st
 		case "extension":
 			suffix = "." + text
 		case "number":
-			stem = map[bool]string{true: fmt.Sprintf("%03d_%s", position, stem), false: fmt.Sprintf("%s%03d", text, position)}[text == ""]
+			stem = fmt.Sprintf("%03d_%s", position, stem)
+		case "sequence":
+			digits, _ := strconv.Atoi(edit.With.Text)
+			stem = fmt.Sprintf("%s%0*d", text, digits, position)
 		case "date_prefix":
 			stem = day + "_" + stem
 		case "date_suffix":

@@ -118,7 +118,7 @@ func (p *project) Transfers() bool { return p.HasDestination() || p.Sink.Medium 
 
 // Numbers reports whether a file's new name depends on its place.
 func (p *project) Numbers() bool {
-	return slices.ContainsFunc(p.Sink.Edits, func(edit blueprint.NameEdit) bool { return edit.Kind == "number" })
+	return slices.ContainsFunc(p.Sink.Edits, func(edit blueprint.NameEdit) bool { return edit.Kind == "number" || edit.Kind == "sequence" })
 }
 
 func (p *project) Done() string {
@@ -131,6 +131,19 @@ func (p *project) Reader() string {
 
 func (p *project) Writer() string {
 	return "as_" + strings.Replace(string(p.Sink.Medium), "tsv", "csv", 1)
+}
+
+// OutputSuffix ends the name of each result, if the inputs are treated apart.
+func (p *project) OutputSuffix() string {
+	return "." + strings.Replace(string(p.Sink.Medium), "table", "txt", 1)
+}
+
+func (p *project) FileKinds() map[string][]string {
+	kinds := map[string][]string{}
+	for kind, extensions := range blueprint.FileKinds {
+		kinds[kind] = strings.Fields(extensions)
+	}
+	return kinds
 }
 
 func (p *project) Suffixes() string {

@@ -91,6 +91,7 @@ func (d dice) filter(groups ...[]criterion) blueprint.ScriptStep {
 func (d dice) dateTests(column string) []criterion {
 	return []criterion{
 		aged(column, pick(d, "older", "newer"), pick(d, "1", "30", "365")), test(column, pick(d, "<", ">="), "2024-02-29"),
+		{Column: term{Text: column}, Op: ">=", Values: []term{{Text: "2024-03-10", Option: "start"}}},
 		test(column, "during", pick(d, "today", "yesterday", "week", "month", "year")),
 	}
 }
@@ -98,6 +99,7 @@ func (d dice) dateTests(column string) []criterion {
 func (d dice) ofRows() *blueprint.Blueprint {
 	formats := []blueprint.Medium{blueprint.AsCSV, blueprint.AsTSV, blueprint.AsJSON, blueprint.AsJSONL}
 	from := source{Medium: pick(d, formats...), Merges: d.IntN(4) == 0, Recursive: d.coin(), Paths: some(d, "~/in put")}
+	from.Apart = !from.Merges && d.IntN(4) == 0
 	from.Flattens = d.coin() && slices.Contains(formats[2:], from.Medium)
 	filter := d.filter(
 		[]criterion{
@@ -111,7 +113,7 @@ func (d dice) ofRows() *blueprint.Blueprint {
 	)
 	count := pick(d, term{Text: "2"}, term{Text: "3", Option: "count"})
 	group := on(blueprint.StepGroup, some(d, "city", "class")...)
-	group.Figures = []blueprint.Figure{{Func: "count"}, {Func: pick(d, "distinct", "total", "average", "median", "min", "max"), Column: term{Text: "amount"}}}
+	group.Figures = []blueprint.Figure{{Func: "count"}, {Func: pick(d, "distinct", "total", "average", "median", "min", "max", "stdev"), Column: term{Text: "amount"}}}
 	sort, rename := on(blueprint.StepSort, "amount", "city"), on(blueprint.StepRename, "city")
 	sort.Descending, rename.Names = []bool{d.coin(), d.coin()}, []string{"Town name"}
 	repeated := on(blueprint.StepRepeated, "city")
@@ -119,13 +121,14 @@ func (d dice) ofRows() *blueprint.Blueprint {
 	steps := slices.Concat(
 		some(d, pick(d, on(blueprint.StepTrim), on(blueprint.StepLower, "city"), on(blueprint.StepUpper, "city"), on(blueprint.StepNonBlank),
 			with(on(blueprint.StepRound, "amount"), term{Text: "1"}),
-			on(blueprint.StepComplete), with(on(blueprint.StepFill, "city"), term{Text: "n/a"}), with(on(blueprint.StepPeriod, "due"), term{Text: "month"}))),
+			on(blueprint.StepTitle, "city"), on(blueprint.StepComplete), with(on(blueprint.StepFill, "city"), term{Text: "n/a"}), with(on(blueprint.StepPeriod, "due"), term{Text: "month"}))),
 		[]blueprint.ScriptStep{filter}[:min(1, d.IntN(4))],
 		some(d, pick(d, on(blueprint.StepUnique), with(on(blueprint.StepUnique, "city"), term{Text: "last"}), repeated)),
 		some(d, pick(d, group, group, on(blueprint.StepDescribe, "amount")), sort, with(on(pick(d, blueprint.StepFirst, blueprint.StepLast)), count),
-			pick(d, on(blueprint.StepSelect, "city", "amount"), on(blueprint.StepDrop, "amount")), rename),
+			pick(d, on(blueprint.StepSelect, "city", "amount"), on(blueprint.StepDrop, "amount")), rename,
+			with(on(blueprint.StepHeadings), term{Text: pick(d, "lower", "upper", "snake")})),
 	)
-	return scriptOf(from, sink{Medium: pick(d, append(formats, blueprint.AsTable)...), Path: pick(d, "", "out put.txt"), Counts: d.coin(), Shows: d.coin()}, steps...)
+	return scriptOf(from, sink{Medium: pick(d, append(formats, blueprint.AsTable)...), Path: pick(d, "", "out put.txt"), Counts: d.coin() && !from.Apart, Shows: d.coin() && !from.Apart}, steps...)
 }
 
 func (d dice) ofFiles() *blueprint.Blueprint {
@@ -133,7 +136,10 @@ func (d dice) ofFiles() *blueprint.Blueprint {
 		pick(d, edit("replace", " ", "_"), edit("unprefix", "IMG_"), edit("unsuffix", "-old"), edit("lower"), edit("upper"), edit("title")),
 		pick(d, edit("prefix", "a_"), edit("suffix", "_z"), edit("extension", "bak"), edit("number"), edit("date_prefix", "today"), edit("date_suffix", "modified")),
 	}
-	folders := pick(d, "", "extension", "year", "month", "day")
+	if d.IntN(8) == 0 {
+		edits[0] = edit("sequence", pick(d, "", "trip_"), pick(d, "1", "3"))
+	}
+	folders := pick(d, "", "kind", "extension", "year", "month", "day")
 	to := pick(d, sink{Medium: blueprint.AsTable}, sink{Medium: blueprint.AsJSON}, sink{Medium: blueprint.ToDelete},
 		sink{Medium: pick(d, blueprint.ToZip, blueprint.ToTar), Stamp: pick(d, "", "day", "time"), Path: pick(d, "", "~/old/a.zip")}, sink{Medium: blueprint.ToRename, Edits: edits[:1+d.IntN(2)]},
 		sink{Medium: blueprint.ToCopy, Folders: folders}, sink{Medium: pick(d, blueprint.ToCopy, blueprint.ToMove), Flat: true, Path: "all"}, sink{Medium: blueprint.ToMove, Folders: folders, Path: pick(d, "", "~/sorted")})

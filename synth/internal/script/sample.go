@@ -200,7 +200,7 @@ func rowSample(steps []blueprint.ScriptStep, alike int) grid {
 			g.rows = append(g.rows, grid{rows: g.rows[2:3]}.mapped(func(row []string) []string { return strings.Split(listed(row, "\x00", swapCase), "\x00") })...)
 		}
 	}
-	if has(blueprint.StepTrim, blueprint.StepFill, blueprint.StepComplete) {
+	if has(blueprint.StepTrim, blueprint.StepFill, blueprint.StepComplete, blueprint.StepGaps) {
 		g.rows = append(g.rows, append(make([]string, len(columns)), "Empty"))
 	}
 	return g
@@ -215,6 +215,8 @@ func stepSample(s blueprint.ScriptStep) (input, output grid) {
 	switch s.Kind {
 	case blueprint.StepTrim:
 		input.rows = append(input.rows, slices.Repeat([]string{" padded  text "}, len(input.columns)))
+	case blueprint.StepHeadings:
+		input = grid{[]string{"First Name", "zipCode"}, [][]string{{"Ada", "007"}}}
 	case blueprint.StepRound:
 		input.rows = append(input.rows, slices.Repeat([]string{"1.2345678"}, len(input.columns)))
 	case blueprint.StepNonBlank:
@@ -300,6 +302,8 @@ func (p *project) moves(files grid, edits []blueprint.NameEdit) (moves [][2]stri
 			target = path.Join(root, name)
 		case p.Sink.Folders == "extension":
 			target = path.Join(root, cmp.Or(extension, "no_extension"), name)
+		case p.Sink.Folders == "kind":
+			target = path.Join(root, kindOf(extension), name)
 		case p.Sink.Folders != "":
 			target = path.Join(root, datePart(modified, p.Sink.Folders), name)
 		}

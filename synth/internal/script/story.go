@@ -20,6 +20,8 @@ func (p *project) Story() []string {
 		story[0] = "List the files of a folder" + render.When(p.Source.Recursive, " and its subfolders") + "."
 	} else if p.Source.Merges {
 		story[0] = "Read " + mediumNames[p.Source.Medium] + " files, one after another."
+	} else if p.Source.Apart {
+		story[0] = "Read " + mediumNames[p.Source.Medium] + " files, and treat each on its own."
 	}
 	for _, s := range p.Steps {
 		story = append(story, s.Story())
@@ -45,7 +47,8 @@ func (p *project) Description() string {
 var editStories = map[string]string{
 	"lower": "lower case", "upper": "upper case", "title": "a capital for each word", "lower_extension": "the extension in lower case",
 	"replace": "WITH in place of TEXT", "prefix": "TEXT at the start", "suffix": "TEXT at the end", "unprefix": "no TEXT at the start",
-	"unsuffix": "no TEXT at the end", "extension": "the extension TEXT", "number": "a running number",
+	"unsuffix": "no TEXT at the end", "extension": "the extension TEXT", "number": "a running number at the start",
+	"sequence":    "TEXT and a running number for a name",
 	"date_prefix": "the date at the start", "date_suffix": "the date at the end",
 }
 
@@ -56,7 +59,9 @@ var stepStories = map[blueprint.StepKind]string{
 	blueprint.StepUpper: "Put COLUMNS in upper case", blueprint.StepFill: "Fill the empty cells of COLUMNS with VALUE",
 	blueprint.StepNumbers: "Write columns of numbers as numbers", blueprint.StepPeriod: "Take VALUE from COLUMNS, if no column has it",
 	blueprint.StepSelect: "Keep only COLUMNS", blueprint.StepDrop: "Drop COLUMNS", blueprint.StepFirst: "Keep the first VALUE",
-	blueprint.StepSkip: "Leave out the first VALUE", blueprint.StepRound: "Round COLUMNS to VALUE places",
+	blueprint.StepGaps: "Keep the rows with an empty cell", blueprint.StepTitle: "Give each word in COLUMNS a capital",
+	blueprint.StepHeadings: "Put the names of the columns in VALUE case",
+	blueprint.StepSkip:     "Leave out the first VALUE", blueprint.StepRound: "Round COLUMNS to VALUE places",
 	blueprint.StepLast: "Keep the last VALUE", blueprint.StepUnique: "Keep one of the rows that agree in COLUMNS",
 	blueprint.StepRepeated: "Keep the rows that agree with another in COLUMNS", blueprint.StepDescribe: "Work out statistics of the numbers in COLUMNS",
 	blueprint.StepTwins: "Find the files with the same content", blueprint.StepSpares: "Of files with the same content, take all but the first",

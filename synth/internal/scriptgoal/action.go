@@ -20,11 +20,11 @@ func (p *parser) action() bool {
 	if p.Accept("originals stay") {
 		return !m.sink.Medium.Destroys() && (m.sink.Medium != "" || m.backsUp) && p.need(blueprint.NeedSink)
 	}
-	if !p.into(&verb, "action") {
+	if p.Span("action") < p.Span("organize") || !p.into(&verb, "action") {
 		return false
 	}
 	// A second verb must be about the files that the first chose.
-	hadChosen := m.hasFiles && (m.sink.Medium.Acts() || p.has(blueprint.StepKeep))
+	hadChosen := m.sink.Medium.Acts() && m.hasFiles || p.has(blueprint.StepKeep)
 	switch verb {
 	case "list":
 		m.lists = true
@@ -43,7 +43,27 @@ func (p *parser) action() bool {
 	if hadChosen && len(m.steps) > steps && !isOnly {
 		return false
 	}
-	return (hasObject || p.AtPause() && verb != "list" || verb == "backup" || p.Sees("to", "by")) && p.need(blueprint.NeedSink)
+	return (hasObject || p.AtPause() && verb != "list" || verb == "backup" || p.Sees("to", "by") && verb != "list") && p.need(blueprint.NeedSink)
+}
+
+// passive accepts a verb that follows its files: "should be deleted".
+func (p *parser) passive() bool {
+	var verb string
+	return p.Memory.hasFiles && lexicon().Is("passive lead", p.Peek(-1)) && p.into(&verb, "passive action") &&
+		settle(&p.Memory.sink.Medium, blueprint.Medium(verb)) && p.need(blueprint.NeedSink)
+}
+
+// flattening accepts words that take files out of their subfolders.
+func (p *parser) flattening() bool {
+	m := &p.Memory
+	isVerb := p.Accept("flatten folder")
+	if isVerb {
+		p.maybe(p.wholeFolder)
+	} else if !p.Accept("to the top") {
+		return false
+	}
+	m.sink.Flat, m.source.Recursive, m.depthIsSaid = true, true, true
+	return (m.isAnchored || !isVerb) && m.sink.Folders == "" && (isVerb || m.sink.Medium == blueprint.ToMove) && p.moves() && p.need(blueprint.NeedSink)
 }
 
 // folder accepts one, and stores its path if the goal names it.
@@ -97,7 +117,7 @@ func (p *parser) looksIn(folder string) bool {
 // place accepts the folder to look in.
 func (p *parser) place() bool {
 	var folder string
-	if !p.Accept("in") || !p.folder(&folder, true) {
+	if !p.Accept("in") || p.Sees("elsewhere") || !p.folder(&folder, true) {
 		return false
 	}
 	if p.Peek(-1) == "tree" {
@@ -116,16 +136,24 @@ func (p *parser) depth() bool {
 // destination accepts the folder or the archive that gets the files.
 func (p *parser) destination() bool {
 	m := &p.Memory
-	if p.Accept("dated archive") {
-		m.sink.Dated = true
-		return m.sink.Medium.Archives() && p.need(blueprint.NeedSink)
+	if p.into(&m.sink.Stamp, "dated archive") {
+		return (m.sink.Medium.Archives() || m.backsUp && settle(&m.sink.Medium, blueprint.ToZip)) && p.need(blueprint.NeedSink)
 	}
 	if p.Try(p.archive) {
 		return true
 	}
 	var folder string
-	if !p.Accept("into") || !p.folder(&folder, false) {
+	if !p.Accept("into") && !(p.Word("in") && (p.Sees("elsewhere") || m.backsUp && len(m.source.Paths) > 0)) && !p.At("somewhere", "elsewhere") {
 		return false
+	}
+	m.sink.Flat = m.sink.Flat || p.Sees("one")
+	if !p.Try(func() bool { return p.folder(&folder, false) }) && !p.Accept("elsewhere") {
+		return false
+	}
+	// To archive files in a folder is to move them there.
+	if m.sink.Medium == blueprint.ToZip && m.sink.Path == "" && says("put away", p.Words(0, p.Pos)) && !says("archive", p.Words(0, len(p.Tokens))) {
+		m.sink.Medium = blueprint.ToMove
+		p.assume("To archive a file in a folder is to move it there.")
 	}
 	if m.backsUp && m.sink.Medium == "" {
 		m.sink.Medium = blueprint.ToCopy
@@ -135,9 +163,9 @@ func (p *parser) destination() bool {
 
 func (p *parser) archive() bool {
 	m := &p.Memory
-	hasLead := p.Accept("to", "called") || p.Word("in") && m.sink.Medium != blueprint.ToDelete
+	hasLead := p.Try(func() bool { return p.skip("store") && p.Accept("to", "called") }) || p.Word("in") && m.sink.Medium != blueprint.ToDelete
 	p.Skip("one", "determiner", "plain")
-	m.sink.Dated = p.Accept("dated adjective") || m.sink.Dated
+	p.into(&m.sink.Stamp, "dated adjective")
 	var format string
 	isArchive := func(l literal) bool {
 		name := strings.ToLower(l.text)
@@ -150,10 +178,13 @@ func (p *parser) archive() bool {
 		return false
 	}
 	name := ""
-	isNamed := func() (found bool) { name, found = p.literal(isArchive); return found }
+	isNamed := func() bool {
+		text, found := p.literal(isArchive)
+		return found && settle(&name, text)
+	}
 	hasNoun := p.Try(isNamed) || p.into(&format, "archive")
 	hasNoun = p.Accept("archive noun") || hasNoun
-	p.maybe(func() bool { return p.Accept("called") && isNamed() })
+	p.maybe(func() bool { return p.skip("called") && isNamed() })
 	if !hasNoun || p.Sees("folder", "files") || !hasLead && (m.hasFiles && !m.backsUp || !p.At("of", "from", "with", "containing", "backup")) {
 		return false
 	}
@@ -181,12 +212,17 @@ func (p *parser) archive() bool {
 func (p *parser) organizing() bool {
 	m := &p.Memory
 	isVerb := p.Accept("organize")
-	isLoose := !isVerb && p.Word("sort", "sorts", "group", "groups", "put", "puts", "sorted", "grouped")
+	isLoose := !isVerb && p.Word("sort", "sorts", "group", "groups", "put", "puts", "sorted", "grouped", "sorting", "grouping", "putting", "separate", "separates", "split", "file")
 	if isVerb || isLoose {
 		p.maybe(p.files)
 	}
 	var key string
-	hasFolders := p.Try(func() bool { return p.Accept("into", "in") && p.skip("determiner") && p.into(&key, "folders") })
+	if p.Try(p.kindFolders) {
+		return p.moves() && settle(&m.sink.Folders, "kind") && p.need(blueprint.NeedSink)
+	}
+	hasFolders := p.Try(func() bool {
+		return p.Accept("into", "in") && (p.Sees("folders") || p.skip("determiner")) && p.into(&key, "folders")
+	})
 	if key == "" && (!p.Accept("folders by") || !p.skip("owner") || !p.into(&key, "folder key")) {
 		return isVerb && !hasFolders && p.moves() && p.need(blueprint.NeedSink)
 	}
@@ -196,6 +232,28 @@ func (p *parser) organizing() bool {
 		return false
 	}
 	return p.moves() && settle(&m.sink.Folders, key) && p.need(blueprint.NeedSink)
+}
+
+// kindFolders accepts "into folders like Images and Documents", and "into their own folders" after several kinds.
+func (p *parser) kindFolders() bool {
+	if !p.Accept("into", "in") {
+		return false
+	}
+	if !p.Sees("folders") {
+		p.Skip("determiner")
+	}
+	hasFolders := p.Accept("folders")
+	if hasFolders && (p.Peek(-2) == "own" || p.Peek(-2) == "separate") && p.has(blueprint.StepKeep) && !p.Sees("folders by") {
+		return says("file kind", p.Words(0, p.Pos))
+	}
+	p.Skip("by kind")
+	isBracketed := p.Word("(", ":")
+	p.Skip("such as")
+	count := 0
+	isListed := p.List(func() bool { count++; return p.Accept("kind folder") }) && count > 1
+	p.listEnd()
+	p.maybe(func() bool { return isBracketed && p.Word(")") })
+	return isListed && (p.Accept("folders") || hasFolders) && p.skip("by kind") && p.assume("The folders are Images, Videos, Audio, Documents, Archives and Other.")
 }
 
 func (p *parser) moves() bool {

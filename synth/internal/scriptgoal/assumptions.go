@@ -9,7 +9,7 @@ import (
 )
 
 var stepAssumptions = map[blueprint.StepKind]string{
-	blueprint.StepUnique:   "Rows are duplicates if their cells agree, letter case included.",
+	blueprint.StepUnique:   "Rows are duplicates if their cells agree; letter case counts unless the goal says that it does not.",
 	blueprint.StepSort:     "Sorting puts numbers in numeric order, then text in any letter case, then empty cells.",
 	blueprint.StepGroup:    "Figures leave out empty cells, and averages are rounded to six places.",
 	blueprint.StepDescribe: "The statistics are count, sum, mean, median, min, max and the standard deviation of a sample.",
@@ -26,7 +26,7 @@ func (p *parser) assumptions(script *blueprint.Script) []string {
 		when(p.Memory.source.Medium == "", "The input is a CSV file."),
 		when(!p.ofFiles && columns != "", "The input has these columns, in any letter case: "+columns+"."),
 		when(p.Memory.sink.Medium == "", "The result is written as "+string(sink.Medium)+"."),
-		when(!sink.Medium.Acts() && sink.Path == "", "The result goes to standard output, unless a file is given."),
+		when(!sink.Medium.Acts() && sink.Path == "" && !source.Apart, "The result goes to standard output, unless a file is given."),
 		when(strings.HasSuffix(string(source.Medium), "sv") && strings.HasPrefix(string(sink.Medium), "json") && !p.has(blueprint.StepNumbers),
 			"Cells stay text in JSON, so that leading zeros survive; only figures are numbers."),
 		when(source.Flattens, "Nested objects become columns with dotted names."),

@@ -23,6 +23,8 @@ type dataFile struct {
 	medium                blueprint.Medium
 	path                  string
 	isMany, isEach, isOne bool
+	// isDescribed and isOdd are set by words that can be true of an input, but that no output could be made to fit.
+	isDescribed, isOdd bool
 }
 
 func (p *parser) dataPath(file *dataFile) bool {
@@ -46,8 +48,26 @@ func (p *parser) topic() bool {
 	return isNoun && p.Word(p.Peek(0))
 }
 
+// description accepts up to three words that say what a file holds, and that end where the test holds.
+func (p *parser) description(file *dataFile, ends func() bool) bool {
+	return p.Try(func() bool {
+		for range 3 {
+			isKnown := p.Sees("topic", "origin") || p.Sees("row") && !p.Sees("pronoun") || p.atKnownPlural()
+			if !isKnown && !p.Sees("column") && (!p.atOpenWord() || p.Sees("judgement", "state") || participle.MatchString(p.Peek(0))) {
+				return false
+			}
+			file.isDescribed = file.isDescribed || !isKnown
+			if p.Pos += max(1, p.Span("origin")); ends() {
+				return true
+			}
+		}
+		return false
+	})
+}
+
 func (p *parser) dataFile(file *dataFile) bool {
 	*file = dataFile{}
+	start := p.Pos
 	for range 5 {
 		file.isEach, file.isOne = file.isEach || p.At("each", "every"), file.isOne || p.Sees("one")
 		if p.Accept("several") {
@@ -56,23 +76,55 @@ func (p *parser) dataFile(file *dataFile) bool {
 			break
 		}
 	}
-	p.maybe(func() bool { return p.topic() && p.maybe(p.topic) && p.Sees("format") })
+	if described := *file; !p.Sees("format") && (p.Pos > start || p.Sees("topic")) && p.description(&described, func() bool { return p.Sees("format") }) {
+		*file = described
+	}
+	file.isOdd = p.Sees("odd separator")
+	file.isMany = file.isMany || p.Sees("plural format")
 	var format string
-	p.into(&format, "format")
-	file.medium = blueprint.Medium(format)
-	if format == "" {
-		p.maybe(func() bool { return p.Word("file") && p.skip("called") && p.atLiteral() })
-		if !p.dataPath(file) {
-			return false
-		}
+	if p.into(&format, "format") {
+		file.medium = blueprint.Medium(format)
+	} else if !p.maybe(func() bool { return p.Accept("file noun") && p.skip("called") && p.atLiteral() }) || !p.dataPath(file) {
+		return false
 	}
 	p.Skip("data noun")
-	p.maybe(func() bool {
-		isBracketed := p.Word("(")
-		return file.path == "" && p.skip("called") && p.dataPath(file) && (!isBracketed || p.Word(")"))
-	})
-	p.maybe(func() bool { return p.Accept("holding") && p.rows() && !p.Sees("where", "operator") })
+	file.isMany = file.isMany || p.Peek(-1) == "files"
+	p.details(file)
 	return true
+}
+
+// details accepts a data file's name, and what it holds.
+func (p *parser) details(file *dataFile) {
+	named := func() bool {
+		isBracketed := p.Word("(")
+		p.Word(",")
+		return file.path == "" && p.skip("called") && p.dataPath(file) && (!isBracketed || p.Word(")"))
+	}
+	if !p.At(",") {
+		p.maybe(named)
+	}
+	p.maybe(func() bool {
+		var where [][]criterion
+		described := *file
+		isFound := p.Accept("holding") && !p.Ahead(func() bool { return !p.Sees("format") && !p.atLiteral() && p.subset(&where) }) &&
+			p.skip("determiner", "plain") && !p.Sees("figure", "only") && !p.Ahead(p.atColumnList) &&
+			p.description(&described, func() bool {
+				return !p.Sees("topic", "row") && !p.atKnownPlural() && (strings.HasSuffix(p.Peek(-1), "s") || lexicon().Is("row", p.Peek(-1)) || lexicon().Is("topic", p.Peek(-1)))
+			})
+		if isFound = isFound && !p.Sees("field") && (!p.Sees("per") || !described.isDescribed); isFound {
+			*file = described
+		}
+		return isFound
+	})
+	if p.At("(", "called", "named") {
+		p.maybe(named)
+	}
+	p.maybe(func() bool { return p.Accept("provenance") && p.skip("determiner") && p.Accept("origin") })
+}
+
+func (p *parser) atColumnList() bool {
+	var columns []term
+	return p.Sees("column") && p.columns(&columns, "") && len(columns) > 1 && !slices.ContainsFunc(columns, func(t term) bool { return !isOf("column", singular(t)) })
 }
 
 // rows accepts a noun for the rows: "all the records", "them", "orders".
@@ -83,12 +135,25 @@ func (p *parser) rows() bool {
 		if p.Sees("row") && !p.Sees("pronoun") {
 			p.Memory.isAnchored = p.Memory.isAnchored || p.At("row", "rows")
 		}
-		return p.Accept("row", "pronoun") || p.topic() && p.maybe(p.topic)
+		isFound := p.Accept("row", "pronoun") || p.topic() && p.maybe(func() bool {
+			return lexicon().Is("topic", p.Peek(-1)) && !strings.HasSuffix(p.Peek(-1), "s") && p.topic()
+		})
+		p.Memory.noun = blueprint.Singular(p.Peek(-1))
+		return isFound
 	})
 }
 
-// object accepts what a step works on, if it is named: "the rows of a CSV file".
+// object accepts what a step works on, if it is named: "the open tickets in a CSV file".
 func (p *parser) object() bool {
+	var where [][]criterion
+	if !p.ofFiles && !p.Sees("where") && p.Try(func() bool { return p.subset(&where) }) {
+		return p.add(step{Kind: blueprint.StepKeep, Where: where})
+	}
+	return p.plainObject()
+}
+
+// plainObject is object, where nothing may narrow the rows.
+func (p *parser) plainObject() bool {
 	if p.ofFiles {
 		return p.maybe(p.files)
 	}
@@ -97,7 +162,7 @@ func (p *parser) object() bool {
 
 // from accepts "in a CSV file", if it is there.
 func (p *parser) from() bool {
-	return p.maybe(func() bool { return !p.ofFiles && p.Word("in", "from", "of") && p.source() })
+	return p.maybe(func() bool { return !p.ofFiles && p.Accept("within") && p.source() })
 }
 
 // source accepts a data file that is surely the one to read.
@@ -108,8 +173,16 @@ func (p *parser) source() bool {
 
 func (p *parser) reads(file dataFile, isSure bool) bool {
 	m := &p.Memory
+	// In "a CSV of VIP customers from users.json", the first was the output, and the words were a wish.
+	if m.isDescribed && isSure && !m.sourceIsSure && (file.path != "" || file.medium != m.source.Medium) {
+		return false
+	}
+	m.isDescribed, m.isReworked = m.isDescribed || file.isDescribed, m.isReworked || file.isOdd
 	if isSure && !m.sourceIsSure && m.source.Medium != file.medium && m.sink.Medium == "" && len(m.source.Paths) < 2 {
 		m.sink.Medium, m.sink.Path, m.source = m.source.Medium, strings.Join(m.source.Paths, ""), blueprint.ScriptSource{Merges: m.source.Merges}
+	}
+	if p.Try(func() bool { return p.Word("from", "on", "via") && p.Accept("standard input") }) {
+		file.path = "-"
 	}
 	if file.path != "" && !slices.Contains(m.source.Paths, file.path) {
 		file.isMany, m.source.Paths = file.isMany || len(m.source.Paths) > 0, append(m.source.Paths, file.path)
@@ -136,27 +209,56 @@ func (p *parser) layout() bool {
 	var columns []term
 	start := p.Pos
 	isBracketed := p.Word("(")
-	return (p.Accept("has") || isBracketed) && p.columns(&columns, "") && !p.Sees("operator", "is") &&
-		(isBracketed && len(columns) > 1 || says("field", p.Words(start, p.Pos)) || len(columns) > 2) && (!isBracketed || p.Word(")"))
+	hasVerb := p.Accept("has")
+	if !hasVerb && !isBracketed || p.Sees("only") || !p.columns(&columns, "") || p.Sees("operator", "is") || isBracketed && !p.Word(")") {
+		return false
+	}
+	p.Memory.declared = merged(p.Memory.declared, step{Columns: columns}.Reads())
+	p.listEnd()
+	return len(columns) > 1 || says("field", p.Words(start, p.Pos))
+}
+
+// declaration accepts a layout in a sentence of its own: "the columns are name and age".
+func (p *parser) declaration() bool {
+	var columns []term
+	if len(p.Memory.steps) > 0 || p.Memory.sink.Medium != "" || !p.Accept("declaration") || !p.skip("field", "of text") || !p.columns(&columns, "") {
+		return false
+	}
+	p.Memory.declared = merged(p.Memory.declared, step{Columns: columns}.Reads())
+	return len(columns) > 1 && p.need(blueprint.NeedSource)
 }
 
 // input accepts a data file with no word that makes it the output.
 func (p *parser) input() bool {
 	var file dataFile
+	start := p.Pos
 	isListed := slices.Contains([]string{"and", ",", "/"}, p.Peek(-1))
-	if p.any(func() bool { return p.Accept("flatten") && p.flattens() && p.object() }, func() bool { return p.Memory.many > 0 && p.depth() }) {
+	if p.any(func() bool { return p.Accept("flatten") && p.flattens() && p.object() }, func() bool { return p.Memory.many > 0 && p.depth() }, p.declaration) {
 		return true
 	}
 	isSure := p.Accept("read")
-	p.Word(":")
-	p.maybe(func() bool { return p.rows() && p.Word("in", "from", "of") })
+	p.Word(":", "=")
+	if p.Accept("standard input") {
+		p.maybe(p.source)
+		p.Memory.source.Paths, p.Memory.sourceIsSure = []string{"-"}, true
+		return p.need(blueprint.NeedSource)
+	}
+	if isSure && p.Try(func() bool { return p.Accept("some input") && !p.Sees("called", "holding") && !p.atLiteral() }) {
+		p.Memory.isAnchored = true
+		return p.need(blueprint.NeedSource) && p.maybe(p.layout)
+	}
+	p.maybe(func() bool {
+		return p.skip("determiner", "every") && (isSure || p.Sees("row", "topic")) && p.rows() && p.skip("is") && p.Accept("within")
+	})
 	if !isSure {
-		p.Word("in", "of", "for", "on", "with")
+		isSure = p.Sees("within") && !p.At("of", "in")
+		_ = p.Accept("within") || p.Word("for", "on", "with")
 	}
 	if !p.dataFile(&file) {
 		return false
 	}
-	if p.Memory.source.Medium == "" || isSure || file.medium == p.Memory.source.Medium {
+	isWanted := lexicon().Is("wanting", p.Peek(start-p.Pos-1)) && p.Memory.source.Medium != ""
+	if p.Memory.source.Medium == "" || isSure || file.medium == p.Memory.source.Medium && !isWanted {
 		return p.reads(file, isSure)
 	}
 	return !isListed && p.writes(file)
@@ -169,7 +271,7 @@ func (p *parser) flattens() bool {
 
 func (p *parser) merging() bool {
 	p.Memory.source.Merges = true
-	return p.Accept("merge") && p.need(blueprint.NeedSource) && p.object() &&
+	return p.Accept("merge") && p.need(blueprint.NeedSource) && p.plainObject() &&
 		p.maybe(func() bool { return p.Separator() && p.andList(func() bool { return p.atLiteral() && p.source() }) }) && p.skip("together")
 }
 
@@ -178,18 +280,30 @@ func (p *parser) output() bool {
 	var file dataFile
 	hasVerb := p.Accept("write")
 	if hasVerb {
-		p.Word(":")
+		p.Word(":", "=")
 		p.Skip("result")
-		p.maybe(func() bool { return p.skip("determiner") && p.Accept("row") })
+		p.maybe(func() bool {
+			return p.skip("determiner", "every", "result adjective") && p.Accept("row", "topic") && !p.Sees("format")
+		})
 	}
-	if p.Try(func() bool { return p.Accept("to") && p.skip("determiner") && p.Accept("screen") }) {
+	if p.Accept("one per line") && !p.ofFiles {
+		isJSON := cmp.Or(p.Memory.sink.Medium, blueprint.AsJSON) == blueprint.AsJSON || p.Memory.sink.Medium == blueprint.AsJSONL
+		p.Memory.sink.Medium = blueprint.AsJSONL
+		return isJSON && p.need(blueprint.NeedSink)
+	}
+	if p.Try(p.resultsFolder) || p.Try(p.textFile) {
+		return p.need(blueprint.NeedSink)
+	}
+	if p.Try(func() bool {
+		return (p.Accept("to") || p.Word("on", "in")) && p.skip("determiner") && p.Accept("screen")
+	}) {
 		return p.need(blueprint.NeedSink)
 	}
 	isTo := p.Accept("to") || hasVerb && p.Word("in")
 	switch {
 	case p.Try(func() bool { return (isTo || hasVerb || p.Word("in") && p.Ahead(p.atTable)) && p.dataFile(&file) }):
 		// "export data.csv to JSON" names the input.
-		isInput := !isTo && !p.ofFiles && p.Memory.source.Medium == "" && (p.Sees("to") || file.path != "")
+		isInput := !isTo && !p.ofFiles && p.Memory.source.Medium == "" && (p.Sees("to") || file.path != "" && len(p.Memory.steps) == 0)
 		return isInput && p.reads(file, true) || !isInput && (isTo || !p.ofFiles || !strings.HasSuffix(p.Peek(-1), "s")) && p.writes(file)
 	case isTo:
 		p.Memory.source.Merges = p.Memory.source.Merges || p.Sees("one") && p.Memory.many > 0
@@ -198,13 +312,35 @@ func (p *parser) output() bool {
 	return hasVerb && (p.Accept("some file") || p.AtPause() && !p.At(":")) && p.need(blueprint.NeedSink)
 }
 
+// resultsFolder accepts where the results of several files go.
+func (p *parser) resultsFolder() bool {
+	var folder string
+	m := &p.Memory
+	return m.many > 0 && !m.source.Merges && p.Word("to", "into", "in") && p.folder(&folder, false) && !p.Sees("holding") && settle(&m.sink.Path, cmp.Or(folder, "output"))
+}
+
+// textFile accepts "to a text file", which gets a table.
+func (p *parser) textFile() bool {
+	if !p.Accept("to") {
+		return false
+	}
+	hasNoun := p.Accept("text file")
+	p.Skip("called")
+	name, isNamed := p.literal(func(l literal) bool {
+		return path.Ext(l.text) == ".txt" && !strings.Contains(l.text, "*") && l.text != ".txt"
+	})
+	return (hasNoun || isNamed) && (len(p.Memory.steps) > 0 || p.Memory.lists) && !p.Sees("files") && settle(&p.Memory.sink.Medium, blueprint.AsTable) && settle(&p.Memory.sink.Path, name)
+}
+
 func (p *parser) atTable() bool { return p.skip("determiner", "plain") && p.At("table") }
 
 func (p *parser) writes(file dataFile) bool {
 	m := &p.Memory
 	m.source.Merges = m.source.Merges || file.isOne && m.many > 0
-	return !file.isMany && settle(&m.sink.Medium, file.medium) && settle(&m.sink.Path, file.path) && p.need(blueprint.NeedSink) &&
-		p.maybe(func() bool { return !p.ofFiles && p.Word("with") && p.skip("only") && p.chosenColumns(true) })
+	return (!file.isMany || m.many > 0 && !m.source.Merges) && !file.isDescribed && !file.isOdd && settle(&m.sink.Medium, file.medium) && settle(&m.sink.Path, file.path) && p.need(blueprint.NeedSink) &&
+		p.maybe(func() bool {
+			return !p.ofFiles && p.Accept("holding") && p.skip("only") && !p.Ahead(p.figures) && p.chosenColumns(true)
+		})
 }
 
 // bareRows accepts a verb whose object is told by what follows: "show the orders".

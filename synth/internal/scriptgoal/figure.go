@@ -1,67 +1,126 @@
 package scriptgoal
 
 import (
+	"slices"
+
 	"forge/synth/internal/blueprint"
 )
 
 // grouping accepts "group the rows by region", and "per region" beside a figure.
 func (p *parser) grouping() bool {
 	if p.Accept("group") {
-		return p.object() && p.Accept("by") && p.groupKeys()
+		var column term
+		if p.Try(func() bool {
+			return !p.ofFiles && !p.Sees("topic") && p.column(&column, "") && isOf("measure", column) && p.from() && p.Sees("by")
+		}) {
+			p.add(step{Kind: blueprint.StepGroup, Figures: []blueprint.Figure{{Func: "total", Column: singular(column)}}})
+		}
+		return p.object() && p.Accept("by", "per") && p.groupKeys()
 	}
-	if p.Accept("each group") {
+	if p.Try(p.possessive) {
+		return true
+	}
+	if p.Try(func() bool { return p.Accept("each group") && (p.AtPause() || p.Sees("to", "sort", "within")) }) {
 		return p.has(blueprint.StepGroup) && p.add(step{Kind: blueprint.StepGroup})
 	}
-	isAfter := p.follows(blueprint.StepGroup) || p.has(blueprint.StepGroup) && !p.At("by") && !p.has(blueprint.StepFirst)
-	return p.Accept("per") && p.groupKeys() && (isAfter || p.Ahead(func() bool { return p.maybe(func() bool { return p.Word(",", ":") }) && p.figures() }))
+	isAfter := p.follows(blueprint.StepGroup) || p.follows(blueprint.StepDescribe) || p.has(blueprint.StepGroup) && !p.At("by") && !p.has(blueprint.StepFirst)
+	return p.Accept("per") && p.groupKeys() && p.from() &&
+		(isAfter || p.Ahead(func() bool {
+			return p.maybe(func() bool { return p.Word(",", ":") }) && p.skip("filler") && p.figures()
+		}))
+}
+
+// possessive accepts "each student's average score".
+func (p *parser) possessive() bool {
+	return p.skip("show", "compute", "question") && p.Word("each", "every") && p.groupKeys() && p.Word("'s") && p.figures()
 }
 
 func (p *parser) groupKeys() bool {
 	s := step{Kind: blueprint.StepGroup}
 	return p.andList(func() bool {
-		var column, source term
+		var column term
 		p.Accept("per")
 		if len(s.Columns) > 0 && (p.Sees("figure", "count") || !p.Ahead(p.atLaterKey)) {
 			return false
 		}
-		if unit := p.Peek(0); p.Word("month", "year") {
-			column, source = term{Text: unit}, term{Text: map[bool]string{true: "modified", false: "date"}[p.ofFiles]}
-			var named term
-			if p.Try(func() bool { return p.Word("of", "from", "using") && p.column(&named, "") && isOf("dated", named) }) {
-				source = named
-			}
-			p.add(step{Kind: blueprint.StepPeriod, Columns: []term{source}, Value: column})
+		if unit := p.Peek(0); p.Word("month", "year", "day") {
+			column = p.period(unit)
 		} else if p.Sees("time unit") || !p.column(&column, "group_by") {
 			return false
+		} else if column = singular(column); lexicon().Is("person", column.Text) || lexicon().Is("thing", column.Text) {
+			column = p.guess(column.Text)
 		}
 		s.Columns = append(s.Columns, column)
 		return true
 	}) && p.add(s)
 }
 
+// period notes the step that makes a column "month", "year" or "day", and accepts the date that it comes from.
+func (p *parser) period(unit string) term {
+	source := term{Text: "modified"}
+	if !p.Try(func() bool { return p.Accept("taken from") && p.column(&source, "") && isOf("dated", source) }) && !p.ofFiles {
+		source = p.guess("date")
+	}
+	p.add(step{Kind: blueprint.StepPeriod, Columns: []term{source}, Value: term{Text: unit}})
+	return term{Text: unit}
+}
+
 // figure accepts one: "the average price", "the number of orders".
 func (p *parser) figure(figure *blueprint.Figure) bool {
 	*figure = blueprint.Figure{Func: "count"}
-	p.Word("the", "a", "their")
+	p.Word("the", "a", "their", "its")
+	p.Skip("overall")
 	if p.Accept("count") {
 		if p.skip("determiner") && p.Accept("unique") {
 			figure.Func = "distinct"
 			isFound := p.column(&figure.Column, "of")
-			figure.Column = singular(figure.Column)
-			return isFound
+			figure.Column = p.guessIfLoose(figure.Column)
+			return isFound && p.skip("there are")
 		}
+		p.Skip("times")
 		return p.object() && p.skip("there are")
+	}
+	if p.Try(func() bool {
+		return !p.ofFiles && p.Accept("topic") && p.Word("count", "counts") && !p.Sees("object but keys")
+	}) {
+		return true
 	}
 	if !p.into(&figure.Func, "figure") {
 		return false
 	}
-	if p.Sees("count") {
-		return figure.Func == "total" && p.figure(figure)
+	if p.Sees("count") || p.Sees("countable") && figure.Func == "total" && !p.Ahead(p.atMeasure) {
+		return figure.Func == "total" && (p.Sees("count") && p.figure(figure) || p.object() && counts(figure))
 	}
 	p.Word("of", "for")
-	isFound := !p.Sees("figure") && p.column(&figure.Column, "of")
-	figure.Column = singular(figure.Column)
-	return isFound
+	p.Skip("all the")
+	if p.Try(func() bool {
+		return p.Word("the") && p.At("total", "totals") && p.Word(p.Peek(0)) && p.skip("field") && !p.Sees("column")
+	}) {
+		figure.Column.Text = "total"
+		return true
+	}
+	isFound := (!p.Sees("figure") || p.Ahead(p.atMarkedWord)) && p.column(&figure.Column, "of")
+	figure.Column = p.guessIfLoose(figure.Column)
+	return isFound && p.skip("measure participle")
+}
+
+func counts(figure *blueprint.Figure) bool {
+	figure.Func = "count"
+	return true
+}
+
+func (p *parser) atMeasure() bool {
+	var column term
+	return p.column(&column, "") && isOf("measure", singular(column))
+}
+
+// guessIfLoose treats as a guess a word that speaks of a column and may not be its name: "spending", "customers".
+func (p *parser) guessIfLoose(column term) term {
+	column = p.usual(singular(column))
+	if lexicon().Is("loose column", column.Text) && !lexicon().Is("field", p.Peek(-1)) && !p.ofFiles {
+		return p.guess(column.Text)
+	}
+	return column
 }
 
 // figureName accepts a figure as the name of a column that an earlier step made.
@@ -80,28 +139,104 @@ func (p *parser) figureName(column *term) bool {
 
 // figures accepts "work out the min and max price and the total amount".
 func (p *parser) figures() bool {
-	p.Skip("show", "compute")
+	p.Skip("show", "compute", "question", "report of")
 	s := step{Kind: blueprint.StepGroup}
+	var unit string
+	if p.Try(func() bool {
+		return p.skip("determiner") && p.into(&unit, "periodic") && p.Sees("figure", "count", "measure")
+	}) {
+		s.Columns = []term{p.period(unit)}
+	}
 	isFound := p.andList(func() bool {
-		var figure blueprint.Figure
-		var functions []string
-		// Figures before the last share its column.
-		for p.Try(func() bool {
-			return p.skip("owner") && p.into(&figure.Func, "figure") && p.Separator() && p.skip("owner") && p.Sees("figure")
-		}) {
-			functions = append(functions, figure.Func)
-		}
-		if !p.Try(func() bool { return p.figure(&figure) }) {
-			return p.sameFigure(&s)
-		}
-		for _, function := range functions {
-			s.Figures = append(s.Figures, blueprint.Figure{Func: function, Column: figure.Column})
-		}
-		s.Figures = append(s.Figures, figure)
-		return len(functions) == 0 || figure.Func != "count"
+		return p.any(func() bool { return p.sharedFigures(&s) }, func() bool { return p.sameFigure(&s) }, func() bool { return p.bareFigure(&s) })
 	})
 	p.Memory.lists = p.ofFiles
-	return isFound && p.from() && p.add(s)
+	return isFound && p.add(s) && p.figuresObject()
+}
+
+// figuresObject accepts the rows that figures are of.
+func (p *parser) figuresObject() bool {
+	return p.maybe(func() bool {
+		p.Word("of", "for", "across", "among", "in", "from")
+		start := p.Pos
+		return lexicon().Is("figures of", p.Peek(-1)) && !p.Sees("every") && !p.ofFiles && p.object() && p.Pos > start
+	})
+}
+
+// sharedFigures accepts one figure, or several of one column: "the min, max and count of the price".
+func (p *parser) sharedFigures(s *step) bool {
+	var figure blueprint.Figure
+	var functions []string
+	for p.Try(func() bool {
+		return p.skip("owner") && p.into(&figure.Func, "figure") && p.Separator() && p.skip("owner") && p.Sees("figure", "count")
+	}) {
+		functions = append(functions, figure.Func)
+	}
+	isCounted := len(functions) > 0 && p.Try(func() bool { return p.Word("count") && p.Word("of", "for") && p.column(&figure.Column, "of") })
+	if isCounted {
+		figure.Func = "count"
+	} else if !p.figure(&figure) || len(functions) > 0 && figure.Func == "count" {
+		return false
+	}
+	for _, function := range functions {
+		s.Figures = append(s.Figures, blueprint.Figure{Func: function, Column: figure.Column})
+	}
+	if isCounted {
+		figure.Column = term{}
+	}
+	s.Figures = append(s.Figures, figure)
+	return true
+}
+
+// bareFigure accepts a figure with no column, "and the average", or a column with no figure, "revenue per region".
+func (p *parser) bareFigure(s *step) bool {
+	figure := blueprint.Figure{Func: "total"}
+	if p.skip("owner") && p.into(&figure.Func, "figure") {
+		figure.Column = p.lastMeasure(*s)
+		s.Figures = append(s.Figures, figure)
+		return (p.AtPause() || p.Sees("per", "within", "to")) && (figure.Column.Text != "amount" || figure.Func == "total" || figure.Func == "average")
+	}
+	if len(s.Figures) > 0 || !p.Sees("summable") || p.ofFiles || !p.column(&figure.Column, "") || !p.skip("measure participle") || !p.Sees("per") && s.Columns == nil {
+		return false
+	}
+	figure.Column = p.guessIfLoose(figure.Column)
+	s.Figures = append(s.Figures, figure)
+	return !p.Ahead(func() bool { return p.Accept("per") && p.Sees("measure") }) && p.assume("A number for each group is its total.")
+}
+
+// lastMeasure returns the column of the latest figure, or else a guess.
+func (p *parser) lastMeasure(s step) term {
+	for _, figure := range slices.Backward(s.Figures) {
+		if figure.Column.Text != "" {
+			return figure.Column
+		}
+	}
+	if p.ofFiles {
+		return term{Text: "size"}
+	}
+	return p.guess("amount")
+}
+
+// frequencies accepts "the 10 most common cities", and "how often each color appears".
+func (p *parser) frequencies() bool {
+	count, rank := term{}, ""
+	p.Skip("show", "compute", "question", "determiner")
+	p.Word("top")
+	hasCount := p.Try(func() bool { return p.count(&count) })
+	var column term
+	if !p.into(&rank, "frequencies") || !p.skip("every") || !p.column(&column, "group_by") {
+		return false
+	}
+	isOne := singular(column) == column && !hasCount && rank != "all"
+	p.Skip("there are", "appears")
+	p.add(step{Kind: blueprint.StepGroup, Columns: []term{p.guessIfLoose(column)}, Figures: []blueprint.Figure{{Func: "count"}}})
+	if rank != "all" {
+		p.add(step{Kind: blueprint.StepSort, Columns: []term{{Text: "count"}}, Descending: []bool{rank == "down"}})
+	}
+	if isOne {
+		count = term{Text: "1"}
+	}
+	return !hasCount && !isOne || p.add(step{Kind: blueprint.StepFirst, Value: count})
 }
 
 // sameFigure accepts a further column for the last figure: "the sum of price and quantity".
@@ -116,17 +251,17 @@ func (p *parser) sameFigure(s *step) bool {
 
 // statistics accepts "summary statistics for every numeric column", with or without a list of them.
 func (p *parser) statistics() bool {
-	p.Skip("show", "compute", "determiner", "plain")
+	p.Skip("show", "compute", "question", "determiner", "plain", "report of")
 	first := p.Pos
 	isNamed := p.Accept("statistics")
 	isListed := p.Try(func() bool {
 		p.Word("(", ":", "like", "including")
-		return p.andList(func() bool { return p.skip("owner") && p.Accept("statistic", "figure") }) && p.maybe(func() bool { return p.Word(")") })
+		return p.andList(func() bool { return p.skip("owner") && p.Accept("statistic", "figure") }) && p.listEnd() && p.maybe(func() bool { return p.Word(")") })
 	})
 	start := p.Pos
 	s := step{Kind: blueprint.StepDescribe}
 	isAll := p.Try(func() bool { return p.maybe(func() bool { return p.Accept("about") }) && p.Accept("numeric columns") })
-	if !isAll && p.Accept("about") && !p.any(p.source, func() bool { return p.columns(&s.Columns, "of") }) {
+	if !isAll && p.Accept("about") && !p.any(p.source, func() bool { return p.Sees("topic") && !p.Ahead(p.atMeasure) && p.object() }, func() bool { return p.columns(&s.Columns, "of") }) {
 		p.Pos = start
 	}
 	hasSpread := says("spread", p.Words(first, start))

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"forge/synth/internal/blueprint"
@@ -21,8 +20,11 @@ func (p *parser) extension(value *string) bool {
 	if !lexicon().Is("extension", word) {
 		word = strings.TrimSuffix(word, "s")
 	}
+	if !lexicon().Is("extension", word) {
+		return false
+	}
 	*value = word
-	return lexicon().Is("extension", word) && p.Word(p.Peek(0))
+	return p.Word(p.Peek(0))
 }
 
 func isPattern(l literal) bool {
@@ -37,11 +39,20 @@ func (p *parser) kinds(where *[][]criterion) bool {
 		var kind string
 		p.maybe(func() bool { return len(extensions.Values) > 0 && p.skip("determiner") })
 		switch {
+		case p.Sees("named kind"):
+			patterns, _ := p.Value("named kind")
+			for pattern := range strings.FieldsSeq(patterns) {
+				names.Values = append(names.Values, term{Text: pattern})
+			}
+			p.assume("“" + p.Peek(-1) + "” are told by their names: " + strings.ReplaceAll(patterns, " ", ", ") + ".")
 		case p.into(&kind, "file kind"):
-			// In "JPG images" the extension decides.
-			p.assume("“" + p.Peek(-1) + "” means the extensions " + strings.ReplaceAll(kind, " ", ", ") + ".")
+			p.spelledKind(&kind)
 		case p.extension(&kind):
-			p.Accept("file kind")
+			// In "JPG images" the extension decides.
+			if spellings, found := lexicon().Lookup("spellings", p.Peek(-1)); found {
+				kind = spellings
+			}
+			p.Accept("file kind", "kind noun")
 		default:
 			pattern, found := p.literal(isPattern)
 			if strings.HasPrefix(pattern, ".") && strings.Count(pattern, ".") > 1 {
@@ -67,51 +78,133 @@ func (p *parser) kinds(where *[][]criterion) bool {
 	return isFound
 }
 
+// spelledKind accepts the extensions in "images (jpg, png)", which replace the usual ones.
+func (p *parser) spelledKind(kind *string) {
+	var listed []string
+	noun := p.Peek(-1)
+	if p.Try(func() bool {
+		return p.skip("files") && p.Word("(") && p.List(func() bool {
+			var extension string
+			isFound := p.extension(&extension)
+			listed = append(listed, extension)
+			return isFound
+		}) && p.Word(")")
+	}) {
+		*kind = strings.Join(listed, " ")
+		return
+	}
+	p.assume("“" + noun + "” means the extensions " + strings.ReplaceAll(*kind, " ", ", ") + ".")
+}
+
 // files accepts the files that a verb works on: "the 10 largest PDF files in Downloads".
 func (p *parser) files() bool {
 	if p.Accept("pronoun") {
 		return p.Memory.hasFiles
 	}
-	var folder string
-	if p.Try(func() bool { return p.skip("contents") && p.folder(&folder, true) && !p.Sees("files") }) {
-		// "delete the logs folder" and "rename a folder" are about the folder itself.
-		return p.Memory.sink.Medium != blueprint.ToDelete && p.Memory.sink.Medium != blueprint.ToRename && p.looksIn(folder)
+	if p.Try(p.wholeFolder) {
+		return true
 	}
-	p.Skip("determiner", "only", "every", "names of")
+	var folder string
+	p.maybe(func() bool { return p.folder(&folder, true) && p.Accept("holding") && p.looksIn(folder) })
+	p.Skip("determiner", "only", "every", "names of", "lots of")
 	var count term
 	var superlative string
-	p.maybe(func() bool {
-		count = term{Text: "1"}
-		p.Word("top")
-		hasCount := p.Try(func() bool { return p.count(&count) })
-		if !hasCount {
-			count = term{Text: "1"}
-		}
-		return p.into(&superlative, "superlative") && (hasCount || p.Try(func() bool { return p.count(&count) }) || p.At("file") || p.askedCount(&count))
-	})
+	p.maybe(func() bool { return p.ranking(&superlative, &count) })
 	p.adjectives()
-	var where [][]criterion
-	if p.Try(func() bool { return p.kinds(&where) }) {
-		// "a CSV file" is data to read, and not a kind to look for.
-		if p.Peek(-2) == "a" || p.Peek(-3) == "a" || len(where) == 1 && len(where[0][0].Values) == 1 && formatOf(where[0][0].Values[0].Text) != "" && !strings.Contains(where[0][0].Values[0].Text, "*") ||
-			!strings.HasSuffix(p.Peek(-1), "s") && lexicon().Is("format", p.Peek(-1)) {
-			return false
-		}
-		p.add(step{Kind: blueprint.StepKeep, Where: where})
-	} else if p.Peek(-1) == "a" || !p.Accept("files") && (p.Peek(-1) != "duplicates" || !p.Memory.hasFiles && !p.Sees("in")) {
+	return p.fileNoun() && p.restrictions() && (superlative == "" || p.ranks("", superlative, term{}, count))
+}
+
+// wholeFolder accepts a folder that stands for its files.
+func (p *parser) wholeFolder() bool {
+	var folder string
+	isContents := p.Accept("contents")
+	if !p.folder(&folder, true) || p.Sees("files") || p.Ahead(func() bool { return p.Word("of", "full") && !p.Sees("given after") }) {
 		return false
 	}
+	// "delete the logs folder" and "rename a folder" are about the folder itself.
+	isItself := !isContents && (p.Memory.sink.Medium == blueprint.ToDelete || p.Memory.sink.Medium == blueprint.ToRename)
+	return !isItself && p.looksIn(folder) && p.restrictions()
+}
+
+func (p *parser) restrictions() bool {
 	p.Memory.isAnchored, p.Memory.hasFiles = true, true
-	p.need(blueprint.NeedSource)
 	for p.any(p.place, p.restriction) {
 		continue
 	}
-	return superlative == "" || p.ranks("", superlative, term{}, count)
+	return p.need(blueprint.NeedSource)
 }
 
-func (p *parser) askedCount(count *term) bool {
-	*count = asked("count")
+// ranking accepts "the 10 largest".
+func (p *parser) ranking(superlative *string, count *term) bool {
+	counted := func() bool { return p.Try(func() bool { return p.count(count) }) }
+	p.Word("top")
+	hasCount := counted()
+	if !p.into(superlative, "superlative") {
+		return false
+	}
+	if !hasCount && !counted() {
+		*count = map[bool]term{true: {Text: "1"}, false: someRows}[!strings.HasSuffix(p.Peek(0), "s") && p.Peek(1) != "files"]
+	}
 	return true
+}
+
+// fileNoun accepts "files", or their kinds.
+func (p *parser) fileNoun() bool {
+	var where [][]criterion
+	if !p.Try(func() bool { return p.kinds(&where) }) {
+		return p.Peek(-1) != "a" && (p.Accept("files") || p.Peek(-1) == "duplicates" && (p.Memory.hasFiles || p.Sees("in")))
+	}
+	// "a CSV file" is data to read, and not a kind to look for.
+	only := where[0][0].Values[0].Text
+	isData := p.Peek(-2) == "a" || p.Peek(-3) == "a" || len(where) == 1 && formatOf(only) != "" && !strings.Contains(only, "*") ||
+		!strings.HasSuffix(p.Peek(-1), "s") && lexicon().Is("format", p.Peek(-1))
+	return !isData && p.add(step{Kind: blueprint.StepKeep, Where: where})
+}
+
+// retention accepts "keep the 5 newest files and delete the rest", and "all but the 5 newest".
+func (p *parser) retention() bool {
+	var superlative, verb string
+	var count term
+	hasVerb := p.Try(func() bool {
+		return p.into(&verb, "action") && p.maybe(func() bool { return p.Word("all") || p.files() }) && p.skip("files") && p.Accept("but")
+	})
+	if !hasVerb && !p.Word("keep", "keeps", "keeping") {
+		return false
+	}
+	p.Skip("only", "determiner")
+	if !p.ranking(&superlative, &count) || count.IsDefault {
+		return false
+	}
+	if p.Accept("backups") {
+		p.assume("Every file in the folder is a backup.")
+	} else if !p.Try(p.fileNoun) && !p.Memory.hasFiles {
+		return false
+	}
+	p.restrictions()
+	if !hasVerb && p.Memory.sink.Medium == "" && !(p.maybe(p.Separator) && p.skip("and") && p.into(&verb, "action") && p.Accept("the rest")) {
+		return false
+	}
+	medium := cmp.Or(blueprint.Medium(verb), p.Memory.sink.Medium)
+	// With "old" files named before, the count says what old is.
+	p.Memory.vague = nil
+	return medium.Acts() && settle(&p.Memory.sink.Medium, medium) && p.need(blueprint.NeedSink) && p.ranks("", superlative, term{}, count) &&
+		p.amend(blueprint.StepFirst, func(s *step) { s.Kind = blueprint.StepSkip })
+}
+
+// topFiles accepts "take up the most space", and "show the top 15" of files that are in some order.
+func (p *parser) topFiles() bool {
+	var count term
+	if p.Accept("most space") {
+		p.Memory.lists = true
+		return p.Memory.hasFiles && p.add(step{Kind: blueprint.StepSort, Columns: []term{{Text: "size"}}, Descending: []bool{true}})
+	}
+	if !p.skip("show", "only", "limit", "determiner") || !p.Word("top", "first") || !p.count(&count) {
+		return false
+	}
+	if p.follows(blueprint.StepFirst) && p.Memory.steps[len(p.Memory.steps)-1].Value.IsDefault {
+		return p.amend(blueprint.StepFirst, func(s *step) { s.Value = count })
+	}
+	return p.has(blueprint.StepSort) && p.add(step{Kind: blueprint.StepFirst, Value: count})
 }
 
 func (p *parser) adjectives() {
@@ -144,181 +237,10 @@ func (p *parser) firstFiles() bool {
 	return (isOnly || p.Sees("only") || !hasChosen) && !p.Sees("pronoun") && p.files()
 }
 
-// restriction accepts what is said of the files after their noun.
-func (p *parser) restriction() bool {
-	var where [][]criterion
-	p.Accept("only")
-	return p.Memory.hasFiles && p.fileTests(&where) && p.add(step{Kind: blueprint.StepKeep, Where: where})
-}
-
-func (p *parser) fileTests(where *[][]criterion) bool {
-	var found []criterion
-	if !p.Try(func() bool { return p.fileTest(&found) }) {
-		return false
-	}
-	*where = [][]criterion{found}
-	for isOr := false; len(*where) < blueprint.MaxSteps && p.Try(func() bool {
-		isOr = p.Word("or")
-		return (isOr || p.Word("and", "but")) && p.fileTest(&found)
-	}); {
-		if isOr {
-			*where = append(*where, nil)
-		}
-		(*where)[len(*where)-1] = append((*where)[len(*where)-1], found...)
-	}
-	return true
-}
-
-func (p *parser) fileTest(found *[]criterion) bool {
-	p.Skip("that")
-	isNot := p.Accept("not")
-	p.Skip("that")
-	modified := term{Text: "modified"}
-	isFound := p.any(
-		func() bool {
-			if isNot && p.Accept("changed") && p.Accept("for the last") {
-				isNot, *found = false, []criterion{{Column: modified, Op: "older"}}
-				return p.duration(&(*found)[0])
-			}
-			return false
-		},
-		func() bool { return p.skip("changed") && (p.timeTest(found, modified) || p.between(found, modified)) },
-		func() bool { return p.sizeTest(found) },
-		func() bool { return p.nameTest(found) },
-	)
-	if isFound && isNot {
-		(*found)[0].Not = !(*found)[0].Not
-	}
-	return isFound && (!isNot || len(*found) == 1)
-}
-
-func (p *parser) sizeTest(found *[]criterion) bool {
-	c := criterion{Column: term{Text: "size"}, Op: "<=", Values: []term{{Text: "0"}}}
-	*found = []criterion{c}
-	if p.Accept("empty file") {
-		return !p.Sees("files", "folder")
-	}
-	p.Skip("size is")
-	if !p.into(&c.Op, "operator") || !c.Orders() {
-		return false
-	}
-	if p.given("size") {
-		c.Values[0] = asked("size")
-	} else {
-		n, unit, isNumber := p.quantity("size unit")
-		factor, _ := strconv.ParseFloat(unit, 64)
-		if c.Values[0] = decimal(float64(int64(n * factor))); !isNumber || factor == 0 || n < 0 || n*factor > 1e15 {
-			return false
-		}
-		p.assume("A kilobyte is 1,024 bytes, and each larger unit 1,024 of the one before.")
-	}
-	*found = []criterion{c}
-	return p.skip("in size")
-}
-
-func (p *parser) nameTest(found *[]criterion) bool {
-	c := criterion{Column: term{Text: "name"}}
-	var value term
-	isFound := p.any(
-		func() bool {
-			c.Column.Text, c.Op, c.Values = "extension", "is", []term{asked("extension")}
-			return p.Word("with", "of", "by", "matching") && p.given("extension")
-		},
-		func() bool {
-			c.Values = nil
-			return p.Accept("with extension") && p.List(func() bool {
-				isFound := p.extension(&value.Text)
-				if isFound {
-					c.Values = append(c.Values, value)
-				}
-				return isFound
-			}) && (p.Accept("extension noun") || says("extension noun", p.Words(max(0, p.Pos-2*len(c.Values)-1), p.Pos)))
-		},
-		func() bool {
-			c = criterion{Column: term{Text: "name"}, Op: "contains"}
-			p.Accept("containing")
-			return p.nameValues(&c) && p.Accept("in the name")
-		},
-		func() bool {
-			isOfName := p.Accept("whose name")
-			isNot := p.Accept("not")
-			if c.Op = "is"; !p.into(&c.Op, "operator") && !p.Accept("called") {
-				return false
-			}
-			c.Not = isNot
-			return slices.Contains([]string{"starts", "ends", "matches", "is", map[bool]string{true: "contains"}[isOfName]}, c.Op) &&
-				(c.Op != "is" || isOfName || lexicon().Is("called", p.Peek(-1))) && p.nameValues(&c)
-		},
-	)
-	*found = []criterion{c}
-	return isFound
-}
-
-// nameValues accepts the text to look for in names. An end or a whole name counts with or without the extension.
-func (p *parser) nameValues(c *criterion) bool {
-	c.Values = nil
-	if c.Op == "matches" && p.given("pattern") {
-		c.Values = []term{asked("pattern")}
-		return true
-	}
-	p.Skip("the word")
-	var texts []string
-	isFound := p.List(func() bool {
-		var value term
-		text, isLiteral := p.literal(hasText)
-		if !isLiteral && (p.Peek(-1) == "and" || p.Peek(-1) == "," || !p.value(&value)) {
-			return false
-		}
-		texts = append(texts, cmp.Or(text, value.Text))
-		return true
-	})
-	for _, text := range texts {
-		isFound = isFound && !strings.ContainsAny(text, `/\[^$`) && (c.Op == "matches" || c.Op == "is" || !strings.ContainsAny(text, "*?"))
-		if c.Op == "ends" {
-			text = "*" + text
-		}
-		c.Values = append(c.Values, term{Text: text})
-		if (c.Op == "ends" || c.Op == "is") && !strings.Contains(text, ".") {
-			c.Values = append(c.Values, term{Text: text + ".*"})
-		}
-	}
-	if c.Op == "ends" || c.Op == "is" {
-		c.Op = "matches"
-	}
-	return isFound
-}
-
-// exclusion accepts the files to leave alone: "except PDFs and files over 1 MB".
-func (p *parser) exclusion() bool {
-	var all [][]criterion
-	return p.Accept("except") && p.List(func() bool {
-		kinds, tests := [][]criterion{nil}, [][]criterion{nil}
-		var some [][]criterion
-		p.Skip("determiner")
-		hasKinds := p.Try(func() bool { return p.kinds(&some) })
-		if hasKinds {
-			kinds = some
-		} else {
-			p.Accept("files", "pronoun")
-		}
-		if p.Try(func() bool { return p.fileTests(&some) }) {
-			tests = some
-		} else if !hasKinds {
-			return false
-		}
-		for _, kind := range kinds {
-			for _, test := range tests {
-				all = append(all, slices.Concat(kind, test))
-			}
-		}
-		return true
-	}) && p.add(step{Kind: blueprint.StepDiscard, Where: all})
-}
-
 // fileDetails accepts the columns of a listing: "with their size and date".
 func (p *parser) fileDetails() bool {
 	s := step{Kind: blueprint.StepSelect}
-	if !p.Accept("details", "show", "write") || !p.skip("only") || !p.columns(&s.Columns, "") {
+	if !p.Accept("details", "show", "write") && !p.Word("(", ":") || !p.skip("only", "field", "of text") || !p.columns(&s.Columns, "") {
 		return false
 	}
 	if p.Memory.sink.Medium.Acts() {
@@ -331,5 +253,5 @@ func (p *parser) fileDetails() bool {
 		s.Columns = append([]term{{Text: "set"}}, s.Columns...)
 	}
 	p.Memory.lists = true
-	return p.add(s)
+	return p.add(s) && p.skip("field") && p.maybe(func() bool { return p.Word("of", "for") && p.files() })
 }

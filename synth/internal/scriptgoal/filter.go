@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"forge/synth/internal/blueprint"
 )
@@ -11,28 +12,44 @@ import (
 // filter accepts "keep the rows where ...", and its opposite.
 func (p *parser) filter() bool {
 	kind := blueprint.StepKeep
-	if p.Span("discard") >= max(1, p.Span("keep")) {
+	if p.Span("discard") >= p.Span("keep") && p.discards() {
 		kind = blueprint.StepDiscard
 	}
-	hasVerb := kind == blueprint.StepDiscard && p.Accept("discard") || p.Accept("keep", "show", "only")
-	start := p.Pos
-	if hasVerb && p.Try(func() bool { return p.object() && p.Word("by", "on") && p.askedFilter(kind) }) {
+	hasVerb := kind == blueprint.StepDiscard || p.Accept("keep", "show", "only")
+	// "Lowercase the email where ..." keeps the other rows too.
+	if last := len(p.Memory.steps) - 1; !hasVerb && last >= 0 && p.Peek(-1) != "." && slices.Contains(p.Memory.steps[last].clauses, len(p.clauses)-1) &&
+		(places[p.Memory.steps[last].Kind] == cleans || p.follows(blueprint.StepUnique) || p.follows(blueprint.StepRound)) {
+		return false
+	}
+	if !hasVerb && !p.Sees("where") {
+		p.Accept("of rows")
+	}
+	if hasVerb && p.Try(func() bool { return p.plainObject() && p.Accept("by") && p.askedFilter(kind) }) {
 		return true
 	}
 	var where [][]criterion
-	isDirect := func() bool { return hasVerb && p.skip("only", "for") && p.conditions(&where, false) }
-	isRelative := func() bool {
-		p.object()
-		hasNoun := p.Pos > start
-		p.maybe(func() bool { return hasVerb && p.Word("to", "for") && p.skip("keep", "only") && p.rows() })
-		if p.Accept("unless") {
-			kind = map[bool]blueprint.StepKind{true: blueprint.StepDiscard, false: blueprint.StepKeep}[kind == blueprint.StepKeep]
-			return p.conditions(&where, false)
-		}
-		isHaving := p.Sees("having")
-		return (p.Accept("where") || hasNoun && p.Sees("operator", "without", "missing")) && p.conditions(&where, isHaving)
+	if p.Try(func() bool { return p.plainObject() && p.Accept("unless") && p.conditions(&where, false) }) {
+		return p.add(step{Kind: map[bool]blueprint.StepKind{true: blueprint.StepDiscard, false: blueprint.StepKeep}[kind == blueprint.StepKeep], Where: where})
 	}
-	return p.any(isRelative, isDirect) && p.add(step{Kind: kind, Where: where})
+	return p.any(
+		func() bool { return p.skip("only", "for") && p.subset(&where) && p.moreSubsets(&where) },
+		func() bool { return hasVerb && p.skip("only", "for") && p.conditions(&where, false) },
+		func() bool {
+			where = make([][]criterion, 1)
+			return (hasVerb || p.Word("for")) && p.skip("only", "for") && p.any(func() bool { return p.labelled(&where[0]) }, func() bool { return p.located(&where[0]) })
+		},
+	) && p.add(step{Kind: kind, Where: where})
+}
+
+// moreSubsets accepts the others of "rows with no email and rows with no name", which are alternatives.
+func (p *parser) moreSubsets(where *[][]criterion) bool {
+	var more [][]criterion
+	for len(*where) < blueprint.MaxSteps && p.Try(func() bool {
+		return p.Separator() && !p.Sees("where", "only") && p.Ahead(func() bool { return p.skip("determiner") && p.Sees("row", "topic", "state") && !p.Sees("also verb") }) && p.subset(&more)
+	}) {
+		*where = append(*where, more...)
+	}
+	return true
 }
 
 // askedFilter accepts what follows "filter by", and leaves the value to an option.
@@ -42,8 +59,15 @@ func (p *parser) askedFilter(kind blueprint.StepKind) bool {
 		return p.add(step{Kind: kind, Where: where})
 	}
 	c := criterion{Op: "is", Values: []term{asked("value")}}
+	if p.Try(func() bool { return p.skip("determiner", "given") && p.Accept("date range") }) {
+		return p.add(step{Kind: kind, Where: [][]criterion{p.askedDates()}})
+	}
 	return p.column(&c.Column, "column") && p.maybe(func() bool { return p.Word("and") && p.given("value") }) &&
 		p.add(step{Kind: kind, Where: [][]criterion{{c}}})
+}
+
+func (p *parser) askedDates() []criterion {
+	return []criterion{{Column: p.guess("date"), Op: ">=", Values: []term{asked("start")}}, {Column: p.guess("date"), Op: "<=", Values: []term{asked("end")}}}
 }
 
 // conditions accepts some that "and" and "or" join. With isHaving, a column alone must not be empty.
@@ -84,26 +108,58 @@ func (p *parser) condition(found *[]criterion, previous term, isHaving bool) boo
 	}
 	p.Skip("has")
 	return p.any(
+		func() bool { return p.Sees("measure verb", "date verb", "year verb") && p.implied(found) },
 		func() bool { return p.column(&column, "column") && p.predicate(found, column) },
+		func() bool { return p.mention(found) },
+		func() bool {
+			return p.Sees("column") && p.column(&column, "") && p.Sees("date verb") && p.implied(found)
+		},
+		func() bool {
+			c := criterion{Values: []term{{Text: "0"}}}
+			isFound := p.skip("article") && p.into(&c.Op, "sign") && p.column(&column, "")
+			column = singular(column)
+			return isFound && gives(c)
+		},
 		func() bool { return p.Word("a", "an") && p.column(&column, "") && p.predicate(found, column) },
 		func() bool {
 			isFilled := p.skip("article") && p.Accept("filled")
-			return (isFilled || p.Accept("missing", "without")) && p.skip("article") && !p.Sees("cells") && p.column(&column, "column") &&
-				gives(criterion{Op: "empty", Not: isFilled})
+			return (isFilled || p.Accept("missing", "without")) && p.skip("article") && p.skip("value in") && !p.Sees("cells") && p.column(&column, "column") &&
+				p.absent(found, column, isFilled)
 		},
 		func() bool { return p.reversed(found) },
 		func() bool {
 			return previous.Text != "" && p.Sees("operator", "is", "not") && p.predicate(found, previous)
 		},
-		func() bool { return previous.Text == "" && p.implied(found) },
+		func() bool { return p.implied(found) },
 		func() bool {
 			var value term
-			return isHaving && p.Sees("column") && p.column(&column, "") && !isMeasured(column) && p.value(&value) && gives(criterion{Op: "is", Values: []term{value}})
+			return isHaving && p.Sees("column") && p.column(&column, "") &&
+				p.any(func() bool { return p.number(&value) }, func() bool { return !isMeasured(column) && p.value(&value) }) && gives(criterion{Op: "is", Values: []term{value}})
 		},
 		func() bool {
-			return isHaving && p.Word("a", "an") && p.Sees("column") && p.column(&column, "") && gives(criterion{Op: "empty", Not: true})
+			return isHaving && p.Word("a", "an") && p.Sees("column") && p.column(&column, "") && p.absent(found, column, true)
 		},
 	)
+}
+
+// absent notes that a column is empty, or filled. An "email address" is mostly in a column "email".
+func (p *parser) absent(found *[]criterion, column term, isFilled bool) bool {
+	*found = []criterion{{Column: p.usual(singular(column)), Op: "empty", Not: isFilled}}
+	return true
+}
+
+// mention accepts "contains 'urgent' in the subject", and "'n/a' as the status".
+func (p *parser) mention(found *[]criterion) bool {
+	c := criterion{Op: "contains"}
+	isFound := p.skip("containing", "matching") && (p.atLiteral() || p.Sees("the word") || p.Ahead(func() bool { return p.given("value") })) && p.values(&c)
+	if p.Word("as", "for") {
+		c.Op = "is"
+	} else if !p.Word("in") {
+		return false
+	}
+	isFound = isFound && p.column(&c.Column, "column")
+	*found = []criterion{c}
+	return isFound
 }
 
 // reversed accepts "more than 100 points".
@@ -111,15 +167,8 @@ func (p *parser) reversed(found *[]criterion) bool {
 	c := criterion{Values: make([]term, 1)}
 	isFound := p.into(&c.Op, "operator") && c.Orders() && p.number(&c.Values[0]) && p.maybe(func() bool { return p.Word("in") }) && p.column(&c.Column, "")
 	*found = []criterion{c}
-	return isFound
-}
-
-// implied accepts a condition whose words imply its column: "older than 30", "from the last 7 days".
-func (p *parser) implied(found *[]criterion) bool {
-	if p.Try(func() bool { return p.timeTest(found, term{Text: "date"}) }) {
-		return true
-	}
-	return p.At("older", "younger") && p.comparison(found, term{Text: "age"}, false)
+	// Only a group has "more than 5 orders".
+	return isFound && (!lexicon().Is("topic", c.Column.Text) || isMeasured(c.Column) || p.has(blueprint.StepGroup))
 }
 
 func isOf(kind class, column term) bool {
@@ -263,7 +312,17 @@ func (p *parser) timeTest(found *[]criterion, column term) bool {
 			c.Op = "during"
 			return p.skip("during") && p.into(&c.Values[0].Text, "period") && gives()
 		},
-		func() bool { return p.into(&c.Op, "age") && p.duration(&c) && p.skip("ago") && gives() },
+		func() bool {
+			*found = p.askedDates()
+			(*found)[0].Column, (*found)[1].Column = column, column
+			return !p.ofFiles && p.Accept("between dates")
+		},
+		func() bool {
+			c.Op, c.Unit, c.Values[0] = "newer", "days", term{Text: "1"}
+			return p.Accept("since yesterday") && gives() && p.assume("“Since yesterday” means the last 24 hours.")
+		},
+		func() bool { return isOf("dated", column) && p.month(found, column) },
+		func() bool { c.Unit = ""; return p.into(&c.Op, "age") && p.duration(&c) && p.skip("ago") && gives() },
 		func() bool { return p.into(&c.Op, "age if ago") && p.duration(&c) && p.Accept("ago") && gives() },
 		func() bool { c.Unit = ""; return p.into(&c.Op, "date order") && p.date(&c.Values[0]) && gives() },
 		func() bool { return isOf("dated", column) && p.year(found, column) },
@@ -293,6 +352,16 @@ func (p *parser) year(found *[]criterion, column term) bool {
 		(*found)[0].Op = op
 	}
 	return true
+}
+
+// month accepts "in March 2024".
+func (p *parser) month(found *[]criterion, column term) bool {
+	var month string
+	if !p.Accept("during") || !p.into(&month, "month") {
+		return false
+	}
+	first, err := time.Parse("2006-1", p.Peek(0)+"-"+month)
+	return err == nil && first.Year() > 1900 && p.Word(p.Peek(0)) && p.spans(found, column, first.Format(time.DateOnly), first.AddDate(0, 1, -1).Format(time.DateOnly))
 }
 
 // duration accepts a length of time.

@@ -14,8 +14,9 @@ type literal struct {
 }
 
 var (
-	bold  = regexp.MustCompile(`\*\*(\pL[^*\n]*)\*\*`)
-	chunk = regexp.MustCompile("\"[^\"\n]*\"|“[^”\n]*”|`[^`\n]+`|‘[^’\n]*’|\\B'[^'\n]*'\\B|\\d{1,3}(?:,\\d{3})+(?:\\.\\d+)?\\b|" +
+	bold       = regexp.MustCompile(`\*\*(\pL[^*\n]*)\*\*`)
+	conversion = regexp.MustCompile(`(?i)\b([ct]sv|jsonl?)2([ct]sv|jsonl?)(\s|$)`)
+	chunk      = regexp.MustCompile("\"[^\"\n]*\"|“[^”\n]*”|`[^`\n]+`|‘[^’\n]*’|\\B'[^'\n]*'\\B|\\d{1,3}(?:,\\d{3})+(?:\\.\\d+)?\\b|" +
 		`[A-Za-z]:\\[^\s,;()]*|[^\s\p{Z},;:()\[\]<>=!"“，]+`)
 	exact       = regexp.MustCompile(`(?i)^(?:~|\.{0,2})/.|./$|./.*[/._]|\\|.\*|\*.|@|^\.\w|[\pL_]\.[\pL\d]|\d\.\pL|^\d+-\d+-\d+$|^0\d|^\d+,\d|^_.|[^-][_-]$|__|zq\d+zq`)
 	ordinary    = regexp.MustCompile(`(?i)^(?:e\.g|i\.e|node\.js|w/o?|n/a|python3\.\d+)$`)
@@ -26,6 +27,7 @@ var (
 // mask puts one plain word in the place of each literal, so that the tokenizer leaves it whole.
 func mask(text string) (string, []literal) {
 	var literals []literal
+	text = conversion.ReplaceAllString(text, "$1 to $2$3")
 	text = bold.ReplaceAllString(strings.ToValidUTF8(text, " "), "$1")
 	var out strings.Builder
 	end := 0

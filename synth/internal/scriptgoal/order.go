@@ -11,14 +11,16 @@ import (
 // sorting accepts "sort the rows by price, highest first, then by name".
 func (p *parser) sorting() bool {
 	var overall string
-	if !p.Accept("sort") {
+	if !p.Accept("sort") && (!p.ofFiles || !p.Memory.lists || !p.At("by") || p.has(blueprint.StepGroup)) {
 		return false
 	}
+	p.Skip("result")
 	p.object()
+	isAlphabetical := p.Sees("alphabetical")
 	p.into(&overall, "direction")
 	s := step{Kind: blueprint.StepSort}
-	if !p.Accept("by") || !p.sortKey(&s, overall) {
-		return false
+	if !p.Try(func() bool { return (p.Accept("by") || p.Word("of")) && p.sortKey(&s, overall) }) {
+		return p.AtPause() && p.impliedSort(overall, isAlphabetical)
 	}
 	for len(s.Columns) < 5 && p.Try(func() bool {
 		isJoined := p.Word(",")
@@ -31,6 +33,26 @@ func (p *parser) sorting() bool {
 	}
 	p.Memory.lists = p.ofFiles
 	return p.add(s)
+}
+
+// impliedSort notes a sorting by the one column that the goal can mean.
+func (p *parser) impliedSort(direction string, isAlphabetical bool) bool {
+	column := p.impliedColumn("down")
+	for _, m := range p.Memory.steps {
+		if len(m.Columns) == 1 && (m.Kind == blueprint.StepSelect || m.Kind == blueprint.StepGroup && isAlphabetical) {
+			column = m.Columns[0]
+		}
+	}
+	switch {
+	case column.Text != "":
+	case isAlphabetical:
+		column = p.guess("name")
+	case direction == "new" || direction == "old":
+		column = p.impliedColumn("new date modified")
+	default:
+		return false
+	}
+	return p.add(step{Kind: blueprint.StepSort, Columns: []term{column}, Descending: []bool{descends(direction, column)}})
 }
 
 // atLaterKey accepts a column that surely begins no other clause.
@@ -64,14 +86,26 @@ func descends(direction string, column term) bool {
 // direction accepts "largest first", apart from any sorting or in place of it.
 func (p *parser) direction() bool {
 	var direction, implied string
+	p.Skip("direction lead", "determiner")
 	p.Ahead(func() bool { return p.into(&implied, "superlative") })
-	if !p.into(&direction, "direction") {
+	isAlphabetical := p.Sees("alphabetical")
+	if p.Try(func() bool {
+		var column term
+		return p.Accept("superlative") && p.maybe(func() bool {
+			return p.rows() || p.Accept("files") || p.Sees("column") && !p.At("first") && p.column(&column, "")
+		}) && p.Accept("at the top")
+	}) {
+		direction = firstWord(implied)
+	} else if !p.into(&direction, "direction") {
 		return false
+	}
+	if isAlphabetical && !p.follows(blueprint.StepSort) {
+		return p.impliedSort(direction, true)
 	}
 	if p.follows(blueprint.StepSort) {
 		return p.amend(blueprint.StepSort, func(s *step) { s.Descending = slices.Repeat([]bool{descends(direction, s.Columns[0])}, len(s.Columns)) })
 	}
-	column := p.impliedColumn(implied)
+	column := p.impliedColumn(cmp.Or(implied, direction))
 	return column.Text != "" && p.add(step{Kind: blueprint.StepSort, Columns: []term{column}, Descending: []bool{descends(direction, column)}})
 }
 
@@ -92,17 +126,29 @@ func (p *parser) impliedColumn(superlative string) term {
 	if p.ofFiles {
 		return term{Text: words[2]}
 	}
-	return term{Text: strings.Trim(words[1], "-")}
+	if measure, found := lexicon().Lookup("measure of", p.Memory.noun); found && words[1] == "-" && (measure == "age") == (words[0] == "old") {
+		return p.guess(measure)
+	}
+	if words[0] == "old" {
+		return p.guess("date")
+	}
+	if words[1] == "-" || words[1] == "" {
+		return term{}
+	}
+	return p.guess(words[1])
 }
+
+// someRows is how many "the largest orders" are.
+var someRows = term{Text: "10", Option: "count", IsDefault: true}
 
 // limit accepts "the first 10 rows", "the top 5 by score" and "the 3 cheapest products".
 func (p *parser) limit() bool {
 	count, rank := term{Text: "1"}, ""
-	p.Skip("keep", "show", "only", "limit")
+	p.Skip("keep", "show", "only", "limit", "question")
 	p.Word("the")
 	isLimit := lexicon().Is("limit", p.Peek(-2), p.Peek(-1)) || lexicon().Is("limit", p.Peek(-1))
 	hasRank := p.into(&rank, "end")
-	hasCount := p.Try(func() bool { return p.count(&count) })
+	hasCount := p.Try(func() bool { return !p.At("one") && p.count(&count) })
 	if !hasCount {
 		count = term{Text: "1"}
 	}
@@ -110,31 +156,68 @@ func (p *parser) limit() bool {
 	p.into(&superlative, "superlative")
 	start := p.Pos
 	var column term
-	if superlative != "" && p.Try(func() bool { return hasCount && p.Sees("measure") && p.column(&column, "") }) {
-		start = p.Pos
+	if superlative != "" && p.Try(func() bool { return hasCount && p.Ahead(p.atMeasure) && !p.Sees("topic") && p.column(&column, "") }) {
+		start, column = p.Pos, singular(column)
 	}
 	p.object()
+	if p.Pos == start && p.Sees("label", "person", "thing") {
+		p.Pos++
+	}
 	noun := p.Words(start, p.Pos)
 	p.any(func() bool {
+		figure := blueprint.Figure{Func: "total"}
+		if len(noun) == 0 || p.has(blueprint.StepGroup) || !p.into(&figure.Column.Text, "most of") {
+			return false
+		}
+		superlative, column = "down", term{Text: figure.Name()}
+		p.guess(figure.Column.Text)
+		return p.add(step{Kind: blueprint.StepGroup, Columns: []term{p.guessIfLoose(term{Text: noun[0]})}, Figures: []blueprint.Figure{figure}})
+	}, func() bool {
 		return p.Accept("with the") && p.into(&superlative, "superlative") && p.rankedBy(&column, noun)
 	},
 		func() bool {
 			return p.Accept("by") && p.maybe(func() bool { return p.into(&superlative, "superlative") }) && p.rankedBy(&column, noun)
 		})
-	if !hasRank && superlative == "" && !isLimit || !hasCount && (len(noun) == 0 || noun[0] != blueprint.Singular(noun[0])) {
+	if !hasRank && superlative == "" && !isLimit || !hasCount && len(noun) == 0 || p.Sees("field", "time unit") {
 		return false
 	}
-	return p.ranks(rank, superlative, column, count)
+	if !hasCount && noun[0] != blueprint.Singular(noun[0]) {
+		count = someRows
+	}
+	return p.ranks(rank, superlative, column, count) && p.maybe(p.bestOfEach)
+}
+
+// bestOfEach accepts the end of "the latest record for each user", and keeps the first of each in place of the first.
+func (p *parser) bestOfEach() bool {
+	var columns []term
+	last := p.Memory.steps[len(p.Memory.steps)-1]
+	return last.Kind == blueprint.StepFirst && last.Value.Text == "1" && !p.At("by") && p.Accept("per") && p.columns(&columns, "key") &&
+		p.amend(blueprint.StepFirst, func(s *step) { *s = step{Kind: blueprint.StepUnique, Columns: columns} })
 }
 
 // rankedBy accepts the column of a ranking. In "top customers by total amount", the noun is what to group by.
 func (p *parser) rankedBy(column *term, noun []string) bool {
 	var figure blueprint.Figure
-	if len(noun) == 0 || lexicon().Is("row", noun[0]) || p.has(blueprint.StepGroup) || !p.Try(func() bool { return p.figure(&figure) }) {
+	if len(noun) == 0 || lexicon().Is("row", noun[0]) || p.has(blueprint.StepGroup) || !p.Try(func() bool { return p.rankingFigure(&figure, noun[0]) }) {
 		return p.any(func() bool { return p.figureName(column) }, func() bool { return p.column(column, "sort_by") })
 	}
 	*column = term{Text: figure.Name()}
-	return p.add(step{Kind: blueprint.StepGroup, Columns: []term{singular(term{Text: noun[0]})}, Figures: []blueprint.Figure{figure}})
+	return p.add(step{Kind: blueprint.StepGroup, Columns: []term{p.guessIfLoose(term{Text: noun[0]})}, Figures: []blueprint.Figure{figure}})
+}
+
+// rankingFigure accepts a figure, or what surely adds up over the noun's rows: the "revenue" of "regions".
+func (p *parser) rankingFigure(figure *blueprint.Figure, noun string) bool {
+	if p.Try(func() bool { return p.figure(figure) }) {
+		return true
+	}
+	noun = blueprint.Singular(noun)
+	if *figure = (blueprint.Figure{Func: "count"}); p.Sees("countable") && !p.Ahead(p.atMeasure) {
+		return p.Accept("countable")
+	}
+	figure.Func = "total"
+	isFound := (lexicon().Is("label", noun) || lexicon().Is("buyer or bought", noun)) && p.Sees("summable") && p.column(&figure.Column, "")
+	figure.Column = p.guessIfLoose(figure.Column)
+	return isFound && p.skip("measure participle") && p.assume("The rows of each "+noun+" are added up before they are ranked.")
 }
 
 // ranks notes the steps that keep some rows from one end, of an order if one is named.
@@ -154,50 +237,4 @@ func (p *parser) ranks(end, superlative string, column, count term) bool {
 	p.add(step{Kind: blueprint.StepSort, Columns: []term{column}, Descending: []bool{descends(direction, column)}})
 	p.maybe(p.direction)
 	return p.add(step{Kind: blueprint.StepFirst, Value: count})
-}
-
-func (p *parser) duplicates() bool {
-	s := step{Kind: blueprint.StepUnique}
-	isBare := false
-	switch {
-	case p.Accept("dedupe"):
-		p.object()
-	case p.Try(func() bool { return p.Accept("discard", "without") && p.skip("determiner") && p.Accept("duplicate") }):
-		p.duplicated(&s)
-	case p.Try(func() bool { return p.Accept("show", "keep") && p.skip("determiner", "only") && p.Accept("duplicate") }):
-		s.Kind = blueprint.StepRepeated
-		p.duplicated(&s)
-	case p.skip("keep", "show", "only", "determiner") && p.Accept("unique"):
-		isBare = p.duplicated(&s)
-	default:
-		return false
-	}
-	p.from()
-	if len(s.Columns) == 0 && p.Accept("keyed by") && !p.columns(&s.Columns, "key") {
-		return false
-	}
-	return p.add(s) && (!isBare || p.add(step{Kind: blueprint.StepSelect, Columns: s.Columns}))
-}
-
-// duplicated accepts what follows "duplicate", and reports whether that is a column and not the rows.
-func (p *parser) duplicated(s *step) bool {
-	if p.Try(func() bool { return p.Accept("cells") && p.Word("in", "of", "from") && p.columns(&s.Columns, "key") }) {
-		return true
-	}
-	if p.Try(func() bool { return p.rows() && p.from() && p.Sees("keyed by") }) || p.Accept("row") || p.Sees("topic") && p.topic() {
-		return false
-	}
-	var column term
-	if !p.column(&column, "") {
-		return false
-	}
-	s.Columns = []term{singular(column)}
-	return true
-}
-
-// survivor accepts which of the duplicates stays.
-func (p *parser) survivor() bool {
-	var which string
-	return p.Accept("keep") && p.skip("only", "determiner") && p.into(&which, "survivor") &&
-		p.amend(blueprint.StepUnique, func(s *step) { s.Value.Text = which })
 }

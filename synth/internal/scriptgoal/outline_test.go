@@ -17,13 +17,14 @@ func describe(r blueprint.Reading) string {
 		return "nothing"
 	}
 	source, sink, when := r.Blueprint.Script.Source, r.Blueprint.Script.Sink, render.When
-	parts := []string{words(string(source.Medium), strings.Join(source.Paths, " "), when(source.Merges, "merged"), when(source.Recursive, "deep"))}
+	parts := []string{words(string(source.Medium), strings.Join(source.Paths, " "), when(source.Merges, "merged"), when(source.Apart, "apart"), when(source.Recursive, "deep"))}
 	for _, s := range r.Blueprint.Script.Steps {
 		parts = append(parts, outline(s))
 	}
-	last := words(string(sink.Medium), sink.Path, when(sink.Folders != "", "by "+sink.Folders), when(sink.Dated, "dated"))
+	last := words(string(sink.Medium), sink.Path, when(sink.Folders != "", "by "+sink.Folders), when(sink.Flat, "flat"),
+		when(sink.Stamp != "", "with the "+sink.Stamp), when(sink.Counts, "counted"), when(sink.Shows, "shown"))
 	for _, edit := range sink.Edits {
-		last += " " + edit.Kind + when(edit.Text.Text != "", "("+terms(edit.Text, edit.With)+")")
+		last += " " + edit.Kind + when(edit.Text.Text+edit.With.Text != "", "("+terms(edit.Text, edit.With)+")")
 	}
 	text := strings.Join(append(parts, last), " | ")
 	for _, claim := range r.Claims {
@@ -46,14 +47,14 @@ func outline(s blueprint.ScriptStep) string {
 	for _, figure := range s.Figures {
 		parts = append(parts, fmt.Sprintf("%s(%s)", figure.Func, terms(figure.Column)))
 	}
-	return words(append(parts, render.When(s.Names != nil, "to "+strings.Join(s.Names, ",")), terms(s.Value))...)
+	return words(append(parts, render.When(s.Names != nil, "to "+strings.Join(s.Names, ",")), terms(s.Value), render.When(s.IgnoresCase, "any case"))...)
 }
 
 func terms(list ...blueprint.Term) string {
 	var texts []string
 	for _, t := range list {
 		if t.Option != "" {
-			t.Text = "--" + t.Option
+			t.Text = "--" + t.Option + render.When(t.IsDefault, "="+t.Text)
 		} else if strings.Contains(t.Text, " ") {
 			t.Text = "'" + t.Text + "'"
 		}

@@ -47,6 +47,12 @@ type memory struct {
 	hasFiles       bool
 	// vague holds the columns of files that were called "old" or "large".
 	vague []string
+	// noun is the last word for the rows. declared are the columns that the input is said to have.
+	noun              string
+	declared, guessed []string
+	promised          []promise
+	// isDescribed is set if words that are not known say what the source holds, and isReworked if its separator is odd.
+	isDescribed, isReworked bool
 }
 
 type parser struct {
@@ -57,17 +63,22 @@ type parser struct {
 	// ofNames is set if the goal speaks of files' names, so that "replace" does not mean their content.
 	ofNames bool
 	clauses []*clause
+	// discardEnd is where the last clause that removes something ends.
+	discardEnd int
 }
 
 func parse(cursor prose.Cursor[memory], literals []literal, ofFiles bool) *parser {
 	p := &parser{Cursor: cursor, literals: literals, ofFiles: ofFiles, ofNames: says("of names", cursor.Words(0, len(cursor.Tokens)))}
-	rules := []func() bool{p.wish, p.sorting, p.direction, p.grouping, p.figures, p.output}
+	rules := []func() bool{p.wish, p.sorting, p.direction, p.grouping, p.figures, p.output, p.granted, p.tally, p.purpose}
 	if ofFiles {
 		p.Memory.source.Medium = blueprint.FromFolder
-		rules = append(rules, p.action, p.organizing, p.depth, p.place, p.destination, p.edits, p.exclusion, p.restriction, p.fileDetails, p.firstFiles)
+		rules = append(rules, p.action, p.organizing, p.depth, p.destination, p.place, p.edits, p.exclusion, p.restriction, p.fileDetails, p.firstFiles,
+			p.retention, p.passive, p.topFiles, p.flattening)
 	} else {
-		rules = append(rules, p.input, p.merging, p.filter, p.limit, p.duplicates, p.survivor, p.statistics, p.selection, p.renaming, p.cleaning, p.bareRows)
+		rules = append(rules, p.input, p.merging, p.filter, p.survivor, p.limit, p.frequencies, p.duplicates, p.statistics, p.selection, p.renaming,
+			p.cleaning, p.rounding, p.headings, p.bareRows)
 	}
+	rules = append(rules, p.intent, p.background, p.showing)
 	for !p.Done() {
 		if !p.clause(rules) && !p.link() {
 			p.giveUp(rules)
@@ -96,12 +107,26 @@ func (p *parser) clause(rules []func() bool) bool {
 	if best == nil || p.linkSpan() > end-start || len(p.Memory.steps) > 2*blueprint.MaxSteps {
 		return false
 	}
+	isDiscard := p.Ahead(p.discards)
 	best()
+	if isDiscard {
+		p.discardEnd = end
+	}
 	if len(p.Memory.needs) > 0 || slices.ContainsFunc(p.Memory.steps, func(m mention) bool { return slices.Contains(m.clauses, len(p.clauses)) }) {
-		p.clauses = append(p.clauses, &clause{text: p.unmask(p.Source(start, end)), needs: p.Memory.needs})
+		p.clauses = append(p.clauses, &clause{text: p.unmask(p.Source(start, end)), words: p.Words(start, end), needs: p.Memory.needs})
 	}
 	p.Memory.needs = nil
 	return true
+}
+
+// discards accepts a verb such as "remove", or nothing where one carries over: "remove duplicates and blank rows".
+func (p *parser) discards() bool {
+	if p.Accept("discard") {
+		return true
+	}
+	between := p.Words(p.discardEnd, min(max(p.discardEnd, p.Pos), p.discardEnd+5))
+	return p.discardEnd > 0 && len(between) > 0 && !p.Sees("keep", "show", "only", "write", "where") &&
+		!slices.ContainsFunc(between, func(word string) bool { return word != "," && !lexicon().Is("carrying", word) })
 }
 
 func (p *parser) linkSpan() int {
@@ -112,6 +137,9 @@ func (p *parser) linkSpan() int {
 func (p *parser) link() bool {
 	length := p.linkSpan()
 	if length == 0 {
+		if p.At("by", "for") && strings.HasSuffix(p.Peek(1), "ing") {
+			return p.Word("by", "for")
+		}
 		return p.Word(prose.Stop, ",", "(", ")", ":", "-", "/")
 	}
 	if p.Span("then") == length {

@@ -13,7 +13,7 @@ import (
 // script puts what was understood together. A step that does not fit is left out, and its clauses become unmet.
 func (p *parser) script() *blueprint.Script {
 	script := &blueprint.Script{Source: p.Memory.source, Sink: p.Memory.sink, Steps: []step{}}
-	mentions := arranged(p.grouped(p.Memory.steps))
+	mentions := arranged(p.oneResult(p.grouped(p.Memory.steps), &script.Sink))
 	if p.ofFiles {
 		mentions = p.completeFiles(script, mentions)
 	} else {
@@ -31,6 +31,10 @@ func (p *parser) script() *blueprint.Script {
 		p.blame(mentions[misfit.Step], misfit.Reason)
 		mentions = slices.Delete(mentions, misfit.Step, misfit.Step+1)
 	}
+	if !p.ofFiles {
+		p.settleGuesses(script.Steps)
+	}
+	p.keepPromises(script)
 	for i, m := range mentions {
 		for _, at := range m.clauses {
 			p.clauses[at].needs = append(p.clauses[at].needs, blueprint.Need{Kind: blueprint.NeedStep, Name: strconv.Itoa(i)})
@@ -48,23 +52,83 @@ func (p *parser) blame(m mention, reason string) {
 func (p *parser) completeRows(script *blueprint.Script, mentions []mention) {
 	source, sink := &script.Source, &script.Sink
 	source.Medium = cmp.Or(source.Medium, blueprint.AsCSV)
-	isSummary := p.has(blueprint.StepGroup) || p.has(blueprint.StepDescribe)
-	if at := p.Memory.many - 1; at >= 0 && !source.Merges {
-		if source.Merges = isSummary && !p.Memory.each; !source.Merges {
-			p.clauses[at].fault = "several files can be merged into one result, but not treated one by one"
-			source.Paths = nil
-		}
-	}
-	if sink.Medium == "" && isSummary && !says("saving", p.Words(0, len(p.Tokens))) {
+	isSummary := slices.ContainsFunc(mentions, func(m mention) bool { return places[m.Kind] == groups })
+	saves := sink.Path != "" || p.begins("saving")
+	if sink.Medium == "" && isSummary && !saves {
 		sink.Medium = blueprint.AsTable
 	}
 	sink.Medium = cmp.Or(sink.Medium, source.Medium)
+	if at := p.Memory.many - 1; at >= 0 && !source.Merges {
+		p.completeSeveral(script, p.clauses[at], isSummary)
+	}
+	sink.Shows = saves && p.begins("printing") && !source.Apart && sink.Medium != blueprint.AsTable
 	isJSON := func(m blueprint.Medium) bool { return m == blueprint.AsJSON || m == blueprint.AsJSONL }
 	isDotted := slices.ContainsFunc(mentions, func(m mention) bool { return strings.Contains(strings.Join(m.Reads(), ""), ".") })
 	source.Flattens = isJSON(source.Medium) && (source.Flattens || isDotted || !isJSON(sink.Medium))
 	if slices.Contains(source.Paths, sink.Path) {
 		sink.Path, p.clauses[0].fault = "", "the input is never overwritten"
 	}
+}
+
+// completeSeveral decides what becomes of several files that the goal does not say to merge.
+func (p *parser) completeSeveral(script *blueprint.Script, c *clause, isSummary bool) {
+	source, sink := &script.Source, &script.Sink
+	switch {
+	case formatOf(sink.Path) != "" || isSummary && !p.Memory.each:
+		source.Merges = true
+	case isSummary || sink.Counts:
+		c.fault, source.Paths = "a report has the figures of all files together, and not of each", nil
+	default:
+		source.Apart = true
+		p.assume("Each file gets a result of its own, with the same name.")
+		if sink.Medium == source.Medium {
+			sink.Path = cmp.Or(sink.Path, "output")
+		}
+	}
+}
+
+// begins reports whether a clause, other than one that asks for a count, begins with a phrase of the class.
+func (p *parser) begins(kind class) bool {
+	return slices.ContainsFunc(p.clauses, func(c *clause) bool { return c.begins(kind) && !says("outcome", c.words[1:]) })
+}
+
+func (c *clause) begins(kind class) bool {
+	length, _ := lexicon().Longest(kind, func(i int) string { return append(c.words[:len(c.words):len(c.words)], "")[min(i, len(c.words))] })
+	return length > 0
+}
+
+// summarize gives statistics to a goal that asks for a summary and names no figure.
+func (p *parser) summarize() {
+	for _, promised := range p.Memory.promised {
+		if promised.sort == "summary" && len(p.Memory.steps) == 0 && p.unmetLength() == 0 {
+			p.Memory.steps = []mention{{step{Kind: blueprint.StepDescribe}, []int{promised.clause}, 0}}
+		}
+	}
+}
+
+// oneResult deals with figures that are asked for after the rows were: "save the rest and print the total". A count
+// goes beside the rows, and anything else would be a second result.
+func (p *parser) oneResult(mentions []mention, sink *blueprint.ScriptSink) []mention {
+	at := slices.IndexFunc(mentions, func(m mention) bool { return places[m.Kind] == groups })
+	if at < 0 {
+		return mentions
+	}
+	group := mentions[at]
+	first := group.clauses[0]
+	isOutput := func(c *clause) bool { return c.begins("output verb") && !says("figure", c.words) }
+	hasRows := slices.ContainsFunc(mentions[:at], func(m mention) bool { return slices.ContainsFunc(p.clauses[min(first, m.clauses[0]):first], isOutput) })
+	switch {
+	case !hasRows:
+		return mentions
+	case len(group.Columns) == 0 && slices.Equal(group.Figures, []blueprint.Figure{{Func: "count"}}):
+		sink.Counts = true
+		for _, c := range group.clauses {
+			p.clauses[c].needs, p.clauses[c].words = append(p.clauses[c].needs, blueprint.Need{Kind: blueprint.NeedSink}), []string{"count"}
+		}
+	default:
+		p.blame(group, "a script gives one result: either the rows or their figures")
+	}
+	return slices.Delete(mentions, at, at+1)
 }
 
 func (p *parser) completeFiles(script *blueprint.Script, mentions []mention) []mention {
@@ -78,7 +142,8 @@ func (p *parser) completeFiles(script *blueprint.Script, mentions []mention) []m
 		p.assume("Files are organized into a folder for each extension.")
 	}
 	if !p.Memory.depthIsSaid {
-		script.Source.Recursive = sink.Medium.Archives() || p.Memory.backsUp || p.has(blueprint.StepTwins) && !sink.Medium.Acts()
+		// A report or a copy that left out subfolders would mislead; a move or a deletion that took them in would surprise.
+		script.Source.Recursive = !sink.Medium.Acts() && says("whole tree", p.Words(0, len(p.Tokens))) || sink.Medium == blueprint.ToCopy && len(mentions) == 0 || sink.Medium.Archives() || p.Memory.backsUp || p.has(blueprint.StepTwins) && !sink.Medium.Acts()
 	}
 	for _, column := range p.Memory.vague {
 		if !slices.ContainsFunc(mentions, func(m mention) bool { return len(m.Where) > 0 && slices.Contains(m.Reads(), column) }) {
@@ -104,6 +169,9 @@ func (p *parser) completeFiles(script *blueprint.Script, mentions []mention) []m
 func (p *parser) grouped(mentions []mention) (result []mention) {
 	at := -1
 	for _, m := range mentions {
+		if m.Kind == blueprint.StepDescribe && len(m.Columns) == 1 && p.has(blueprint.StepGroup) {
+			m.ScriptStep = statisticsOf(m.Columns[0])
+		}
 		if m.Kind != blueprint.StepGroup || at < 0 {
 			if m.Kind == blueprint.StepGroup {
 				at = len(result)
@@ -126,6 +194,15 @@ func (p *parser) grouped(mentions []mention) (result []mention) {
 	return result
 }
 
+// statisticsOf returns the figures that describe a column, for each group.
+func statisticsOf(column term) step {
+	s := step{Kind: blueprint.StepGroup, Figures: []blueprint.Figure{{Func: "count"}}}
+	for _, function := range []string{"total", "average", "median", "min", "max", "stdev"} {
+		s.Figures = append(s.Figures, blueprint.Figure{Func: function, Column: column})
+	}
+	return s
+}
+
 func merged[T comparable](first, second []T) []T {
 	return slices.Concat(first, slices.DeleteFunc(slices.Clone(second), func(item T) bool { return slices.Contains(first, item) }))
 }
@@ -144,7 +221,8 @@ const (
 )
 
 var places = map[blueprint.StepKind]int{
-	blueprint.StepKeep: filters, blueprint.StepDiscard: filters, blueprint.StepComplete: filters, blueprint.StepUnique: thins,
+	blueprint.StepKeep: filters, blueprint.StepDiscard: filters, blueprint.StepComplete: filters, blueprint.StepGaps: filters,
+	blueprint.StepSkip: limits, blueprint.StepRound: limits, blueprint.StepHeadings: renames, blueprint.StepUnique: thins,
 	blueprint.StepRepeated: thins, blueprint.StepTwins: thins, blueprint.StepGroup: groups, blueprint.StepDescribe: groups,
 	blueprint.StepSort: sorts, blueprint.StepFirst: limits, blueprint.StepLast: limits, blueprint.StepSelect: shapes,
 	blueprint.StepDrop: shapes, blueprint.StepRename: renames, blueprint.StepNumbers: renames,
@@ -223,22 +301,4 @@ func ofGroups(s, group step, isLater bool) (step, bool) {
 		return found[0]
 	})
 	return s, isOfGroups
-}
-
-// respelled returns a step with other names for its columns.
-func respelled(s step, spell func(string) string) step {
-	s.Columns, s.Where, s.Figures = slices.Clone(s.Columns), slices.Clone(s.Where), slices.Clone(s.Figures)
-	for i := range s.Columns {
-		s.Columns[i].Text = spell(s.Columns[i].Text)
-	}
-	for i := range s.Figures {
-		s.Figures[i].Column.Text = spell(s.Figures[i].Column.Text)
-	}
-	for i := range s.Where {
-		s.Where[i] = slices.Clone(s.Where[i])
-		for j := range s.Where[i] {
-			s.Where[i][j].Column.Text = spell(s.Where[i][j].Column.Text)
-		}
-	}
-	return s
 }

@@ -1,7 +1,7 @@
 package scriptgoal
 
 import (
-	"path"
+	"regexp"
 	"strings"
 
 	"forge/synth/internal/blueprint"
@@ -18,16 +18,17 @@ func (p *parser) edits() bool {
 	try := func(parse func(*blueprint.NameEdit) bool) func() bool {
 		return func() bool { edit = blueprint.NameEdit{}; return parse(&edit) }
 	}
-	if !p.any(try(p.newExtension), try(p.affix), try(p.numbering), func() bool { return p.ofNames && p.any(try(p.newCase), try(p.replacement)) }) {
+	if !p.any(try(p.newExtension), try(p.affix), try(p.numbering), try(p.lowerExtension), func() bool { return p.ofNames && p.any(try(p.newCase), try(p.replacement)) }) {
 		return false
 	}
+	p.Memory.isAnchored = p.Memory.isAnchored || says("of file names", p.Words(0, len(p.Tokens)))
 	p.Memory.sink.Edits = append(p.Memory.sink.Edits, edit)
 	return len(p.Memory.sink.Edits) < 10 && settle(&p.Memory.sink.Medium, blueprint.ToRename) && p.need(blueprint.NeedSink)
 }
 
 // names accepts the files whose names change, if they are named here.
 func (p *parser) names() bool {
-	return p.any(p.files, func() bool { return p.Accept("their names") }) || true
+	return p.any(p.files, func() bool { return p.Accept("their names") && p.inNames() }) || true
 }
 
 func (p *parser) inNames() bool {
@@ -50,11 +51,12 @@ func (p *parser) nameText(text *term) bool {
 	return found && !strings.ContainsAny(text.Text, `/\*{%`) && !strings.Contains(text.Text, "YY")
 }
 
+func (p *parser) lowerExtension(edit *blueprint.NameEdit) bool {
+	edit.Kind = "lower_extension"
+	return p.Accept("lower extension")
+}
+
 func (p *parser) newCase(edit *blueprint.NameEdit) bool {
-	if p.Accept("lower extension") {
-		edit.Kind = "lower_extension"
-		return true
-	}
 	if p.Accept("change") {
 		p.names()
 		p.Skip("to")
@@ -147,23 +149,34 @@ func (p *parser) numbering(edit *blueprint.NameEdit) bool {
 	edit.Kind = "number"
 	isNumbered := p.Try(func() bool { return p.Word("number", "numbers") && p.names() && p.Accept("numbering") }) ||
 		p.Memory.sink.Medium == blueprint.ToRename && p.skip("add", "article") && p.Accept("numbering")
+	isRenaming := isNumbered || p.Memory.sink.Medium == blueprint.ToRename
+	return isRenaming && p.Try(func() bool { return p.numberExamples(edit) }) || isNumbered
+}
+
+var firstInSequence = regexp.MustCompile(`^([^/\\*\d]*|[^/\\*]*\D)(0{0,5}1)(\.\pL\w*)?$`)
+
+// numberExamples accepts "like trip_001.jpg, trip_002.jpg, etc".
+func (p *parser) numberExamples(edit *blueprint.NameEdit) bool {
+	p.Word(",", "(", ":")
 	p.Skip("such as")
-	examples := 0
+	var examples []string
 	p.List(func() bool {
-		text, found := p.literal(func(l literal) bool { return strings.Contains(l.text, "00") })
-		if !found && strings.Contains(p.Peek(0), "00") {
+		text, found := p.literal(hasText)
+		if !found && strings.ContainsAny(p.Peek(0), "0123456789") {
 			text, found = p.typedWord(), true
 		}
-		if examples++; examples > 1 {
-			return found
-		}
-		stem := strings.TrimSuffix(text, path.Ext(text))
-		edit.Text.Text, found = strings.CutSuffix(stem, "001")
-		found = found && edit.Text.Text != "" && !strings.ContainsAny(stem, `/\*`) && !strings.HasSuffix(edit.Text.Text, "0") && p.Memory.sink.Medium == blueprint.ToRename
-		if isNumbered = isNumbered || found; !found {
-			edit.Text.Text = ""
+		if found = found && strings.ContainsAny(text, "123"); found {
+			examples = append(examples, text)
 		}
 		return found
 	})
-	return isNumbered && p.skip("and so on")
+	if len(examples) == 0 {
+		return false
+	}
+	parts := firstInSequence.FindStringSubmatch(examples[0])
+	if parts == nil || len(examples) == 1 && len(parts[2]) == 1 || len(examples) > 1 && examples[1] != parts[1]+parts[2][:len(parts[2])-1]+"2"+parts[3] {
+		return false
+	}
+	*edit = blueprint.NameEdit{Kind: "sequence", Text: term{Text: parts[1]}, With: decimal(float64(len(parts[2])))}
+	return p.listEnd()
 }

@@ -29,9 +29,10 @@ func Read(in blueprint.Request) blueprint.Reading {
 	text, literals := mask(strings.Join(append([]string{in.Goal}, in.Requirements...), "\n.\n"))
 	cursor := prose.NewCursor[memory](lexicon(), text)
 	p, files := parse(cursor, literals, false), parse(cursor, literals, true)
-	if !p.Memory.isAnchored || files.Memory.isAnchored && files.unmetLength() <= p.unmetLength() {
+	if files.Memory.isAnchored && (files.unmetLength() <= p.unmetLength() || !p.Memory.isAnchored && p.unmetLength() > 0) {
 		p = files
 	}
+	p.summarize()
 	if !p.isForScript() {
 		return blueprint.Reading{}
 	}
@@ -66,15 +67,20 @@ func says(class prose.Class, words []string) bool {
 }
 
 func (p *parser) isForScript() bool {
-	if says("surely script", p.Words(0, len(p.Tokens))) && p.Memory.isAnchored {
+	isScript := says("surely script", p.Words(0, len(p.Tokens)))
+	if isScript && p.Memory.isAnchored {
 		return true
+	}
+	// Figures, or columns, need no word for the data to show that they are a script's.
+	if !p.Memory.isAnchored && p.unmetLength() == 0 && len(p.Memory.steps) > 0 {
+		return isScript || p.has(blueprint.StepKeep) || p.has(blueprint.StepDiscard) || p.has(blueprint.StepGroup) || p.has(blueprint.StepDescribe) || says("of columns", p.Words(0, len(p.Tokens)))
 	}
 	return p.Memory.isAnchored && !p.unmetSays("other kind") && (p.unmetLength() == 0 || p.doesSomething())
 }
 
 func (p *parser) doesSomething() bool {
 	m := p.Memory
-	return len(m.steps) > 0 || m.source.Merges || m.lists || m.backsUp || m.sink.Medium.Acts() ||
+	return len(m.steps) > 0 || m.isReworked || m.source.Merges || m.lists || m.backsUp || m.sink.Medium.Acts() ||
 		m.sink.Medium != "" && m.source.Medium != "" && m.sink.Medium != m.source.Medium
 }
 

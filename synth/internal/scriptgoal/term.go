@@ -52,8 +52,9 @@ func (p *parser) atOpenWord() bool {
 }
 
 var (
-	verbLike  = regexp.MustCompile(`^[a-z]{3,}(ize|ise|ify|ly|ate)s?$`)
-	qualifier = regexp.MustCompile(`^[a-z]{3,}(ed|est|ing|al|ive|ous|able)$`)
+	verbLike   = regexp.MustCompile(`^[a-z]{3,}(ize|ise|ify|ly|ate)s?$`)
+	participle = regexp.MustCompile(`^[a-z]{2,}[^e](ed|est|less)$`)
+	qualifier  = regexp.MustCompile(`^[a-z]{3,}(ed|est|ing|al|ive|ous|able)$`)
 )
 
 // column accepts the name of one, which may be left to the option.
@@ -67,7 +68,7 @@ func (p *parser) column(column *term, option string) bool {
 		return true
 	}
 	return p.Try(func() bool {
-		p.Skip("owner")
+		p.Skip("owner", "values of")
 		isMarked := p.Accept("field")
 		p.Skip("called")
 		name, found := p.literal(func(l literal) bool {
@@ -88,7 +89,7 @@ func (p *parser) columnWords(isMarked bool) string {
 	if p.Ahead(func() bool { p.Pos++; return p.Sees("field") }) && p.Sees("column if marked") {
 		return p.typedWord()
 	}
-	if !isKnown && !p.atKnownPlural() && (!p.atOpenWord() || !isMarked && verbLike.MatchString(p.Peek(0))) {
+	if !isKnown && !p.atKnownPlural() && (!p.atOpenWord() || !isMarked && !p.Ahead(p.atMarkedWord) && (verbLike.MatchString(p.Peek(0)) || p.Sees("measure verb", "date verb"))) {
 		return ""
 	}
 	mayGoOn := isKnown || !qualifier.MatchString(p.Peek(0))
@@ -102,6 +103,19 @@ func (p *parser) columnWords(isMarked bool) string {
 		return name
 	}
 	return ""
+}
+
+func (p *parser) atMarkedWord() bool {
+	p.Pos++
+	return p.Sees("field") || p.At("is", "=")
+}
+
+// usual returns the column that mostly holds what a phrase speaks of: "email" for "email address".
+func (p *parser) usual(column term) term {
+	if name, found := lexicon().Lookup("usual column", strings.Fields(column.Text)...); found && column.Option == "" && !lexicon().Is("field", p.Peek(-1)) && !p.ofFiles {
+		return p.guess(name)
+	}
+	return column
 }
 
 func (p *parser) atKnownPlural() bool {
@@ -138,8 +152,9 @@ func (p *parser) andList(item func() bool) bool {
 
 // singular names the column whose cells a plural stands for: "emails".
 func singular(column term) term {
-	if one := blueprint.Singular(column.Text); lexicon().Is("column", strings.Fields(one)...) && !lexicon().Is("column", column.Text) {
-		column.Text = one
+	last := column.Text[strings.LastIndexByte(column.Text, ' ')+1:]
+	if one := blueprint.Singular(last); lexicon().Is("column", one) && !lexicon().Is("column", last) {
+		column.Text = strings.TrimSuffix(column.Text, last) + one
 	}
 	return column
 }
@@ -188,7 +203,7 @@ func (p *parser) number(value *term) bool {
 
 // count accepts how many rows to keep.
 func (p *parser) count(value *term) bool {
-	if p.Word("n") {
+	if p.Word("n", "x") {
 		*value = asked("count")
 		return true
 	}
@@ -203,7 +218,20 @@ func (p *parser) date(value *term) bool {
 		return err == nil && day.Year() > 1900 && day.Year() < 2200
 	})
 	*value = term{Text: text}
-	return found
+	return found || p.Try(func() bool { return p.spelledDate(value) })
+}
+
+// spelledDate accepts "March 5, 2024" and "5th March 2024".
+func (p *parser) spelledDate(value *term) bool {
+	var month, day string
+	takeDay := func() bool { day = strings.TrimRight(p.Peek(0), "stndrh"); return p.Word(p.Peek(0)) }
+	if !p.any(func() bool { return p.into(&month, "month") && takeDay() }, func() bool { return takeDay() && p.into(&month, "month") }) {
+		return false
+	}
+	p.Word(",")
+	date, err := time.Parse("2006-1-2", p.Peek(0)+"-"+month+"-"+day)
+	*value = term{Text: date.Format(time.DateOnly)}
+	return err == nil && date.Year() > 1900 && date.Year() < 2200 && p.Word(p.Peek(0))
 }
 
 // value accepts text: a literal, a word, or words that begin with capitals.
@@ -229,4 +257,9 @@ func (p *parser) value(value *term) bool {
 	}
 	value.Text = p.unmask(p.Source(start, p.Pos))
 	return true
+}
+
+// listEnd accepts ", etc", if it is there.
+func (p *parser) listEnd() bool {
+	return p.maybe(func() bool { return p.maybe(func() bool { return p.Word(",") }) && p.Accept("and so on") })
 }

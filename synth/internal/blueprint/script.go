@@ -105,7 +105,7 @@ func (t Term) IsAsked() bool { return t.Option != "" && !t.IsDefault }
 type NameEdit struct {
 	// Kind is "lower", "upper", "title", "lower_extension", "replace" (Text with With), "prefix", "suffix", "unprefix",
 	// "unsuffix", "extension", "number" (before the name), "sequence" (Text and a number of With digits in its place),
-	// "date_prefix" or "date_suffix" (Text is "today" or "modified").
+	// "date_prefix" or "date_suffix" (Text is "today", "now" or "modified").
 	Kind string `json:"kind"`
 	Text Term   `json:"text,omitzero"`
 	With Term   `json:"with,omitzero"`

@@ -229,7 +229,7 @@ func (p *project) writeEdits() {
 	var c code
 	for _, edit := range p.Sink.Edits {
 		text := func() string { return c.term(edit.Text, "") }
-		day := cmp.Or(render.When(edit.Text.Text == "today", "clock.now()"), "folder.modified(path)")
+		day := cmp.Or(render.When(edit.Text.Text == "modified", "folder.modified(path)"), "clock.now()") + ":%Y-%m-%d" + render.When(edit.Text.Text == "now", "_%H%M%S")
 		var line string
 		switch edit.Kind {
 		case "lower", "upper":
@@ -253,9 +253,9 @@ func (p *project) writeEdits() {
 		case "sequence":
 			line = "stem = " + render.When(edit.Text.Text != "", text()+" + ") + `f"{position:0` + edit.With.Text + `}"`
 		case "date_prefix":
-			line = `stem = f"{` + day + `:%Y-%m-%d}_{stem}"`
+			line = `stem = f"{` + day + `}_{stem}"`
 		case "date_suffix":
-			line = `stem = f"{stem}_{` + day + `:%Y-%m-%d}"`
+			line = `stem = f"{stem}_{` + day + `}"`
 		}
 		p.Edits = append(p.Edits, line)
 	}

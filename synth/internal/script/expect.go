@@ -327,7 +327,7 @@ func newName(name, modified string, position int, edits []blueprint.NameEdit) st
 	stem, suffix := splitName(name)
 	for _, edit := range edits {
 		text := edit.Text.Text
-		day := datePart(map[bool]string{true: now.Format(time.DateOnly), false: modified}[text == "today"], "day")
+		day := cmp.Or(map[string]string{"today": now.Format(time.DateOnly), "now": now.Format(time.DateOnly + "_150405")}[text], datePart(modified, "day"))
 		switch edit.Kind {
 		case "lower":
 			stem, suffix = strings.ToLower(stem), strings.ToLower(suffix)

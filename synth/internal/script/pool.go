@@ -119,7 +119,7 @@ func namePool(script *blueprint.Script) (ordinary, edges []string) {
 		for _, c := range slices.Concat(s.Where...) {
 			for _, value := range c.Values {
 				if c.Column.Text == "extension" {
-					suffixes = append(suffixes, "."+value.Text)
+					suffixes = append(suffixes, "."+strings.ToUpper(value.Text), "."+value.Text)
 				} else if c.Column.Text == "name" {
 					shapes = append(shapes, shapeFor(c.Op, value.Text, stem), shapeFor(c.Op, value.Text, shapes[len(shapes)-1]), "x"+stem+value.Text+"x")
 				}

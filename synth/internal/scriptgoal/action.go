@@ -10,7 +10,7 @@ import (
 // action accepts a verb and the files that it works on.
 func (p *parser) action() bool {
 	var verb string
-	m := &p.Memory
+	m, start := &p.Memory, p.Pos
 	if p.Accept("keep one") {
 		return p.has(blueprint.StepTwins) && m.sink.Medium.Acts() && p.need(blueprint.NeedSink)
 	}
@@ -18,13 +18,16 @@ func (p *parser) action() bool {
 		return p.has(blueprint.StepTwins) && p.need(blueprint.NeedSink)
 	}
 	if p.Accept("originals stay") {
-		return !m.sink.Medium.Destroys() && (m.sink.Medium != "" || m.backsUp) && p.need(blueprint.NeedSink)
+		if says("structure", p.Words(start, p.Pos)) {
+			m.source.Recursive, m.depthIsSaid = true, true
+		}
+		return !m.sink.Flat && !m.sink.Medium.Destroys() && (m.sink.Medium != "" || m.backsUp) && p.need(blueprint.NeedSink)
 	}
 	if p.Span("action") < p.Span("organize") || !p.into(&verb, "action") {
 		return false
 	}
 	// A second verb must be about the files that the first chose.
-	hadChosen := m.sink.Medium.Acts() && m.hasFiles || p.has(blueprint.StepKeep)
+	hadChosen := m.sink.Medium.Acts() && m.hasFiles && verb != string(m.sink.Medium) || p.has(blueprint.StepKeep)
 	switch verb {
 	case "list":
 		m.lists = true
@@ -102,7 +105,8 @@ func (p *parser) folder(name *string, isSource bool) bool {
 	}
 	// "photos" alone are files, unless they are a place.
 	isPlace := lexicon().Is("in", p.Peek(-2)) || lexicon().Is("to", p.Peek(-2)) || lexicon().Is("in", p.Peek(-3)) && isMine
-	return isFolder || isHome && (isPlace || home == "Desktop" || home == "Downloads") || isPlace && lexicon().Is("folder name", p.Peek(-1))
+	isProper := isPlace && p.AtPause() && *name != strings.ToLower(*name) && *name != strings.ToUpper(*name) && !lexicon().Is("extension", p.Peek(-1))
+	return isFolder || isProper || isHome && (isPlace || home == "Desktop" || home == "Downloads") || isPlace && lexicon().Is("folder name", p.Peek(-1))
 }
 
 func (p *parser) looksIn(folder string) bool {
@@ -185,7 +189,7 @@ func (p *parser) archive() bool {
 	hasNoun := p.Try(isNamed) || p.into(&format, "archive")
 	hasNoun = p.Accept("archive noun") || hasNoun
 	p.maybe(func() bool { return p.skip("called") && isNamed() })
-	if !hasNoun || p.Sees("folder", "files") || !hasLead && (m.hasFiles && !m.backsUp || !p.At("of", "from", "with", "containing", "backup")) {
+	if !hasNoun || p.Sees("folder", "files") || !hasLead && (m.hasFiles && !m.backsUp && !lexicon().Is("pronoun", p.Peek(1)) || !p.At("of", "from", "with", "containing", "backup")) {
 		return false
 	}
 	if !hasLead {
@@ -211,6 +215,9 @@ func (p *parser) archive() bool {
 // organizing accepts "sort the files into folders by month".
 func (p *parser) organizing() bool {
 	m := &p.Memory
+	if !p.ofFiles {
+		return false
+	}
 	isVerb := p.Accept("organize")
 	isLoose := !isVerb && p.Word("sort", "sorts", "group", "groups", "put", "puts", "sorted", "grouped", "sorting", "grouping", "putting", "separate", "separates", "split", "file")
 	if isVerb || isLoose {
@@ -223,10 +230,18 @@ func (p *parser) organizing() bool {
 	hasFolders := p.Try(func() bool {
 		return p.Accept("into", "in") && (p.Sees("folders") || p.skip("determiner")) && p.into(&key, "folders")
 	})
-	if key == "" && (!p.Accept("folders by") || !p.skip("owner") || !p.into(&key, "folder key")) {
+	keyed := func() bool { return p.Accept("folders by") && p.skip("owner") && p.into(&key, "folder key") }
+	if key != "" {
+		p.maybe(func() bool { return p.Accept("folders by") && p.skip("owner") && p.Accept("date of change") })
+	} else if !p.Try(keyed) {
 		return isVerb && !hasFolders && p.moves() && p.need(blueprint.NeedSink)
 	}
-	hasFolders = p.Try(func() bool { return p.Accept("into", "in") && p.skip("determiner") && p.Accept("folders") }) || hasFolders
+	hasFolders = p.Try(func() bool {
+		return p.Accept("into", "in") && (p.Sees("folders") || p.skip("determiner")) && p.Accept("folders")
+	}) || hasFolders
+	p.maybe(func() bool {
+		return key != "extension" && p.Accept("folders by", "of text") && p.skip("owner") && p.Accept("date of change")
+	})
 	isMoving := m.sink.Medium == blueprint.ToMove || m.sink.Medium == blueprint.ToCopy
 	if !isVerb && !hasFolders && !isMoving && (!isLoose || m.lists || key != "extension" || says("counting", p.Words(0, min(len(p.Tokens), p.Pos+20)))) {
 		return false
@@ -249,8 +264,8 @@ func (p *parser) kindFolders() bool {
 	p.Skip("by kind")
 	isBracketed := p.Word("(", ":")
 	p.Skip("such as")
-	count := 0
-	isListed := p.List(func() bool { count++; return p.Accept("kind folder") }) && count > 1
+	start := p.Pos
+	isListed := p.List(func() bool { return p.Accept("kind folder") }) && p.Pos > start+2
 	p.listEnd()
 	p.maybe(func() bool { return isBracketed && p.Word(")") })
 	return isListed && (p.Accept("folders") || hasFolders) && p.skip("by kind") && p.assume("The folders are Images, Videos, Audio, Documents, Archives and Other.")

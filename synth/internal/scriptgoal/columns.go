@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"forge/synth/internal/blueprint"
+	"forge/synth/internal/prose"
 )
 
 // selection accepts "keep only name and email", and "drop the notes column".
@@ -18,7 +19,7 @@ func (p *parser) selection() bool {
 	if p.Accept("reorder") {
 		return p.from() && p.Accept("into order") && p.chosenColumns(true) && p.assume("Columns that the new order does not name are left out.")
 	}
-	isSure := p.Sees("select")
+	isSure := p.Sees("select") || p.Sees("only")
 	hasVerb := p.Accept("keep", "show", "write", "question", "holding")
 	isSure = p.Accept("only") || isSure
 	p.Skip("report of")
@@ -56,20 +57,22 @@ func (p *parser) chosenColumns(mustBeSure bool) bool {
 			s.Columns[i] = p.usual(singular(column))
 		}
 	}
-	return isFound && (!p.Sees("operator", "is") || p.Sees("in")) && (!mustBeSure || p.areColumns(start, s.Columns, false)) &&
+	return isFound && (!p.Sees("operator", "is") || p.At("in", "of")) && (!mustBeSure || p.areColumns(start, s.Columns, false)) &&
 		p.maybe(func() bool { return p.Word("only") && p.AtPause() }) && p.add(s)
 }
 
 func (p *parser) renaming() bool {
 	s := step{Kind: blueprint.StepRename}
-	return p.Accept("rename") && p.maybe(func() bool { return p.skip("owner") && p.Accept("field") && p.Word(":") }) && p.andList(func() bool {
+	isLoose := p.Sees("change") && says("of columns", p.Words(p.Pos, p.Pos+prose.Lookahead/2))
+	return (p.Accept("rename") || isLoose && p.Accept("change") && (p.Sees("headings") || p.atLiteral())) &&
+		p.maybe(func() bool { return p.skip("owner") && p.Accept("headings", "field") && p.from() && p.Word(":") }) && p.andList(func() bool {
 		var old, name term
 		if !p.column(&old, "") || !p.from() || !p.Word("to", "as") || !p.column(&name, "") {
 			return false
 		}
 		s.Columns, s.Names = append(s.Columns, old), append(s.Names, name.Text)
-		return true
-	}) && p.add(s)
+		return !lexicon().Is("case", strings.Fields(name.Text)...)
+	}) && p.add(s) && p.skip("in the header")
 }
 
 // cleaning accepts a change to cells, or the dropping of rows that lack some.
@@ -153,6 +156,8 @@ func (p *parser) headings() bool {
 	style := func() bool {
 		return p.into(&s.Value.Text, "heading case") || p.into(&s.Value.Text, "case") && s.Value.Text != "title"
 	}
-	noun := func() bool { return p.skip("determiner") && p.Accept("headings") && p.from() }
+	noun := func() bool {
+		return p.skip("determiner") && (p.Accept("headings") || p.Peek(-2) == "rename" && p.Word("columns")) && p.from()
+	}
 	return p.any(func() bool { return style() && noun() }, func() bool { return p.Accept("change", "rename") && noun() && p.skip("to") && style() }) && p.add(s)
 }

@@ -12,7 +12,13 @@ import (
 // me a CSV every month". It must name the input, and may hold no word that could be a wish or a warning.
 func (p *parser) background() bool {
 	m, start := &p.Memory, p.Pos
-	if p.Peek(-1) != prose.Stop || p.doesSomething() || !p.narrator() {
+	if p.Peek(-1) != prose.Stop || p.doesSomething() {
+		return false
+	}
+	if p.Try(p.introduction) {
+		return true
+	}
+	if !p.narrator() {
 		return false
 	}
 	ends := func() bool {
@@ -34,6 +40,20 @@ func (p *parser) background() bool {
 	// "Them" may then mean all the folder's files, but only if the sentence singled out none.
 	m.hasFiles = p.ofFiles && m.isAnchored && lexicon().Is("clutter", p.Peek(-1))
 	return isAbout && p.assume("“"+p.unmask(p.Source(start, p.Pos))+"” only describes the input.")
+}
+
+// introduction accepts "I'm a teacher" and "I am new to Python".
+func (p *parser) introduction() bool {
+	if !p.Accept("introduction") {
+		return false
+	}
+	for n := 0; !p.AtPause() && !p.At("so"); n++ {
+		if n > 4 || p.Sees("request", "caveat", "where", "unbuildable") || p.atLiteral() {
+			return false
+		}
+		p.Pos++
+	}
+	return true
 }
 
 // narrator accepts the subject and the verb of such a sentence.
@@ -120,7 +140,7 @@ func isOfSort(script *blueprint.Script, sort string) bool {
 	return map[string]bool{
 		"rows": script.Source.Medium.IsData(), "several": script.Source.IsSeveral(), "action": script.Sink.Medium.Acts(),
 		"csv": strings.HasSuffix(source, "sv") || strings.HasSuffix(sink, "sv"), "csv input": strings.HasSuffix(source, "sv"),
-		"json input": strings.HasPrefix(source, "json"), "json output": sink == "json", "zip": script.Sink.Medium == blueprint.ToZip,
+		"json input": strings.HasPrefix(source, "json"), "json output": sink == "json", "rename": script.Sink.Medium == blueprint.ToRename, "zip": script.Sink.Medium == blueprint.ToZip,
 		"transfer": script.Sink.Medium == blueprint.ToCopy || script.Sink.Medium == blueprint.ToMove,
 	}[sort]
 }

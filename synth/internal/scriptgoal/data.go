@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"forge/synth/internal/blueprint"
+	"forge/synth/internal/render"
 )
 
 // formatOf returns the format that a file's name shows, if any.
@@ -44,8 +45,34 @@ func (p *parser) dataPath(file *dataFile) bool {
 
 // topic accepts a noun that only says what the rows are about.
 func (p *parser) topic() bool {
-	isNoun := p.Sees("topic") || p.atKnownPlural() || p.atOpenWord() && strings.HasSuffix(p.Peek(0), "s") && !p.Sees("judgement")
-	return isNoun && p.Word(p.Peek(0))
+	word := p.Peek(0)
+	if p.Sees("topic") || p.atKnownPlural() {
+		return p.Word(word)
+	}
+	// In a file of employees, "the managers" are only some of the rows.
+	isAll := p.subject == "" || p.subject == blueprint.Singular(word)
+	return isAll && p.atUnknownPlural() && p.Word(word) && p.assume("Each row is one of the "+word+".")
+}
+
+func (p *parser) atUnknownPlural() bool {
+	return p.atOpenWord() && strings.HasSuffix(p.Peek(0), "s") && !p.Sees("judgement", "appears")
+}
+
+// subjectOf returns what the goal says that its input holds, by a name such as "orders.csv" or by "a CSV of orders".
+func subjectOf(words []string, literals []literal) string {
+	for i := range words {
+		if rest := words[i:]; len(rest) > 2 && rest[0] == "of" && i > 0 && lexicon().Is("holder", words[i-1]) {
+			if at := slices.IndexFunc(rest[1:3], func(word string) bool { return blueprint.Singular(word) != word }); at >= 0 {
+				return blueprint.Singular(rest[1+at])
+			}
+		}
+	}
+	for _, l := range literals {
+		if stem := strings.ToLower(strings.TrimSuffix(path.Base(l.text), path.Ext(l.text))); formatOf(l.text) != "" {
+			return render.When(lexicon().Is("topic", stem), blueprint.Singular(stem))
+		}
+	}
+	return ""
 }
 
 // description accepts up to three words that say what a file holds, and that end where the test holds.
@@ -107,9 +134,9 @@ func (p *parser) details(file *dataFile) {
 		var where [][]criterion
 		described := *file
 		isFound := p.Accept("holding") && !p.Ahead(func() bool { return !p.Sees("format") && !p.atLiteral() && p.subset(&where) }) &&
-			p.skip("determiner", "plain") && !p.Sees("figure", "only") && !p.Ahead(p.atColumnList) &&
+			p.skip("list of", "determiner", "plain") && !p.Sees("figure", "only") && !p.Ahead(p.atColumnList) &&
 			p.description(&described, func() bool {
-				return !p.Sees("topic", "row") && !p.atKnownPlural() && (strings.HasSuffix(p.Peek(-1), "s") || lexicon().Is("row", p.Peek(-1)) || lexicon().Is("topic", p.Peek(-1)))
+				return !p.Sees("topic", "row") && !p.atKnownPlural() && !p.atUnknownPlural() && (strings.HasSuffix(p.Peek(-1), "s") || lexicon().Is("row", p.Peek(-1)) || lexicon().Is("topic", p.Peek(-1)))
 			})
 		if isFound = isFound && !p.Sees("field") && (!p.Sees("per") || !described.isDescribed); isFound {
 			*file = described
@@ -124,7 +151,7 @@ func (p *parser) details(file *dataFile) {
 
 func (p *parser) atColumnList() bool {
 	var columns []term
-	return p.Sees("column") && p.columns(&columns, "") && len(columns) > 1 && !slices.ContainsFunc(columns, func(t term) bool { return !isOf("column", singular(t)) })
+	return (p.Sees("column") || p.atKnownPlural()) && p.columns(&columns, "") && len(columns) > 1 && !slices.ContainsFunc(columns, func(t term) bool { return !isOf("column", singular(t)) })
 }
 
 // rows accepts a noun for the rows: "all the records", "them", "orders".
@@ -162,7 +189,11 @@ func (p *parser) plainObject() bool {
 
 // from accepts "in a CSV file", if it is there.
 func (p *parser) from() bool {
-	return p.maybe(func() bool { return !p.ofFiles && p.Accept("within") && p.source() })
+	return p.maybe(func() bool {
+		return !p.ofFiles && p.Accept("within") && p.any(p.source, func() bool {
+			return p.skip("determiner", "every") && p.Accept("row") && p.Accept("within") && p.source()
+		})
+	})
 }
 
 // source accepts a data file that is surely the one to read.
@@ -176,6 +207,15 @@ func (p *parser) reads(file dataFile, isSure bool) bool {
 	// In "a CSV of VIP customers from users.json", the first was the output, and the words were a wish.
 	if m.isDescribed && isSure && !m.sourceIsSure && (file.path != "" || file.medium != m.source.Medium) {
 		return false
+	}
+	// And in "a CSV with name and email from users.json", the columns were those to keep.
+	if len(m.declared) > 0 && isSure && !m.sourceIsSure && (file.path != "" || file.medium != m.source.Medium) {
+		s := step{Kind: blueprint.StepSelect}
+		for _, name := range m.declared {
+			s.Columns = append(s.Columns, term{Text: name})
+		}
+		p.add(s)
+		m.declared = nil
 	}
 	m.isDescribed, m.isReworked = m.isDescribed || file.isDescribed, m.isReworked || file.isOdd
 	if isSure && !m.sourceIsSure && m.source.Medium != file.medium && m.sink.Medium == "" && len(m.source.Paths) < 2 {
@@ -209,11 +249,13 @@ func (p *parser) layout() bool {
 	var columns []term
 	start := p.Pos
 	isBracketed := p.Word("(")
-	hasVerb := p.Accept("has")
+	hasVerb := p.Accept("has") || p.Word("of") && p.Ahead(p.atColumnList)
 	if !hasVerb && !isBracketed || p.Sees("only") || !p.columns(&columns, "") || p.Sees("operator", "is") || isBracketed && !p.Word(")") {
 		return false
 	}
-	p.Memory.declared = merged(p.Memory.declared, step{Columns: columns}.Reads())
+	for _, column := range columns {
+		p.Memory.declared = merged(p.Memory.declared, []string{singular(column).Text})
+	}
 	p.listEnd()
 	return len(columns) > 1 || says("field", p.Words(start, p.Pos))
 }
@@ -239,7 +281,7 @@ func (p *parser) input() bool {
 	isSure := p.Accept("read")
 	p.Word(":", "=")
 	if p.Accept("standard input") {
-		p.maybe(p.source)
+		p.maybe(func() bool { return p.skip("as") && p.source() })
 		p.Memory.source.Paths, p.Memory.sourceIsSure = []string{"-"}, true
 		return p.need(blueprint.NeedSource)
 	}
@@ -251,7 +293,7 @@ func (p *parser) input() bool {
 		return p.skip("determiner", "every") && (isSure || p.Sees("row", "topic")) && p.rows() && p.skip("is") && p.Accept("within")
 	})
 	if !isSure {
-		isSure = p.Sees("within") && !p.At("of", "in")
+		isSure = p.Sees("within") && !p.At("of") || p.Peek(-1) == "have" || p.Peek(-1) == "got"
 		_ = p.Accept("within") || p.Word("for", "on", "with")
 	}
 	if !p.dataFile(&file) {

@@ -64,6 +64,7 @@ func (p *parser) rowsAlike(s *step) bool {
 	} else if !p.Accept("show", "keep", "question") {
 		return false
 	}
+	p.Skip("question")
 	var columns []term
 	isFound := p.any(
 		func() bool { return p.plainObject() && p.Accept("alike in") && p.columns(&columns, "key") },

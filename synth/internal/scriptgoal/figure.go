@@ -17,22 +17,44 @@ func (p *parser) grouping() bool {
 		}
 		return p.object() && p.Accept("by", "per") && p.groupKeys()
 	}
-	if p.Try(p.possessive) {
+	if p.any(p.possessive, p.shares) {
 		return true
 	}
 	if p.Try(func() bool { return p.Accept("each group") && (p.AtPause() || p.Sees("to", "sort", "within")) }) {
 		return p.has(blueprint.StepGroup) && p.add(step{Kind: blueprint.StepGroup})
 	}
+	if p.Try(func() bool { return p.Accept("one row per") && p.groupKeys() && p.Ahead(p.figures) }) {
+		return true
+	}
 	isAfter := p.follows(blueprint.StepGroup) || p.follows(blueprint.StepDescribe) || p.has(blueprint.StepGroup) && !p.At("by") && !p.has(blueprint.StepFirst)
-	return p.Accept("per") && p.groupKeys() && p.from() &&
+	return (p.Accept("per") || p.follows(blueprint.StepGroup) && p.Word("each", "every")) && p.groupKeys() && p.from() &&
 		(isAfter || p.Ahead(func() bool {
 			return p.maybe(func() bool { return p.Word(",", ":") }) && p.skip("filler") && p.figures()
 		}))
 }
 
+func (p *parser) atPluralLabel() bool {
+	one := blueprint.Singular(p.Peek(0))
+	return one != p.Peek(0) && (lexicon().Is("label", one) || lexicon().Is("buyer or bought", one))
+}
+
+// shares accepts "how many orders each customer has", and "how much each customer spent".
+func (p *parser) shares() bool {
+	figure := blueprint.Figure{Func: "count"}
+	p.Skip("show", "compute", "question")
+	if p.Word("how") && p.Word("much") {
+		figure = blueprint.Figure{Func: "total", Column: p.guess("amount")}
+	} else if p.Peek(-1) != "how" || !p.Word("many") || !p.rows() {
+		return false
+	}
+	p.Word("did", "does", "has")
+	return p.Word("each", "every") && p.groupKeys() && p.Accept("share verb") && p.add(step{Kind: blueprint.StepGroup, Figures: []blueprint.Figure{figure}})
+}
+
 // possessive accepts "each student's average score".
 func (p *parser) possessive() bool {
-	return p.skip("show", "compute", "question") && p.Word("each", "every") && p.groupKeys() && p.Word("'s") && p.figures()
+	return p.skip("show", "compute", "question") && (p.Word("each", "every") || p.skip("determiner") && p.Ahead(p.atPluralLabel)) &&
+		p.groupKeys() && p.from() && p.Accept("with its") && p.figures()
 }
 
 func (p *parser) groupKeys() bool {
@@ -52,7 +74,18 @@ func (p *parser) groupKeys() bool {
 		}
 		s.Columns = append(s.Columns, column)
 		return true
-	}) && p.add(s)
+	}) && p.add(s) && p.maybe(p.furtherKeys)
+}
+
+// furtherKeys accepts the end of "per category per month".
+func (p *parser) furtherKeys() bool {
+	at := len(p.Memory.steps) - 1
+	first := p.Memory.steps[at].Columns
+	if !p.Word("per") || !p.groupKeys() {
+		return false
+	}
+	p.Memory.steps = slices.Delete(slices.Clone(p.Memory.steps), at, at+1)
+	return p.amend(blueprint.StepGroup, func(s *step) { s.Columns = merged(first, s.Columns) })
 }
 
 // period notes the step that makes a column "month", "year" or "day", and accepts the date that it comes from.
@@ -69,7 +102,10 @@ func (p *parser) period(unit string) term {
 func (p *parser) figure(figure *blueprint.Figure) bool {
 	*figure = blueprint.Figure{Func: "count"}
 	p.Word("the", "a", "their", "its")
-	p.Skip("overall")
+	if p.Accept("overall") && !p.Sees("figure", "count") {
+		figure.Func = "total"
+		return p.column(&figure.Column, "")
+	}
 	if p.Accept("count") {
 		if p.skip("determiner") && p.Accept("unique") {
 			figure.Func = "distinct"
@@ -77,12 +113,18 @@ func (p *parser) figure(figure *blueprint.Figure) bool {
 			figure.Column = p.guessIfLoose(figure.Column)
 			return isFound && p.skip("there are")
 		}
-		p.Skip("times")
+		if p.Try(func() bool { return p.countedColumn(figure) }) {
+			return true
+		}
 		return p.object() && p.skip("there are")
 	}
 	if p.Try(func() bool {
 		return !p.ofFiles && p.Accept("topic") && p.Word("count", "counts") && !p.Sees("object but keys")
 	}) {
+		return true
+	}
+	if p.Accept("how much") {
+		figure.Func, figure.Column = "total", p.guess("amount")
 		return true
 	}
 	if !p.into(&figure.Func, "figure") {
@@ -94,7 +136,7 @@ func (p *parser) figure(figure *blueprint.Figure) bool {
 	p.Word("of", "for")
 	p.Skip("all the")
 	if p.Try(func() bool {
-		return p.Word("the") && p.At("total", "totals") && p.Word(p.Peek(0)) && p.skip("field") && !p.Sees("column")
+		return p.skip("owner") && p.Word("total", "totals") && p.skip("field") && !p.Sees("column", "count")
 	}) {
 		figure.Column.Text = "total"
 		return true
@@ -102,6 +144,24 @@ func (p *parser) figure(figure *blueprint.Figure) bool {
 	isFound := (!p.Sees("figure") || p.Ahead(p.atMarkedWord)) && p.column(&figure.Column, "of")
 	figure.Column = p.guessIfLoose(figure.Column)
 	return isFound && p.skip("measure participle")
+}
+
+// countedColumn accepts what is counted if that is not the rows: hours, or the customers in a file of orders.
+func (p *parser) countedColumn(figure *blueprint.Figure) bool {
+	noun := blueprint.Singular(p.Peek(0))
+	switch {
+	case p.ofFiles:
+		return false
+	case p.Sees("uncounted"):
+		figure.Func = "total"
+	case lexicon().Is("buyer or bought", noun) && noun != p.subject && lexicon().Is("of money", p.subject+"s") || noun == "customer" && p.subject == "order":
+		figure.Func = "distinct"
+	default:
+		return false
+	}
+	isFound := p.column(&figure.Column, "")
+	figure.Column = p.guessIfLoose(figure.Column)
+	return isFound && p.skip("measure participle", "there are")
 }
 
 func counts(figure *blueprint.Figure) bool {
@@ -252,6 +312,9 @@ func (p *parser) sameFigure(s *step) bool {
 // statistics accepts "summary statistics for every numeric column", with or without a list of them.
 func (p *parser) statistics() bool {
 	p.Skip("show", "compute", "question", "determiner", "plain", "report of")
+	isAllFirst := p.Try(func() bool {
+		return p.maybe(p.Separator) && p.skip("about") && p.Accept("numeric columns") && p.from() && p.maybe(p.Separator) && p.skip("of text", "show", "compute", "determiner")
+	})
 	first := p.Pos
 	isNamed := p.Accept("statistics")
 	isListed := p.Try(func() bool {
@@ -260,7 +323,7 @@ func (p *parser) statistics() bool {
 	})
 	start := p.Pos
 	s := step{Kind: blueprint.StepDescribe}
-	isAll := p.Try(func() bool { return p.maybe(func() bool { return p.Accept("about") }) && p.Accept("numeric columns") })
+	isAll := isAllFirst || p.Try(func() bool { return p.maybe(func() bool { return p.Accept("about") }) && p.Accept("numeric columns") })
 	if !isAll && p.Accept("about") && !p.any(p.source, func() bool { return p.Sees("topic") && !p.Ahead(p.atMeasure) && p.object() }, func() bool { return p.columns(&s.Columns, "of") }) {
 		p.Pos = start
 	}

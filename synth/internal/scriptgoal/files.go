@@ -98,15 +98,15 @@ func (p *parser) spelledKind(kind *string) {
 
 // files accepts the files that a verb works on: "the 10 largest PDF files in Downloads".
 func (p *parser) files() bool {
-	if p.Accept("pronoun") {
-		return p.Memory.hasFiles
+	if p.Memory.hasFiles && p.Span("pronoun") > 0 && !p.Ahead(func() bool { return p.skip("determiner", "every") && p.Sees("files") }) {
+		return p.Accept("pronoun") && p.skip("all")
 	}
 	if p.Try(p.wholeFolder) {
 		return true
 	}
 	var folder string
 	p.maybe(func() bool { return p.folder(&folder, true) && p.Accept("holding") && p.looksIn(folder) })
-	p.Skip("determiner", "only", "every", "names of", "lots of")
+	p.Skip("lots of", "determiner", "only", "every", "names of")
 	var count term
 	var superlative string
 	p.maybe(func() bool { return p.ranking(&superlative, &count) })
@@ -151,6 +151,9 @@ func (p *parser) ranking(superlative *string, count *term) bool {
 // fileNoun accepts "files", or their kinds.
 func (p *parser) fileNoun() bool {
 	var where [][]criterion
+	if p.Try(func() bool { return p.definedFiles(&where) }) {
+		return p.add(step{Kind: blueprint.StepKeep, Where: where})
+	}
 	if !p.Try(func() bool { return p.kinds(&where) }) {
 		return p.Peek(-1) != "a" && (p.Accept("files") || p.Peek(-1) == "duplicates" && (p.Memory.hasFiles || p.Sees("in")))
 	}
@@ -159,6 +162,23 @@ func (p *parser) fileNoun() bool {
 	isData := p.Peek(-2) == "a" || p.Peek(-3) == "a" || len(where) == 1 && formatOf(only) != "" && !strings.Contains(only, "*") ||
 		!strings.HasSuffix(p.Peek(-1), "s") && lexicon().Is("format", p.Peek(-1))
 	return !isData && p.add(step{Kind: blueprint.StepKeep, Where: where})
+}
+
+// definedFiles accepts words whose meaning follows in brackets: "config files (*.yml, *.ini)".
+func (p *parser) definedFiles(where *[][]criterion) bool {
+	for n := 0; n < 2 && !p.Sees("files") && !p.At("(") && (p.atOpenWord() || p.Sees("file kind", "folder name", "extension")); n++ {
+		p.Pos++
+	}
+	p.Accept("files")
+	return p.Word("(") && p.skip("meaning") && p.kinds(where) && p.Word(")")
+}
+
+// examples accepts names that only show what files to rename are called.
+func (p *parser) examples() bool {
+	return p.Memory.hasFiles && p.Memory.sink.Medium == "" && p.Accept("named like") && p.List(func() bool {
+		_, found := p.literal(func(l literal) bool { return !strings.ContainsAny(l.text, "*?") })
+		return found
+	}) && p.listEnd() && p.promises("rename")
 }
 
 // retention accepts "keep the 5 newest files and delete the rest", and "all but the 5 newest".
@@ -194,6 +214,12 @@ func (p *parser) retention() bool {
 // topFiles accepts "take up the most space", and "show the top 15" of files that are in some order.
 func (p *parser) topFiles() bool {
 	var count term
+	if p.Try(func() bool { return p.skip("show", "question") && p.Accept("file types") && p.Accept("most space") }) {
+		figures := []blueprint.Figure{{Func: "total", Column: term{Text: "size"}}}
+		p.Memory.lists, p.Memory.isAnchored = true, true
+		return p.add(step{Kind: blueprint.StepGroup, Columns: []term{{Text: "extension"}}, Figures: figures}) &&
+			p.add(step{Kind: blueprint.StepSort, Columns: []term{{Text: figures[0].Name()}}, Descending: []bool{true}})
+	}
 	if p.Accept("most space") {
 		p.Memory.lists = true
 		return p.Memory.hasFiles && p.add(step{Kind: blueprint.StepSort, Columns: []term{{Text: "size"}}, Descending: []bool{true}})
@@ -213,6 +239,8 @@ func (p *parser) adjectives() {
 		switch {
 		case p.into(&word, "vague"):
 			p.Memory.vague = append(p.Memory.vague, word)
+		case p.Memory.sink.Medium == blueprint.ToCopy && p.Word("new"):
+			p.assume("A file is new if the destination has none of that name.")
 		case p.Accept("empty file"):
 			p.keeps(criterion{Column: term{Text: "size"}, Op: "<=", Values: []term{{Text: "0"}}})
 		case p.Accept("duplicate"):

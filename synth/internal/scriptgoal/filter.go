@@ -12,7 +12,7 @@ import (
 // filter accepts "keep the rows where ...", and its opposite.
 func (p *parser) filter() bool {
 	kind := blueprint.StepKeep
-	if p.Span("discard") >= p.Span("keep") && p.discards() {
+	if p.Span("discard") >= p.Span("keep") && p.discards() || p.Try(func() bool { return p.Word("without") && p.Ahead(p.atRows) }) {
 		kind = blueprint.StepDiscard
 	}
 	hasVerb := kind == blueprint.StepDiscard || p.Accept("keep", "show", "only")
@@ -33,7 +33,11 @@ func (p *parser) filter() bool {
 	}
 	return p.any(
 		func() bool { return p.skip("only", "for") && p.subset(&where) && p.moreSubsets(&where) },
-		func() bool { return hasVerb && p.skip("only", "for") && p.conditions(&where, false) },
+		func() bool { return hasVerb && p.skip("only", "for") && p.conditions(&where, p.Sees("label")) },
+		func() bool {
+			where = make([][]criterion, 1)
+			return len(p.Memory.steps) > 0 && p.skip("only") && p.Sees("during", "date order", "age") && p.timeTest(&where[0], p.guess("date"))
+		},
 		func() bool {
 			where = make([][]criterion, 1)
 			return (hasVerb || p.Word("for")) && p.skip("only", "for") && p.any(func() bool { return p.labelled(&where[0]) }, func() bool { return p.located(&where[0]) })
@@ -41,11 +45,15 @@ func (p *parser) filter() bool {
 	) && p.add(step{Kind: kind, Where: where})
 }
 
+func (p *parser) atRows() bool {
+	return p.skip("determiner") && p.Sees("row", "topic", "state") && !p.Sees("also verb")
+}
+
 // moreSubsets accepts the others of "rows with no email and rows with no name", which are alternatives.
 func (p *parser) moreSubsets(where *[][]criterion) bool {
 	var more [][]criterion
 	for len(*where) < blueprint.MaxSteps && p.Try(func() bool {
-		return p.Separator() && !p.Sees("where", "only") && p.Ahead(func() bool { return p.skip("determiner") && p.Sees("row", "topic", "state") && !p.Sees("also verb") }) && p.subset(&more)
+		return p.Separator() && !p.Sees("where", "only") && p.Ahead(p.atRows) && p.subset(&more)
 	}) {
 		*where = append(*where, more...)
 	}
@@ -62,7 +70,7 @@ func (p *parser) askedFilter(kind blueprint.StepKind) bool {
 	if p.Try(func() bool { return p.skip("determiner", "given") && p.Accept("date range") }) {
 		return p.add(step{Kind: kind, Where: [][]criterion{p.askedDates()}})
 	}
-	return p.column(&c.Column, "column") && p.maybe(func() bool { return p.Word("and") && p.given("value") }) &&
+	return p.column(&c.Column, "column") && p.maybe(func() bool { return p.Word("and") && (p.given("value") || p.Word("value")) }) &&
 		p.add(step{Kind: kind, Where: [][]criterion{{c}}})
 }
 
@@ -165,10 +173,20 @@ func (p *parser) mention(found *[]criterion) bool {
 // reversed accepts "more than 100 points".
 func (p *parser) reversed(found *[]criterion) bool {
 	c := criterion{Values: make([]term, 1)}
-	isFound := p.into(&c.Op, "operator") && c.Orders() && p.number(&c.Values[0]) && p.maybe(func() bool { return p.Word("in") }) && p.column(&c.Column, "")
-	*found = []criterion{c}
+	isFound := !p.Sees("age") && p.into(&c.Op, "operator") && c.Orders() && p.bareNumber(&c.Values[0]) && p.maybe(func() bool { return p.Word("in") }) && p.column(&c.Column, "")
 	// Only a group has "more than 5 orders".
-	return isFound && (!lexicon().Is("topic", c.Column.Text) || isMeasured(c.Column) || p.has(blueprint.StepGroup))
+	isPlural := blueprint.Singular(c.Column.Text) != c.Column.Text
+	switch figure := p.impliedColumn("down"); {
+	case figure.Text == "total_"+c.Column.Text:
+		c.Column = figure
+	case isPlural && p.has(blueprint.StepGroup) && !isOf("measure", c.Column):
+		c.Column.Text = "count"
+		p.add(step{Kind: blueprint.StepGroup, Figures: []blueprint.Figure{{Func: "count"}}})
+	case isPlural && !isMeasured(c.Column):
+		return false
+	}
+	*found = []criterion{c}
+	return isFound
 }
 
 func isOf(kind class, column term) bool {
@@ -220,6 +238,9 @@ func (p *parser) between(found *[]criterion, column term) bool {
 // comparison accepts an operator and its values. With mayEqual, values alone will do.
 func (p *parser) comparison(found *[]criterion, column term, mayEqual bool) bool {
 	c := criterion{Column: column, Op: "is"}
+	if p.At("in", "of") && (blueprint.Singular(column.Text) != column.Text || lexicon().Is("topic", column.Text)) && !isMeasured(column) {
+		return false // "the people in Sales" names rows, and no column
+	}
 	if !p.into(&c.Op, "operator") && !mayEqual {
 		return false
 	}
@@ -249,7 +270,7 @@ func (p *parser) bound(c *criterion) bool {
 	case p.given("value"), p.Word("n", "x"):
 		value = asked("threshold")
 	case p.date(&value), !isOf("dated", c.Column) && p.Try(func() bool { return p.number(&value) }):
-	case !isOf("dated", c.Column) && !p.Sees("figure") && p.column(&value, "") && (isOf("measure", value) || strings.Contains(value.Text, "_")):
+	case !isOf("dated", c.Column) && !p.Sees("figure") && p.column(&value, "") && (isOf("measure", value) || strings.Contains(value.Text, "_") || strings.HasSuffix(value.Text, " level")):
 		c.Against = value.Text
 		return true
 	default:

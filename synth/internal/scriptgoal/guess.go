@@ -25,7 +25,9 @@ func (p *parser) settleGuesses(steps []step) {
 			p.assume("The goal implies a column that it does not name: " + guessed + ". An option names another.")
 		}
 		for i, s := range steps {
-			steps[i] = withColumns(s, func(t term) term { return map[bool]term{true: column, false: t}[t == term{Text: guessed}] })
+			steps[i] = withColumns(s, func(t term) term {
+				return map[bool]term{true: column, false: t}[t.Option == "" && blueprint.ColumnKey(t.Text) == blueprint.ColumnKey(guessed)]
+			})
 		}
 	}
 }

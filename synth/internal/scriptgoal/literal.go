@@ -17,7 +17,7 @@ var (
 	bold       = regexp.MustCompile(`\*\*(\pL[^*\n]*)\*\*`)
 	conversion = regexp.MustCompile(`(?i)\b([ct]sv|jsonl?)2([ct]sv|jsonl?)(\s|$)`)
 	chunk      = regexp.MustCompile("\"[^\"\n]*\"|“[^”\n]*”|`[^`\n]+`|‘[^’\n]*’|\\B'[^'\n]*'\\B|\\d{1,3}(?:,\\d{3})+(?:\\.\\d+)?\\b|" +
-		`[A-Za-z]:\\[^\s,;()]*|[^\s\p{Z},;:()\[\]<>=!"“，]+`)
+		`[$€£]|[A-Za-z]:\\[^\s,;()]*|[^\s\p{Z},;:()\[\]<>=!"“，]+`)
 	exact       = regexp.MustCompile(`(?i)^(?:~|\.{0,2})/.|./$|./.*[/._]|\\|.\*|\*.|@|^\.\w|[\pL_]\.[\pL\d]|\d\.\pL|^\d+-\d+-\d+$|^0\d|^\d+,\d|^_.|[^-][_-]$|__|zq\d+zq`)
 	ordinary    = regexp.MustCompile(`(?i)^(?:e\.g|i\.e|node\.js|w/o?|n/a|python3\.\d+)$`)
 	placeholder = regexp.MustCompile(`zq(\d+)zq`)

@@ -11,16 +11,22 @@ import (
 // sorting accepts "sort the rows by price, highest first, then by name".
 func (p *parser) sorting() bool {
 	var overall string
-	if !p.Accept("sort") && (!p.ofFiles || !p.Memory.lists || !p.At("by") || p.has(blueprint.StepGroup)) {
+	if !p.Accept("sort") && !p.Ahead(func() bool { return p.Accept("direction") && p.Word("of", "by") && !p.follows(blueprint.StepSort) }) && (!p.ofFiles || !p.Memory.lists || !p.At("by") || p.has(blueprint.StepGroup)) {
 		return false
 	}
-	p.Skip("result")
-	p.object()
+	if lexicon().Is("ranking", p.Peek(-1)) {
+		overall = "down"
+	}
+	if !p.Try(func() bool { return p.Accept("result") && (p.Sees("by", "direction") || p.AtPause()) }) {
+		p.object()
+	}
 	isAlphabetical := p.Sees("alphabetical")
 	p.into(&overall, "direction")
 	s := step{Kind: blueprint.StepSort}
-	if !p.Try(func() bool { return (p.Accept("by") || p.Word("of")) && p.sortKey(&s, overall) }) {
-		return p.AtPause() && p.impliedSort(overall, isAlphabetical)
+	if !p.Try(func() bool {
+		return (p.Accept("by") || p.Word("of")) && p.skip("several columns") && p.sortKey(&s, overall)
+	}) {
+		return (p.AtPause() || p.Sees("within") && p.Ahead(func() bool { return p.from() && p.AtPause() })) && !p.At(":", "(") && p.impliedSort(overall, isAlphabetical)
 	}
 	for len(s.Columns) < 5 && p.Try(func() bool {
 		isJoined := p.Word(",")
@@ -49,8 +55,10 @@ func (p *parser) impliedSort(direction string, isAlphabetical bool) bool {
 		column = p.guess("name")
 	case direction == "new" || direction == "old":
 		column = p.impliedColumn("new date modified")
-	default:
+	case p.ofFiles:
 		return false
+	default:
+		column = asked("sort_by")
 	}
 	return p.add(step{Kind: blueprint.StepSort, Columns: []term{column}, Descending: []bool{descends(direction, column)}})
 }
@@ -73,6 +81,7 @@ func (p *parser) sortKey(s *step, direction string) bool {
 		p.Word(",", "-")
 		return p.into(&direction, "direction") && (!isBracketed || p.Word(")"))
 	})
+	p.Memory.isDirected = direction != ""
 	s.Columns, s.Descending = append(s.Columns, column), append(s.Descending, descends(direction, column))
 	return true
 }
@@ -102,6 +111,7 @@ func (p *parser) direction() bool {
 	if isAlphabetical && !p.follows(blueprint.StepSort) {
 		return p.impliedSort(direction, true)
 	}
+	p.Memory.isDirected = true
 	if p.follows(blueprint.StepSort) {
 		return p.amend(blueprint.StepSort, func(s *step) { s.Descending = slices.Repeat([]bool{descends(direction, s.Columns[0])}, len(s.Columns)) })
 	}
@@ -156,14 +166,21 @@ func (p *parser) limit() bool {
 	p.into(&superlative, "superlative")
 	start := p.Pos
 	var column term
-	if superlative != "" && p.Try(func() bool { return hasCount && p.Ahead(p.atMeasure) && !p.Sees("topic") && p.column(&column, "") }) {
-		start, column = p.Pos, singular(column)
+	if superlative != "" && p.Try(func() bool { return hasCount && p.Ahead(p.atMeasure) && p.column(&column, "") && !p.Sees("by") }) {
+		start, column = p.Pos, p.guessIfLoose(column)
 	}
 	p.object()
-	if p.Pos == start && p.Sees("label", "person", "thing") {
-		p.Pos++
-	}
 	noun := p.Words(start, p.Pos)
+	if len(noun) == 0 || p.Sees("label") {
+		var key term
+		if p.Pos = start; p.At("month", "year", "day") && !hasRank {
+			noun = []string{p.Peek(0)}
+			p.Pos++
+			p.period(noun[0])
+		} else if p.Sees("label", "person", "thing", "topic") && p.Try(func() bool { return p.column(&key, "") }) {
+			noun = []string{key.Text}
+		}
+	}
 	p.any(func() bool {
 		figure := blueprint.Figure{Func: "total"}
 		if len(noun) == 0 || p.has(blueprint.StepGroup) || !p.into(&figure.Column.Text, "most of") {
@@ -231,10 +248,21 @@ func (p *parser) ranks(end, superlative string, column, count term) bool {
 		if end == "top" && !p.has(blueprint.StepSort) && p.has(blueprint.StepGroup) {
 			return p.ranks("", "down", term{}, count)
 		}
+		if end == "top" && !p.Memory.isDirected {
+			p.amend(blueprint.StepSort, p.highestFirst)
+		}
 		return p.add(step{Kind: map[bool]blueprint.StepKind{true: blueprint.StepLast, false: blueprint.StepFirst}[end == "last" || end == "bottom"], Value: count})
 	}
 	direction := cmp.Or(firstWord(superlative), map[string]string{"top": "down", "last": "down"}[end])
 	p.add(step{Kind: blueprint.StepSort, Columns: []term{column}, Descending: []bool{descends(direction, column)}})
 	p.maybe(p.direction)
 	return p.add(step{Kind: blueprint.StepFirst, Value: count})
+}
+
+// highestFirst turns round a sorting by a number, whose "top" is its high end.
+func (p *parser) highestFirst(s *step) {
+	if column := s.Columns[0]; isOf("measure", column) || lexicon().Is("figure", strings.Split(column.Text, "_")[0]) {
+		s.Descending = append([]bool{true}, s.Descending[1:]...)
+		p.assume("The top rows are those with the highest " + column.Text + ".")
+	}
 }

@@ -45,6 +45,8 @@ type memory struct {
 	depthIsSaid    bool
 	lists, backsUp bool
 	hasFiles       bool
+	// isDirected is set if the goal says which way the last sorting goes.
+	isDirected bool
 	// vague holds the columns of files that were called "old" or "large".
 	vague []string
 	// noun is the last word for the rows. declared are the columns that the input is said to have.
@@ -62,6 +64,8 @@ type parser struct {
 	ofFiles bool
 	// ofNames is set if the goal speaks of files' names, so that "replace" does not mean their content.
 	ofNames bool
+	// subject is what the rows are, if the goal says so.
+	subject string
 	clauses []*clause
 	// discardEnd is where the last clause that removes something ends.
 	discardEnd int
@@ -69,11 +73,12 @@ type parser struct {
 
 func parse(cursor prose.Cursor[memory], literals []literal, ofFiles bool) *parser {
 	p := &parser{Cursor: cursor, literals: literals, ofFiles: ofFiles, ofNames: says("of names", cursor.Words(0, len(cursor.Tokens)))}
-	rules := []func() bool{p.wish, p.sorting, p.direction, p.grouping, p.figures, p.output, p.granted, p.tally, p.purpose}
+	p.subject = subjectOf(p.Words(0, len(p.Tokens)), literals)
+	rules := []func() bool{p.wish, p.organizing, p.sorting, p.direction, p.grouping, p.figures, p.output, p.granted, p.tally, p.purpose}
 	if ofFiles {
 		p.Memory.source.Medium = blueprint.FromFolder
-		rules = append(rules, p.action, p.organizing, p.depth, p.destination, p.place, p.edits, p.exclusion, p.restriction, p.fileDetails, p.firstFiles,
-			p.retention, p.passive, p.topFiles, p.flattening)
+		rules = append(rules, p.action, p.depth, p.destination, p.place, p.edits, p.exclusion, p.restriction, p.fileDetails, p.firstFiles,
+			p.retention, p.passive, p.topFiles, p.flattening, p.examples)
 	} else {
 		rules = append(rules, p.input, p.merging, p.filter, p.survivor, p.limit, p.frequencies, p.duplicates, p.statistics, p.selection, p.renaming,
 			p.cleaning, p.rounding, p.headings, p.bareRows)
@@ -137,6 +142,9 @@ func (p *parser) linkSpan() int {
 func (p *parser) link() bool {
 	length := p.linkSpan()
 	if length == 0 {
+		if p.any(p.glue, p.contentLead) {
+			return true
+		}
 		if p.At("by", "for") && strings.HasSuffix(p.Peek(1), "ing") {
 			return p.Word("by", "for")
 		}
@@ -147,6 +155,22 @@ func (p *parser) link() bool {
 	}
 	p.Pos += length
 	return true
+}
+
+// glue accepts words that only point at the data, if they cannot be the start of a wish that goes on.
+func (p *parser) glue() bool {
+	if !p.Accept("glue") {
+		return p.Accept("show", "read") && p.Word("and") && (p.Sees("discard", "sort", "count", "keep", "show", "write", "merge") || p.ofFiles && p.Sees("action"))
+	}
+	p.Skip("glue")
+	return p.AtPause() || p.Sees("sort", "group", "discard", "keep", "show", "write", "without", "to", "format") || p.atLiteral() && p.Ahead(p.source)
+}
+
+// contentLead accepts the "of" in "a CSV of the ten largest orders".
+func (p *parser) contentLead() bool {
+	_, isPath := p.literalOf(p.Peek(-1))
+	return !p.ofFiles && (isPath || lexicon().Is("holder", p.Peek(-1))) && p.Accept("holding") &&
+		p.Ahead(func() bool { return p.any(p.limit, p.filter, p.duplicates, p.frequencies, p.statistics, p.figures) })
 }
 
 // giveUp makes an unmet clause of the words up to the next place where reading can go on.

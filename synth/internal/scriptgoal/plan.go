@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"forge/synth/internal/blueprint"
 )
@@ -143,7 +144,7 @@ func (p *parser) completeFiles(script *blueprint.Script, mentions []mention) []m
 	}
 	if !p.Memory.depthIsSaid {
 		// A report or a copy that left out subfolders would mislead; a move or a deletion that took them in would surprise.
-		script.Source.Recursive = !sink.Medium.Acts() && says("whole tree", p.Words(0, len(p.Tokens))) || sink.Medium == blueprint.ToCopy && len(mentions) == 0 || sink.Medium.Archives() || p.Memory.backsUp || p.has(blueprint.StepTwins) && !sink.Medium.Acts()
+		script.Source.Recursive = !sink.Medium.Acts() && says("whole tree", p.Words(0, len(p.Tokens))) || sink.Medium == blueprint.ToCopy && !p.has(blueprint.StepKeep) && !p.has(blueprint.StepSort) || sink.Medium.Archives() || p.Memory.backsUp || p.has(blueprint.StepTwins) && !sink.Medium.Acts()
 	}
 	for _, column := range p.Memory.vague {
 		if !slices.ContainsFunc(mentions, func(m mention) bool { return len(m.Where) > 0 && slices.Contains(m.Reads(), column) }) {
@@ -189,9 +190,17 @@ func (p *parser) grouped(mentions []mention) (result []mention) {
 	}
 	if at >= 0 && len(result[at].Figures) == 0 {
 		result[at].Figures = []blueprint.Figure{{Func: "count"}}
-		p.assume("Each group becomes one row, with a count of its rows.")
+		if p.isAboutMoney() {
+			result[at].Figures = append(result[at].Figures, blueprint.Figure{Func: "total", Column: p.guess("amount")})
+		}
+		p.assume("The goal names no figure, so each group gets a count of its rows, and if they are of money, their total.")
 	}
 	return result
+}
+
+func (p *parser) isAboutMoney() bool {
+	words := strings.FieldsFunc(strings.ToLower(p.unmask(p.Text)), func(r rune) bool { return !unicode.IsLetter(r) })
+	return !p.ofFiles && says("of money", words)
 }
 
 // statisticsOf returns the figures that describe a column, for each group.

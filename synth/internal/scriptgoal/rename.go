@@ -69,7 +69,7 @@ func (p *parser) replacement(edit *blueprint.NameEdit) bool {
 	edit.Kind = "replace"
 	isFound := p.any(
 		func() bool {
-			return p.Accept("replace") && p.skip("determiner", "the word") && p.nameText(&edit.Text) && p.inNames() &&
+			return p.Accept("replace") && p.skip("the word", "determiner") && p.nameText(&edit.Text) && p.inNames() &&
 				p.Word("with", "by", "to", "for", "into") && p.skip("article") && p.nameText(&edit.With)
 		},
 		func() bool { return p.nameText(&edit.Text) && p.Accept("become") && p.nameText(&edit.With) },
@@ -80,7 +80,7 @@ func (p *parser) replacement(edit *blueprint.NameEdit) bool {
 		},
 		func() bool {
 			edit.With = term{}
-			return p.Accept("strip") && p.skip("determiner", "the word") && p.nameText(&edit.Text)
+			return p.Accept("strip") && p.skip("the word", "determiner") && p.nameText(&edit.Text)
 		},
 	)
 	// Names change before their extension only.
@@ -141,6 +141,10 @@ func (p *parser) affix(edit *blueprint.NameEdit) bool {
 	case isRemoval:
 		edit.Kind = "un" + end
 	}
+	p.maybe(func() bool {
+		var again string
+		return p.into(&again, "at end") && again == end
+	})
 	// What follows ".bak" would be the extension, and a leading dot would hide the file.
 	return isFound && (!isRemoval || day == "") && !strings.HasPrefix(edit.Text.Text, ".") && p.inNames()
 }

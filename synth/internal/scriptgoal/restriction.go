@@ -97,7 +97,7 @@ func (p *parser) nameTest(found *[]criterion) bool {
 	isFound := p.any(
 		func() bool {
 			c.Column.Text, c.Op, c.Values = "extension", "is", []term{asked("extension")}
-			return p.Word("with", "of", "by", "matching") && p.given("extension")
+			return p.Word("with", "of", "by", "matching") && p.Sees("determiner", "given") && p.given("extension")
 		},
 		func() bool {
 			c.Values = nil
@@ -141,6 +141,9 @@ func (p *parser) nameValues(c *criterion) bool {
 	isFound := p.List(func() bool {
 		var value term
 		text, isLiteral := p.literal(hasText)
+		if !isLiteral && p.Word("~") {
+			text, isLiteral = "~", true
+		}
 		if !isLiteral && (p.Peek(-1) == "and" || p.Peek(-1) == "," || !p.value(&value)) {
 			return false
 		}

@@ -25,8 +25,8 @@ func (p *parser) subset(where *[][]criterion) bool {
 	hasNoun := p.Pos > start
 	isNarrowed := p.any(
 		func() bool {
-			isHaving := p.Sees("having")
-			return (p.Accept("where") || hasNoun && p.Sees("operator", "without", "missing")) && p.conditions(where, isHaving)
+			isHaving := p.Sees("having") || p.At("have", "has")
+			return (p.Accept("where") || hasNoun && p.Word("have", "has", "are", "were") || hasNoun && p.Sees("operator", "without", "missing")) && p.conditions(where, isHaving)
 		},
 		func() bool {
 			var found []criterion
@@ -44,13 +44,18 @@ func (p *parser) subset(where *[][]criterion) bool {
 // definedRows accepts words whose meaning follows in brackets: "low stock items (quantity under 5)".
 func (p *parser) definedRows(where *[][]criterion) bool {
 	p.Skip("determiner", "only")
-	for n := 0; n < 3 && !p.Ahead(func() bool { return p.rows() && p.from() && p.At("(") }); n++ {
+	for n := 0; n < 3 && !p.Ahead(func() bool { return p.rows() && p.from() && p.At("(", "who", "that", "which") }); n++ {
 		if !p.atOpenWord() && !p.At("test", "empty", "blank", "new") {
 			return false
 		}
 		p.Pos++
 	}
-	return p.rows() && p.from() && p.Word("(") && p.skip("meaning") && p.conditions(where, false) && p.Word(")")
+	if p.rows() && p.from() && p.Word("who", "that", "which") {
+		for n := 0; n < 4 && !p.AtPause() && !p.Sees("operator", "not", "column"); n++ {
+			p.Pos++
+		}
+	}
+	return p.Word("(") && p.skip("meaning") && p.conditions(where, false) && p.Word(")")
 }
 
 // describedRows accepts a noun for the rows, and the adjectives before it.
@@ -143,6 +148,9 @@ func (p *parser) implied(found *[]criterion) bool {
 		return true
 	}
 	return p.any(
+		func() bool {
+			return lexicon().Is("person", p.Memory.noun) && p.At("older", "younger") && p.comparison(found, p.guess("age"), false) && !p.Sees("time unit")
+		},
 		func() bool { return p.Accept("year verb") && p.yearNumber(found) },
 		func() bool {
 			column = "date"

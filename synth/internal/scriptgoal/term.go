@@ -48,7 +48,7 @@ func (p *parser) atOpenWord() bool {
 	first := []rune(p.Peek(0))[0]
 	return unicode.IsLetter(first) && len(p.Peek(0)) < blueprint.MaxNameLength && !p.atLiteral() &&
 		!p.Sees("reserved", "unbuildable", "language", "other kind", "filler", "determiner", "and", "then", "format", "row", "show", "discard",
-			"keep", "write", "read", "sort", "direction", "figure", "operator", "field", "given", "merge", "dedupe", "statistics", "superlative")
+			"keep", "write", "read", "sort", "direction", "figure", "operator", "field", "given", "merge", "dedupe", "statistics", "superlative", "number")
 }
 
 var (
@@ -63,7 +63,9 @@ func (p *parser) column(column *term, option string) bool {
 		*column = term{}
 		return p.Try(func() bool { return p.skip("owner") && p.into(&column.Text, "file column") })
 	}
-	if option != "" && p.given("column") {
+	if option != "" && p.Try(func() bool {
+		return p.maybe(func() bool { return p.skip("owner") && p.Accept("values of") }) && p.given("column")
+	}) {
 		*column = asked(option)
 		return true
 	}
@@ -86,7 +88,10 @@ func (p *parser) column(column *term, option string) bool {
 // columnWords accepts up to three words. Only the first may be unknown, so that no wish passes for part of a name.
 func (p *parser) columnWords(isMarked bool) string {
 	start, isKnown := p.Pos, p.Sees("column")
-	if p.Ahead(func() bool { p.Pos++; return p.Sees("field") }) && p.Sees("column if marked") {
+	if p.Ahead(func() bool { p.Pos++; return p.Sees("field") }) && p.Sees("column if marked", "count", "figure", "time unit", "state") && !p.Sees("never a column") {
+		return p.typedWord()
+	}
+	if p.At("value", "length") && !slices.Contains([]string{"of", "in", "for"}, p.Peek(1)) {
 		return p.typedWord()
 	}
 	if !isKnown && !p.atKnownPlural() && (!p.atOpenWord() || !isMarked && !p.Ahead(p.atMarkedWord) && (verbLike.MatchString(p.Peek(0)) || p.Sees("measure verb", "date verb"))) {
@@ -99,10 +104,20 @@ func (p *parser) columnWords(isMarked bool) string {
 	for mayGoOn && p.Pos-start < 3 && !p.Sees("direction", "operator", "sort", "never last") && (p.Sees("column") || p.atKnownPlural()) {
 		p.Pos += max(1, p.Span("column"))
 	}
+	if mayGoOn && p.Pos-start < 3 && p.atLastWord() {
+		p.Pos++
+	}
 	if name := p.unmask(p.Source(start, p.Pos)); !lexicon().Is("never alone", p.Words(start, p.Pos)...) {
 		return name
 	}
 	return ""
+}
+
+// atLastWord reports whether an unknown word can only be the end of a name: "the shipping zone column".
+func (p *parser) atLastWord() bool {
+	word := p.Peek(0)
+	return p.atOpenWord() && !p.Sees("judgement", "value", "state", "place", "glue") && !strings.HasSuffix(word, "s") && !verbLike.MatchString(word) && !qualifier.MatchString(word) &&
+		p.Ahead(func() bool { p.Pos++; return p.Sees("field", "is", "direction") || p.At("=", "<", ">") })
 }
 
 func (p *parser) atMarkedWord() bool {
@@ -131,10 +146,14 @@ func (p *parser) columns(list *[]term, option string) bool {
 	}
 	p.maybe(func() bool { return p.skip("owner") && p.Accept("field") && p.Word(":", "(") })
 	return p.andList(func() bool {
+		if p.Try(func() bool { return p.skip("owner") && p.Accept("both names") && p.skip("field") }) {
+			*list = append(*list, term{Text: "first name"}, term{Text: "last name"})
+			return true
+		}
 		var column term
 		isLater := len(*list) > 0
 		isVerb, isKnown, start := p.Sees("also verb"), p.Sees("column", "owner"), p.Pos
-		if !p.column(&column, option) || isLater && (p.Sees("operator", "is") && !p.At("in") || isVerb && p.Sees("object")) {
+		if !p.column(&column, option) || isLater && (p.Sees("operator", "is") && !p.At("in", "of") || isVerb && p.Sees("object")) {
 			return false
 		}
 		if isLater && !isKnown && strings.Contains(column.Text, " ") && p.Pos-start > 1 && !lexicon().Is("field", p.Peek(-1)) && !p.ofFiles {
@@ -153,7 +172,9 @@ func (p *parser) andList(item func() bool) bool {
 // singular names the column whose cells a plural stands for: "emails".
 func singular(column term) term {
 	last := column.Text[strings.LastIndexByte(column.Text, ' ')+1:]
-	if one := blueprint.Singular(last); lexicon().Is("column", one) && !lexicon().Is("column", last) {
+	if one := strings.TrimSuffix(last, "s"); one == "ID" {
+		column.Text = strings.TrimSuffix(column.Text, "s")
+	} else if one = blueprint.Singular(last); lexicon().Is("column", strings.ToLower(one)) && !lexicon().Is("column", strings.ToLower(last)) {
 		column.Text = strings.TrimSuffix(column.Text, last) + one
 	}
 	return column
@@ -191,7 +212,12 @@ func (p *parser) quantity(units string) (n float64, unit string, found bool) {
 
 func decimal(n float64) term { return term{Text: strconv.FormatFloat(n, 'f', -1, 64)} }
 
+// number accepts one, with any unit that leaves it as it is.
 func (p *parser) number(value *term) bool {
+	return p.bareNumber(value) && p.maybe(func() bool { return p.Accept("unit") && !p.Sees("ago") })
+}
+
+func (p *parser) bareNumber(value *term) bool {
 	n, unit, found := p.quantity("multiple")
 	if factor, err := strconv.ParseFloat(unit, 64); err == nil {
 		n *= factor

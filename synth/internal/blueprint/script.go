@@ -104,7 +104,7 @@ func (t Term) IsAsked() bool { return t.Option != "" && !t.IsDefault }
 // NameEdit is one change to a file's name.
 type NameEdit struct {
 	// Kind is "lower", "upper", "title", "lower_extension", "replace" (Text with With), "prefix", "suffix", "unprefix",
-	// "unsuffix", "extension", "number" (before the name), "sequence" (Text and a number of With digits in its place),
+	// "unsuffix", "extension", "second_extension", "number" (before the name), "sequence" (Text and a number of With digits in its place),
 	// "date_prefix" or "date_suffix" (Text is "today", "now" or "modified").
 	Kind string `json:"kind"`
 	Text Term   `json:"text,omitzero"`

@@ -248,6 +248,8 @@ func (p *project) writeEdits() {
 			line = "stem = stem.remove" + edit.Kind[2:] + "(" + text() + ")"
 		case "extension":
 			line = "suffix = " + cmp.Or(render.When(edit.Text.Option == "", strconv.Quote("."+edit.Text.Text)), `"." + `+text()+`.lstrip(".")`)
+		case "second_extension":
+			line = "stem, suffix = stem + suffix, " + strconv.Quote("."+edit.Text.Text)
 		case "number":
 			line = `stem = f"{position:03}_{stem}"`
 		case "sequence":

@@ -349,6 +349,8 @@ func newName(name, modified string, position int, edits []blueprint.NameEdit) st
 			stem = strings.TrimSuffix(stem, text)
 		case "extension":
 			suffix = "." + text
+		case "second_extension":
+			stem, suffix = stem+suffix, "."+text
 		case "number":
 			stem = fmt.Sprintf("%03d_%s", position, stem)
 		case "sequence":

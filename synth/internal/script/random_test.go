@@ -134,7 +134,7 @@ func (d dice) ofRows() *blueprint.Blueprint {
 func (d dice) ofFiles() *blueprint.Blueprint {
 	edits := []blueprint.NameEdit{
 		pick(d, edit("replace", " ", "_"), edit("unprefix", "IMG_"), edit("unsuffix", "-old"), edit("lower"), edit("upper"), edit("title")),
-		pick(d, edit("prefix", "a_"), edit("suffix", "_z"), edit("extension", "bak"), edit("number"), edit("date_prefix", pick(d, "today", "now")), edit("date_suffix", "modified")),
+		pick(d, edit("prefix", "a_"), edit("suffix", "_z"), edit(pick(d, "extension", "second_extension"), "bak"), edit("number"), edit("date_prefix", pick(d, "today", "now")), edit("date_suffix", "modified")),
 	}
 	if d.IntN(8) == 0 {
 		edits[0] = edit("sequence", pick(d, "", "trip_"), pick(d, "1", "3"))

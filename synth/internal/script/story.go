@@ -48,7 +48,7 @@ var editStories = map[string]string{
 	"lower": "lower case", "upper": "upper case", "title": "a capital for each word", "lower_extension": "the extension in lower case",
 	"replace": "WITH in place of TEXT", "prefix": "TEXT at the start", "suffix": "TEXT at the end", "unprefix": "no TEXT at the start",
 	"unsuffix": "no TEXT at the end", "extension": "the extension TEXT", "number": "a running number at the start",
-	"sequence":    "TEXT and a running number for a name",
+	"second_extension": "the extension TEXT after the whole name", "sequence": "TEXT and a running number for a name",
 	"date_prefix": "the date at the start", "date_suffix": "the date at the end",
 }
 

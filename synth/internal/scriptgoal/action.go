@@ -82,7 +82,7 @@ func (p *parser) folder(name *string, isSource bool) bool {
 			(l.isQuoted || strings.ContainsAny(l.text, `/\`))
 	}
 	named := func() (found bool) {
-		if *name, found = p.literal(isPath); !found && (p.atOpenWord() || p.Sees("folder name")) && !p.Sees("folder", "files") {
+		if *name, found = p.literal(isPath); !found && p.atFolderName() {
 			*name, found = p.typedWord(), true
 		}
 		return found
@@ -107,6 +107,12 @@ func (p *parser) folder(name *string, isSource bool) bool {
 	isPlace := lexicon().Is("in", p.Peek(-2)) || lexicon().Is("to", p.Peek(-2)) || lexicon().Is("in", p.Peek(-3)) && isMine
 	isProper := isPlace && p.AtPause() && *name != strings.ToLower(*name) && *name != strings.ToUpper(*name) && !lexicon().Is("extension", p.Peek(-1))
 	return isFolder || isProper || isHome && (isPlace || home == "Desktop" || home == "Downloads") || isPlace && lexicon().Is("folder name", p.Peek(-1))
+}
+
+// atFolderName is false for an adjective that asks for something, as in "a dated folder".
+func (p *parser) atFolderName() bool {
+	isAdjective := !lexicon().Is("called", p.Peek(-1)) && (participle.MatchString(p.Peek(0)) || p.Sees("judgement", "folder wish"))
+	return (p.atOpenWord() && !isAdjective || p.Sees("folder name")) && !p.Sees("folder", "files")
 }
 
 func (p *parser) looksIn(folder string) bool {

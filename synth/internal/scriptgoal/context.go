@@ -21,8 +21,11 @@ func (p *parser) background() bool {
 	if !p.narrator() {
 		return false
 	}
+	// What follows a comma or an "and" could be a wish, unless it goes on with the tale.
 	ends := func() bool {
-		return p.At(prose.Stop) || p.Ahead(func() bool { return p.Separator() && p.skip("so") && p.Sees("request") })
+		return p.At(prose.Stop, ":", "so") || p.Ahead(func() bool {
+			return p.Separator() && !p.Sees("topic", "file kind", "clutter", "habit") && !p.Ahead(p.narrator)
+		})
 	}
 	isAbout := false
 	for p.Pos = start; !ends(); {

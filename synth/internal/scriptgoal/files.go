@@ -214,7 +214,9 @@ func (p *parser) retention() bool {
 // topFiles accepts "take up the most space", and "show the top 15" of files that are in some order.
 func (p *parser) topFiles() bool {
 	var count term
-	if p.Try(func() bool { return p.skip("show", "question") && p.Accept("file types") && p.Accept("most space") }) {
+	if p.Try(func() bool {
+		return p.skip("show", "question") && (p.Accept("space by type") || p.Accept("file types") && p.Accept("most space"))
+	}) {
 		figures := []blueprint.Figure{{Func: "total", Column: term{Text: "size"}}}
 		p.Memory.lists, p.Memory.isAnchored = true, true
 		return p.add(step{Kind: blueprint.StepGroup, Columns: []term{{Text: "extension"}}, Figures: figures}) &&

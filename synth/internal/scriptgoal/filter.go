@@ -82,6 +82,9 @@ func (p *parser) askedDates() []criterion {
 func (p *parser) conditions(where *[][]criterion, isHaving bool) bool {
 	var found []criterion
 	p.Word("either", "both", ":")
+	if p.Try(func() bool { return p.eitherEmpty(where) }) {
+		return true
+	}
 	if !p.condition(&found, term{}, isHaving) {
 		return false
 	}
@@ -119,6 +122,7 @@ func (p *parser) condition(found *[]criterion, previous term, isHaving bool) boo
 		func() bool { return p.Sees("measure verb", "date verb", "year verb") && p.implied(found) },
 		func() bool { return p.column(&column, "column") && p.predicate(found, column) },
 		func() bool { return p.mention(found) },
+		func() bool { return p.ofBoth(found) },
 		func() bool {
 			return p.Sees("column") && p.column(&column, "") && p.Sees("date verb") && p.implied(found)
 		},
@@ -148,6 +152,43 @@ func (p *parser) condition(found *[]criterion, previous term, isHaving bool) boo
 			return isHaving && p.Word("a", "an") && p.Sees("column") && p.column(&column, "") && p.absent(found, column, true)
 		},
 	)
+}
+
+// ofBoth accepts "x and y are positive".
+func (p *parser) ofBoth(found *[]criterion) bool {
+	var first, second term
+	var tests []criterion
+	if !p.column(&first, "") || !p.Word("and") || !p.column(&second, "") || !p.At("are") || !p.predicate(&tests, first) {
+		return false
+	}
+	*found = slices.Clone(tests)
+	for _, c := range tests {
+		c.Column = second
+		*found = append(*found, c)
+	}
+	return true
+}
+
+// eitherEmpty accepts "name or email is missing", and "a missing name or email".
+func (p *parser) eitherEmpty(where *[][]criterion) bool {
+	var columns []term
+	isBefore := p.skip("article") && p.Accept("missing")
+	isFound := p.List(func() bool {
+		var column term
+		isFound := p.Peek(-1) != "and" && p.skip("article") && p.column(&column, "") && (!isBefore || !p.Sees("is", "operator") || p.Sees("within"))
+		if isFound {
+			columns = append(columns, p.usual(singular(column)))
+		}
+		return isFound
+	})
+	if !isFound || len(columns) < 2 || !isBefore && (!p.Accept("is") || !p.Accept("missing")) {
+		return false
+	}
+	*where = nil
+	for _, column := range columns {
+		*where = append(*where, []criterion{{Column: column, Op: "empty"}})
+	}
+	return true
 }
 
 // absent notes that a column is empty, or filled. An "email address" is mostly in a column "email".

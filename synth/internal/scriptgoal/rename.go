@@ -18,7 +18,7 @@ func (p *parser) edits() bool {
 	try := func(parse func(*blueprint.NameEdit) bool) func() bool {
 		return func() bool { edit = blueprint.NameEdit{}; return parse(&edit) }
 	}
-	if !p.any(try(p.newExtension), try(p.affix), try(p.numbering), try(p.lowerExtension), func() bool { return p.ofNames && p.any(try(p.newCase), try(p.replacement)) }) {
+	if !p.any(try(p.newExtension), try(p.numberPrefix), try(p.secondExtension), try(p.affix), try(p.numbering), try(p.lowerExtension), func() bool { return p.ofNames && p.any(try(p.newCase), try(p.replacement)) }) {
 		return false
 	}
 	p.Memory.isAnchored = p.Memory.isAnchored || says("of file names", p.Words(0, len(p.Tokens)))
@@ -147,6 +147,26 @@ func (p *parser) affix(edit *blueprint.NameEdit) bool {
 	})
 	// What follows ".bak" would be the extension, and a leading dot would hide the file.
 	return isFound && (!isRemoval || day == "") && !strings.HasPrefix(edit.Text.Text, ".") && p.inNames()
+}
+
+// numberPrefix accepts "prefix the files with a running number".
+func (p *parser) numberPrefix(edit *blueprint.NameEdit) bool {
+	edit.Kind = "number"
+	var end string
+	return p.any(
+		func() bool {
+			return p.into(&end, "affix verb") && p.names() && p.skip("with", "article") && p.Accept("numbering", "a number")
+		},
+		func() bool {
+			return p.Accept("add") && p.skip("article") && p.Accept("numbering", "a number") && p.skip("as", "article") && (p.into(&end, "affix") || p.into(&end, "at end"))
+		}) && end == "prefix" && p.inNames()
+}
+
+// secondExtension accepts "add a .bak extension".
+func (p *parser) secondExtension(edit *blueprint.NameEdit) bool {
+	edit.Kind = "second_extension"
+	return (p.Accept("add") || p.Word("append", "appends")) && p.skip("determiner", "extension noun") && p.atLiteral() && p.extension(&edit.Text.Text) &&
+		p.skip("extension noun") && p.inNames()
 }
 
 func (p *parser) numbering(edit *blueprint.NameEdit) bool {

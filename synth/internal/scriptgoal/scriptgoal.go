@@ -28,6 +28,7 @@ func Read(in blueprint.Request) blueprint.Reading {
 	}
 	text, literals := mask(strings.Join(append([]string{in.Goal}, in.Requirements...), "\n.\n"))
 	cursor := prose.NewCursor[memory](lexicon(), text)
+	respell(cursor.Tokens)
 	p, files := parse(cursor, literals, false), parse(cursor, literals, true)
 	if files.Memory.isAnchored && (files.unmetLength() <= p.unmetLength() || !p.Memory.isAnchored && p.unmetLength() > 0) {
 		p = files

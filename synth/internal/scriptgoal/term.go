@@ -48,12 +48,12 @@ func (p *parser) atOpenWord() bool {
 	first := []rune(p.Peek(0))[0]
 	return unicode.IsLetter(first) && len(p.Peek(0)) < blueprint.MaxNameLength && !p.atLiteral() &&
 		!p.Sees("reserved", "unbuildable", "language", "other kind", "filler", "determiner", "and", "then", "format", "row", "show", "discard",
-			"keep", "write", "read", "sort", "direction", "figure", "operator", "field", "given", "merge", "dedupe", "statistics", "superlative", "number")
+			"keep", "write", "read", "sort", "direction", "figure", "operator", "field", "given", "merge", "dedupe", "statistics", "superlative", "number", "other verb")
 }
 
 var (
 	verbLike   = regexp.MustCompile(`^[a-z]{3,}(ize|ise|ify|ly|ate)s?$`)
-	participle = regexp.MustCompile(`^[a-z]{2,}[^e](ed|est|less)$`)
+	participle = regexp.MustCompile(`^[a-z]{2,}[^e](ed|est|less|ly)$`)
 	qualifier  = regexp.MustCompile(`^[a-z]{3,}(ed|est|ing|al|ive|ous|able)$`)
 )
 
@@ -94,7 +94,7 @@ func (p *parser) columnWords(isMarked bool) string {
 	if p.At("value", "length") && !slices.Contains([]string{"of", "in", "for"}, p.Peek(1)) {
 		return p.typedWord()
 	}
-	if !isKnown && !p.atKnownPlural() && (!p.atOpenWord() || !isMarked && !p.Ahead(p.atMarkedWord) && (verbLike.MatchString(p.Peek(0)) || p.Sees("measure verb", "date verb"))) {
+	if !isKnown && !p.atKnownPlural() && (!p.atOpenWord() || !isMarked && !p.Ahead(p.atMarkedWord) && (verbLike.MatchString(p.Peek(0)) || participle.MatchString(p.Peek(0)) || p.Sees("judgement") || p.Sees("measure verb", "date verb"))) {
 		return ""
 	}
 	mayGoOn := isKnown || !qualifier.MatchString(p.Peek(0))
@@ -152,8 +152,8 @@ func (p *parser) columns(list *[]term, option string) bool {
 		}
 		var column term
 		isLater := len(*list) > 0
-		isVerb, isKnown, start := p.Sees("also verb"), p.Sees("column", "owner"), p.Pos
-		if !p.column(&column, option) || isLater && (p.Sees("operator", "is") && !p.At("in", "of") || isVerb && p.Sees("object")) {
+		isVerb, isKnown, start := p.Sees("also verb") || !p.Sees("column", "owner") && !p.atLiteral(), p.Sees("column", "owner"), p.Pos
+		if !p.column(&column, option) || isLater && (p.Sees("operator", "is") && !p.At("in", "of") || isVerb && p.atObject(start)) {
 			return false
 		}
 		if isLater && !isKnown && strings.Contains(column.Text, " ") && p.Pos-start > 1 && !lexicon().Is("field", p.Peek(-1)) && !p.ofFiles {
@@ -162,6 +162,12 @@ func (p *parser) columns(list *[]term, option string) bool {
 		*list = append(*list, column)
 		return true
 	})
+}
+
+// atObject reports whether what follows shows that the word at start is a verb. Only a word that is known to be both a
+// verb and a column is shown so by "by" or "of".
+func (p *parser) atObject(start int) bool {
+	return p.Sees("sure object") && !lexicon().Is("field", p.Peek(-1)) && p.Peek(1) != "of" || p.Sees("object") && lexicon().Is("also verb", p.Tokens[start].Word)
 }
 
 // andList accepts a list with no "or" in it.

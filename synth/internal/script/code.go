@@ -74,9 +74,11 @@ var functionNames = map[blueprint.StepKind]string{
 	blueprint.StepUpper: "to_upper_case", blueprint.StepFill: "fill_empty_cells", blueprint.StepNumbers: "type_numbers",
 	blueprint.StepPeriod: "add_period", blueprint.StepSelect: "select_columns", blueprint.StepDrop: "drop_columns",
 	blueprint.StepRename: "rename_columns", blueprint.StepSort: "sort_rows", blueprint.StepFirst: "take_first",
-	blueprint.StepLast: "take_last", blueprint.StepUnique: "drop_duplicates", blueprint.StepRepeated: "find_duplicates",
+	blueprint.StepLast: "take_last", blueprint.StepSkip: "skip_first", blueprint.StepRound: "round_numbers",
+	blueprint.StepUnique: "drop_duplicates", blueprint.StepRepeated: "find_duplicates",
 	blueprint.StepGroup: "summarize", blueprint.StepDescribe: "describe", blueprint.StepTwins: "find_identical",
-	blueprint.StepSpares: "find_extra_copies",
+	blueprint.StepSpares: "find_extra_copies", blueprint.StepGaps: "find_incomplete_rows", blueprint.StepTitle: "to_title_case",
+	blueprint.StepHeadings: "respell_headings",
 }
 
 func (p *project) writeSteps() {
@@ -90,7 +92,7 @@ func (p *project) writeSteps() {
 	}
 }
 
-var periodLayouts = map[string]string{"year": "%Y", "month": "%Y-%m", "week": "%G-%V", "today": "%Y-%m-%d", "yesterday": "%Y-%m-%d"}
+var periodLayouts = map[string]string{"year": "%Y", "month": "%Y-%m", "day": "%Y-%m-%d", "week": "%G-%V", "today": "%Y-%m-%d", "yesterday": "%Y-%m-%d"}
 
 func (s *step) body() []string {
 	returns := func(function string, arguments ...string) []string {
@@ -105,6 +107,13 @@ func (s *step) body() []string {
 		return returns("steps.keep", "lambda row: "+quantifier+"(text(row, column).strip() for column in table.columns)")
 	case blueprint.StepTrim, blueprint.StepLower, blueprint.StepUpper:
 		return returns("steps.change_text", s.list(s.Columns), "str."+strings.Replace(kind, "trim", "strip", 1))
+	case blueprint.StepGaps:
+		return returns("steps.discard", "lambda row: all(text(row, column).strip() for column in table.columns)")
+	case blueprint.StepTitle:
+		return returns("steps.change_text", s.list(s.Columns), `lambda cell: capwords(cell, " ")`)
+	case blueprint.StepHeadings:
+		name := cmp.Or(render.When(s.Value.Text == "snake", "steps.snake_case(column)"), "column."+s.Value.Text+"()")
+		return returns("steps.rename", "{column: "+name+" for column in table.columns}")
 	case blueprint.StepFill:
 		return returns("steps.change_text", s.list(s.Columns), "lambda cell: cell if cell.strip() else "+s.term(s.Value, ""))
 	case blueprint.StepNumbers:
@@ -123,6 +132,10 @@ func (s *step) body() []string {
 		return []string{"return Table(table.columns, table.rows[:" + s.term(s.Value, wholeNumber) + "])"}
 	case blueprint.StepLast:
 		return []string{"return Table(table.columns, table.rows[max(0, len(table.rows) - " + s.term(s.Value, wholeNumber) + "):])"}
+	case blueprint.StepSkip:
+		return []string{"return Table(table.columns, table.rows[" + s.term(s.Value, wholeNumber) + ":])"}
+	case blueprint.StepRound:
+		return returns("steps.round_to", s.list(s.Columns), s.term(s.Value, wholeNumber))
 	case blueprint.StepGroup:
 		if len(s.Columns) == 0 {
 			return returns("figures.overall", s.figures())
@@ -133,7 +146,7 @@ func (s *step) body() []string {
 	case blueprint.StepTwins, blueprint.StepSpares:
 		return returns("folder." + kind)
 	default:
-		return returns("steps."+kind, s.list(s.Columns), render.When(s.Value.Text == "last", "keep_last=True"))
+		return returns("steps."+kind, s.list(s.Columns), render.When(s.Value.Text == "last", "keep_last=True"), render.When(s.IgnoresCase, "ignore_case=True"))
 	}
 }
 
@@ -165,7 +178,7 @@ func (s *step) predicate() (lines []string, test string) {
 	scope, variables := render.Scope{}, map[blueprint.Term]string{}
 	variable := func(column blueprint.Term) string {
 		if variables[column] == "" {
-			stem := render.When(column.Option == "", blueprint.Snake(column.Text))
+			stem := render.When(!column.IsAsked(), blueprint.Snake(column.Text))
 			variables[column] = scope.Take(strings.TrimPrefix(stem+"_column", "_"), "find_column", "_name")
 			lines = append(lines, variables[column]+" = find_column(table, "+s.term(column, "")+")")
 		}
@@ -197,8 +210,7 @@ func (s *step) criterion(c blueprint.Criterion, variable func(blueprint.Term) st
 	case c.Against != "":
 		return render.Call("holds", "number("+cell+")", name, "number(row, "+variable(blueprint.Term{Text: c.Against})+")")
 	case c.Orders() && isDate(c.Values[0].Text):
-		day := moment(c.Values[0].Text)
-		return render.Call("holds", "day("+cell+")", name, fmt.Sprintf("date(%d, %d, %d)", day.Year(), day.Month(), day.Day()))
+		return render.Call("holds", "day("+cell+")", name, s.term(c.Values[0], calendarDay))
 	case c.Orders():
 		return render.Call("holds", "number("+cell+")", name, s.term(c.Values[0], decimalNumber))
 	case c.Unit != "":
@@ -217,7 +229,7 @@ func (p *project) writeEdits() {
 	var c code
 	for _, edit := range p.Sink.Edits {
 		text := func() string { return c.term(edit.Text, "") }
-		day := cmp.Or(render.When(edit.Text.Text == "today", "clock.now()"), "folder.modified(path)")
+		day := cmp.Or(render.When(edit.Text.Text == "modified", "folder.modified(path)"), "clock.now()") + ":%Y-%m-%d" + render.When(edit.Text.Text == "now", "_%H%M%S")
 		var line string
 		switch edit.Kind {
 		case "lower", "upper":
@@ -236,12 +248,16 @@ func (p *project) writeEdits() {
 			line = "stem = stem.remove" + edit.Kind[2:] + "(" + text() + ")"
 		case "extension":
 			line = "suffix = " + cmp.Or(render.When(edit.Text.Option == "", strconv.Quote("."+edit.Text.Text)), `"." + `+text()+`.lstrip(".")`)
+		case "second_extension":
+			line = "stem, suffix = stem + suffix, " + strconv.Quote("."+edit.Text.Text)
 		case "number":
-			line = "stem = " + cmp.Or(render.When(edit.Text.Text == "", `f"{position:03}_{stem}"`), text()+` + f"{position:03}"`)
+			line = `stem = f"{position:03}_{stem}"`
+		case "sequence":
+			line = "stem = " + render.When(edit.Text.Text != "", text()+" + ") + `f"{position:0` + edit.With.Text + `}"`
 		case "date_prefix":
-			line = `stem = f"{` + day + `:%Y-%m-%d}_{stem}"`
+			line = `stem = f"{` + day + `}_{stem}"`
 		case "date_suffix":
-			line = `stem = f"{stem}_{` + day + `:%Y-%m-%d}"`
+			line = `stem = f"{stem}_{` + day + `}"`
 		}
 		p.Edits = append(p.Edits, line)
 	}

@@ -66,10 +66,10 @@ type Entity struct {
 	Private bool `json:"private,omitempty"`
 
 	// These come from an OpenAPI document. Documented routes take the place of the usual ones.
-	Documented []Route `json:"documented,omitempty"`
-	OmitsNull  bool    `json:"omits_null,omitempty"` // a reply leaves out the fields that are null
-	UsualPage  int     `json:"usual_page,omitempty"`
-	MaxPage    int     `json:"max_page,omitempty"`
+	Documented []Route  `json:"documented,omitempty"`
+	Listing    *Listing `json:"listing,omitempty"`
+	// RefusesUnknown makes a body bad input if it has a member that is none of the fields.
+	RefusesUnknown bool `json:"refuses_unknown,omitempty"`
 }
 
 // Operation is something that a caller can do with an entity.

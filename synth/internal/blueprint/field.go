@@ -34,7 +34,7 @@ const (
 	AutoID       Auto = "id"       // the next integer; only for an entity's sole key
 	AutoCreated  Auto = "created"  // a DateTime, set when the row is made
 	AutoUpdated  Auto = "updated"  // a DateTime, set on every write
-	AutoUUID     Auto = "random"   // a new UUID; only for an entity's sole key
+	AutoUUID     Auto = "random"   // a new UUID, in a UUID or a String
 	AutoOwner    Auto = "owner"    // a reference to the account that made the row
 	AutoComputed Auto = "computed" // by the database, from Field.Expression
 )
@@ -58,14 +58,31 @@ type Field struct {
 	DefaultNow bool       `json:"default_now,omitempty"`
 	Min        *Bound     `json:"min,omitempty"`
 	Max        *Bound     `json:"max,omitempty"`
-	MinLength  int        `json:"min_length,omitempty"` // in characters, for String, Email and URL
+	MinLength  int        `json:"min_length,omitempty"` // in characters, for String, Email and URL; in items, for a list
 	MaxLength  int        `json:"max_length,omitempty"` // 0 is no limit
 	Scale      int        `json:"scale,omitempty"`
 	Values     []string   `json:"values,omitempty"`
 	Reference  *Reference `json:"reference,omitempty"`
+
+	// The rest come from an OpenAPI document.
+
+	// Pattern is found in every value of a String. It means the same in Go, Python and JavaScript.
+	Pattern string `json:"pattern,omitempty"`
+	// An optional field with RefusesNull may be left out of a request, but not sent as null. With OmitsNull, a reply
+	// leaves it out when it is null.
+	RefusesNull bool `json:"refuses_null,omitempty"`
+	OmitsNull   bool `json:"omits_null,omitempty"`
+	// Items makes a JSON field take only a list of such values.
+	Items         *Field `json:"items,omitempty"`
+	DistinctItems bool   `json:"distinct_items,omitempty"`
+	// IsObject makes a JSON field take only an object. If that has Members, it keeps no others.
+	IsObject bool    `json:"is_object,omitempty"`
+	Members  []Field `json:"members,omitempty"`
 	// Parameter filters a list by the field, in place of its name. If it Repeats, any of its values matches.
 	Parameter string `json:"parameter,omitempty"`
 	Repeats   bool   `json:"repeats,omitempty"`
+	// ChecksFilter refuses a text there that the field could not hold, which would otherwise just find no row.
+	ChecksFilter bool `json:"checks_filter,omitempty"`
 }
 
 // Bound is one end of a numeric range.

@@ -17,9 +17,9 @@ type Service struct {
 	NoDockerfile bool     `json:"no_dockerfile,omitempty"`
 	// InvalidStatus answers bad input in place of 422.
 	InvalidStatus int `json:"invalid_status,omitempty"`
-	// ErrorCode and ErrorMessage are further properties of every error, for its status and for a sentence.
-	ErrorCode    string `json:"error_code,omitempty"`
-	ErrorMessage string `json:"error_message,omitempty"`
+	// Errors are further properties of every error.
+	Errors         []Part `json:"errors,omitempty"`
+	ErrorMediaType string `json:"error_media_type,omitempty"`
 }
 
 // Invalid returns the status for bad input.
@@ -52,11 +52,24 @@ const (
 type Route struct {
 	Operation Operation `json:"operation"`
 	Method    string    `json:"method"`
-	// Path is the collection's, then a placeholder for each key field if the operation is on one row.
+	// Path is the collection's, then a placeholder for each key field if the operation is on one row. It may end in a slash.
 	Path string `json:"path"`
 	// Status is that of a success. All but 204 come with the row, or the list.
 	Status int `json:"status"`
+	// Merges makes a PUT keep the fields that it is not sent, as a PATCH does.
+	Merges bool `json:"merges,omitempty"`
+	// Requires names the fields that its body must have, although they could be left out.
+	Requires []string `json:"requires,omitempty"`
 }
+
+// IsOnRow reports whether the route is about one row that exists.
+func (r Route) IsOnRow() bool { return r.Operation != Create && r.Operation != List }
+
+// HasBody reports whether the route is sent a row, or part of one.
+func (r Route) HasBody() bool { return r.Operation == Create || r.Operation == Update }
+
+// IsPartial reports whether the fields that the route is not sent keep their values.
+func (r Route) IsPartial() bool { return r.Method == http.MethodPatch || r.Merges }
 
 // Verb tells the two kinds of update apart: it is "replace" for a PUT, and else the operation.
 func (r Route) Verb() string {
@@ -73,10 +86,20 @@ var Operations = []Operation{Create, List, Read, Update, Delete}
 func (e *Entity) AllRoutes() []Route {
 	path := e.Path()
 	item := path + "/{" + strings.Join(e.Parameters(), "}/{") + "}"
+	for _, r := range e.Documented {
+		if r.IsOnRow() {
+			item = r.Path
+		} else {
+			path = r.Path
+		}
+	}
 	return []Route{
-		{Create, http.MethodPost, path, http.StatusCreated}, {List, http.MethodGet, path, http.StatusOK},
-		{Read, http.MethodGet, item, http.StatusOK}, {Update, http.MethodPatch, item, http.StatusOK},
-		{Update, http.MethodPut, item, http.StatusOK}, {Delete, http.MethodDelete, item, http.StatusNoContent},
+		{Operation: Create, Method: http.MethodPost, Path: path, Status: http.StatusCreated},
+		{Operation: List, Method: http.MethodGet, Path: path, Status: http.StatusOK},
+		{Operation: Read, Method: http.MethodGet, Path: item, Status: http.StatusOK},
+		{Operation: Update, Method: http.MethodPatch, Path: item, Status: http.StatusOK},
+		{Operation: Update, Method: http.MethodPut, Path: item, Status: http.StatusOK},
+		{Operation: Delete, Method: http.MethodDelete, Path: item, Status: http.StatusNoContent},
 	}
 }
 
@@ -99,13 +122,13 @@ func (e *Entity) Route(op Operation, method string) *Route {
 	return nil
 }
 
-// Path returns that of the entity's collection.
+// Path returns that of the entity's collection, with no slash at its end.
 func (e *Entity) Path() string {
 	if len(e.Documented) == 0 {
 		return "/" + e.Plural
 	}
 	path, _, _ := strings.Cut(e.Documented[0].Path, "/{")
-	return path
+	return strings.TrimSuffix(path, "/")
 }
 
 var placeholder = regexp.MustCompile(`\{(\w+)\}`)
@@ -122,8 +145,7 @@ func (e *Entity) Parameters() []string {
 
 // Page returns the size of a list unless the caller gives one, and the most that a caller may ask for.
 func (e *Entity) Page() (usual, most int) {
-	most = cmp.Or(e.MaxPage, 1000)
-	return min(cmp.Or(e.UsualPage, 100), most), most
+	return e.Lists().Usual, e.Lists().Most
 }
 
 // Filter returns the parameter by which a list is filtered on the field, or "" if it cannot be.
@@ -133,7 +155,7 @@ func (e *Entity) Filter(f *Field) string {
 		return ""
 	case f.Parameter != "":
 		return f.Parameter
-	case slices.Contains([]string{"limit", "offset", "sort", "q"}, f.Name):
+	case slices.Contains(e.Lists().Names(), f.Name):
 		return Distinct("filter_"+f.Name, func(name string) bool { return e.Field(name) != nil })
 	}
 	return f.Name

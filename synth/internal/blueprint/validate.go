@@ -90,6 +90,8 @@ func (b *Blueprint) validateField(e *Entity, f *Field) error {
 		return errors.New("a key cannot be optional")
 	case f.Auto == AutoID && (f.Type != Integer || !slices.Equal(e.Key, []string{f.Name})):
 		return errors.New("only a sole integer key can be an automatic id")
+	case f.HasShape() && f.Type != JSON, f.Pattern != "" && f.Type != String, (f.RefusesNull || f.OmitsNull) && !f.Optional:
+		return errors.New("only JSON has a shape, only a string a pattern, and only an optional field a rule for null")
 	case !f.Satisfiable():
 		return errors.New("no value fits its limits")
 	case f.Reference == nil:

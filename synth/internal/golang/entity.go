@@ -22,6 +22,7 @@ var templateFuncs = template.FuncMap{
 	"dialect":  func() suite.Dialect { return dialect },
 	"testName": testName,
 	"goText":   text,
+	"members":  func(parts []blueprint.Part) string { return facts.Members(parts, "map[string]any{%s}") },
 	"strings":  func(values []string) string { return "[]string{" + texts(values) + "}" },
 }
 
@@ -64,6 +65,7 @@ func (e *entity) Declarations() (fields []string) {
 			"Type: resource."+typeOf(f), when(f.Optional, "Optional: true"), when(f.DefaultNow, "Default: resource.Now"),
 			when(f.Default != nil, "Default: "+plain.Literal(sample.Default(f))),
 			when(f.Auto != "", "Auto: resource."+autos[f.Auto]), when(f.Repeats, "Repeats: true"),
+			when(f.ChecksFilter, "ChecksFilter: true"), when(f.RefusesNull, "RefusesNull: true"), when(f.OmitsNull, "OmitsNull: true"),
 		))
 	}
 	return fields
@@ -79,10 +81,19 @@ func typeOf(f *blueprint.Field) string {
 		bounds = append(bounds, composite("", "Operator: "+text(b.Operator), "Value: "+b.Value))
 	}
 	within := render.When(len(bounds) > 0, composite("Range: resource.Range", bounds...))
+	least, most := render.When(f.MinLength > 0, fmt.Sprint("Min: ", f.MinLength)), render.When(f.MaxLength > 0, fmt.Sprint("Max: ", f.MaxLength))
+	switch {
+	case f.Items != nil:
+		return composite("ListOf", "Item: resource."+typeOf(f.Items), least, most, render.When(f.DistinctItems, "Distinct: true"))
+	case f.IsObject:
+		return objectOf(f.Members)
+	case f.Pattern != "":
+		return composite("Text", least, most, "Form: "+render.Call("resource.Matching", text(f.Pattern)))
+	}
 	switch f.Type {
 	case blueprint.String, blueprint.Email, blueprint.URL:
 		form := map[blueprint.Type]string{blueprint.Email: "Form: resource.Email", blueprint.URL: "Form: resource.URL"}[f.Type]
-		return composite("Text", render.When(f.MinLength > 0, fmt.Sprint("Min: ", f.MinLength)), render.When(f.MaxLength > 0, fmt.Sprint("Max: ", f.MaxLength)), form)
+		return composite("Text", least, most, form)
 	case blueprint.Enum:
 		return render.Call("OneOf", texts(f.Values))
 	case blueprint.Decimal:
@@ -95,4 +106,22 @@ func typeOf(f *blueprint.Field) string {
 		return composite(strings.ToUpper(string(f.Type)))
 	}
 	return composite(render.Pascal(string(f.Type)), within)
+}
+
+func objectOf(members []blueprint.Field) string {
+	if len(members) == 0 {
+		return "AnyObject{}"
+	}
+	written := "Record{\n"
+	for _, m := range members {
+		written += composite("", "Name: "+text(m.Name), "Type: resource."+typeOf(&m), render.When(m.Optional, "Optional: true"), render.When(m.RefusesNull, "RefusesNull: true")) + ",\n"
+	}
+	return written + "}"
+}
+
+var facts = rest.Expressions{
+	blueprint.FactStatus: "refused.Status", blueprint.FactMessage: "refused.Message", blueprint.FactFailed: "false",
+	blueprint.FactPhrase: "phrase", blueprint.FactCode: `strings.ReplaceAll(strings.ToLower(phrase), " ", "_")`,
+	blueprint.FactRows: "page.Rows", blueprint.FactTotal: "page.Total", blueprint.FactLimit: "page.Limit", blueprint.FactStart: "page.Start",
+	blueprint.FactPages: "page.Pages", blueprint.FactMore: "page.More", blueprint.FactSucceeded: "true",
 }

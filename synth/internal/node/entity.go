@@ -3,7 +3,6 @@ package node
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
 	"text/template"
 
@@ -19,7 +18,8 @@ const reserved = `arguments await break case catch class const continue debugger
 	false finally for function if implements import in instanceof interface let module new null package private process protected public
 	require return static super switch this throw true try typeof undefined var void while with yield
 	api binary boolean config date db decimal email fetch folder input insert integer join json number request resources response router
-	show start table text time tokens url uuid z values account hash row`
+	show start table text time tokens url uuid z values account hash row
+	list member object record`
 
 var dialect = suite.Dialect{
 	Null: "null", True: "true", False: "false", LoneSurrogate: `"\ud800"`, Await: "await ",
@@ -27,16 +27,9 @@ var dialect = suite.Dialect{
 	Quote: func(s string) string { return render.JSON(s) }, Name: render.Camel,
 }
 
-var identifier = regexp.MustCompile(`^[A-Za-z]\w*$`)
-
 var templateFuncs = template.FuncMap{
 	"dialect": func() suite.Dialect { return dialect },
-	"key": func(name string) string {
-		if identifier.MatchString(name) {
-			return name
-		}
-		return render.JSON(name)
-	},
+	"members": func(parts []blueprint.Part) string { return facts.Members(parts, "{ %s }") },
 }
 
 // entity is a resource, with the names of its constant and its module.
@@ -54,6 +47,7 @@ func (e *entity) Declarations() (fields []string) {
 			"name: "+render.JSON(f.Name), render.When(f.Column != f.Name, "column: "+render.JSON(f.Column)), "type: "+typeOf(f),
 			render.When(f.Optional, "optional: true"), defaultOf(f), render.When(f.Auto != "", "auto: "+render.JSON(f.Auto)),
 			render.When(filter != "" && filter != f.Name, "filter: "+render.JSON(filter)), render.When(f.Repeats, "repeats: true"),
+			render.When(f.ChecksFilter, "checksFilter: true"), render.When(f.RefusesNull, "refusesNull: true"), render.When(f.OmitsNull, "omitsNull: true"),
 		), ", ")+" }")
 	}
 	return fields
@@ -71,14 +65,22 @@ var typeNames = map[blueprint.Type]string{blueprint.String: "text", blueprint.En
 
 func typeOf(f *blueprint.Field) string {
 	var arguments []string
+	limits := render.Present(
+		render.When(f.MinLength > 0, fmt.Sprint("min: ", f.MinLength)), render.When(f.MaxLength > 0, fmt.Sprint("max: ", f.MaxLength)),
+		render.When(f.Pattern != "", "pattern: "+render.JSON(f.Pattern)), render.When(f.DistinctItems, "distinct: true"),
+	)
+	options := render.When(len(limits) > 0, "{ "+strings.Join(limits, ", ")+" }")
 	switch {
+	case f.Items != nil:
+		return render.Call("list", typeOf(f.Items), options)
+	case f.IsObject:
+		return objectOf(f.Members)
 	case f.Type == blueprint.Enum:
 		for _, value := range f.Values {
 			arguments = append(arguments, render.JSON(value))
 		}
-	case f.IsText() && f.MinLength+f.MaxLength > 0:
-		limits := render.Present(render.When(f.MinLength > 0, fmt.Sprint("min: ", f.MinLength)), render.When(f.MaxLength > 0, fmt.Sprint("max: ", f.MaxLength)))
-		arguments = []string{"{ " + strings.Join(limits, ", ") + " }"}
+	case f.IsText():
+		arguments = []string{options}
 	case f.Type == blueprint.Decimal:
 		arguments = []string{fmt.Sprint(f.Digits() - f.Scale), fmt.Sprint(f.Scale)}
 	}
@@ -86,4 +88,23 @@ func typeOf(f *blueprint.Field) string {
 		arguments = append(arguments, render.Call("z."+strings.Replace(b.Keyword, "e", "te", 1), b.Value))
 	}
 	return render.Call(cmp.Or(typeNames[f.Type], string(f.Type)), arguments...)
+}
+
+func objectOf(members []blueprint.Field) string {
+	if len(members) == 0 {
+		return "object()"
+	}
+	written := make([]string, len(members))
+	for i, m := range members {
+		absence := map[bool]string{true: ".optional()", false: ".nullish()"}[m.RefusesNull]
+		written[i] = render.JSON(m.Name) + ": " + render.Call("member", typeOf(&m)) + render.When(m.Optional, absence)
+	}
+	return "record({ " + strings.Join(written, ", ") + " })"
+}
+
+var facts = rest.Expressions{
+	blueprint.FactStatus: "refusal.status", blueprint.FactMessage: "refusal.message", blueprint.FactFailed: "false",
+	blueprint.FactPhrase: "phrase", blueprint.FactCode: `phrase.toLowerCase().replaceAll(" ", "_")`,
+	blueprint.FactRows: "page.rows", blueprint.FactTotal: "page.total", blueprint.FactLimit: "page.limit", blueprint.FactStart: "page.start",
+	blueprint.FactPages: "page.pages", blueprint.FactMore: "page.more", blueprint.FactSucceeded: "true",
 }

@@ -1,7 +1,6 @@
 package python
 
 import (
-	"fmt"
 	"slices"
 
 	"forge/synth/internal/blueprint"
@@ -17,6 +16,9 @@ type entity struct {
 	Fields, Keys  []*field
 	Samples       []sample.Row
 	TableArgs     []string
+	// Shapes define its fields' objects, and Envelopes the one that holds a list, which is called Envelope.
+	Shapes, Envelopes definitions
+	Envelope          string
 
 	service *service
 }
@@ -25,7 +27,7 @@ func newEntity(s *service, table *sample.Table) *entity {
 	e := &entity{Entity: table.Entity, Samples: table.Rows, service: s}
 	for i := range table.Fields {
 		f := &field{Field: &table.Fields[i], Owner: e}
-		f.Attr, f.Filter, f.IsKey = escaped(f.Name, reservedAttributes), e.Filter(f.Field), slices.Contains(e.Key, f.Name)
+		f.Attr, f.Filter, f.IsKey = escaped(f.Name, reservedAttributes+" None True False "+reservedClasses), e.Filter(f.Field), slices.Contains(e.Key, f.Name)
 		e.Fields = append(e.Fields, f)
 	}
 	e.Keys = e.fields(e.Key)
@@ -43,8 +45,14 @@ func (e *entity) connect() {
 			f.Target = e.service.entity(f.Reference.Entity).field(f.Reference.Field)
 		}
 	}
+	e.Shapes.names, e.Envelopes.names = aliases, aliases
+	if parts := e.Lists().Envelope; parts != nil && e.Serves(blueprint.List) {
+		e.Envelope = e.Envelopes.parts(e.Class+"Page", parts, "list["+e.Class+"Read]")
+	}
 	for _, f := range e.Fields {
-		if f.Auto == "" && (f.Type == blueprint.Enum || len(f.limits()) > 0) {
+		if f.HasShape() {
+			f.shape = e.Shapes.shape(e.Class+render.Pascal(f.Name), f.Field)
+		} else if f.Auto == "" && (f.Type == blueprint.Enum || len(f.limits()) > 0) {
 			f.Alias = aliases.Take(e.Class+render.Pascal(f.Name), reservedClasses, "Value")
 		}
 	}
@@ -94,12 +102,6 @@ func (e *entity) AutoID() *field {
 }
 
 func (e *entity) NaturalKey() bool { return e.Keys[0].Auto == "" }
-
-// PageSizes writes the default and the limits of a list's size.
-func (e *entity) PageSizes() string {
-	usual, most := e.Page()
-	return fmt.Sprintf("%d, ge=1, le=%d", usual, most)
-}
 
 // OwnerField returns the one that names a row's account, or nil.
 func (e *entity) OwnerField() *field {

@@ -20,7 +20,9 @@ type field struct {
 	// Attr is its name in Python, and Filter its parameter in a list.
 	Attr, Filter string
 	// Alias names its type with its limits, or is empty if it has none.
-	Alias  string
+	Alias string
+	// shape is the annotation of a list or an object.
+	shape  string
 	IsKey  bool
 	Target *field // what it refers to, or nil
 }
@@ -59,10 +61,11 @@ func (f *field) limits() []string {
 		}
 		limits = append(limits, b.Keyword+"="+b.Value)
 	}
-	isLimitedText := f.IsText() && f.Type != blueprint.Enum
+	isLimitedText := f.IsText() && f.Type != blueprint.Enum || f.Items != nil
 	return render.Present(append(limits,
 		render.When(isLimitedText && f.MinLength > 0, fmt.Sprint("min_length=", f.MinLength)),
 		render.When(isLimitedText && f.MaxLength > 0, fmt.Sprint("max_length=", f.MaxLength)),
+		render.When(f.Pattern != "", "pattern="+strconv.Quote(f.Pattern)),
 		render.When(f.Type == blueprint.Decimal, fmt.Sprintf("max_digits=%d, decimal_places=%d", f.Digits(), f.Scale)),
 	)...)
 }
@@ -80,7 +83,21 @@ func (f *field) AliasValue() string {
 }
 
 // InputType is the field's annotation in a request body.
-func (f *field) InputType() string { return f.orNone(cmp.Or(f.Alias, pythonTypes[f.Type].input)) }
+func (f *field) InputType() string {
+	annotation := cmp.Or(f.shape, f.Alias, pythonTypes[f.Type].input)
+	if f.RefusesNull {
+		return annotation
+	}
+	return f.orNone(annotation)
+}
+
+// Unset is the field's value in a body that leaves it out, if that gives it no default.
+func (f *field) Unset() string {
+	if f.Optional && !f.RefusesNull {
+		return "None"
+	}
+	return "UNSET"
+}
 
 // DocumentedType is InputType with what a client needs to make a first valid row: where a reference points, and an
 // example for a field that is compared with another.
@@ -97,8 +114,8 @@ func (f *field) DocumentedType() string {
 // OutputType is the field's annotation in a response.
 func (f *field) OutputType() string {
 	switch {
-	case f.Type == blueprint.Enum:
-		return f.InputType()
+	case f.Type == blueprint.Enum || f.HasShape():
+		return f.orNone(cmp.Or(f.shape, f.Alias))
 	case f.Type == blueprint.Integer && f.Auto == blueprint.AutoComputed:
 		return f.orNone("int | float") // SQLite overflows into a float
 	}
@@ -108,6 +125,8 @@ func (f *field) OutputType() string {
 // FilterType is the field's annotation in a path or a query, where a value past its limits simply matches no row.
 func (f *field) FilterType() string {
 	switch {
+	case f.ChecksFilter && !f.IsKey:
+		return f.Alias
 	case f.IsText():
 		return "Text"
 	case f.Type == blueprint.Integer:
@@ -128,7 +147,9 @@ func (f *field) DefaultValue() string {
 		clock := map[blueprint.Type]string{blueprint.Date: "utc_today", blueprint.DateTime: "utc_now", blueprint.Time: "utc_time"}
 		return render.Call("Field", "default_factory="+clock[f.Type])
 	case value == nil:
-		return render.When(f.Optional, "None")
+		return render.When(f.Optional, f.Unset())
+	case f.HasShape():
+		return render.Call("Field", "default="+literal(value))
 	case f.Type == blueprint.Enum:
 		return strconv.Quote(fmt.Sprint(value))
 	case f.Type == blueprint.Decimal:

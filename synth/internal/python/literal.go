@@ -5,6 +5,7 @@ import (
 	"strings"
 	"text/template"
 
+	"forge/synth/internal/blueprint"
 	"forge/synth/internal/suite"
 )
 
@@ -23,8 +24,8 @@ var dialect = suite.Dialect{
 var templateFuncs = template.FuncMap{
 	"dialect": func() suite.Dialect { return dialect },
 	"py":      literal,
-	"names":   func(fields []*field) string { return literals(namesOf(fields)) },
 	"lines":   lines,
+	"members": func(parts []blueprint.Part) string { return facts.Members(parts, "{%s}") },
 }
 
 func literal(value any) string { return dialect.Literal(value) }

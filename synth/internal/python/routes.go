@@ -14,7 +14,9 @@ type handler struct {
 	Decorator, Name, Parameters, Returns, Return string
 }
 
-var statusNames = map[int]string{http.StatusCreated: "status.HTTP_201_CREATED", http.StatusNoContent: "status.HTTP_204_NO_CONTENT"}
+var statusNames = map[int]string{
+	http.StatusCreated: "status.HTTP_201_CREATED", http.StatusAccepted: "status.HTTP_202_ACCEPTED", http.StatusNoContent: "status.HTTP_204_NO_CONTENT",
+}
 
 func (e *entity) Handlers() (handlers []handler) {
 	for _, r := range e.Routes() {
@@ -33,13 +35,19 @@ func (e *entity) handler(r blueprint.Route) handler {
 	case blueprint.List:
 		h.Name, h.Returns, model = "list_"+e.Plural, "Sequence["+e.Class+"]", "list["+model+"]"
 		key, input, refusals = "", "query: Annotated["+e.Class+"Query, Query()]", ""
+		if e.Envelope != "" {
+			h.Returns, model = "dict[str, object]", e.Envelope
+		}
 	case blueprint.Update:
 		input, refusals = "body: "+e.Class+"Update", refusals+render.When(e.CanConflict(), " | CONFLICT")
 		if r.Method == http.MethodPut {
-			h.Name, input = "replace_"+e.Name, "body: "+e.Class+map[bool]string{true: "Replace", false: "Create"}[e.HasReplace()]
+			h.Name, input = "replace_"+e.Name, "body: "+e.Class+map[bool]string{true: "Replace", false: "Create"}[e.HasReplace() || e.Documented != nil]
 		}
 	case blueprint.Delete:
 		refusals += render.When(e.CanBeInUse(), " | CONFLICT")
+	}
+	if e.service.HasOwnErrors() { // the application describes them all
+		refusals = ""
 	}
 	if r.Status == http.StatusNoContent {
 		h.Returns, h.Return, model = "None", "", ""
@@ -48,7 +56,7 @@ func (e *entity) handler(r blueprint.Route) handler {
 	h.Parameters = strings.Join(render.Present("db: DatabaseDep", render.When(usesAccount, "account: AccountId"), key, input), ", ")
 	h.Decorator = render.Call("@router."+strings.ToLower(r.Method), literal(strings.TrimPrefix(r.Path, e.Path())),
 		keyword("status_code", statusNames[r.Status]), keyword("response_model", model),
-		render.When(e.OmitsNull && model != "", "response_model_exclude_none=True"), keyword("responses", refusals),
+		keyword("responses", refusals),
 		render.When(!usesAccount && e.service.AsksForToken(e.Entity, r.Operation), "dependencies=[LOGGED_IN]"))
 	return h
 }

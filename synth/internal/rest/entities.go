@@ -3,6 +3,7 @@ package rest
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"forge/synth/internal/blueprint"
 	"forge/synth/internal/render"
@@ -44,15 +45,18 @@ func (d Declared) References() (references []Reference) {
 }
 
 // HasUsualRoutes reports whether all six are served, with their usual statuses.
-func (d Declared) HasUsualRoutes() bool { return slices.Equal(d.Routes(), d.AllRoutes()) }
+func (d Declared) HasUsualRoutes() bool {
+	return slices.EqualFunc(d.Routes(), d.AllRoutes(), func(a, b blueprint.Route) bool { return a.Verb() == b.Verb() && a.Status == b.Status })
+}
 
-// PageSizes returns the usual and the largest size of a list, or nil if they are those of every list.
-func (d Declared) PageSizes() []int {
-	if d.UsualPage+d.MaxPage == 0 {
-		return nil
-	}
-	usual, most := d.Page()
-	return []int{usual, most}
+// Merges reports whether its PUT keeps the fields that it is not sent.
+func (d Declared) Merges() bool {
+	return slices.ContainsFunc(d.Routes(), func(r blueprint.Route) bool { return r.Merges })
+}
+
+// IsSlashed reports whether one of its paths ends in a slash.
+func (d Declared) IsSlashed() bool {
+	return slices.ContainsFunc(d.Routes(), func(r blueprint.Route) bool { return strings.HasSuffix(r.Path, "/") })
 }
 
 // FindCredential is the query for the id, the password hash and the session of the account with a handle.

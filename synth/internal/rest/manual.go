@@ -28,7 +28,7 @@ func (s *Service) Showcase() *sample.Table {
 // paths lists the entity's paths with their methods.
 func paths(t *sample.Table) []string {
 	var all []string
-	for _, path := range []string{t.Path(), t.AllRoutes()[2].Path} {
+	for _, path := range []string{t.AllRoutes()[0].Path, t.AllRoutes()[2].Path} {
 		var methods []string
 		for _, r := range t.Routes() {
 			methods = append(methods, render.When(r.Path == path, r.Method))
@@ -90,11 +90,20 @@ func describe(s *Service, t *sample.Table, f blueprint.Field) string {
 	for _, b := range Bounds(&f) {
 		said = append(said, b.Words+" "+b.Value)
 	}
-	filter := t.Filter(&f)
+	filter, unit := t.Filter(&f), "characters"
+	if f.Items != nil {
+		said, unit = append(said, "a list of "+when(f.DistinctItems, "different ")+string(f.Items.Type)+" values"), "items"
+	}
+	var members []string
+	for _, member := range f.Members {
+		members = append(members, member.Name)
+	}
 	said = append(said,
+		when(f.IsObject, "an object"+when(members != nil, " with "+render.Markdown(strings.Join(members, ", ")))),
+		when(f.Pattern != "", "matches "+render.Markdown(f.Pattern)), when(f.RefusesNull, "not null"), when(f.OmitsNull, "left out of a reply unless set"),
 		when(f.MinLength == 1, "not empty"),
-		when(f.MinLength > 1, fmt.Sprintf("at least %d characters", f.MinLength)),
-		when(f.MaxLength > 0, fmt.Sprintf("at most %d characters", f.MaxLength)),
+		when(f.MinLength > 1, fmt.Sprintf("at least %d %s", f.MinLength, unit)),
+		when(f.MaxLength > 0, fmt.Sprintf("at most %d %s", f.MaxLength, unit)),
 		when(f.Type == blueprint.Decimal, fmt.Sprintf("at most %d digits before the point and %d after", f.Digits()-f.Scale, f.Scale)),
 		when(f.DefaultNow, "default: now"),
 		when(f.Default != nil, "default: "+render.Markdown(render.JSON(f.Default))),
@@ -122,8 +131,26 @@ func rules(t *sample.Table) []string {
 	for _, c := range t.Comparisons {
 		said = append(said, render.Markdown(RuleName(t.Entity, c))+".")
 	}
-	if usual, most := t.Page(); t.MaxPage+t.UsualPage > 0 {
-		said = append(said, fmt.Sprintf("A list has %d rows unless told, and %d at most.", usual, most))
+	for _, r := range t.Routes() {
+		said = append(said, render.Present(
+			render.When(r.Merges, "`PUT` keeps the fields that it is not given."),
+			render.When(len(r.Requires) > 0, "`"+r.Method+"` requires `"+strings.Join(r.Requires, "`, `")+"`."),
+			render.When(r.Operation == blueprint.List && t.Listing != nil, listing(t.Lists())),
+		)...)
 	}
-	return said
+	return append(said, render.Present(render.When(t.RefusesUnknown, "A body with any other member is refused."))...)
+}
+
+// listing describes a list that is not the usual one.
+func listing(l blueprint.Listing) string {
+	size, start := fmt.Sprintf("%d rows", l.Usual), "skips rows"
+	if l.Usual == blueprint.NoLimit {
+		size = "every row"
+	}
+	if l.ByPage {
+		start = fmt.Sprint("counts pages from ", l.First)
+	}
+	return fmt.Sprintf("Its list%s has %s unless `%s` says otherwise%s. `%s` %s, `%s` sorts and `%s` searches.",
+		render.When(l.Envelope != nil, " comes inside an object, and"), size, l.Limit,
+		render.When(l.Most < blueprint.NoLimit, fmt.Sprintf(", and %d at most", l.Most)), l.Start, start, l.Sort, l.Search)
 }

@@ -3,7 +3,6 @@ package rest
 import (
 	"bytes"
 	"encoding/json"
-	"maps"
 	"net/http"
 	"slices"
 	"strconv"
@@ -28,13 +27,13 @@ type document struct {
 func (s *Service) openAPI() []byte {
 	d := &document{Service: s, paths: map[string]object{}, schemas: object{}, names: render.Scope{}}
 	text := object{"type": "string"}
-	failure := object{"detail": object{"description": "A sentence or, for bad input, a list of problems, each with its type, loc and msg"}}
-	failure[s.ErrorCode], failure[s.ErrorMessage] = object{"type": "integer"}, text
-	delete(failure, "")
-	refusal := d.define("Refusal", record(failure, slices.Sorted(maps.Keys(failure))))
+	failure := partsSchema(s.Errors, nil)
+	failure["properties"].(object)[s.Detail()] = object{"description": "A sentence or, for bad input, a list of problems, each with its type, loc and msg"}
+	failure["required"] = append(failure["required"].([]string), s.Detail())
+	refusal := object{s.ErrorType(): object{"schema": d.define("Refusal", failure)}}
 	d.add(blueprint.Route{Method: http.MethodGet, Path: "/health", Status: http.StatusOK}, "health", "check_health", nil, record(object{"status": text}, nil))
 	for _, t := range s.Tables {
-		row := d.define(render.Pascal(t.Name), d.row(t, func(*blueprint.Field) bool { return true }, false))
+		row := d.define(render.Pascal(t.Name), d.row(t, func(*blueprint.Field) bool { return true }, blueprint.Route{}))
 		for _, r := range t.Routes() {
 			d.addRoute(t, r, row)
 		}
@@ -42,7 +41,7 @@ func (s *Service) openAPI() []byte {
 			d.addLogin(t, row)
 		}
 	}
-	components := object{"schemas": d.schemas, "responses": object{"Refusal": object{"description": "The request is refused", "content": content(refusal)}}}
+	components := object{"schemas": d.schemas, "responses": object{"Refusal": object{"description": "The request is refused", "content": refusal}}}
 	if s.Login != nil {
 		components["securitySchemes"] = object{"token": object{"type": "http", "scheme": "bearer", "bearerFormat": "JWT"}}
 	}
@@ -98,15 +97,14 @@ func (d *document) addRoute(t *sample.Table, r blueprint.Route, row object) {
 	if r.Operation == blueprint.Create || r.Operation == blueprint.Update {
 		schema := d.row(t, func(f *blueprint.Field) bool {
 			return f.Auto == "" && (r.Operation == blueprint.Create || !slices.Contains(t.Key, f.Name))
-		}, r.Method != http.MethodPatch)
-		if r.Method == http.MethodPatch {
-			delete(schema, "required")
-		}
+		}, r)
 		body = d.define(render.Pascal(t.Name+"_"+verb), schema)
 	}
 	switch r.Operation {
 	case blueprint.List:
-		row, parameters = object{"type": "array", "items": row}, listParameters(t)
+		if row, parameters = (object{"type": "array", "items": row}), listParameters(t); t.Lists().Envelope != nil {
+			row = partsSchema(t.Lists().Envelope, row)
+		}
 	case blueprint.Read, blueprint.Update, blueprint.Delete:
 		for i, name := range t.Parameters() {
 			parameters = append(parameters, object{"name": name, "in": "path", "required": true, "schema": typeOf(t.Field(t.Key[i]))})
@@ -123,7 +121,7 @@ func (d *document) addRoute(t *sample.Table, r blueprint.Route, row object) {
 
 func (d *document) addLogin(accounts *sample.Table, account object) {
 	text, handle := object{"type": "string"}, d.Login.Handle
-	registration := d.row(accounts, func(f *blueprint.Field) bool { return f.Auto == "" }, true)
+	registration := d.row(accounts, func(f *blueprint.Field) bool { return f.Auto == "" }, blueprint.Route{Operation: blueprint.Create})
 	registration["properties"].(object)["password"] = object{"type": "string", "minLength": 8, "maxLength": 128}
 	registration["required"] = append(registration["required"].([]string), "password")
 	post := func(path string, status int) blueprint.Route {
@@ -136,15 +134,16 @@ func (d *document) addLogin(accounts *sample.Table, account object) {
 	d.add(blueprint.Route{Method: http.MethodGet, Path: "/auth/me", Status: http.StatusOK}, "auth", "read_account", nil, account)["security"] = needsToken
 }
 
-// row returns the schema of some of a table's fields. In a whole body, a field that is left out takes its default.
-func (d *document) row(t *sample.Table, wanted func(*blueprint.Field) bool, isWholeBody bool) object {
-	properties, required := object{}, []string{}
+// row returns the schema of some of a table's fields in a route's body or, if that has none, in a reply.
+func (d *document) row(t *sample.Table, wanted func(*blueprint.Field) bool, r blueprint.Route) object {
+	properties, required := object{}, slices.Clone(r.Requires)
+	isWholeBody := r.HasBody() && !r.IsPartial() // a field that is left out takes its default
 	for i := range t.Fields {
 		f := &t.Fields[i]
 		if !wanted(f) {
 			continue
 		}
-		schema := limited(f)
+		schema := limited(f, r.HasBody() && f.RefusesNull || !r.HasBody() && f.OmitsNull)
 		if value := sample.Default(f); value != nil && isWholeBody {
 			schema["default"] = value
 		}
@@ -154,7 +153,7 @@ func (d *document) row(t *sample.Table, wanted func(*blueprint.Field) bool, isWh
 		} else if t.Compares(f.Name) && len(t.Rows) > 0 && isWholeBody {
 			schema["examples"] = []any{t.Rows[0][f.Name]}
 		}
-		if properties[f.Name] = schema; f.Required() || !isWholeBody && (!f.Optional || !t.OmitsNull) {
+		if properties[f.Name] = schema; isWholeBody && f.Required() || !r.HasBody() && !f.OmitsNull {
 			required = append(required, f.Name)
 		}
 	}
@@ -171,6 +170,16 @@ func typeOf(f *blueprint.Field) object {
 		return object{"type": f.Type}
 	case f.IsNumeric():
 		return object{"type": "number"}
+	case f.Items != nil:
+		return object{"type": "array", "items": limited(f.Items, true), "uniqueItems": f.DistinctItems}
+	case f.IsObject:
+		properties, required := object{}, []string{}
+		for _, member := range f.Members {
+			if properties[member.Name] = limited(&member, member.RefusesNull); !member.Optional {
+				required = append(required, member.Name)
+			}
+		}
+		return record(properties, required)
 	case f.Type == blueprint.JSON:
 		return object{}
 	case f.Type == blueprint.Binary:
@@ -181,22 +190,28 @@ func typeOf(f *blueprint.Field) object {
 	return object{"type": "string"}
 }
 
-func limited(f *blueprint.Field) object {
+func limited(f *blueprint.Field, isNeverNull bool) object {
 	schema := typeOf(f)
 	keywords := map[string]string{"ge": "minimum", "gt": "exclusiveMinimum", "le": "maximum", "lt": "exclusiveMaximum"}
 	for _, b := range Bounds(f) {
 		schema[keywords[b.Keyword]] = json.Number(b.Value)
 	}
 	for keyword, length := range map[string]int{"minLength": f.MinLength, "maxLength": f.MaxLength} {
+		if f.Items != nil {
+			keyword = strings.Replace(keyword, "Length", "Items", 1)
+		}
 		if length > 0 {
 			schema[keyword] = length
 		}
+	}
+	if f.Pattern != "" {
+		schema["pattern"] = f.Pattern
 	}
 	var values []any
 	for _, value := range f.Values {
 		values = append(values, value)
 	}
-	if f.Optional && schema["type"] != nil {
+	if f.Optional && !isNeverNull && schema["type"] != nil {
 		schema["type"], values = []any{schema["type"], "null"}, append(values, nil)
 	}
 	if f.Type == blueprint.Enum {
@@ -213,17 +228,20 @@ func listParameters(t *sample.Table) (parameters []object) {
 	for i := range t.Fields {
 		if f := &t.Fields[i]; t.Filter(f) != "" {
 			schema := typeOf(f)
+			if f.ChecksFilter {
+				schema = limited(f, true)
+			}
 			if orders = append(orders, f.Name, "-"+f.Name); f.Repeats {
 				schema = object{"type": "array", "items": schema}
 			}
 			add(t.Filter(f), schema)
 		}
 	}
-	usual, most := t.Page()
-	add("q", object{"type": "string", "maxLength": 200, "description": "Text to find in any text field"})
-	add("sort", object{"type": "string", "enum": orders})
-	add("limit", object{"type": "integer", "minimum": 1, "maximum": most, "default": usual})
-	add("offset", object{"type": "integer", "minimum": 0, "default": 0})
+	l := t.Lists()
+	add(l.Search, object{"type": "string", "maxLength": 200, "description": "Text to find in any text field"})
+	add(l.Sort, object{"type": "string", "enum": orders})
+	add(l.Limit, object{"type": "integer", "minimum": l.Least, "maximum": l.Most, "default": l.Usual})
+	add(l.Start, object{"type": "integer", "minimum": l.First, "default": l.First})
 	return parameters
 }
 

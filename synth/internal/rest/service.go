@@ -5,6 +5,7 @@ package rest
 import (
 	"embed"
 	"slices"
+	"strings"
 	"text/template"
 
 	"forge/synth/internal/blueprint"
@@ -74,32 +75,74 @@ func (s *Service) Has(features ...string) bool {
 	return s.HasField(func(e *blueprint.Entity, f *blueprint.Field) bool {
 		return slices.ContainsFunc(features, func(feature string) bool {
 			switch feature {
-			case "references":
-				return f.Reference != nil && f.Auto == ""
-			case "defaults":
-				return f.Default != nil
-			case "now":
-				return f.DefaultNow
-			case "bounds":
-				return f.Min != nil || f.Max != nil
 			case "parameters":
 				return e.Filter(f) != "" && e.Filter(f) != f.Name
-			case "repeats":
-				return f.Repeats
 			case "columns":
 				return f.Column != f.Name
 			case "private":
 				return e.Private
 			case "shared":
 				return f.Auto == blueprint.AutoOwner && !e.Private
-			case "documented":
-				return e.Documented != nil
 			case "sql": // a write runs the caller's own, which may fail or do nothing
 				return len(s.Objects) > 0 || f.Auto == blueprint.AutoComputed
 			}
-			return string(f.Type) == feature || string(f.Auto) == feature
+			return documents(e, feature) || uses(f, feature)
 		})
 	})
+}
+
+// documents reports whether an entity has a feature that comes from an OpenAPI document.
+func documents(e *blueprint.Entity, feature string) bool {
+	switch feature {
+	case "documented":
+		return e.Documented != nil
+	case "listings":
+		return e.Listing != nil && e.Serves(blueprint.List)
+	case "pages":
+		return e.Listing != nil && e.Listing.ByPage && e.Serves(blueprint.List)
+	case "envelopes":
+		return e.Listing != nil && e.Listing.Envelope != nil && e.Serves(blueprint.List)
+	case "closed":
+		return e.RefusesUnknown && (e.Serves(blueprint.Create) || e.Serves(blueprint.Update))
+	}
+	return slices.ContainsFunc(e.Documented, func(r blueprint.Route) bool {
+		has := feature == "merges" && r.Merges || feature == "requires" && len(r.Requires) > 0 || feature == "slashes" && strings.HasSuffix(r.Path, "/")
+		return has && e.Serves(r.Operation)
+	})
+}
+
+// uses reports whether a field, or one inside it, has a feature.
+func uses(f *blueprint.Field, feature string) bool {
+	has := string(f.Type) == feature || string(f.Auto) == feature
+	switch feature {
+	case "references":
+		has = f.Reference != nil && f.Auto == ""
+	case "defaults":
+		has = f.Default != nil
+	case "now":
+		has = f.DefaultNow
+	case "bounds":
+		has = f.Min != nil || f.Max != nil
+	case "repeats":
+		has = f.Repeats
+	case "checked filters":
+		has = f.ChecksFilter
+	case "patterns":
+		has = f.Pattern != ""
+	case "refuses null":
+		has = f.RefusesNull
+	case "omits null":
+		has = f.OmitsNull
+	case "lists":
+		has = f.Items != nil
+	case "records":
+		has = len(f.Members) > 0
+	case "objects": // with any members
+		has = f.IsObject && len(f.Members) == 0
+	case "json": // whose content is free
+		has = has && len(f.Inner()) == 0
+	}
+	return has || slices.ContainsFunc(f.Inner(), func(inner blueprint.Field) bool { return uses(&inner, feature) })
 }
 
 // Stack is what the shared files say of a stack.

@@ -97,7 +97,7 @@ func (c *Cases) addLimits(w writer) {
 	wants := []func(*blueprint.Field) (any, bool){
 		func(f *blueprint.Field) (any, bool) { inside, _ := edge(f, false); return inside, inside != nil },
 		func(f *blueprint.Field) (any, bool) { inside, _ := edge(f, true); return inside, inside != nil },
-		func(f *blueprint.Field) (any, bool) { return nil, f.Optional },
+		func(f *blueprint.Field) (any, bool) { return nil, f.Optional && !f.RefusesNull },
 		func(f *blueprint.Field) (any, bool) {
 			return "é/%2F '", f.Type == blueprint.String && slices.Contains(w.Key, f.Name)
 		},

@@ -19,6 +19,7 @@ type Huge struct{}
 func edge(f *blueprint.Field, upper bool) (inside, outside any) {
 	var near []any
 	switch {
+	case f.HasShape():
 	case f.IsNumeric() && upper:
 		near = around(f, f.Max, -1)
 	case f.IsNumeric():
@@ -45,7 +46,9 @@ func Malformed(f *blueprint.Field) any {
 	case blueprint.String:
 		return int64(7)
 	case blueprint.JSON:
-		return math.NaN()
+		if !f.HasShape() {
+			return math.NaN()
+		}
 	case blueprint.Enum:
 		return blueprint.Distinct("unknown", func(value string) bool { return slices.Contains(f.Values, value) })
 	}
@@ -56,8 +59,13 @@ func Malformed(f *blueprint.Field) any {
 // the type.
 func refused(f *blueprint.Field, firstOfType bool) []any {
 	values := []any{Malformed(f)}
-	if !f.Optional {
+	if !f.Optional || f.RefusesNull {
 		values = append(values, nil)
+	}
+	if f.HasShape() {
+		values = append(values, misshapen(f)...)
+	} else if text := mismatch(f); text != nil {
+		values = append(values, text)
 	}
 	for _, upper := range []bool{false, true} {
 		if _, outside := edge(f, upper); outside != nil {

@@ -179,7 +179,7 @@ func (t *Table) slots(earlier []Row) []slot {
 			for _, value := range t.choices[f.Name] {
 				s.options = append(s.options, Row{f.Name: value})
 			}
-			if t.admitsNull(f) {
+			if t.admitsNull(f) && !f.RefusesNull {
 				s.options = append(s.options, Row{f.Name: nil})
 			}
 			slots = append(slots, s)

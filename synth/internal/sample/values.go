@@ -52,7 +52,7 @@ func admits(f *blueprint.Field, value any) bool {
 		return f.InRange(v)
 	case string:
 		length := utf8.RuneCountInString(v)
-		return length >= f.MinLength && (f.MaxLength == 0 || length <= f.MaxLength) && (f.Type != blueprint.Enum || slices.Contains(f.Values, v))
+		return fitsPattern(f, v) && length >= f.MinLength && (f.MaxLength == 0 || length <= f.MaxLength) && (f.Type != blueprint.Enum || slices.Contains(f.Values, v))
 	}
 	return true
 }
@@ -119,6 +119,12 @@ func around(f *blueprint.Field, bound *blueprint.Bound, inward float64) []any {
 
 // offers returns different values of the field's type, the most natural first. Some may be outside its limits.
 func offers(f *blueprint.Field) []any {
+	switch {
+	case f.Items != nil || len(f.Members) > 0:
+		return shapes(f)
+	case f.Pattern != "":
+		return matching(f)
+	}
 	switch f.Type {
 	case blueprint.Boolean:
 		return []any{false, true}

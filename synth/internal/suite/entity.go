@@ -5,6 +5,7 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -51,6 +52,7 @@ func entityFile(s *rest.Service, t *sample.Table, name string) *File {
 		e.addDelete()
 		e.addMissing()
 		e.addFields()
+		e.addBodyRules()
 		e.addRules()
 		e.addReferences()
 		e.addAccess()
@@ -104,7 +106,7 @@ func (e *entity) shown(row sample.Row, isNew bool) object {
 			members[i].value = now
 		case isNew && f.Auto == blueprint.AutoUUID:
 			members[i].value = anyText
-		case m.value == nil && e.table.OmitsNull:
+		case m.value == nil && f.OmitsNull:
 			members[i].value = absent
 		}
 	}
@@ -123,7 +125,7 @@ func rowPath(t *sample.Table, row sample.Row) string {
 	for _, name := range t.Key {
 		path += "/" + url.PathEscape(spelled(row[name]))
 	}
-	return path
+	return path + render.When(strings.HasSuffix(t.AllRoutes()[2].Path, "/"), "/")
 }
 
 // request calls a route about a row, with the content if the route takes any.
@@ -233,17 +235,25 @@ func (e *entity) addUpdate() {
 		}
 	}
 	setup, changes, want := slices.Concat(e.seedParents(), e.seedAll()), e.members(e.cases.Changes), e.shown(changed, false)
-	if r := e.table.Route(blueprint.Update, http.MethodPatch); r != nil {
-		e.add("update", setup, steps(succeeds(*r, e.request(*r, e.last, object{}), e.shown(e.last, false)),
-			succeeds(*r, e.request(*r, e.last, changes), want), e.has(want)), slices.Concat(e.routeNeeds(*r), e.fieldNeeds(blueprint.NeedField, touched))...)
-	}
-	if r := e.table.Route(blueprint.Update, http.MethodPut); r != nil {
-		calls := steps(succeeds(*r, e.request(*r, e.last, valid(changes)), want), e.has(want))
-		if name := e.cases.Cleared; name != "" {
-			cleared := e.shown(sample.Row{name: nil}, false)
-			calls = append(calls, succeeds(*r, e.request(*r, e.last, call{"without", []any{valid(nil), name}}), cleared))
+	for _, r := range e.table.Routes() {
+		switch {
+		case r.Operation != blueprint.Update:
+		case r.IsPartial():
+			unchanged := e.last
+			if len(r.Requires) > 0 { // the same values again are still a write
+				unchanged = maps.Clone(e.last)
+				maps.DeleteFunc(unchanged, func(name string, _ any) bool { return e.table.Field(name).Auto == blueprint.AutoUpdated })
+			}
+			e.add(r.Verb(), setup, steps(succeeds(r, e.request(r, e.last, e.completed(r, object{})), e.shown(unchanged, false)),
+				succeeds(r, e.request(r, e.last, e.completed(r, changes)), want), e.has(want)), slices.Concat(e.routeNeeds(r), e.fieldNeeds(blueprint.NeedField, touched))...)
+		default:
+			calls := steps(succeeds(r, e.request(r, e.last, valid(changes)), want), e.has(want))
+			if name := e.cases.Cleared; name != "" && !slices.Contains(r.Requires, name) {
+				cleared := e.shown(sample.Row{name: nil}, false)
+				calls = append(calls, succeeds(r, e.request(r, e.last, call{"without", []any{valid(nil), name}}), cleared))
+			}
+			e.add("replace", setup, calls, e.routeNeeds(r)...)
 		}
-		e.add("replace", setup, calls, e.routeNeeds(*r)...)
 	}
 }
 
@@ -257,7 +267,7 @@ func (e *entity) addDelete() {
 func (e *entity) addMissing() {
 	var calls []call
 	for _, r := range e.table.Routes() {
-		if r.Path == e.table.Path() {
+		if !r.IsOnRow() {
 			continue
 		}
 		calls = append(calls, answers(e.request(r, e.last, valid(nil)), http.StatusNotFound))
@@ -269,6 +279,8 @@ func (e *entity) addMissing() {
 	}
 	e.add("missing_row", e.seedOthers(), calls, e.need(blueprint.NeedValidation, ""))
 }
+
+var placeholder = regexp.MustCompile(`\{\w+\}`)
 
 // addDeclarations shows what needs no row, and what no request was found to show.
 func (e *entity) addDeclarations() {
@@ -291,8 +303,8 @@ func (e *entity) addDeclarations() {
 		if slices.ContainsFunc(e.table.Routes(), func(served blueprint.Route) bool { return served.Path == r.Path }) {
 			status = http.StatusMethodNotAllowed
 		}
-		path := e.table.Path() + render.When(r.Path != e.table.Path(), strings.Repeat("/1", len(e.table.Key)))
-		unserved = append(unserved, answers(send(r.Method, path), status, object{{"detail", http.StatusText(status)}}))
+		path := placeholder.ReplaceAllString(r.Path, "1")
+		unserved = append(unserved, answers(send(r.Method, path), status, object{{e.service.Detail(), http.StatusText(status)}}))
 		if !e.table.Serves(r.Operation) {
 			shows = append(shows, blueprint.Need{Kind: blueprint.NeedNoOperation, Entity: e.table.Name, Name: string(r.Operation)})
 		}

@@ -51,7 +51,7 @@ func (e *entity) addFields() {
 		refusals, tried = append(refusals, refuses(write(valid(changes)), changes.names()...)), append(tried, changes.names()...)
 		changes = slices.DeleteFunc(slices.Clone(changes), func(m member) bool { return slices.Contains(e.table.Key, m.name) })
 		if patch := e.table.Route(blueprint.Update, http.MethodPatch); patch != nil && i < 2 && len(changes) > 0 {
-			refusals = append(refusals, refuses(e.request(*patch, e.last, changes), changes.names()...))
+			refusals = append(refusals, refuses(e.request(*patch, e.last, e.completed(*patch, changes)), changes.names()...))
 		}
 	}
 	e.add("refuses_bad_values", nil, refusals, shows(tried...)...)
@@ -67,15 +67,19 @@ func (e *entity) addFields() {
 	for _, c := range e.cases.Converted {
 		accepts("converts_"+strings.ToLower(c.Field)+"_to_utc", valid(object{{c.Field, c.Sent}}), object{{c.Field, c.Stored}}, c.Field)
 	}
-	if r.Method == http.MethodPatch {
+	if r.IsPartial() {
 		return
 	}
+	e.addOmissions(*r, setup)
 	if len(e.cases.Required) > 0 {
-		e.add("requires_fields", nil, steps(refuses(write(object{}), e.cases.Required...)), shows(e.cases.Required...)...)
+		e.add("requires_fields", nil, steps(refuses(write(e.completed(*r, object{})), e.cases.Required...)), shows(e.cases.Required...)...)
 	}
 	for i, c := range slices.Concat(e.cases.Defaults, e.cases.DefaultsNow) {
 		if i >= len(e.cases.Defaults) {
 			c.Value = now
+		}
+		if slices.Contains(r.Requires, c.Field) {
+			continue
 		}
 		accepts("default_of_"+strings.ToLower(c.Field), call{"without", []any{valid(e.members(c.Changes)), c.Field}}, object{{c.Field, c.Value}}, c.Field)
 	}
@@ -122,11 +126,11 @@ func (e *entity) addRules() {
 		duplicates = append(duplicates, answers(e.request(*r, e.last, valid(e.members(row))), http.StatusConflict))
 	}
 	for _, row := range e.cases.Violations {
-		violations = append(violations, answers(e.request(*r, e.last, valid(e.members(row))), e.service.Invalid(), brokenRule))
+		violations = append(violations, answers(e.request(*r, e.last, valid(e.members(row))), e.service.Invalid(), e.brokenRule()))
 	}
 	if patch := e.table.Route(blueprint.Update, http.MethodPatch); patch != nil {
 		for _, row := range e.cases.PatchViolations {
-			patches = append(patches, answers(e.request(*patch, e.last, e.members(row)), e.service.Invalid(), brokenRule))
+			patches = append(patches, answers(e.request(*patch, e.last, e.members(row)), e.service.Invalid(), e.brokenRule()))
 		}
 	}
 	e.add("refuses_a_broken_rule", setup, violations, e.need(blueprint.NeedRules, ""))
@@ -137,7 +141,9 @@ func (e *entity) addRules() {
 	e.add("refuses_a_duplicate", setup, duplicates, shows...)
 }
 
-var brokenRule = object{{"detail", []any{object{{"type", "rule"}}}}}
+func (e *entity) brokenRule() object {
+	return object{{e.service.Detail(), []any{object{{"type", "rule"}}}}}
+}
 
 // addReferences shows that a reference needs its target, and what it does when that is deleted.
 func (e *entity) addReferences() {

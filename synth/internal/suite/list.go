@@ -15,19 +15,12 @@ func (e *entity) addList() {
 	if r == nil {
 		return
 	}
-	rows := e.table.Sorted(e.table.Rows, "")
+	l, rows := e.table.Lists(), e.table.Sorted(e.table.Rows, "")
 	lists := func(query string, rows []sample.Row) call {
-		return answers(send("GET", strings.TrimSuffix(r.Path+"?"+query, "?")), r.Status, e.keys(rows))
+		return answers(send("GET", strings.TrimSuffix(r.Path+"?"+query, "?")), r.Status, e.page(rows, l.Usual, 0))
 	}
 	e.add("list", e.seedAll(), steps(lists("", rows)), e.routeNeeds(*r)...)
-	e.add("list_pages", e.seedAll(), steps(
-		lists("limit=1", rows[:1]), lists("limit=1&offset=1", rows[1:min(2, len(rows))]), lists(fmt.Sprint("offset=", len(rows)), nil),
-	), e.need(blueprint.NeedPagination, ""))
-	_, most := e.table.Page()
-	e.add("list_refuses_bad_parameters", nil, steps(
-		refuses(send("GET", r.Path+"?limit=0&offset=-1&sort=no-such-field&q=%00"), "limit", "offset", "sort", "q"),
-		refuses(send("GET", fmt.Sprintf("%s?limit=%d&offset=%s", r.Path, most+1, strings.Repeat("9", 20))), "limit", "offset"),
-	), e.need(blueprint.NeedValidation, ""))
+	e.addPages(*r, rows)
 
 	var filters, sorts []call
 	filtered, sorted := []string{""}, []string{""}
@@ -39,8 +32,11 @@ func (e *entity) addList() {
 		if query, found := e.filter(f, rows); query != "" {
 			filters, filtered = append(filters, lists(query, found)), append(filtered, f.Name)
 		}
+		if f.ChecksFilter {
+			filters = append(filters, refuses(send("GET", r.Path+"?"+e.table.Filter(f)+"=not-a-known-value"), e.table.Filter(f)))
+		}
 		order := []string{"-", ""}[len(sorts)%2] + f.Name
-		sorts, sorted = append(sorts, lists("sort="+order, e.table.Sorted(rows, order))), append(sorted, f.Name)
+		sorts, sorted = append(sorts, lists(l.Sort+"="+order, e.table.Sorted(rows, order))), append(sorted, f.Name)
 	}
 	e.add("list_filters", e.seedAll(), filters, e.fieldNeeds(blueprint.NeedFilter, filtered)...)
 	e.add("list_sorts", e.seedAll(), sorts, e.fieldNeeds(blueprint.NeedSort, sorted)...)
@@ -48,7 +44,7 @@ func (e *entity) addList() {
 	var searches []call
 	terms, searched := e.terms()
 	for _, term := range terms {
-		searches = append(searches, lists("q="+url.QueryEscape(term), slices.DeleteFunc(slices.Clone(rows), func(row sample.Row) bool {
+		searches = append(searches, lists(l.Search+"="+url.QueryEscape(term), slices.DeleteFunc(slices.Clone(rows), func(row sample.Row) bool {
 			return !slices.ContainsFunc(e.table.Fields, func(f blueprint.Field) bool {
 				text, _ := row[f.Name].(string)
 				return f.IsText() && strings.Contains(strings.ToLower(text), strings.ToLower(term))
@@ -56,6 +52,29 @@ func (e *entity) addList() {
 		})))
 	}
 	e.add("list_searches", e.seedAll(), searches, e.fieldNeeds(blueprint.NeedSearch, append(searched, ""))...)
+}
+
+func (e *entity) addPages(r blueprint.Route, rows []sample.Row) {
+	l := e.table.Lists()
+	get := func(format string, values ...any) call { return send("GET", r.Path+"?"+fmt.Sprintf(format, values...)) }
+	size := max(l.Least, 1)
+	second, beyond := size, len(rows)
+	if l.ByPage {
+		second, beyond = l.First+1, len(rows)*l.Usual
+	}
+	pages := steps(
+		answers(get("%s=%d", l.Limit, size), r.Status, e.page(rows, size, 0)),
+		answers(get("%s=%d&%s=%d", l.Limit, size, l.Start, second), r.Status, e.page(rows, size, size)),
+		answers(get("%s=%d", l.Start, l.First+len(rows)), r.Status, e.page(rows, l.Usual, beyond)),
+	)
+	if l.Least == 0 && l.Envelope == nil {
+		pages = append(pages, answers(get("%s=0", l.Limit), r.Status, []any{}))
+	}
+	e.add("list_pages", e.seedAll(), pages, e.need(blueprint.NeedPagination, ""))
+	e.add("list_refuses_bad_parameters", nil, steps(
+		refuses(get("%s=%d&%s=%d&%s=no-such-field&%s=%%00", l.Limit, l.Least-1, l.Start, l.First-1, l.Sort, l.Search), l.Names()...),
+		refuses(get("%s=%d&%s=%s", l.Limit, l.Most+1, l.Start, strings.Repeat("9", 20)), l.Limit, l.Start),
+	), e.need(blueprint.NeedValidation, ""))
 }
 
 // filter returns a query for the last sample's value of a field, and the rows that it finds.

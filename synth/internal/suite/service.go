@@ -17,11 +17,10 @@ func need(kind blueprint.NeedKind) blueprint.Need { return blueprint.Need{Kind: 
 func serviceFile(s *rest.Service) *File {
 	f := &File{Name: "service", About: "What holds for the service as a whole."}
 	f.add("health", nil, steps(answers(send("GET", "/health"), http.StatusOK, object{{"status", "ok"}})), need(blueprint.NeedService))
-	missing := object{{"detail", "Not Found"}}
-	missing = append(missing, slices.DeleteFunc(object{{s.ErrorCode, http.StatusNotFound}, {s.ErrorMessage, "Not Found"}}, func(m member) bool { return m.name == "" })...)
+	missing := append(object{{s.Detail(), "Not Found"}}, failure(s.Service, http.StatusNotFound)...)
 	f.add("unknown_route", nil, steps(
 		answers(send("GET", "/no/such/route"), http.StatusNotFound, missing), answers(send("DELETE", "/health"), http.StatusMethodNotAllowed),
-	))
+	), need(blueprint.NeedErrors))
 
 	paths := map[string]any{"/health": map[string]any{"get": object{}}}
 	for _, t := range s.Tables {

@@ -16,7 +16,8 @@ func RandomService(seed uint64, entities int) *blueprint.Blueprint {
 	case 0:
 		g.addLogin()
 	case 1:
-		g.bp.InvalidStatus, g.bp.ErrorCode, g.bp.ErrorMessage = pick(g, []int{0, 400}), pick(g, []string{"", "code"}), pick(g, []string{"", "error-text"})
+		parts := []blueprint.Part{{Name: "code", Fact: blueprint.FactStatus}, {Name: "error-text", Fact: blueprint.FactMessage}}
+		g.bp.InvalidStatus, g.bp.Errors = pick(g, []int{0, 400}), pick(g, [][]blueprint.Part{nil, parts, {{Name: "error", Parts: parts}}})
 		for i := range g.bp.Entities {
 			g.document(&g.bp.Entities[i])
 		}
@@ -68,7 +69,14 @@ func (g generator) document(e *blueprint.Entity) {
 	if !slices.ContainsFunc(routes, func(r blueprint.Route) bool { return r.Operation == blueprint.Update }) {
 		e.Without = append(e.Without, blueprint.Update)
 	}
-	e.Documented, e.OmitsNull, e.MaxPage = routes, g.oneIn(2), pick(g, []int{0, 20})
+	short := blueprint.UsualListing()
+	short.Usual, short.Most = 20, 20
+	e.Documented, e.Listing = routes, pick(g, []*blueprint.Listing{nil, &short})
+	for i := range e.Fields {
+		f := &e.Fields[i]
+		isTied := f.Reference != nil || e.Compares(f.Name) || len(e.UniqueSets()) > 0
+		f.OmitsNull = f.Optional && !isTied && g.oneIn(2)
+	}
 	if f := &e.Fields[len(e.Fields)-1]; !f.Is(blueprint.JSON, blueprint.Binary) {
 		f.Parameter, f.Repeats = "anyOf", g.oneIn(2)
 	}

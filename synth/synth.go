@@ -12,7 +12,6 @@ import (
 	"forge/internal/task"
 	"forge/synth/internal/blueprint"
 	"forge/synth/internal/render"
-	"forge/synth/internal/sqlschema"
 )
 
 // Capabilities says, for a caller whose goal went beyond it, what can be built with no model.
@@ -26,7 +25,7 @@ type Input struct {
 	Requirements []string
 	// Stack is empty unless the caller named one.
 	Stack string
-	// Spec is a SQL schema, or empty.
+	// Spec is a SQL schema or an OpenAPI document, or empty.
 	Spec string
 }
 
@@ -43,7 +42,7 @@ func Read(ctx context.Context, in Input) (*Reading, error) {
 	var spec blueprint.Reading
 	if in.Spec != "" {
 		var err error
-		if spec, err = sqlschema.Read(ctx, in.Spec); err != nil {
+		if spec, err = readSpec(ctx, in.Spec); err != nil {
 			return nil, err
 		}
 	}

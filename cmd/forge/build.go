@@ -24,7 +24,8 @@ func buildCommand(c *console) *cobra.Command {
 		Use: "build GOAL", Short: "Build a project from a goal, and verify it",
 		Long: "Build a project from a goal, and verify it.\n\nExits with 0 if the task is COMPLETED, 2 if it did not pass, and 1 if it could not run.",
 		Example: `  forge build "Library API: books with a title, a unique ISBN and a price" --out library
-  forge build "REST API for this schema" --spec schema.sql -r pagination`,
+  forge build "REST API for this schema" --spec schema.sql -r pagination
+  forge build "REST API for this spec" --spec openapi.yaml --stack go`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) != 1 {
 				return usageError(cmd, "give one goal, in quotes")
@@ -38,7 +39,7 @@ func buildCommand(c *console) *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.StringArrayVarP(&o.request.Requirements, "requirement", "r", nil, "a further `clause` that must hold; may be repeated")
-	flags.StringVar(&o.spec, "spec", "", "a SQL schema `file`, whose tables become the entities")
+	flags.StringVar(&o.spec, "spec", "", "a `file` with a SQL schema or an OpenAPI 3 document, which decides the entities")
 	flags.StringVar(&o.request.Stack, "stack", "", "python, node or go (default python)")
 	flags.StringVar(&o.request.Mode, "mode", "", "autonomous, plan_only or interactive (default autonomous)")
 	o.request.MaxBudget = flags.Float64("budget", engine.DefaultBudget, "the most to spend on a model, in `USD`")

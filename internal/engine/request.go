@@ -35,7 +35,7 @@ type Request struct {
 	Mode         string   `json:"mode,omitempty" doc:"autonomous (the default), plan_only or interactive"`
 	MaxBudget    *float64 `json:"max_budget,omitempty" doc:"US dollars of model use; 10 by default"`
 	Stack        string   `json:"stack,omitempty" doc:"python (the default), node or go"`
-	Spec         string   `json:"spec,omitempty" doc:"A SQL schema whose tables become the entities"`
+	Spec         string   `json:"spec,omitempty" doc:"A SQL schema, or an OpenAPI 3 document in YAML or JSON, which decides the entities"`
 }
 
 // accept checks a request, and returns the task that it makes.

@@ -103,3 +103,11 @@ func (f *Field) Inner() []Field {
 
 // HasShape reports whether a JSON field takes only a list, or only an object.
 func (f *Field) HasShape() bool { return f.Items != nil || f.IsObject }
+
+// IsFilteredByItem reports whether a list is filtered by one of the items of this field.
+func (f *Field) IsFilteredByItem() bool { return f.Items != nil && f.Parameter != "" }
+
+// Locates reports whether a new row's path is sent in a Location header.
+func (e *Entity) Locates() bool {
+	return slices.ContainsFunc(e.Routes(), func(r Route) bool { return r.Locates })
+}

@@ -78,7 +78,8 @@ type Field struct {
 	// IsObject makes a JSON field take only an object. If that has Members, it keeps no others.
 	IsObject bool    `json:"is_object,omitempty"`
 	Members  []Field `json:"members,omitempty"`
-	// Parameter filters a list by the field, in place of its name. If it Repeats, any of its values matches.
+	// Parameter filters a list by the field, in place of its name. If it Repeats, any of its values matches. A field
+	// with Items has a filter only if it has a Parameter, which finds the rows that have such an item.
 	Parameter string `json:"parameter,omitempty"`
 	Repeats   bool   `json:"repeats,omitempty"`
 	// ChecksFilter refuses a text there that the field could not hold, which would otherwise just find no row.

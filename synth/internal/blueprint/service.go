@@ -56,6 +56,8 @@ type Route struct {
 	Path string `json:"path"`
 	// Status is that of a success. All but 204 come with the row, or the list.
 	Status int `json:"status"`
+	// Locates makes a create answer with the path of the new row, in a Location header.
+	Locates bool `json:"locates,omitempty"`
 	// Merges makes a PUT keep the fields that it is not sent, as a PATCH does.
 	Merges bool `json:"merges,omitempty"`
 	// Requires names the fields that its body must have, although they could be left out.
@@ -151,10 +153,10 @@ func (e *Entity) Page() (usual, most int) {
 // Filter returns the parameter by which a list is filtered on the field, or "" if it cannot be.
 func (e *Entity) Filter(f *Field) string {
 	switch {
-	case f.Is(JSON, Binary):
-		return ""
 	case f.Parameter != "":
 		return f.Parameter
+	case f.Is(JSON, Binary):
+		return ""
 	case slices.Contains(e.Lists().Names(), f.Name):
 		return Distinct("filter_"+f.Name, func(name string) bool { return e.Field(name) != nil })
 	}

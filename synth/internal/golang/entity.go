@@ -65,7 +65,7 @@ func (e *entity) Declarations() (fields []string) {
 			"Type: resource."+typeOf(f), when(f.Optional, "Optional: true"), when(f.DefaultNow, "Default: resource.Now"),
 			when(f.Default != nil, "Default: "+plain.Literal(sample.Default(f))),
 			when(f.Auto != "", "Auto: resource."+autos[f.Auto]), when(f.Repeats, "Repeats: true"),
-			when(f.ChecksFilter, "ChecksFilter: true"), when(f.RefusesNull, "RefusesNull: true"), when(f.OmitsNull, "OmitsNull: true"),
+			itemFilter(f), when(f.ChecksFilter, "ChecksFilter: true"), when(f.RefusesNull, "RefusesNull: true"), when(f.OmitsNull, "OmitsNull: true"),
 		))
 	}
 	return fields
@@ -106,6 +106,13 @@ func typeOf(f *blueprint.Field) string {
 		return composite(strings.ToUpper(string(f.Type)))
 	}
 	return composite(render.Pascal(string(f.Type)), within)
+}
+
+func itemFilter(f *blueprint.Field) string {
+	if !f.IsFilteredByItem() {
+		return ""
+	}
+	return "Item: resource." + typeOf(f.Items)
 }
 
 func objectOf(members []blueprint.Field) string {

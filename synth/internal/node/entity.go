@@ -47,7 +47,7 @@ func (e *entity) Declarations() (fields []string) {
 			"name: "+render.JSON(f.Name), render.When(f.Column != f.Name, "column: "+render.JSON(f.Column)), "type: "+typeOf(f),
 			render.When(f.Optional, "optional: true"), defaultOf(f), render.When(f.Auto != "", "auto: "+render.JSON(f.Auto)),
 			render.When(filter != "" && filter != f.Name, "filter: "+render.JSON(filter)), render.When(f.Repeats, "repeats: true"),
-			render.When(f.ChecksFilter, "checksFilter: true"), render.When(f.RefusesNull, "refusesNull: true"), render.When(f.OmitsNull, "omitsNull: true"),
+			itemFilter(f), render.When(f.ChecksFilter, "checksFilter: true"), render.When(f.RefusesNull, "refusesNull: true"), render.When(f.OmitsNull, "omitsNull: true"),
 		), ", ")+" }")
 	}
 	return fields
@@ -88,6 +88,13 @@ func typeOf(f *blueprint.Field) string {
 		arguments = append(arguments, render.Call("z."+strings.Replace(b.Keyword, "e", "te", 1), b.Value))
 	}
 	return render.Call(cmp.Or(typeNames[f.Type], string(f.Type)), arguments...)
+}
+
+func itemFilter(f *blueprint.Field) string {
+	if !f.IsFilteredByItem() {
+		return ""
+	}
+	return "item: " + typeOf(f.Items)
 }
 
 func objectOf(members []blueprint.Field) string {

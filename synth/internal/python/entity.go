@@ -89,7 +89,12 @@ func (e *entity) Changeable() []*field {
 	return filter(e.Writable(), func(f *field) bool { return !f.IsKey })
 }
 
-// Sortable returns the fields that a list sorts and filters by.
+// Filters returns the fields that a list filters by.
+func (e *entity) Filters() []*field {
+	return filter(e.Fields, func(f *field) bool { return f.Filter != "" })
+}
+
+// Sortable returns the fields that a list sorts by.
 func (e *entity) Sortable() []*field {
 	return filter(e.Fields, func(f *field) bool { return !f.Is(blueprint.JSON, blueprint.Binary) })
 }

@@ -125,7 +125,9 @@ func (f *field) OutputType() string {
 // FilterType is the field's annotation in a path or a query, where a value past its limits simply matches no row.
 func (f *field) FilterType() string {
 	switch {
-	case f.ChecksFilter && !f.IsKey:
+	case f.Items != nil:
+		return (&field{Field: f.Items}).FilterType()
+	case f.ChecksFilter:
 		return f.Alias
 	case f.IsText():
 		return "Text"

@@ -53,7 +53,7 @@ func (e *entity) handler(r blueprint.Route) handler {
 		h.Returns, h.Return, model = "None", "", ""
 	}
 	usesAccount := e.Private || e.Owner() != nil && r.Method != http.MethodGet
-	h.Parameters = strings.Join(render.Present("db: DatabaseDep", render.When(usesAccount, "account: AccountId"), key, input), ", ")
+	h.Parameters = strings.Join(render.Present("db: DatabaseDep", render.When(usesAccount, "account: AccountId"), key, input, render.When(r.Locates, "response: Response")), ", ")
 	h.Decorator = render.Call("@router."+strings.ToLower(r.Method), literal(strings.TrimPrefix(r.Path, e.Path())),
 		keyword("status_code", statusNames[r.Status]), keyword("response_model", model),
 		keyword("responses", refusals),
@@ -75,6 +75,12 @@ func (e *entity) keyParameters() string {
 		parameters = append(parameters, parameter+": "+annotation)
 	}
 	return strings.Join(parameters, ", ")
+}
+
+// Location writes the path of a handler's row.
+func (e *entity) Location() string {
+	slash := render.When(strings.HasSuffix(e.AllRoutes()[2].Path, "/"), "/")
+	return `f"` + e.Path() + "/{quote(str(row." + e.Keys[0].Attr + "), safe='')}" + slash + `"`
 }
 
 // KeyArguments finds a handler's row.

@@ -3,7 +3,6 @@ package rest
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"forge/synth/internal/blueprint"
 	"forge/synth/internal/render"
@@ -52,11 +51,6 @@ func (d Declared) HasUsualRoutes() bool {
 // Merges reports whether its PUT keeps the fields that it is not sent.
 func (d Declared) Merges() bool {
 	return slices.ContainsFunc(d.Routes(), func(r blueprint.Route) bool { return r.Merges })
-}
-
-// IsSlashed reports whether one of its paths ends in a slash.
-func (d Declared) IsSlashed() bool {
-	return slices.ContainsFunc(d.Routes(), func(r blueprint.Route) bool { return strings.HasSuffix(r.Path, "/") })
 }
 
 // FindCredential is the query for the id, the password hash and the session of the account with a handle.

@@ -71,6 +71,9 @@ func content(schema object) object { return object{"application/json": object{"s
 // add returns the operation that it makes.
 func (d *document) add(r blueprint.Route, tag, id string, body, reply object) object {
 	success := object{"description": http.StatusText(r.Status)}
+	if r.Locates {
+		success["headers"] = object{"Location": object{"description": "The path of the new row", "schema": object{"type": "string"}}}
+	}
 	if r.Status != http.StatusNoContent {
 		success["content"] = content(reply)
 	}
@@ -231,7 +234,12 @@ func listParameters(t *sample.Table) (parameters []object) {
 			if f.ChecksFilter {
 				schema = limited(f, true)
 			}
-			if orders = append(orders, f.Name, "-"+f.Name); f.Repeats {
+			if f.Items != nil {
+				schema = typeOf(f.Items)
+			} else {
+				orders = append(orders, f.Name, "-"+f.Name)
+			}
+			if f.Repeats {
 				schema = object{"type": "array", "items": schema}
 			}
 			add(t.Filter(f), schema)

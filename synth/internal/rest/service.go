@@ -102,6 +102,8 @@ func documents(e *blueprint.Entity, feature string) bool {
 		return e.Listing != nil && e.Listing.ByPage && e.Serves(blueprint.List)
 	case "envelopes":
 		return e.Listing != nil && e.Listing.Envelope != nil && e.Serves(blueprint.List)
+	case "locations":
+		return e.Locates()
 	case "closed":
 		return e.RefusesUnknown && (e.Serves(blueprint.Create) || e.Serves(blueprint.Update))
 	}
@@ -125,6 +127,8 @@ func uses(f *blueprint.Field, feature string) bool {
 		has = f.Min != nil || f.Max != nil
 	case "repeats":
 		has = f.Repeats
+	case "item filters":
+		has = f.IsFilteredByItem()
 	case "checked filters":
 		has = f.ChecksFilter
 	case "patterns":

@@ -32,7 +32,7 @@ func edge(f *blueprint.Field, upper bool) (inside, outside any) {
 		near = []any{textOfLength(f, f.MinLength-1, ordinary), textOfLength(f, f.MinLength, ordinary)}
 	}
 	for _, value := range near {
-		if admits(f, value) {
+		if Admits(f, value) {
 			return value, outside
 		}
 		outside = value

@@ -102,9 +102,9 @@ func (t *Table) choicesFor(f *blueprint.Field) []any {
 	}
 	var own, shared []any
 	for _, value := range offered {
-		if admits(f, value) && !slices.Contains(own, value) {
+		if Admits(f, value) && !slices.Contains(own, value) {
 			own = append(own, value)
-			if !slices.ContainsFunc(referrers, func(r *blueprint.Field) bool { return !admits(r, value) }) {
+			if !slices.ContainsFunc(referrers, func(r *blueprint.Field) bool { return !Admits(r, value) }) {
 				shared = append(shared, value)
 			}
 		}
@@ -206,7 +206,7 @@ func (t *Table) linkSlot(link blueprint.Link, earlier []Row) slot {
 	for _, parent := range parents {
 		option := Row{}
 		for _, f := range link {
-			if value := parent[f.Reference.Field]; value != nil && admits(f, value) {
+			if value := parent[f.Reference.Field]; value != nil && Admits(f, value) {
 				option[f.Name] = value
 			}
 		}

@@ -17,7 +17,7 @@ func IsPossible(f *blueprint.Field) bool { return len(admitted(f)) > 0 }
 
 func admitted(f *blueprint.Field) (values []any) {
 	for _, value := range offers(f) {
-		if value != nil && admits(f, value) && !slices.Contains(values, value) {
+		if value != nil && Admits(f, value) && !slices.Contains(values, value) {
 			values = append(values, value)
 		}
 	}

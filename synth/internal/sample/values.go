@@ -38,8 +38,8 @@ var (
 	farFuture = time.Date(2099, 1, 1, 9, 0, 0, 0, time.UTC)
 )
 
-// admits reports whether a value of the field's type is within the field's limits.
-func admits(f *blueprint.Field, value any) bool {
+// Admits reports whether a value of the field's type is within the field's limits.
+func Admits(f *blueprint.Field, value any) bool {
 	switch v := value.(type) {
 	case nil:
 		return f.Optional

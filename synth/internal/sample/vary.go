@@ -42,7 +42,7 @@ func (w writer) valid(fixed Row) Row { return w.vary(fixed, w.rules(w.others)) }
 func (w writer) vary(fixed Row, rules []rule) Row {
 	pinned := Row{}
 	for _, f := range w.stored() {
-		if value, isFixed := fixed[f.Name]; isFixed && (value == nil && !w.admitsNull(f) || !admits(f, value)) {
+		if value, isFixed := fixed[f.Name]; isFixed && (value == nil && !w.admitsNull(f) || !Admits(f, value)) {
 			return nil
 		} else if !w.varies(f) {
 			pinned[f.Name] = w.last[f.Name]

@@ -14,7 +14,7 @@ func (e *entity) addChecks() {
 	for _, check := range e.source.checks {
 		for _, condition := range operands(check, "AND") {
 			if !e.require(condition) {
-				e.leaveOut("CHECK ("+condition.String()+") of table "+e.Table,
+				e.LeaveOut("CHECK ("+condition.String()+") of table "+e.Table,
 					"only ranges, lengths, lists of values and comparisons of two like columns can be enforced")
 			}
 		}

@@ -86,13 +86,13 @@ func (s *schema) addClocks(e *entity) {
 			retype(f, now.gives)
 		case now.gives == blueprint.Integer && !s.computesWith(e, c.name):
 			retype(f, blueprint.DateTime)
-			s.assume("%s is stored and served as a date and time, not as a count since an epoch.", e.label(f))
+			s.Assume("%s is stored and served as a date and time, not as a count since an epoch.", e.label(f))
 		default:
 			continue
 		}
 		f.DefaultNow = true
 		if now.local {
-			s.assume("Defaults of the local time use UTC instead.")
+			s.Assume("Defaults of the local time use UTC instead.")
 		}
 	}
 }

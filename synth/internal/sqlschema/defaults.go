@@ -46,11 +46,11 @@ func (e *entity) addDefaults() {
 		what := "DEFAULT " + expression.String() + " of " + e.label(f)
 		text, constant := constantIn(expression)
 		if !constant {
-			e.leaveOut(what, "only constants and the present time can be defaults, so the field has none")
+			e.LeaveOut(what, "only constants and the present time can be defaults, so the field has none")
 		} else if value, fits := valueFor(f, text); fits {
 			f.Default = value
 		} else {
-			e.leaveOut(what, "it is not a value that this %s field accepts, so the field has no default", f.Type)
+			e.LeaveOut(what, "it is not a value that this %s field accepts, so the field has no default", f.Type)
 		}
 	}
 }

@@ -49,17 +49,17 @@ func (e *entity) addField(c column) {
 	f.Name = blueprint.Distinct(name, func(name string) bool { return e.Field(name) != nil })
 	f.Column, f.Optional = c.name, !c.notNull && c.keyPosition == 0
 	if f.Name != name {
-		e.assume("%s is called %s, because %s is taken.", e.label(&f), f.Name, name)
+		e.Assume("%s is called %s, because %s is taken.", e.label(&f), f.Name, name)
 	}
 	if declared.guessed {
-		e.assume("Columns %s are served as %s.", describeType(c.declared), f.Type)
+		e.Assume("Columns %s are served as %s.", describeType(c.declared), f.Type)
 	}
 	switch fold(c.collation) {
 	case "", "binary":
 	case "nocase":
 		f.IgnoreCase = true
 	default:
-		e.leaveOut("COLLATE "+c.collation+" on "+e.label(&f), "only the BINARY and NOCASE collations are supported")
+		e.LeaveOut("COLLATE "+c.collation+" on "+e.label(&f), "only the BINARY and NOCASE collations are supported")
 	}
 	if c.generated != nil {
 		f.Auto, f.Expression = blueprint.AutoComputed, c.generated.sql()
@@ -69,7 +69,7 @@ func (e *entity) addField(c column) {
 		e.counters = append(e.counters, f.Name)
 	}
 	if declared.touched && !e.setAutoUpdated(&f) {
-		e.leaveOut("ON UPDATE of "+e.label(&f), "only a date and time can be set on every write")
+		e.LeaveOut("ON UPDATE of "+e.label(&f), "only a date and time can be set on every write")
 	}
 	e.Fields = append(e.Fields, f)
 }
@@ -129,7 +129,7 @@ func (e *entity) chooseKey() {
 	if len(e.Key) == 0 {
 		if e.Key = e.naturalKey(); e.Key != nil {
 			e.Unique = slices.DeleteFunc(e.Unique, func(set []string) bool { return slices.Equal(set, e.Key) })
-			e.assume("Table %s has no primary key, so its rows are identified by %s.", e.Table, some(e.Key))
+			e.Assume("Table %s has no primary key, so its rows are identified by %s.", e.Table, some(e.Key))
 		} else {
 			id := blueprint.ID()
 			taken := func(name string) bool { return e.Field(name) != nil || e.field(name) != nil }
@@ -138,7 +138,7 @@ func (e *entity) chooseKey() {
 				id.Column = id.Name
 			}
 			e.Fields, e.Key = slices.Insert(e.Fields, 0, id), []string{id.Name}
-			e.assume("Table %s has no primary key, so it gains the automatic column %s.", e.Table, id.Name)
+			e.Assume("Table %s has no primary key, so it gains the automatic column %s.", e.Table, id.Name)
 		}
 	}
 	if f := e.Field(e.Key[0]); len(e.Key) == 1 {
@@ -167,7 +167,7 @@ func (e *entity) automateKey() {
 	}
 	for _, name := range e.counters {
 		if f := e.Field(name); f.Auto != blueprint.AutoID {
-			e.leaveOut("automatic numbering of "+e.label(f), "only a table's sole key is numbered automatically")
+			e.LeaveOut("automatic numbering of "+e.label(f), "only a table's sole key is numbered automatically")
 		}
 	}
 }

@@ -10,7 +10,7 @@ var hiddenObject = regexp.MustCompile("(?i)/\\*!\\d+\\s+(?:CREATE\\s+)?(VIEW|TRI
 
 func (l *loader) noteHiddenObjects(text string) {
 	for _, match := range hiddenObject.FindAllStringSubmatch(text, -1) {
-		l.notes.leaveOut(strings.ToLower(match[1])+" "+match[2], "it is written for MySQL, inside a /*! comment")
+		l.notes.LeaveOut(strings.ToLower(match[1])+" "+match[2], "it is written for MySQL, inside a /*! comment")
 	}
 }
 
@@ -40,7 +40,7 @@ func (l *loader) skipData(head phrase) error {
 	name := target.at(target.match("_ .")).value()
 	if !sameName(name, "sqlite_schema") && !sameName(name, "sqlite_master") {
 		if !isInternal(name) {
-			l.notes.assume("The schema's data statements are skipped: the project's database starts empty.")
+			l.notes.Assume("The schema's data statements are skipped: the project's database starts empty.")
 		}
 		return nil
 	}

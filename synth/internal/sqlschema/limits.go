@@ -179,13 +179,13 @@ func (e *entity) expressPatterns(choices []phrase) bool {
 	has := func(pattern string) bool { return slices.Contains(patterns, pattern) }
 	switch {
 	case slices.ContainsFunc(patterns, emailPattern.MatchString) && narrow(f, blueprint.Email):
-		e.assume("%s takes an email address, which is stricter than its CHECK.", e.label(f))
+		e.Assume("%s takes an email address, which is stricter than its CHECK.", e.label(f))
 	case (has("http%") || has("http://%") && has("https://%")) && narrow(f, blueprint.URL):
-		e.assume("%s takes a URL, which is stricter than its CHECK.", e.label(f))
+		e.Assume("%s takes a URL, which is stricter than its CHECK.", e.label(f))
 	case len(patterns) > 1 && len(patterns) <= maxSetMembers && f.Type == blueprint.String && f.Reference == nil &&
 		!slices.ContainsFunc(patterns, func(pattern string) bool { return !memberPattern.MatchString(pattern) }) &&
 		limitValues(f, combinations(patterns)):
-		e.assume("%s takes the words that its CHECK names, alone or joined by commas in that order.", e.label(f))
+		e.Assume("%s takes the words that its CHECK names, alone or joined by commas in that order.", e.label(f))
 	default:
 		return false
 	}

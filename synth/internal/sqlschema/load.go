@@ -115,7 +115,7 @@ func (l *loader) run(ctx context.Context, statement phrase) (phrase, error) {
 			return part, err
 		}
 	}
-	l.notes.assume("Parts of the schema are in another SQL dialect, and were read as their SQLite equivalents.")
+	l.notes.Assume("Parts of the schema are in another SQL dialect, and were read as their SQLite equivalents.")
 	return statement, nil
 }
 
@@ -169,12 +169,12 @@ func (l *loader) finish(ctx context.Context) error {
 	for _, statement := range l.waiting {
 		if _, err := l.run(ctx, statement); err != nil {
 			kind, name, _ := subject(statement)
-			l.notes.leaveOut(kind+" "+name, "SQLite cannot create it: %v", err)
+			l.notes.LeaveOut(kind+" "+name, "SQLite cannot create it: %v", err)
 		}
 	}
 	var drops []string
 	for _, name := range l.virtual {
-		l.notes.leaveOut("virtual table "+name, "virtual tables are not supported")
+		l.notes.LeaveOut("virtual table "+name, "virtual tables are not supported")
 		for _, suffix := range shadowSuffixes {
 			drops = append(drops, "DROP TABLE IF EXISTS "+quote(name+suffix))
 		}
@@ -184,7 +184,7 @@ func (l *loader) finish(ctx context.Context) error {
 		return err
 	}
 	for _, entry := range temporary {
-		l.notes.assume("The temporary %s %s ends with the script, so the project does not have it.", entry.Kind, entry.Name)
+		l.notes.Assume("The temporary %s %s ends with the script, so the project does not have it.", entry.Kind, entry.Name)
 		drops = append(drops, fmt.Sprintf("DROP %s IF EXISTS temp.%s", entry.Kind, quote(entry.Name)))
 	}
 	for _, drop := range drops {

@@ -45,7 +45,7 @@ func workingObjects(ctx context.Context, db *database, notes *notes) ([]blueprin
 		}
 	}
 	for _, object := range waiting {
-		notes.leaveOut(object.Kind+" "+object.Name, "it cannot work in the project's database: %v", faults[object])
+		notes.LeaveOut(object.Kind+" "+object.Name, "it cannot work in the project's database: %v", faults[object])
 	}
 	return working, nil
 }
@@ -128,7 +128,7 @@ func (s *schema) markTouched(t trigger) {
 	}
 	f := e.field(t.body[3].value())
 	if now, ok := readClock(t.body[5:where]); ok && now.gives == blueprint.DateTime && f != nil && e.setAutoUpdated(f) {
-		s.assume("%s is set on every write, as its trigger does, so callers cannot write it.", e.label(f))
+		s.Assume("%s is set on every write, as its trigger does, so callers cannot write it.", e.label(f))
 	}
 }
 

@@ -7,12 +7,13 @@ package sqlschema
 import (
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
 	"forge/internal/task"
 	"forge/synth/internal/blueprint"
 )
+
+type notes = blueprint.Notes
 
 const timeLimit = 5 * time.Second
 
@@ -59,24 +60,6 @@ func read(ctx context.Context, text string) (blueprint.Reading, error) {
 		return blueprint.Reading{}, invalid("the schema cannot be served: %v", err)
 	}
 	return reading, nil
-}
-
-// notes collects what was chosen for the caller, and what the project will not honour.
-type notes struct {
-	assumptions []string
-	unmet       []blueprint.Claim
-}
-
-func (n *notes) assume(format string, args ...any) {
-	if sentence := fmt.Sprintf(format, args...); !slices.Contains(n.assumptions, sentence) {
-		n.assumptions = append(n.assumptions, sentence)
-	}
-}
-
-func (n *notes) leaveOut(what, format string, args ...any) {
-	if !slices.ContainsFunc(n.unmet, func(claim blueprint.Claim) bool { return claim.Text == what }) {
-		n.unmet = append(n.unmet, blueprint.Claim{Text: what, Unmet: fmt.Sprintf(format, args...)})
-	}
 }
 
 func invalid(format string, args ...any) error {

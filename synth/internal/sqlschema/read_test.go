@@ -36,8 +36,6 @@ func TestRefusals(t *testing.T) {
 		{"only rows", "INSERT INTO t VALUES (1);", 0, "no tables"},
 		{"all dropped", oneTable + "DROP TABLE t;", 0, "no tables"},
 		{"prose", "\n\nhello world", 3, "is not SQL"},
-		{"JSON", `{"tables": []}`, 0, "JSON or YAML"},
-		{"OpenAPI", "openapi: 3.0.0\npaths: {}", 0, "OpenAPI"},
 		{"database file", "SQLite format 3\x00\x10", 0, "binary SQLite database"},
 		{"UTF-16", "\xff\xfeC\x00R\x00", 0, "save it as UTF-8"},
 		{"Latin-1", oneTable + "CREATE TABLE caf\xe9 (x);", 2, "not UTF-8"},

@@ -14,7 +14,7 @@ func (s *schema) addReferences(e *entity) {
 	slices.SortStableFunc(keys, func(a, b foreignKey) int { return len(b.from) - len(a.from) })
 	for i, key := range keys {
 		if err := s.addReference(e, key, i+1); err != nil {
-			s.leaveOut(describeKey(e.Table, key.from, key.table), "%v", err)
+			s.LeaveOut(describeKey(e.Table, key.from, key.table), "%v", err)
 		}
 	}
 }
@@ -52,7 +52,7 @@ func (s *schema) addReference(e *entity, key foreignKey, group int) error {
 	}
 	// A row's key never changes through the API, so ON UPDATE matters only for other targets.
 	if key.onUpdate != "NO ACTION" && key.onUpdate != "RESTRICT" && !target.inKey(target.Field(to[0])) {
-		s.leaveOut("ON UPDATE "+key.onUpdate+" of the "+describeKey(e.Table, key.from, key.table),
+		s.LeaveOut("ON UPDATE "+key.onUpdate+" of the "+describeKey(e.Table, key.from, key.table),
 			"a value that other rows refer to cannot be changed")
 	}
 	return nil
@@ -91,11 +91,11 @@ func (e *entity) onDelete(key foreignKey) blueprint.OnDelete {
 		switch {
 		case !slices.Contains(key.from, c.name):
 		case key.onDelete == "SET DEFAULT" && c.defaultSQL != "" && !sameName(c.defaultSQL, "NULL"):
-			e.leaveOut("ON DELETE SET DEFAULT of the "+describeKey(e.Table, key.from, key.table),
+			e.LeaveOut("ON DELETE SET DEFAULT of the "+describeKey(e.Table, key.from, key.table),
 				"a row that is referred to cannot be deleted instead")
 			return blueprint.Restrict
 		case !e.field(c.name).Optional:
-			e.assume("%s cannot be null, so the row that it refers to cannot be deleted.", e.label(e.field(c.name)))
+			e.Assume("%s cannot be null, so the row that it refers to cannot be deleted.", e.label(e.field(c.name)))
 			return blueprint.Restrict
 		}
 	}
@@ -126,7 +126,7 @@ func (e *entity) noteRetyped() {
 	for _, c := range e.source.columns {
 		f, declared := e.field(c.name), readType(c)
 		if f.Reference != nil && f.Type != declared.Type && f.Type != blueprint.Enum {
-			e.assume("%s is served as %s, like the column that it refers to.", e.label(f), f.Type)
+			e.Assume("%s is served as %s, like the column that it refers to.", e.label(f), f.Type)
 		}
 	}
 }
@@ -144,13 +144,13 @@ func (s *schema) breakCycles() {
 			for _, f := range fields {
 				f.Reference = nil
 			}
-			s.leaveOut(describeKey(e.Table, columns, target), "it closes a cycle of references that are all part of a key")
+			s.LeaveOut(describeKey(e.Table, columns, target), "it closes a cycle of references that are all part of a key")
 			continue
 		}
 		for _, f := range fields {
 			f.Optional = true
 		}
-		s.assume("%s.%s is optional: it closes a cycle of required references, so no first row could be made otherwise.",
+		s.Assume("%s.%s is optional: it closes a cycle of required references, so no first row could be made otherwise.",
 			e.Table, strings.Join(columns, ", "))
 	}
 }

@@ -54,7 +54,7 @@ func (s *schema) newEntity(t table) *entity {
 		return blueprint.ReservedPath(path) || slices.ContainsFunc(s.entities, func(e *entity) bool { return e.Plural == path })
 	})
 	if e.Plural != plural {
-		s.assume("Table %s is served at /%s, because /%s is taken.", t.name, e.Plural, plural)
+		s.Assume("Table %s is served at /%s, because /%s is taken.", t.name, e.Plural, plural)
 	}
 	for _, c := range t.columns {
 		e.addField(c)
@@ -62,7 +62,7 @@ func (s *schema) newEntity(t table) *entity {
 	e.addUniqueness()
 	e.chooseKey()
 	if t.resolvesConflicts {
-		s.leaveOut("ON CONFLICT in table "+t.name, "a row that breaks a constraint is refused, never ignored or replaced")
+		s.LeaveOut("ON CONFLICT in table "+t.name, "a row that breaks a constraint is refused, never ignored or replaced")
 	}
 	return e
 }
@@ -104,9 +104,9 @@ func (s *schema) reading() blueprint.Reading {
 		names = append(names, object.Name)
 	}
 	if len(names) > 0 {
-		s.assume("Views, triggers and partial or expression indexes are installed in the database, and have no routes: %s.", some(names))
+		s.Assume("Views, triggers and partial or expression indexes are installed in the database, and have no routes: %s.", some(names))
 	}
-	return blueprint.Reading{Blueprint: s.blueprint(), Claims: append(claims, s.unmet...), Assumptions: s.assumptions}
+	return blueprint.Reading{Blueprint: s.blueprint(), Claims: append(claims, s.Unmet...), Assumptions: s.Assumptions}
 }
 
 // some lists the first few names.

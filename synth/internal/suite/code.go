@@ -44,7 +44,7 @@ type Dialect struct {
 	Await, Tester string
 }
 
-var awaited = []string{"api.send", "api.send_text", "api.log_in", "api.sign_in", "api.restart", "api.allowed_origin", "api.count_in_new_database"}
+var awaited = []string{"api.send", "api.send_text", "api.location", "api.log_in", "api.sign_in", "api.restart", "api.allowed_origin", "api.count_in_new_database"}
 
 // Lines returns the statements of a test.
 func (d Dialect) Lines(f *File, t Test) []string {

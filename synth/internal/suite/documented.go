@@ -1,7 +1,9 @@
 package suite
 
 import (
+	"encoding/json"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -91,4 +93,32 @@ func (e *entity) addOmissions(r blueprint.Route, setup []call) {
 		want := e.shown(omitted, false)
 		e.add("optional_fields_may_be_left_out", setup, steps(succeeds(r, e.request(r, e.last, content), want), e.has(want)), e.fieldNeeds(blueprint.NeedField, want.names())...)
 	}
+}
+
+// addLocation shows that a create says where its row is, by reading it there if that is served.
+func (e *entity) addLocation(r blueprint.Route, setup []call, made any) {
+	if !r.Locates {
+		return
+	}
+	location := api("location", r.Path, valid(nil))
+	step := matches(location, anyText)
+	if read := e.table.Route(blueprint.Read, ""); read != nil {
+		step = answers(api("send", read.Method, location), read.Status, made)
+	}
+	e.add("create_gives_the_location", setup, steps(step), e.routeNeeds(r)...)
+}
+
+// itemFilter returns a query for an item of the last sample's list, and the rows that have it.
+func (e *entity) itemFilter(f *blueprint.Field, rows []sample.Row) (query string, found []sample.Row) {
+	items := func(row sample.Row) (values []any) {
+		text, _ := row[f.Name].(sample.JSON)
+		_ = json.Unmarshal([]byte(text), &values) // a null has none
+		return values
+	}
+	wanted := items(e.last)
+	if len(wanted) == 0 {
+		return "", nil
+	}
+	return url.Values{f.Parameter: {spelled(wanted[0])}}.Encode(),
+		slices.DeleteFunc(slices.Clone(rows), func(row sample.Row) bool { return !slices.Contains(items(row), wanted[0]) })
 }

@@ -207,6 +207,7 @@ func (e *entity) addCreate() {
 	setup, made := slices.Concat(e.seedParents(), e.seedOthers()), valid(automatic)
 	e.add("create", setup, steps(succeeds(*r, send("POST", r.Path, valid(forged)), made), e.has(made)),
 		slices.Concat(e.routeNeeds(*r), e.fieldNeeds(blueprint.NeedField, e.fieldNames()))...)
+	e.addLocation(*r, setup, made)
 	e.add("survives_restart", setup, steps(answers(send("POST", r.Path, valid(nil)), r.Status), api("restart"), e.has(made)), need(blueprint.NeedPersistence))
 
 	var malformed []call

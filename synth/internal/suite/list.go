@@ -32,6 +32,9 @@ func (e *entity) addList() {
 		if query, found := e.filter(f, rows); query != "" {
 			filters, filtered = append(filters, lists(query, found)), append(filtered, f.Name)
 		}
+		if f.Items != nil { // it has no order
+			continue
+		}
 		if f.ChecksFilter {
 			filters = append(filters, refuses(send("GET", r.Path+"?"+e.table.Filter(f)+"=not-a-known-value"), e.table.Filter(f)))
 		}
@@ -79,6 +82,9 @@ func (e *entity) addPages(r blueprint.Route, rows []sample.Row) {
 
 // filter returns a query for the last sample's value of a field, and the rows that it finds.
 func (e *entity) filter(f *blueprint.Field, rows []sample.Row) (query string, found []sample.Row) {
+	if f.Items != nil {
+		return e.itemFilter(f, rows)
+	}
 	values := []any{e.last[f.Name]}
 	if f.Repeats {
 		values = append(values, e.table.Rows[0][f.Name])

@@ -255,7 +255,9 @@ func (l *list) readReply(reply *schema) {
 	rows := reply
 	if reply.kind == "object" {
 		var name string
-		name, rows = l.soleList(reply)
+		if name, rows = l.soleList(reply); rows == nil { // the document has turned out to be at fault
+			return
+		}
 		l.Envelope = l.parts(reply, "the reply of "+l.op.String(), true, func(outer *schema, property string, s *schema) blueprint.Fact {
 			if outer == reply && property == name {
 				return blueprint.FactRows

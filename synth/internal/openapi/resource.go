@@ -269,6 +269,9 @@ func (r *resource) setBodyRules(route *blueprint.Route, op *operation) {
 			route.Requires = append(route.Requires, f.Name)
 		}
 	}
+	if route.IsOnRow() && op.body.has(r.Key[0]) && !r.property(r.Key[0]).whole.isReadOnly {
+		r.Assume("The path says which row an update is for, so a %s in its body is neither needed nor used.", r.Key[0])
+	}
 	if route.Merges {
 		r.Assume("%s need not be sent a whole row, so it keeps the properties that it is not sent.", op)
 	}

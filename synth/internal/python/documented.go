@@ -2,6 +2,7 @@ package python
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -27,9 +28,19 @@ type definitions struct {
 	Lines []string
 }
 
+// typedDict takes members as a dict has them, and writes a class if their names allow.
 func (d *definitions) typedDict(name string, members []string) string {
 	name = d.names.Take(name, reservedClasses, "Value")
-	d.Lines = append(d.Lines, fmt.Sprintf("%s = TypedDict(%q, {%s})", name, name, strings.Join(members, ", ")))
+	class := "\nclass " + name + "(TypedDict):\n"
+	for _, member := range members {
+		key, annotation, _ := strings.Cut(member, ": ")
+		if key = strings.Trim(key, `"`); strings.ContainsAny(key, ".-") || isAmong(keywords+"None True False", key) {
+			d.Lines = append(d.Lines, fmt.Sprintf("%s = TypedDict(%q, {%s})", name, name, strings.Join(members, ", ")))
+			return name
+		}
+		class += "    " + key + ": " + annotation + "\n"
+	}
+	d.Lines = append(d.Lines, class)
 	return name
 }
 
@@ -76,7 +87,7 @@ func (d *definitions) shape(name string, f *blueprint.Field) string {
 	return pythonTypes[f.Type].input
 }
 
-// RefusalTypes defines Refusal, for a service whose errors have further parts.
+// RefusalTypes defines ErrorReply, for a service whose errors have further parts.
 func (s *service) RefusalTypes() []string {
 	d := definitions{names: render.Scope{}}
 	d.parts("ErrorReply", s.Errors, "", literal(s.Detail())+": str | list[dict[str, Any]]")
@@ -136,4 +147,20 @@ func (e *entity) QueryLines() []string {
 		render.When(l.Search != usual.Search, "q: Text = "+render.Call("Field", `default="", max_length=200`, alias(l.Search, usual.Search))),
 		"sort: str | None = "+render.Call("sort_field", literals(namesOf(e.Sortable())), alias(l.Sort, usual.Sort)),
 	)
+}
+
+var (
+	patternParts = regexp.MustCompile(`\[(?:\\.|[^\]\\])*\]|\\.`)
+	inClass      = strings.NewReplacer(`\\`, `\\`, `\d-`, `0-9\-`, `\w-`, `A-Za-z0-9_\-`, `\s-`, `\s\-`, `\d`, `0-9`, `\w`, `A-Za-z0-9_`)
+	shorthands   = map[string]string{`\d`: `[0-9]`, `\D`: `[^0-9]`, `\w`: `[A-Za-z0-9_]`, `\W`: `[^A-Za-z0-9_]`}
+)
+
+// inASCII spells out the digits and letters of a pattern, which Pydantic would take from all of Unicode.
+func inASCII(pattern string) string {
+	return patternParts.ReplaceAllStringFunc(pattern, func(part string) string {
+		if spelled, isShorthand := shorthands[part]; isShorthand {
+			return spelled
+		}
+		return inClass.Replace(part)
+	})
 }

@@ -65,7 +65,7 @@ func (f *field) limits() []string {
 	return render.Present(append(limits,
 		render.When(isLimitedText && f.MinLength > 0, fmt.Sprint("min_length=", f.MinLength)),
 		render.When(isLimitedText && f.MaxLength > 0, fmt.Sprint("max_length=", f.MaxLength)),
-		render.When(f.Pattern != "", "pattern="+strconv.Quote(f.Pattern)),
+		render.When(f.Pattern != "", "pattern="+strconv.Quote(inASCII(f.Pattern))),
 		render.When(f.Type == blueprint.Decimal, fmt.Sprintf("max_digits=%d, decimal_places=%d", f.Digits(), f.Scale)),
 	)...)
 }

@@ -50,6 +50,10 @@ func TestAGoalCannotQuietlyUndoADocument(t *testing.T) {
 	require.Equal(t, []string{"DELETE /tickets/{ticket_id}/"}, unmetIn(t, readDocument(t, "tracker.json", "REST API for this spec, without delete", "")))
 }
 
+func TestPagesAreUnmetOverADocumentsOwnConventions(t *testing.T) {
+	require.Contains(t, unmetIn(t, readDocument(t, "library.yaml", "React web app for this spec", "")), "the pages for /api/books")
+}
+
 func TestOtherJSONIsNoSpec(t *testing.T) {
 	_, err := Read(t.Context(), Input{Spec: `{"tables": []}`})
 	require.ErrorContains(t, err, "give an OpenAPI 3 document, or a SQL schema")

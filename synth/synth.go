@@ -49,7 +49,7 @@ func Read(ctx context.Context, in Input) (*Reading, error) {
 	words := bestReading(blueprint.Request{Goal: in.Goal, Requirements: in.Requirements, Stack: in.Stack, Spec: spec.Blueprint})
 	reading := &Reading{blueprint: words.Blueprint, claims: words.Claims, Assumptions: append([]string{}, words.Assumptions...)}
 	if words.Blueprint != nil {
-		reading.claims = append(reading.claims, spec.Claims...)
+		reading.claims = slices.Concat(reading.claims, spec.Claims, pageClaims(words.Blueprint))
 		reading.Assumptions = append(reading.Assumptions, spec.Assumptions...)
 	}
 	return reading, nil

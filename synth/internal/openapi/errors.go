@@ -66,6 +66,8 @@ func (d *document) errorSchema(r response) (described []*node) {
 			d.LeaveOut("the media type "+brief(mediaType), "the service reads and writes only application/json")
 		case cmp.Or(d.schema(n).kind, "object") != "object":
 			d.LeaveOut("an error that is not an object", "every error is a JSON object")
+		case d.schema(d.schema(n).properties["detail"]...).kind == "array" && r.status() != d.built.Invalid():
+			d.LeaveOut("detail in an error", "it is a list only for bad input, and else a sentence")
 		default:
 			if bare == problemJSON && !takesJSON(r.source) {
 				d.built.ErrorMediaType = problemJSON

@@ -89,6 +89,7 @@ func (d *document) reading() blueprint.Reading {
 		d.LeaveOut("webhook "+brief(name), "the service calls no other")
 	}
 	d.noteServers(d.root)
+	d.Assume("Bad input gets %d, a missing row 404 and a duplicate 409, also where the document does not list them.", d.built.Invalid())
 	d.Assume("Only the document's structure is read: a rule that is stated only in a description is not built.")
 
 	var claims []blueprint.Claim

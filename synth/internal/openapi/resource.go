@@ -40,7 +40,7 @@ type resource struct {
 
 // resources returns those that can be built, and gives every other operation its fault.
 func (d *document) resources(operations []*operation) (all []*resource) {
-	byPath := map[string]*resource{}
+	byPath, siblings := map[string]*resource{}, map[*resource][]*operation{}
 	for _, op := range operations {
 		match := resourcePath.FindStringSubmatch(op.path)
 		if op.fault = notAResource; match == nil || d.servesHealth(op) {
@@ -52,6 +52,12 @@ func (d *document) resources(operations []*operation) (all []*resource) {
 			byPath[r.collection], all = r, append(all, r)
 		}
 		r.admit(op, match[2])
+		siblings[r] = append(siblings[r], op)
+	}
+	for _, ops := range siblings {
+		if len(ops) == 1 { // whatever else is wrong with it
+			ops[0].fault = notAResource
+		}
 	}
 	all = slices.DeleteFunc(all, func(r *resource) bool { return !r.isWhole() })
 	var kept []*resource

@@ -62,6 +62,8 @@ func (g generator) document(e *blueprint.Entity) {
 		if r.Method != http.MethodGet {
 			r.Status = pick(g, []int{r.Status, http.StatusOK, http.StatusNoContent})
 		}
+		r.Merges = r.Method == http.MethodPut && g.oneIn(3)
+		r.Locates = r.Operation == blueprint.Create && e.Field(e.Key[0]).Auto != "" && g.oneIn(3)
 		if r.Operation != blueprint.Update || !g.oneIn(3) {
 			routes = append(routes, r)
 		}
@@ -69,15 +71,39 @@ func (g generator) document(e *blueprint.Entity) {
 	if !slices.ContainsFunc(routes, func(r blueprint.Route) bool { return r.Operation == blueprint.Update }) {
 		e.Without = append(e.Without, blueprint.Update)
 	}
-	short := blueprint.UsualListing()
-	short.Usual, short.Most = 20, 20
-	e.Documented, e.Listing = routes, pick(g, []*blueprint.Listing{nil, &short})
+	e.Documented, e.Listing, e.RefusesUnknown = routes, g.listing(), g.oneIn(3)
+	if g.oneIn(2) {
+		e.Fields = slices.Insert(e.Fields, 1, g.shaped(blueprint.Distinct("inner", func(name string) bool { return e.Field(name) != nil })))
+	}
 	for i := range e.Fields {
 		f := &e.Fields[i]
-		isTied := f.Reference != nil || e.Compares(f.Name) || len(e.UniqueSets()) > 0
-		f.OmitsNull = f.Optional && !isTied && g.oneIn(2)
+		isFree := f.Optional && f.Reference == nil && !e.Compares(f.Name) && len(e.UniqueSets()) == 0
+		f.OmitsNull, f.RefusesNull = isFree && g.oneIn(2), isFree && f.Default == nil && !f.DefaultNow && g.oneIn(3)
 	}
 	if f := &e.Fields[len(e.Fields)-1]; !f.Is(blueprint.JSON, blueprint.Binary) {
 		f.Parameter, f.Repeats = "anyOf", g.oneIn(2)
 	}
+}
+
+func (g generator) listing() *blueprint.Listing {
+	rows, total := blueprint.Part{Name: "items", Fact: blueprint.FactRows}, blueprint.Part{Name: "total-count", Fact: blueprint.FactTotal}
+	l := &blueprint.Listing{
+		Limit: "per-page", Start: "from-here", Search: pick(g, []string{"q", "look-for"}), Sort: pick(g, []string{"sort", "order-by"}),
+		Least: 1, Usual: 20, Most: pick(g, []int{20, blueprint.NoLimit}), ByPage: g.oneIn(2),
+		Envelope: pick(g, [][]blueprint.Part{nil, {rows}, {rows, {Name: "meta", Parts: []blueprint.Part{total}}}}),
+	}
+	return pick(g, []*blueprint.Listing{nil, l, l})
+}
+
+// shaped returns a field that holds a list, an object or a text with a pattern.
+func (g generator) shaped(name string) blueprint.Field {
+	scalar := blueprint.Field{Name: "value", Type: pick(g, []blueprint.Type{
+		blueprint.String, blueprint.URL, blueprint.UUID, blueprint.Integer, blueprint.Number, blueprint.Boolean, blueprint.Time, blueprint.JSON,
+	})}
+	f := pick(g, []blueprint.Field{
+		{Type: blueprint.JSON, Items: &scalar, MaxLength: 4}, {Type: blueprint.JSON, IsObject: true},
+		{Type: blueprint.JSON, IsObject: true, Members: []blueprint.Field{scalar}}, {Type: blueprint.String, Pattern: `^[\w-.]{2,255}"/\d$`},
+	})
+	f.Name, f.Column, f.Optional = name, name, g.oneIn(2)
+	return f
 }

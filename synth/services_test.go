@@ -75,9 +75,10 @@ func needsOf(bp *blueprint.Blueprint) (needs []blueprint.Need) {
 	return needs
 }
 
+// requirePasses also asks that the generated tests run nine in ten of the generated lines.
 func requirePasses(t *testing.T, bp *blueprint.Blueprint, kind, stack string) {
 	project := rendered(t, bp, kind, stack)
-	stacktest.RequirePasses(t, project, needsOf(bp))
+	stacktest.RequirePasses(t, stacktest.Covered(t, project), needsOf(bp))
 }
 
 func TestAServiceWithNoEntitiesPasses(t *testing.T) {

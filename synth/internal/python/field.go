@@ -79,8 +79,15 @@ func (f *field) AliasValue() string {
 		}
 		return "Literal[" + strings.Join(quoted, ", ") + "]"
 	}
-	return "Annotated[" + pythonTypes[f.Type].input + ", " + render.Call("Field", f.limits()...) + "]"
+	limits := render.Call("Field", f.limits()...)
+	if bare, isNumber := bareNumbers[f.Type]; isNumber {
+		return "Annotated[" + bare + ", " + limits + ", NumberOnly]"
+	}
+	return "Annotated[" + pythonTypes[f.Type].input + ", " + limits + "]"
 }
+
+// bareNumbers have no validator yet. Pydantic describes a range as JSON Schema only if it comes before any.
+var bareNumbers = map[blueprint.Type]string{blueprint.Integer: "Int64", blueprint.Number: "FiniteFloat", blueprint.Decimal: "Decimal"}
 
 // InputType is the field's annotation in a request body.
 func (f *field) InputType() string {

@@ -23,7 +23,7 @@ const (
 	reservedClasses = `AccountId Amount Credential IsoDate Login Real Registration Request SigningKey StrictBool Token Tokens Whole BaseModel
 		Field APIRouter Annotated Any Base Base64Data DatabaseDep Decimal EmailText False FiniteFloat Health I Input Int64
 		JsonData List ListQuery Literal Mapped None O Output Path Query Refusal Sequence Text True Unescaped UrlText UtcMoment
-		UtcTime ValidationError Closed Distinct Response Ignored JsonObject NotRequired TypedDict UNSET UUID`
+		UtcTime ValidationError Closed NumberOnly Distinct Response Ignored JsonObject NotRequired TypedDict UNSET UUID`
 )
 
 func isAmong(words, name string) bool { return slices.Contains(strings.Fields(words), name) }

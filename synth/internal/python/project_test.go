@@ -29,9 +29,10 @@ func fromGoal(text string) *blueprint.Blueprint {
 
 func TestAProjectHoldsOnlyWhatItUses(t *testing.T) {
 	assert.Equal(t, []string{
-		".gitignore", "README.md", "app/__init__.py", "app/__main__.py", "app/config.py", "app/db.py", "app/main.py",
+		".dockerignore", ".gitignore", "Dockerfile", "README.md", "app/__init__.py", "app/__main__.py", "app/config.py", "app/db.py", "app/main.py",
 		"app/routes/__init__.py", "app/routes/health.py", "forge.toml", "pyproject.toml", "requirements-dev.txt",
-		"requirements.txt", "tests/__init__.py", "tests/conftest.py", "tests/support.py", "tests/test_service.py",
+		"requirements.txt", "tests/__init__.py", "tests/assertions.py", "tests/conftest.py", "tests/support.py",
+		"tests/test_service.py", "tests/test_stack.py",
 	}, slices.Sorted(maps.Keys(rendered(t, &blueprint.Blueprint{}).Files)))
 
 	fields := string(rendered(t, fromGoal("API for members with an email")).Files["app/schemas/fields.py"])

@@ -132,6 +132,9 @@ func (p *parser) privacy() bool {
 		p.Accept("private")
 		return p.wishPrivate(p.accessObjects(), isBare || p.Peek(-1) == "private")
 	}
+	if focus := p.Memory.focus; len(focus) == 1 && !focus[0].topic && p.Accept("shared by all") {
+		return p.wish("", []noun{focus[0].noun})
+	}
 	if !p.Accept("all data") && !p.objects(&nouns) || !p.Accept("copula") && p.Span("private") < 2 {
 		return false
 	}

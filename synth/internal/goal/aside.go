@@ -40,6 +40,9 @@ func (p *parser) placeAside() bool {
 	if p.Accept("on offer") || p.Try(func() bool { return p.Word("in") && is("speaker", p.Peek(-3)) && p.Accept("tongue") }) {
 		return true
 	}
+	if pastForm(p.Peek(0)) && !is("with", p.Peek(0), p.Peek(1)) && (p.Peek(2) == "my" || p.Peek(2) == "our") && !p.relatingVerb(true) {
+		return false
+	}
 	if !p.Word("in", "at", "of", "on", "for", "from", "around") {
 		return false
 	}

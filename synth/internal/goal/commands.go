@@ -97,6 +97,15 @@ func (m *model) offer(e *entity, item string) error {
 	return nil
 }
 
+// verbAhead reports whether a word that is no known command stands where one would.
+func (p *parser) verbAhead(isLater bool) bool {
+	isKnown := p.Sees("provable", "query", "filler", "mark", "feature", "record", "field", "thing") && !p.Sees("past of")
+	return p.isCLI && (isLater || p.lead == leadVerb) && !isKnown && p.atOpenWord() && p.Ahead(func() bool {
+		p.Pos++
+		return p.AtPause() && (isLater || p.At(",", "and")) || p.Sees("one of them") || p.atOpenWord() && p.repeated(p.Token(0).Parts) && (isLater || p.Peek(-2) == "me")
+	})
+}
+
 // verb makes a command of a word such as "return", if the entity has a state such as "returned".
 func (m *model) verb(e *entity, word string) error {
 	past, _ := lookup("past of", word)

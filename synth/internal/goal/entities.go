@@ -59,7 +59,7 @@ func (p *parser) entities() bool {
 			p.relate([]*subject{s}, whose, (*model).hasMany)
 		}
 		listed = append(listed, s)
-		return p.list(s)
+		return p.enlist(s)
 	}) {
 		return false
 	}
@@ -102,8 +102,8 @@ func (p *parser) relateToLast(last, s *subject, possessed bool) {
 	}
 }
 
-// list makes an entity of a subject that is named outright.
-func (p *parser) list(s *subject) bool {
+// enlist makes an entity of a subject that is named outright.
+func (p *parser) enlist(s *subject) bool {
 	if s.topic {
 		return p.do(phaseTopics, func(m *model) error { return m.resolveTopic(s) })
 	}
@@ -132,7 +132,7 @@ func (p *parser) ofThem(s *subject) bool {
 		if pastForm(p.Peek(0)) || hasSuffix(p.Peek(0), "ing") || relative && p.atOpenWord() && !p.Sees("command", "dynamic") {
 			p.Pos++
 		}
-		return p.Word("in", "on", "at", "to", "for", "from", "inside", "of") && p.Word("them", "each") && (p.Word("one") || true) && p.atBoundary()
+		return (p.Word("in", "on", "at", "to", "for", "from", "inside", "of") || relative) && p.Word("them", "each") && (p.Word("one") || true) && p.atBoundary()
 	})
 	return found && (p.Try(func() bool { return p.fieldBlock([]*subject{s}, styleList) }) || true)
 }

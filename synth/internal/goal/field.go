@@ -23,7 +23,7 @@ func (m *model) imply(owner *subject, mem *member) error {
 	inSetting := owner != nil && owner.setting()
 	switch {
 	case mem.described, mem.peer, mem.many && !hasAspect(mem.traits, aspectValues):
-	case len(n) > 1 && is("command", n[0]) && !is("thing", n.singular()...):
+	case len(n) > 1 && !is("thing", n.singular()...) && (is("command", n[0]) || mem.doubtful && n.endsIn("dependent") && !familiar(n)):
 		return nil
 	case !n.plural() && (!n.uncounted() || knownField(n) || !inSetting) || hasAspect(mem.traits, aspectType) || hasAspect(mem.traits, aspectValues):
 		return nil

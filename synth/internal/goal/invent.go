@@ -96,7 +96,7 @@ func (m *model) inventName(e *entity) {
 	if m.isAccounts(e) || len(e.Fields) == blueprint.MaxFields || slices.ContainsFunc(e.Fields, func(f blueprint.Field) bool {
 		n := nounOf(f.Name)
 		return f.Auto == "" && (f.Unique || f.Reference != nil || f.Is(blueprint.Date, blueprint.DateTime, blueprint.Time) && (len(e.Fields) > 2 || !e.extended && !e.partial && !is("thing", head)) || n.endsIn("identifying") ||
-			textual(f.Type) && !n.endsIn("omissible") && (!e.partial || n.endsIn("naming")))
+			textual(f.Type) && !n.endsIn("omissible") && (!e.partial && !nounOf(e.Name).endsIn("always named") || n.endsIn("naming")))
 	}) || e.invented || nounOf(e.Name).endsIn("dependent", "nameless") {
 		return
 	}

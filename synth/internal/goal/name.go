@@ -136,15 +136,17 @@ func (p *parser) wordyName(bracketed bool) (n noun, found bool) {
 	if len(n) < 2 || n.behaviour() || n.holds("effect") || n.holds("deed") || !p.AtPause() && !p.Sees("flag noun") {
 		return nil, false
 	}
-	isEnclosed := bracketed || p.Sees("flag noun") || p.Ahead(func() bool { return p.bracketTraits(new([]trait)) }) || p.Ahead(func() bool {
-		if !p.Separator() {
-			return false
-		}
-		p.Accept("article")
-		next, found := p.fieldName()
-		return found && is("field", next.head())
-	})
+	isEnclosed := bracketed || p.Sees("flag noun") || p.Ahead(func() bool { return p.bracketTraits(new([]trait)) }) || p.Ahead(p.nextIsField)
 	return n, isQuestion || n[1] == "to" && is("pointing", n[0]) || isEnclosed && (is("field", n[0]) || p.Sees("flag noun") || !n.verbal() && !is("function", n[0]))
+}
+
+func (p *parser) nextIsField() bool {
+	if !p.Separator() {
+		return false
+	}
+	p.Accept("article")
+	next, found := p.fieldName()
+	return found && is("field", next.head())
 }
 
 // flagName accepts "is smoker" and "has garage" as an item of a list.
@@ -209,6 +211,9 @@ func (p *parser) particleTail(head noun) []string {
 	particle := p.Peek(0)
 	if is("query", head.head()) || !p.Accept("particle") {
 		return nil
+	}
+	if pastForm(head.head()) && (particle == "up" || particle == "off" || particle == "out" || particle == "in") && p.Word("at", "on", "by") && p.AtPause() {
+		return []string{particle, p.Peek(-1)}
 	}
 	if pastForm(head.head()) {
 		p.Word("date", "time", "timestamp")

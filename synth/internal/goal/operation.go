@@ -81,7 +81,7 @@ func (p *parser) operationList(ops *[]string) bool {
 		if !found && (len(*ops) > 0 || p.Peek(1) == "," || p.Peek(1) == "/" || is("operation noun", p.Peek(1))) {
 			op, found = p.Value("method")
 		}
-		if !found && p.isCLI && len(*ops) > 0 && !p.Sees("provable", "query", "filler", "mark", "feature", "field", "thing") && p.atOpenWord() && p.Ahead(func() bool { p.Pos++; return p.AtPause() }) {
+		if !found && p.verbAhead(len(*ops) > 0) {
 			op, found = "verb "+word, p.Word(word)
 		}
 		if found {

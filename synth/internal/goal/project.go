@@ -170,16 +170,21 @@ func (p *parser) topic() bool {
 	if namesOtherStack(p.Words(start, p.Pos)) {
 		return p.do(phaseTopics, func(m *model) error { return m.losePurpose(errors.New(otherStack)) })
 	}
+	p.takeTopics(nouns, kept || name.kept, name.service)
+	return true
+}
+
+// takeTopics makes the nouns of a project's name its topics, and accepts the fields of the first.
+func (p *parser) takeTopics(nouns []noun, kept, isService bool) {
 	isLate := p.hasFields || len(p.Memory.focus) > 0 && !p.Memory.focus[0].topic
 	p.Memory.focus = nil
 	for _, n := range nouns {
-		s := &subject{noun: n, topic: true, kept: kept || name.kept, late: isLate && !name.service}
+		s := &subject{noun: n, topic: true, kept: kept, late: isLate && !isService}
 		p.Memory.focus = append(p.Memory.focus, s)
 		p.do(phaseTopics, func(m *model) error { return m.resolveTopic(s) })
 	}
 	p.Memory.focus = p.Memory.focus[:1]
 	p.Try(func() bool { return p.At("(", ":", "-") && p.fieldBlock(p.Memory.focus, styleLoose) })
-	return true
 }
 
 func (p *parser) keeperOrService() bool { return p.Accept("record") && p.Sees("keeper", "service") }

@@ -32,7 +32,7 @@ func fieldKind(n noun) (string, bool) {
 	if len(n) > 2 && is("at hand", n[len(n)-2:]...) {
 		return "integer", true
 	}
-	if i := slices.IndexFunc(n, func(word string) bool { return is("name link", word) }); i > 0 && !is("boolean prefix", n[0]) && n[0] != "date" {
+	if i := slices.IndexFunc(n, func(word string) bool { return is("name link", word) }); i > 0 && !is("boolean prefix", n[0]) && n[0] != "date" && !is("last word", n.head()) {
 		if is("question", n[0]) || n.head() == "to" && !is("field", n[:i]...) {
 			return "string", true
 		}
@@ -86,6 +86,11 @@ func kindByForm(n noun) string {
 func knownField(n noun) bool {
 	_, found := fieldKind(n)
 	return found
+}
+
+func numeric(n noun) bool {
+	kind, _ := fieldKind(n)
+	return blueprint.Type(kind).IsNumeric()
 }
 
 func choice(n noun) bool {

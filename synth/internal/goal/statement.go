@@ -60,7 +60,7 @@ func (p *parser) statement() bool {
 		if !found || is("app", n.head()) && !n.endsIn("thing") || is("service", n.head()) && !is("thing", n.singular()...) {
 			return false
 		}
-		isField := is("field", n...) && !n.plural() && !n.endsIn("thing") && p.hasFields && !p.Sees("has")
+		isField := is("field", n...) && !n.plural() && !n.endsIn("thing") && p.hasFields && (!p.At("has", "have") || numeric(n))
 		isDemand := (p.Sees("demanding") || n.endsIn("field") && p.Sees("copula")) && p.hasFields && !p.repeated(n) && !is("generic", n.singular()...) && !is("thing", n.singular()...)
 		if isField || isDemand || len(n) > 1 && is("domain", n...) && !p.repeated(n) && p.At("with") {
 			return false

@@ -2,12 +2,8 @@ package goal
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-
-	"forge/synth/internal/blueprint"
-	"forge/synth/internal/prose"
 )
 
 // aspect is a side of a field that the caller can speak of.
@@ -69,6 +65,9 @@ func (p *parser) fieldTraits(mem *member) {
 		p.tryTraits(&mem.traits, p.trailingTrait) || p.otherUnit(mem) || p.tryTraits(&mem.traits, func(traits *[]trait) bool { return p.bareValues(mem.noun, traits) })); {
 		n++
 	}
+	if !hasAspect(mem.traits, aspectValues) && p.tryTraits(&mem.traits, func(traits *[]trait) bool { return p.codes(mem.noun, traits) }) {
+		return
+	}
 	if start := p.Pos; !p.Ahead(func() bool { return p.Word("(") && (p.clauseAhead() || p.Sees("relation")) }) && p.skipBrackets() {
 		p.fail(fmt.Errorf("%q was not understood", p.Source(start, p.Pos)))
 	}
@@ -76,8 +75,7 @@ func (p *parser) fieldTraits(mem *member) {
 
 // otherUnit accepts "in furlongs" after the name of a number.
 func (p *parser) otherUnit(mem *member) bool {
-	kind, _ := fieldKind(mem.noun)
-	return blueprint.Type(kind).IsNumeric() && p.Try(func() bool {
+	return numeric(mem.noun) && p.Try(func() bool {
 		bracketed := p.Word("(")
 		if !p.Word("in") && (!bracketed || len(p.Peek(0)) > len("kcal")) || p.Sees("provable", "stack word", "thing", "aggregate", "rule word", "command") {
 			return false
@@ -109,31 +107,6 @@ func (p *parser) bracketTraits(traits *[]trait) bool {
 		return p.tryTraits(traits, func(found *[]trait) bool { return parse(found) && p.Word(")") })
 	}
 	return closed(p.traitList) || closed(p.series) || closed(p.examples) || closed(p.valuesThenTraits)
-}
-
-var seriesOf = regexp.MustCompile(`^(?:(\pL{1,2})(\d) ?(?:-|to) ?(\pL{1,2})(\d)|([A-Za-z]) ?(?:-|to) ?([A-Za-z]))$`)
-
-// series accepts values that are given by the first and the last: "P1-P4", "A to F".
-func (p *parser) series(traits *[]trait) bool {
-	start := p.Pos
-	for p.Pos-start < 3 && !p.At(")", ",", "and", stop) {
-		p.Pos++
-	}
-	if p.Pos == start {
-		return false
-	}
-	match := seriesOf.FindStringSubmatch(p.Source(start, p.Pos))
-	if match == nil || match[1] != match[3] {
-		return false
-	}
-	var values []string
-	first, last := (match[2] + match[5])[0], (match[4] + match[6])[0]
-	for c := min(first, last); c <= max(first, last); c++ {
-		values = append(values, match[1]+string(rune(c)))
-	}
-	const most = 10
-	*traits = append(*traits, trait{aspect: aspectValues, values: values})
-	return len(values) > 1 && len(values) <= most && !strings.EqualFold(match[5]+match[6], "mf") && !strings.EqualFold(match[5]+match[6], "sl")
 }
 
 // examples accepts "e.g. dog, cat", which limits nothing.
@@ -359,81 +332,5 @@ func (p *parser) referenceTrait(traits *[]trait) bool {
 	p.Accept("determiner")
 	n, _ := p.noun("trait")
 	*traits = append(*traits, trait{aspect: aspectReference, text: n.name()})
-	return true
-}
-
-// values accepts the values of an enum. A list that uses slashes ends at a comma, and any list ends after its "or".
-func (p *parser) values(traits *[]trait, least int) bool {
-	var values []string
-	separator := ""
-	for len(values) < lookahead && p.Try(func() bool {
-		if len(values) > 0 {
-			if separator == "or" || separator == "/" && !p.At("/") || !p.Separator() {
-				return false
-			}
-			separator = strings.Replace(p.Peek(-1), "and", "or", 1)
-		}
-		if len(values) >= least && (p.Sees("trait", "default", "etc") || p.Peek(1) == ":") {
-			return false
-		}
-		value, found := p.valueText()
-		if found && p.Try(func() bool { return p.Word("(") && p.Word("default") && p.Word(")") }) {
-			*traits = append(*traits, trait{aspect: aspectDefault, text: value})
-		}
-		if found = found && (p.atBoundary() || p.At("or") || p.Sees("default")); found && !slices.Contains(values, value) {
-			values = append(values, value)
-		}
-		return found
-	}) {
-		continue
-	}
-	*traits = append(*traits, trait{aspect: aspectValues, values: values})
-	return len(values) >= least
-}
-
-// valueText accepts one value. Words are joined as in a name; what is quoted or hyphenated stays as it was written.
-func (p *parser) valueText() (string, bool) {
-	start, quote := p.Pos, p.Token(0).Quote
-	switch {
-	case p.At(stop):
-		return "", false
-	case quote > 0:
-		for p.Pos-start < lookahead && !p.Done() && p.Token(0).Quote == quote {
-			p.Pos++
-		}
-		return p.Source(start, p.Pos), true
-	case p.gluedValue():
-		text := p.Text[p.Tokens[start].Start:]
-		return text[:strings.IndexAny(text, ",/) ")], true
-	case p.Span("value") > 1 || p.Sees("value") && p.Ahead(func() bool { p.Pos++; return p.AtPause() || p.At("or") }):
-		p.Accept("value")
-	case prose.DigitAt(p.Peek(0), 0):
-		p.Pos++
-	default:
-		if is("before value", p.Peek(0)) && !is("function", p.Peek(1)) && slices.Contains([]string{",", "/", "(", "or"}, p.Peek(-1)) && !is("trait", p.Peek(0), p.Peek(1)) &&
-			!is("unit", p.Peek(1)) {
-			p.Pos++
-		}
-		if n, found := p.noun("default", "by default"); !found || len(n) > 3 || n.verbal() && !is("before value", n[0]) {
-			return "", false
-		}
-		p.Try(func() bool { return p.Word("up", "out", "off", "in", "on") && (p.AtPause() || p.At("or")) })
-	}
-	return strings.ReplaceAll(p.Source(start, p.Pos), " ", "_"), true
-}
-
-var gluedValue = regexp.MustCompile(`^(?:\pL{1,2}[+-]|\d+\+|\d+-\d+)(?:[,/)]| or\b| [/|])`)
-
-// gluedValue accepts a value with a sign in it: "AB+", "1-0".
-func (p *parser) gluedValue() bool {
-	start := p.Token(0).Start
-	match := gluedValue.FindString(p.Text[start:])
-	if match == "" {
-		return false
-	}
-	end := start + strings.IndexAny(match, ",/) ")
-	for !p.Done() && p.Token(0).Start < end {
-		p.Pos++
-	}
 	return true
 }

@@ -107,7 +107,7 @@ func (p *parser) fieldName() (noun, bool) {
 func (p *parser) plainName() (noun, bool) {
 	start := p.Pos
 	n, found := p.noun("trait", "default", "type keyword", "bound", "field noun", "one of", "belongs", "copula")
-	if found && p.Pos-start > 1 && p.At("/") && choice(n[:len(n)-1]) && len(p.Token(-1).Parts) == 1 && !knownField(n) { // "priority low/high"
+	if found && p.Pos-start > 1 && p.At("/") && choice(n[:len(n)-1]) && len(p.Token(-1).Parts) == 1 && !is("field", n...) { // "priority low/high"
 		p.Pos--
 		return n[:len(n)-1], true
 	}
@@ -209,7 +209,7 @@ func (p *parser) ofTail(head noun) []string {
 // particleTail accepts the end of "recorded at", "sold on date", "percent off" and "roll no".
 func (p *parser) particleTail(head noun) []string {
 	particle := p.Peek(0)
-	if is("query", head.head()) || !p.Accept("particle") {
+	if is("query", head.head()) && particle == "by" || !p.Accept("particle") {
 		return nil
 	}
 	if pastForm(head.head()) && (particle == "up" || particle == "off" || particle == "out" || particle == "in") && p.Word("at", "on", "by") && p.AtPause() {

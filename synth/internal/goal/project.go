@@ -219,7 +219,7 @@ func (p *parser) topicNouns(nouns *[]noun) {
 // stripKeepers turns "expense tracker" into "expense", and reports whether it did.
 func stripKeepers(n noun) (noun, bool) {
 	kept := false
-	for len(n) > 1 && is("keeper", n.head()) && !is("domain", n...) && !is("thing", n.singular()...) {
+	for len(n) > 1 && is("keeper", n.head()) && !is("selective", n[len(n)-2]) && !is("domain", n...) && !is("thing", n.singular()...) {
 		n, kept = n[:len(n)-1], true
 	}
 	if kept && n.endsIn("record kind") && !n.endsIn("thing") {

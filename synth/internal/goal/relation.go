@@ -91,7 +91,7 @@ func (m *model) settleOwnerships() {
 			m.needOf(blueprint.NeedField, o.other, existing.Name)
 		case o.owner != o.other && o.owner.reference(o.other) != nil && o.loose:
 			m.needOf(blueprint.NeedField, o.owner, o.owner.reference(o.other).Name)
-		case mutual || link != nil && link.link || nounOf(o.owner.Name).endsIn("gathers") && nounOf(o.other.Name).endsIn("gathered"):
+		case mutual || o.owner != o.other && nounOf(o.other.Name).endsIn("common") || link != nil && link.link || nounOf(o.owner.Name).endsIn("gathers") && nounOf(o.other.Name).endsIn("gathered"):
 			err = m.join(o.owner, o.other)
 		default:
 			err = m.refer(o.other, o.owner, o.owner.Name, nil)

@@ -25,7 +25,7 @@ func (p *parser) fieldMention() (fieldMention, bool) {
 			f.name, found = p.fieldName()
 		} else {
 			f.name, found = p.noun("trait", "default", "copula", "comparison", "bound", "field noun", "together", "range")
-			if found && pastForm(f.name.head()) && p.Word("on", "at") {
+			if found && (pastForm(f.name.head()) || f.name.plural()) && p.Word("on", "at") {
 				f.name = append(f.name, p.Peek(-1))
 			}
 		}

@@ -51,7 +51,7 @@ func objection(n noun, described, kept bool) error {
 		return nil
 	case n.endsIn("effect") && (!kept && len(n) == 1 || !n.endsIn("keepable")), n.endsIn("deed") && !kept:
 		return fmt.Errorf("%q may ask for behaviour, which needs a model; to keep them as records, list their fields", n.String())
-	case !kept && !n.endsIn("thing") && (n.process() && !n.plural() || n.endsIn("field") && !n.endsIn("classifier", "shared") && (!n.plural() || len(n) == 1)):
+	case !kept && !n.endsIn("thing") && (n.process() && !n.plural() || n.endsIn("field") && !n.endsIn("classifier", "shared") && (!n.plural() || len(n) == 1 && (numeric(n.singular()) || is("field", n...) || n.endsIn("naming")))):
 		return fmt.Errorf("%q was not understood as records to keep; list their fields", n.String())
 	}
 	return nil

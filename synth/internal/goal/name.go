@@ -107,7 +107,7 @@ func (p *parser) fieldName() (noun, bool) {
 func (p *parser) plainName() (noun, bool) {
 	start := p.Pos
 	n, found := p.noun("trait", "default", "type keyword", "bound", "field noun", "one of", "belongs", "copula")
-	if found && p.Pos-start > 1 && p.At("/") && choice(n[:len(n)-1]) && len(p.Token(-1).Parts) == 1 && !knownField(n) { // "priority low/high"
+	if found && p.Pos-start > 1 && p.At("/") && choice(n[:len(n)-1]) && len(p.Token(-1).Parts) == 1 && !is("field", n...) { // "priority low/high"
 		p.Pos--
 		return n[:len(n)-1], true
 	}
@@ -136,15 +136,17 @@ func (p *parser) wordyName(bracketed bool) (n noun, found bool) {
 	if len(n) < 2 || n.behaviour() || n.holds("effect") || n.holds("deed") || !p.AtPause() && !p.Sees("flag noun") {
 		return nil, false
 	}
-	isEnclosed := bracketed || p.Sees("flag noun") || p.Ahead(func() bool { return p.bracketTraits(new([]trait)) }) || p.Ahead(func() bool {
-		if !p.Separator() {
-			return false
-		}
-		p.Accept("article")
-		next, found := p.fieldName()
-		return found && is("field", next.head())
-	})
+	isEnclosed := bracketed || p.Sees("flag noun") || p.Ahead(func() bool { return p.bracketTraits(new([]trait)) }) || p.Ahead(p.nextIsField)
 	return n, isQuestion || n[1] == "to" && is("pointing", n[0]) || isEnclosed && (is("field", n[0]) || p.Sees("flag noun") || !n.verbal() && !is("function", n[0]))
+}
+
+func (p *parser) nextIsField() bool {
+	if !p.Separator() {
+		return false
+	}
+	p.Accept("article")
+	next, found := p.fieldName()
+	return found && is("field", next.head())
 }
 
 // flagName accepts "is smoker" and "has garage" as an item of a list.
@@ -207,8 +209,11 @@ func (p *parser) ofTail(head noun) []string {
 // particleTail accepts the end of "recorded at", "sold on date", "percent off" and "roll no".
 func (p *parser) particleTail(head noun) []string {
 	particle := p.Peek(0)
-	if is("query", head.head()) || !p.Accept("particle") {
+	if is("query", head.head()) && particle == "by" || !p.Accept("particle") {
 		return nil
+	}
+	if pastForm(head.head()) && (particle == "up" || particle == "off" || particle == "out" || particle == "in") && p.Word("at", "on", "by") && p.AtPause() {
+		return []string{particle, p.Peek(-1)}
 	}
 	if pastForm(head.head()) {
 		p.Word("date", "time", "timestamp")

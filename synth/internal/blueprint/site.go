@@ -60,6 +60,8 @@ type SiteSection struct {
 	Slots []string `json:"slots,omitempty"`
 	// Featured is the name of the tier that stands out, or SiteMiddle.
 	Featured string `json:"featured,omitempty"`
+	// Badge labels that tier, as in "Most popular".
+	Badge string `json:"badge,omitempty"`
 }
 
 // SiteItem is a dish, a product, a tier, a question, a person, or a row of opening hours.

@@ -41,7 +41,7 @@ func newProof(v *view, pages int) *proof {
 			at, hasSent = part.File, false
 			p.step(onDesktop, "open", "/"+at)
 		}
-		p.see(slices.Concat([]string{part.Heading, part.Text}, part.Fields, part.Slots)...)
+		p.see(slices.Concat([]string{part.Heading, part.Text, part.Badge}, part.Fields, part.Slots)...)
 		for i, e := range part.Entries {
 			if i == 0 || i < len(part.Items) {
 				p.see(e.Name, e.Price, e.Group, render.When(part.Kind != "faq" && part.Kind != "pricing", e.Detail))

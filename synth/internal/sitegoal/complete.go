@@ -28,6 +28,11 @@ func (m *memory) complete() {
 	if site.Trade == "" {
 		site.Trade, _ = lexicon().Lookup("trade of genre", m.genre)
 	}
+	if lexicon().Is("vague", strings.ToLower(site.Subject)) || site.Subject == "" {
+		if site.Subject = ""; site.Trade == "" && m.genre == "promo" && m.hasKind("features") {
+			site.Trade = "saas"
+		}
+	}
 	if m.genre == "teaser" && site.Date == "" {
 		site.Date = "Coming soon"
 	}

@@ -26,7 +26,7 @@ func (p *parser) labelled() bool {
 	}) {
 		return true
 	}
-	isAnnounced := p.Word(":", "=", "-") || p.Accept("copula", "saying") || p.At(quoted)
+	isAnnounced := p.Word(":", "=", "-") || label == "name" && p.Memory.site.Name == "" && p.Peek(-2) == "my" && p.Word(",") || p.Accept("copula", "saying") || p.At(quoted)
 	switch {
 	case !found:
 		return false
@@ -37,6 +37,9 @@ func (p *parser) labelled() bool {
 	case label == "role":
 		p.Accept("determiner")
 		return p.Memory.site.Subject == "" && isAnnounced && p.subject()
+	case label == "kind":
+		start := p.Pos
+		return isAnnounced && len(p.run(3)) > 0 && !asksForMore(p.Words(start, p.Pos)) && p.describe(start)
 	case label == "summary":
 		return isAnnounced && p.showPhrase(&m.site.Summary) && p.about("fact")
 	case label == "tagline":
@@ -96,7 +99,15 @@ func (p *parser) featured() bool {
 	}
 	_ = p.Accept("tier word") || p.Word("one", "option")
 	p.Accept("copula")
-	return (p.Accept("highlight") || isSaid) && p.need(blueprint.NeedSitePart, "featured") && p.about("fact")
+	isSaid = p.Accept("highlight") || isSaid
+	p.Try(func() bool {
+		p.Word("as")
+		p.Accept("determiner")
+		badge, found := p.Value("badge")
+		section.Badge, isSaid = badge, isSaid || found
+		return found && p.need(blueprint.NeedSiteText, badge)
+	})
+	return isSaid && p.need(blueprint.NeedSitePart, "featured") && p.about("fact")
 }
 
 // contactFact accepts an email address or a phone number, with any words that announce it.
@@ -176,6 +187,7 @@ func (p *parser) street() bool {
 
 // social accepts "social links", "links to GitHub and LinkedIn", and "Instagram @bloom".
 func (p *parser) social() bool {
+	isOwn := p.At("my", "our")
 	p.Skip("determiner")
 	isGeneral := p.Accept("social")
 	isLinked := p.Accept("links to") || isGeneral && p.Word("(", ":", "to", "for")
@@ -195,7 +207,7 @@ func (p *parser) social() bool {
 		p.Memory.site.Links = []blueprint.SiteLink{{Name: "Instagram"}, {Name: "LinkedIn"}}
 	}
 	p.Accept("in the footer")
-	return (isGeneral || isListed && (isLinked || hasAddress)) && p.need(blueprint.NeedSitePart, "links") && p.about("fact")
+	return (isGeneral || isListed && (isLinked || hasAddress || isOwn && p.AtPause())) && p.need(blueprint.NeedSitePart, "links") && p.about("fact")
 }
 
 func (p *parser) profile() (found, isAddressed bool) {

@@ -35,6 +35,7 @@ func (p *parser) head() bool {
 	}
 	p.Try(func() bool { return p.Word("/") && p.Accept("site") || p.Accept("site") })
 	p.Accept("site suffix")
+	p.Try(func() bool { return p.Word("is") && p.At("for") })
 	if m.hasHead = true; m.genre == "" || m.genre == "site" {
 		m.genre = genre
 	}
@@ -42,7 +43,10 @@ func (p *parser) head() bool {
 		m.pages = 1
 	}
 	if value, isSection := lexicon().Lookup("site of section", noun...); isSection {
-		p.need(blueprint.NeedSitePart, m.open(value).Title)
+		section := m.open(value)
+		p.need(blueprint.NeedSitePart, section.Title)
+		p.about(section.Kind)
+		p.Try(func() bool { return !p.probing && p.At("with") && p.content(section.Kind, false) && p.atBoundary() })
 	}
 	if genre == "shop" {
 		m.site.Cart = true
@@ -57,6 +61,9 @@ func (p *parser) head() bool {
 // or as the last field of "contacts with name, email and website".
 func (p *parser) mayBeHead() bool {
 	m := &p.Memory
+	if m.hasHead && p.Ahead(func() bool { p.Accept("determiner"); return p.Accept("section") && p.Sees("page word") }) {
+		return false
+	}
 	if p.lost && !lexicon().Is("asks for", p.Peek(-1)) && (p.Sees("determiner") || !m.hasHead && (!p.followsWord() || p.Sees("weak site word"))) {
 		return false
 	}

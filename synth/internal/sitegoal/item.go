@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"forge/synth/internal/blueprint"
+	"forge/synth/internal/prose"
 )
 
 var pricedKinds = strings.Fields("menu catalogue pricing services")
@@ -16,14 +17,8 @@ func (p *parser) pricedItem(l *list, item *blueprint.SiteItem) bool {
 	if !slices.Contains(pricedKinds, l.kind) {
 		return false
 	}
-	if p.At(price) { // "$5 tacos"
-		if !p.price(l, item) {
-			return false
-		} else if l.kind == "pricing" && p.AtPause() { // "$0, $12 and $29"
-			item.Name = fmt.Sprint("Plan ", len(p.focused().Items)+1)
-			return true
-		}
-		return p.itemName(l, item)
+	if p.At(price) {
+		return p.priceFirst(l, item)
 	}
 	atPrice := func() bool { return p.Ahead(func() bool { return p.priceAfterName(l, &blueprint.SiteItem{}) }) }
 	var isQuoted bool
@@ -34,7 +29,8 @@ func (p *parser) pricedItem(l *list, item *blueprint.SiteItem) bool {
 			p.Pos++
 		}
 		words := p.Words(start, p.Pos)
-		if item.Name = p.since(start); len(words) == 0 || holds("not for sale", words) || asksForMore(words) && l.needsPrice || l.kind != "pricing" && lexicon().Is("major", words...) {
+		if item.Name = p.since(start); len(words) == 0 || holds("not for sale", words) || asksForMore(words) && l.needsPrice || l.kind != "pricing" && lexicon().Is("major", words...) ||
+			l.needsPrice && (holds("we charge", words) || lexicon().Is("major", words[0]) && len(words) > 2) {
 			return false
 		}
 	}
@@ -43,6 +39,20 @@ func (p *parser) pricedItem(l *list, item *blueprint.SiteItem) bool {
 		return false
 	}
 	p.Try(func() bool { return item.Detail == "" && p.detail(l, item) })
+	return true
+}
+
+// priceFirst accepts "$5 tacos", and each of the tiers in "$0, $12 and $29".
+func (p *parser) priceFirst(l *list, item *blueprint.SiteItem) bool {
+	if !p.price(l, item) {
+		return false
+	} else if l.kind != "pricing" || !p.AtPause() {
+		return p.itemName(l, item)
+	}
+	had := len(p.focused().Items)
+	if item.Name = fmt.Sprint("Plan ", had+1); had == 0 && p.Peek(1) != price {
+		item.Name = "Price"
+	}
 	return true
 }
 
@@ -96,6 +106,10 @@ func (p *parser) plainItem(l *list, item *blueprint.SiteItem) bool {
 	if isDated && p.when(item) {
 		p.Word(":", "-")
 	}
+	if isDated && item.Group != "" && p.AtPause() { // "service times (Sundays 10am)"
+		item.Name, item.Group = item.Group, ""
+		return true
+	}
 	if !p.itemName(l, item) {
 		return false
 	}
@@ -119,9 +133,20 @@ func (p *parser) plainItem(l *list, item *blueprint.SiteItem) bool {
 
 // leavesList reports whether the words here are a clause of their own, and no item.
 func (p *parser) leavesList(l *list) bool {
+	if l.kind == "pricing" && p.Ahead(func() bool {
+		isSection := p.Sees("section") && (len(p.focused().Items) == 0 || !p.atCapital())
+		return p.Accept("tier") && (p.Sees("tier word") || !isSection && p.AtPause())
+	}) {
+		return false // "Basic" and "Team" are tiers here, and no style or section
+	}
 	length, about := p.closedClause()
+	if about == "style" && p.Ahead(func() bool {
+		return p.Accept("mood") && (p.Peek(-2) == ":" && p.AtPause() || p.Word(",") && !p.Sees("mood", "look", "theme", "color", "trait"))
+	}) {
+		return false // the "classic" of "menu: classic, spicy"
+	}
 	isClause := length > 0 && (!slices.Contains(minorKinds, about) || p.Sees("major", "determiner") || holds("section word", p.Words(p.Pos, p.Pos+length)))
-	return isClause && !p.At(quoted) && (l.kind != "pricing" || !p.Sees("tier") || !lexicon().Is("tier word", p.Peek(1))) && (!l.isFenced || l.onLines && !l.isLiteral || !l.isLiteral && about == "") && (l.kind != "skills" || about != "")
+	return isClause && !p.At(quoted) && (!l.isFenced || l.onLines && !l.isLiteral || !l.isLiteral && about == "") && (l.kind != "skills" || about != "")
 }
 
 func (p *parser) itemName(l *list, item *blueprint.SiteItem) bool {
@@ -140,7 +165,8 @@ func (p *parser) itemName(l *list, item *blueprint.SiteItem) bool {
 	p.itemWords(l)
 	words := p.Words(start, p.Pos)
 	item.Name = p.since(start)
-	if len(words) == 0 || len(words) > 6 || lexicon().Is("function word", words[len(words)-1]) || !l.isLiteral && holds("layout word", words) {
+	isCount := len(words) == 2 && holds("item word", words[1:]) && (prose.DigitAt(words[0], 0) || holds("number", words[:1]))
+	if len(words) == 0 || len(words) > 6 || isCount || lexicon().Is("function word", words[len(words)-1]) || !l.isLiteral && holds("layout word", words) {
 		return false
 	}
 	return !asksForMore(words) || l.isLiteral && (l.isFenced || p.isFollowedByItem(l) || l.kind == "skills" && holds("technology", words)) && !holds("effect", words) ||

@@ -161,7 +161,8 @@ func (p *parser) item(l *list) bool {
 // offer accepts "we sell mugs, bowls and vases", and "offering cuts and colour".
 func (p *parser) offer() bool {
 	m := &p.Memory
-	if !p.Accept("owner pronoun") && !p.Accept("relative") && m.last != "subject" && m.last != "head" && m.last != "" {
+	isOrder := p.At("make", "do", "cover", "fix", "handle", "provide") // "make a page for free"
+	if !p.Accept("owner pronoun") && !p.Accept("relative") && (isOrder || m.last != "subject" && m.last != "head" && m.last != "") {
 		return false
 	}
 	verb, found := p.Value("offering")
@@ -186,7 +187,8 @@ func (p *parser) offer() bool {
 // looseItems accepts items with prices that no heading introduces.
 func (p *parser) looseItems() bool {
 	m := &p.Memory
-	if !m.isUnderWay() {
+	isOfSection := slices.Contains(blueprint.SiteKinds, m.last) && (p.Peek(-1) == "(" || p.Peek(-1) == ":") // its own list failed
+	if !m.isUnderWay() || isOfSection {
 		return false
 	}
 	verb, _ := lexicon().LookupWithin("ware", p.Words(p.Pos, p.Pos+4))
@@ -212,10 +214,10 @@ func (p *parser) wares() bool {
 	}
 	items, known := p.focused().Items[had:], 0
 	for _, item := range items {
-		if words := strings.Fields(strings.ToLower(item.Name + item.Group)); holds("ware", words) {
-			known++
-		} else if lexicon().Is("section", words...) {
+		if words := strings.Fields(strings.ToLower(item.Name + item.Group)); lexicon().Is("section", words...) {
 			return false
+		} else if holds("ware", words) {
+			known++
 		}
 	}
 	p.guessTrade(p.Words(start, p.Pos))

@@ -39,8 +39,10 @@ func (p *parser) openTitle() (kind string) {
 // mayBeginTitle reports whether a noun phrase is due here, and no verb, as one is in "a form that blocks dates".
 func (p *parser) mayBeginTitle() bool {
 	before := p.Peek(-1)
-	isVerbDue := lexicon().Is("relative", before) || slices.Contains([]string{"should", "must", "to", "so", "it", "can"}, before)
-	return !isVerbDue && (!p.Sees("idle") || p.Sees("qualifier")) && !p.Sees("trait")
+	isVerbDue := lexicon().Is("relative", before) || slices.Contains([]string{"should", "must", "to", "so", "it", "can", "i", "we", "they", "will", "would"}, before) ||
+		p.Memory.last == "subject" && p.Pos == p.clauseEnd
+	isNameDue := p.Memory.site.Name == "" && p.Memory.last == "subject" && before == "," && p.atCapital() && p.raw(1) != p.Peek(1)
+	return !isVerbDue && !isNameDue && (!p.Sees("idle") || p.Sees("qualifier")) && !p.Sees("trait")
 }
 
 // listedTitle accepts a title that only its place in a list of sections shows to be one: the "plots" of "about us,
@@ -63,6 +65,9 @@ func (p *parser) listedTitle(isAnnounced, isCounted bool) string {
 		return ""
 	}
 	isFirst := p.sectionFollows() && (m.site.Subject != "" && !lexicon().Is("describes", words...) || before == "with" || !isBusiness(words) && p.raw(start-p.Pos) == words[0])
+	if m.last == "subject" && before == "and" && lexicon().Is("describes", words...) {
+		return "" // "wedding and portrait"
+	}
 	isAnnounced = isAnnounced || isCounted || isOwn || m.site.Subject != "" && (before == "our" || lexicon().Is("part adjective", before))
 	if !isAnnounced && !followsSection && !isFirst {
 		return ""

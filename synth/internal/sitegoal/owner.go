@@ -17,6 +17,9 @@ func (p *parser) owner() bool {
 	if !isIntroduction && !m.hasHead && m.last == "" && p.Try(p.openingSubject) {
 		return true
 	}
+	if m.hasHead && m.site.Subject == "" && p.At("my", "our") && lexicon().Is("shows", p.Peek(-1)) && !p.Ahead(p.section) {
+		return p.Accept("determiner") && p.subject() && m.site.Trade != "" // "where I can show my jewelry"
+	}
 	isLate := m.site.Subject+m.site.Name == "" && p.At("for") && slices.Contains([]string{"my", "our", "a", "an"}, p.Peek(1))
 	if m.last == "subject" && m.site.Subject != "" && p.Accept("aimed at") {
 		return p.audience()
@@ -66,14 +69,13 @@ func (p *parser) atTitledThe() bool {
 
 // openingSubject accepts a business that the goal begins with: "Tattoo studio called Ink. Needs a website".
 func (p *parser) openingSubject() bool {
-	start := p.Pos
-	if p.Try(func() bool { // "Ink is a tattoo studio"
+	p.Try(func() bool { // "Ink is a tattoo studio"
 		name, found := p.properName()
 		return found && p.Word("is", "are") && p.Accept("determiner") && p.show(&p.Memory.site.Name, name)
-	}) {
-		start = p.Pos
-	}
+	})
 	p.Accept("determiner")
+	p.Skip("mood")
+	start := p.Pos
 	return p.subject() && isBusiness(p.Words(start, p.Pos)) && (p.Try(p.nameAfterSubject) || true) && !p.Sees("site")
 }
 
@@ -81,11 +83,12 @@ func isBusiness(words []string) bool { return holds("trade", words) || holds("bu
 
 // audience accepts the end of "an app for dog owners", as part of the subject.
 func (p *parser) audience() bool {
+	p.Word("my", "our")
 	start := p.Pos
 	isProper := p.atCapital()
 	words := p.run(4)
 	if _, isPeople := lexicon().LookupEnding("people", words); len(words) == 0 || asksForMore(words) ||
-		!isPeople && !isProper && !isBusiness(words) && (!isPlural(p.Peek(-1)) || !isPlainTopic(words) || isParticiple(words[0]) && !lexicon().Is("describes", words[0])) {
+		!isPeople && !isProper && !isBusiness(words) && (!isPlural(p.Peek(-1)) || !isPlainTopic(words) || isParticiple(words[0]) && !isKnownModifier(words[0])) {
 		return false
 	}
 	if p.Memory.site.Trade == "shop" {
@@ -110,7 +113,7 @@ func (p *parser) bareName() bool {
 	isBusiness := isBusiness(words)
 	isName := isProper || slices.Contains(words, "'s") || slices.ContainsFunc(words, func(w string) bool { return lexicon().Is("honorific", w) }) ||
 		(len(words) > 1 && isBusiness || p.Memory.genre != "site" && len(words) < 4) && (!isPlural(p.Peek(-1)) || p.Memory.genre == "site") || p.Ahead(func() bool { return p.Word(",", "-", "(") && (p.Word("a", "an") || p.Sees("trade", "describes")) })
-	if len(words) == 0 || !isName || lexicon().Is("trade", words...) || asksForMore(words) && (!isProper || len(words) == 1 || !isBusiness) || isParticiple(words[0]) && !isBusiness && !isProper {
+	if len(words) == 0 || !isName || lexicon().Is("trade", words...) || !isProper && isGeneric(words) || asksForMore(words) && (!isProper || len(words) == 1 || !isBusiness) || isParticiple(words[0]) && !isBusiness && !isProper {
 		return false
 	}
 	if p.guessTrade(words); isProper {
@@ -123,18 +126,26 @@ func (p *parser) bareName() bool {
 	return p.show(&p.Memory.site.Name, name) && p.about("subject")
 }
 
+// isGeneric reports whether words only say what kind of business it is, as "cleaning company" does.
+func isGeneric(words []string) bool {
+	return !slices.ContainsFunc(words, func(w string) bool { return !isKnownModifier(w) && !lexicon().Is("business", w) })
+}
+
 // nameAfterSubject accepts the name in "my band Velvet Static".
 func (p *parser) nameAfterSubject() bool {
 	start := p.Pos
 	isAdjacent := p.followsWord()
 	name, found := p.properName()
 	words := p.Words(start, p.Pos)
-	return found && (!asksForMore(words) || isAdjacent && len(words) > 1 && !asksForMore(words[len(words)-1:])) && p.show(&p.Memory.site.Name, name)
+	return found && (!asksForMore(words) || len(words) > 1 && isBusiness(words) && !asksForMore(words[1:]) || isAdjacent && len(words) > 1 && !asksForMore(words[len(words)-1:])) && p.show(&p.Memory.site.Name, name)
 }
 
 // apposition accepts a subject beside a name, as in "Jane Doe, a photographer", or a name beside a subject.
 func (p *parser) apposition() bool {
 	m := &p.Memory
+	if m.hasHead && m.site.Subject == "" && p.Peek(-1) == stop && p.Try(func() bool { return p.openingSubject() && (p.AtPause() || p.Sees("based in") || p.At("in")) }) {
+		return true // "Name: Lena. Graphic designer."
+	}
 	if m.last != "subject" && m.last != "head" && (m.last != "" || m.hasHead) {
 		return false
 	}
@@ -163,10 +174,13 @@ func lastLetters(word string) string { return word[max(0, len(word)-3):] }
 // place accepts "in Lisbon" and "based in austin, tx" after the words for the business.
 func (p *parser) place() bool {
 	m := &p.Memory
-	if !p.Try(func() bool { return p.Accept("serving") && p.servesArea() }) && !p.Accept("based in") && (m.last != "subject" && m.last != "head" || !p.Word("in", "at", "near")) {
+	if !p.Try(func() bool { return p.Accept("serving") && p.servesArea() }) && !p.Accept("based in") && (m.last != "subject" && m.last != "head" || !p.Word("in", "at", "near", "off", "outside") && !p.Sees("scenery")) {
 		return false
 	}
 	start := p.Pos
+	if p.Accept("scenery") {
+		return p.show(&m.site.Place, p.since(start)) && p.about("subject")
+	}
 	if _, isScholar := lexicon().LookupEnding("scholar", strings.Fields(strings.ToLower(m.site.Subject))); isScholar && !p.atCapital() {
 		words := p.run(3) // "a student in linguistics"
 		m.site.Subject += " " + p.Peek(start-p.Pos-1) + " " + p.since(start)
@@ -180,21 +194,24 @@ func (p *parser) place() bool {
 	if length, _ := p.closedClause(); length > 0 && !p.atCapital() || p.atDigit() {
 		return false
 	}
-	if _, isProper := p.properName(); !isProper && (p.Peek(-1) == "the" || !p.townInLowerCase()) {
+	if _, isProper := p.properName(); !isProper && (p.Peek(-1) == "the" && m.site.Date == "" || !p.townInLowerCase()) {
 		return false
 	}
 	p.Accept("region")
-	p.Try(func() bool {
-		length := 0
-		p.Ahead(func() bool { p.Pos++; length, _ = p.closedClause(); return true })
-		return p.Word(",") && length == 0 && !p.Sees("idle") && (p.atCapital() || len(p.Peek(0)) == 2) && len(p.run(2)) > 0 && !asksForMore(p.Words(start, p.Pos)) && p.atBoundary()
-	})
+	p.Try(func() bool { return p.widerPlace(start) })
 	if m.site.Place != "" && !strings.EqualFold(m.site.Place, p.since(start)) {
 		m.site.Place += " · " + p.since(start)
 	} else {
 		m.site.Place = p.since(start)
 	}
 	return !asksForMore(p.Words(start, p.Pos)) && p.need(blueprint.NeedSiteText, p.since(start)) && p.about("subject")
+}
+
+// widerPlace accepts the end of "Austin, TX".
+func (p *parser) widerPlace(start int) bool {
+	length := 0
+	p.Ahead(func() bool { p.Pos++; length, _ = p.closedClause(); return true })
+	return p.Word(",") && length == 0 && !p.Sees("idle") && (p.atCapital() || len(p.Peek(0)) == 2) && len(p.run(2)) > 0 && !asksForMore(p.Words(start, p.Pos)) && p.atBoundary()
 }
 
 // servesArea reports whether what is served, after the verb, is a town and no dish.

@@ -48,6 +48,8 @@ type parser struct {
 	// probing is set while a list asks whether a clause begins here; that clause then reads no list itself.
 	probing        bool
 	wantsOtherKind bool
+	// clauseEnd is where the last clause ended.
+	clauseEnd int
 	// opening is set once the owner speaks of the business, in this sentence.
 	opening *opening
 }
@@ -64,11 +66,11 @@ func (p *parser) read(text string) {
 			p.bulleted[lexicon().OneLine(line)] = true
 		}
 	}
-	for p.opening = nil; !p.Done(); {
+	for p.opening, p.clauseEnd = nil, 0; !p.Done(); {
 		if p.At(stop) {
 			p.lost, p.opening, p.Memory.last, p.Memory.isPurpose = false, nil, "", false
 		}
-		if p.noteStatement(); !p.punctuation() && !p.clause() && !p.idle() && !p.statement() {
+		if p.noteStatement(); !p.punctuation() && !p.clause() && !p.idle() && !p.glue() && !p.statement() {
 			p.giveUp()
 		}
 	}
@@ -76,19 +78,28 @@ func (p *parser) read(text string) {
 
 func (p *parser) punctuation() bool { return p.Word(stop, ",", "(", ")", ":", "-", "/", "?") }
 
-func (p *parser) idle() bool { return p.Accept("idle", "determiner") }
+func (p *parser) idle() bool {
+	return p.Span("beyond") <= p.Span("idle") && p.Accept("idle") || p.Accept("determiner")
+}
+
+// glue accepts words that only join a sentence. A verb straight after a section makes that its subject, as in
+// "teachers provide the news", and is no glue.
+func (p *parser) glue() bool {
+	hasSubject := slices.Contains(blueprint.SiteKinds, p.Memory.last) && p.Pos == p.clauseEnd
+	return !p.lost && (!hasSubject || p.Sees("closing")) && p.Accept("glue")
+}
 
 // closedRules take no free text, unless a word of the vocabulary announces it.
 func (p *parser) closedRules() []func() bool {
-	return []func() bool{p.heading, p.negation, p.trait, p.style, p.frame, p.cart, p.social, p.section, p.purpose, p.contactFact, p.hours, p.address, p.labelled, p.button, p.featured}
+	return []func() bool{p.heading, p.negation, p.trait, p.style, p.frame, p.cart, p.social, p.section, p.purpose, p.contactFact, p.hours, p.address, p.labelled, p.button, p.featured, p.each}
 }
 
 func (p *parser) rules() []func() bool {
 	if p.lost && p.Memory.last != "head" {
 		return append(p.closedRules(), p.head)
 	}
-	return slices.Concat([]func() bool{p.sellingPoint}, p.closedRules(),
-		[]func() bool{p.head, p.owner, p.apposition, p.founded, p.descriptor, p.place, p.date, p.offer, p.summary, p.looseItems, p.wares, p.rate})
+	return slices.Concat([]func() bool{p.sellingPoint, p.date}, p.closedRules(),
+		[]func() bool{p.head, p.owner, p.apposition, p.founded, p.descriptor, p.place, p.offer, p.summary, p.rate, p.looseItems, p.wares})
 }
 
 // longest returns the rule that reads furthest from here, to where a clause may end. Among equals the first wins.
@@ -118,7 +129,7 @@ func (p *parser) clause() bool {
 	if rule(); len(p.Memory.needs) > 0 {
 		p.claims = append(p.claims, blueprint.Claim{Text: p.claimText(start), Needs: slices.Clone(p.Memory.needs)})
 	}
-	if p.Memory.last == "head" {
+	if p.clauseEnd = p.Pos; p.Memory.last == "head" {
 		p.opening = nil
 	}
 	return true
@@ -132,12 +143,12 @@ func (p *parser) atBoundary() bool {
 	switch {
 	case p.isGlued():
 		return false
-	case p.AtPause(), p.Peek(-1) == stop, p.Peek(-1) == ":", p.Peek(-1) == "-", p.At("?", quoted, email, phone, link), p.Sees("idle", "boundary", "no", "called", "so that"), p.Ahead(p.visitorsCan):
+	case p.AtPause(), p.Peek(-1) == stop, p.Peek(-1) == ":", p.Peek(-1) == "-", p.At("?", quoted, email, phone, link), p.Sees("idle", "glue", "boundary", "no", "called", "so that"), p.Ahead(p.visitorsCan):
 		return true
 	case p.Memory.last == "only", p.Memory.last == "head" && p.Sees("for"):
 		return true
 	case slices.Contains([]string{"head", "subject", "fact"}, p.Memory.last):
-		return p.Sees("contact word", "opening", "relative", "offering", "doing", "since", "prominently", "selling point", "aimed at", "launching", "founding")
+		return p.Sees("contact word", "opening", "relative", "offering", "doing", "since", "prominently", "selling point", "aimed at", "launching", "founding", "scenery")
 	}
 	return slices.Contains(blueprint.SiteKinds, p.Memory.last) && p.Sees("major") || p.Memory.last == "hero" && p.Sees("major")
 }
@@ -161,7 +172,7 @@ func (p *parser) closedClause() (length int, about string) {
 // giveUp makes an unmet claim of the words up to the next clause that stands on its own.
 func (p *parser) giveUp() {
 	start := p.Pos
-	for start > 0 && lexicon().Is("determiner", p.Tokens[start-1].Word) {
+	for start > p.clauseEnd && (lexicon().Is("determiner", p.Tokens[start-1].Word) || lexicon().Is("glue", p.Tokens[start-1].Word)) {
 		start--
 	}
 	p.lost, p.Memory.last = true, ""

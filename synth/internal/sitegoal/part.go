@@ -42,7 +42,7 @@ func (p *parser) frame() bool {
 	}
 	p.Try(p.sectionSuffix)
 	p.Try(func() bool {
-		return p.Accept("with") && p.List(func() bool {
+		return p.Accept("with", "relative") && p.List(func() bool {
 			p.Skip("determiner", "part adjective")
 			return p.Accept(detailOf(part)) && (p.AtPause() || p.Sees("idle"))
 		})
@@ -59,6 +59,7 @@ func (p *parser) cart() bool {
 		return false
 	}
 	p.Accept("section word")
+	p.Accept("in the header")
 	p.Try(func() bool {
 		return p.Accept("with", "relative") && p.List(func() bool { p.Skip("determiner"); return p.Accept(detailOf("cart")) })
 	})

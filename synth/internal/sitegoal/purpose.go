@@ -17,7 +17,8 @@ func (p *parser) purpose() bool {
 	m.isPurpose = true
 	p.Accept("easily")
 	if p.Span("look at") > p.Span("act") {
-		return p.Accept("look at") && p.section()
+		isSent := p.Sees("sends")
+		return p.Accept("look at") && p.section() && (!isSent || takesForm(m.last))
 	}
 	value, found := p.Value("act")
 	if !found && p.Word("add", "put") && isPlainTopic(p.run(3)) && p.Accept("into the cart") {
@@ -32,6 +33,7 @@ func (p *parser) purpose() bool {
 	section := m.open(value)
 	if m.name(section.Title); takesForm(section.Kind) {
 		p.giveForm()
+		p.Accept("reason to write")
 	}
 	return p.need(blueprint.NeedSitePart, section.Title) && p.about(section.Kind)
 }

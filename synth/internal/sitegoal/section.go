@@ -59,20 +59,26 @@ func (p *parser) section() bool {
 		return false
 	}
 	words := p.Words(start, p.Pos)
+	if (strings.HasPrefix(value, "team:") || lexicon().Is("people", p.Peek(-1))) && p.Sees("acts") {
+		return false // "teachers add the news"
+	}
 	section := m.open(value)
 	kind, title := section.Kind, section.Title
-	if isInFrame && kind != "cta" && (kind != "contact" || slices.Contains(words, "form")) {
-		return false // "a hero with a contact form" asks for a place that it would not get
+	if isInFrame && !fitsFrame(m.last, kind, words) {
+		return false
 	}
 	m.name(title)
 	if count > 0 && !p.setCount(count) {
 		return false
 	}
 	isBare := !p.Try(p.sectionSuffix) && p.Pos-start == 1 && p.Ahead(func() bool { p.Pos = start; return p.Peek(-1) == stop })
+	if !asksForMore(words) && asksForMore(p.Words(start, p.Pos)) {
+		return false // the name is only the start of a wish: "members area"
+	}
 	if p.Sees("page word") || lexicon().Is("page word", p.Peek(-1)) {
 		p.focused().OwnPage = m.pages != 1
 	}
-	if takesForm(kind) && (kind != "contact" || !holds("only details", words) || slices.Contains(words, "form")) {
+	if asksForForm(kind, words) {
 		p.giveForm()
 	}
 	p.about(kind)
@@ -83,6 +89,17 @@ func (p *parser) section() bool {
 		return p.about("fact") // a list of its own follows, so this is no item
 	}
 	return p.need(blueprint.NeedSitePart, title) && p.about(kind)
+}
+
+// fitsFrame reports whether the hero or the footer shows such a section. "A hero with a contact form" asks for a
+// place that it would not get.
+func fitsFrame(part, kind string, words []string) bool {
+	return kind == "cta" || part == "footer" && slices.Contains(words, "address") || kind == "contact" && !slices.Contains(words, "form")
+}
+
+// asksForForm reports whether the words for a section want a form, as "contact details" do not.
+func asksForForm(kind string, words []string) bool {
+	return takesForm(kind) && (kind != "contact" || !holds("only details", words) || slices.Contains(words, "form"))
 }
 
 // namesTheWhole reports whether a section's name here speaks of the site: "a portfolio for ...", "product: a lamp".
@@ -126,7 +143,7 @@ func (p *parser) content(kind string, isBare bool) bool {
 	case kind == "location":
 		return (p.Word(":", "(", "-", "at") || p.Accept("copula")) && p.street()
 	case takesForm(kind):
-		return p.Try(p.formFields) || p.formTarget()
+		return p.Try(p.formFields) || p.Accept("reason to write") || p.Try(p.formTarget) || p.At("for") && p.topic()
 	case kind == "cta":
 		return p.Accept("button word") || (p.Accept("saying") || p.Word(":", "(") || true) && p.At(quoted) && p.action()
 	case kind == "about" || kind == "text":
@@ -138,10 +155,24 @@ func (p *parser) content(kind string, isBare bool) bool {
 // details accepts what the section shows in any case: "with prices and descriptions".
 func (p *parser) details(kind string) bool {
 	isBracketed := p.Word("(")
-	return (p.Accept("with", "arranged by") || isBracketed) && p.List(func() bool {
+	isJoined := (kind == "menu" || kind == "catalogue") && p.Peek(1) == "prices" && p.Peek(2) != ":" && p.Word("and") // "menu and prices"
+	return (isJoined || p.Accept("with", "arranged by") || isBracketed) && p.List(func() bool {
 		p.Skip("determiner", "part adjective")
 		return (kind == "projects" && p.slot() || p.Span(detailOf(kind)) >= p.Span("section") && p.Accept(detailOf(kind))) && (p.Accept("of each") || true) && (p.AtPause() || p.Sees("idle", "boundary"))
 	}) && (!isBracketed || p.Word(")"))
+}
+
+// each accepts "each product should have a name and a price".
+func (p *parser) each() bool {
+	if !p.Word("each", "every") {
+		return false
+	}
+	value, found := p.Value("one of")
+	if !found {
+		return false
+	}
+	section := p.Memory.open(p.Memory.ofKind(value))
+	return p.details(section.Kind) && p.need(blueprint.NeedSitePart, section.Title) && p.about(section.Kind)
 }
 
 // slot accepts what each project is to have, and only its owner can supply: "a link", "tags".
@@ -182,13 +213,14 @@ func (p *parser) itemCount() bool {
 	if !p.Try(isSame) && !p.Accept("item word") && !p.Try(isThings) {
 		return false
 	}
+	p.Try(func() bool { return isBracketed && p.Word(",") && p.Accept(detailOf(p.focused().Kind)) })
 	return (!isCounted || n >= 1 && n <= blueprint.MaxSiteItems && p.setCount(int(n))) && (!isBracketed || p.Word(")"))
 }
 
 // topic accepts the end of "a gallery of wedding cakes" or "classes by age group", which becomes the line under the heading.
 func (p *parser) topic() bool {
 	start := p.Pos
-	if p.At("for") && p.Memory.site.Subject+p.Memory.site.Name == "" || !p.Word("of", "from", "for", "by") {
+	if p.At("for") && p.Memory.site.Subject+p.Memory.site.Name == "" || !p.Word("of", "for", "by") && (!slices.Contains([]string{"testimonials", "gallery"}, p.focused().Kind) || !p.Word("from")) {
 		return false
 	}
 	p.Accept("determiner")

@@ -61,7 +61,7 @@ func (p *parser) properName() (string, bool) {
 		if atPart() || p.Pos > start && (p.isGlued() || p.atDigit()) {
 			p.Pos++
 		} else if !p.Try(func() bool {
-			joins := p.Pos > start && (p.raw(0) == "&" || p.raw(0) == "+" || p.Sees("inside name")) && !p.clauseFollows() || p.Pos == start && p.atDigit()
+			joins := p.Pos > start && (p.raw(0) == "&" || p.raw(0) == "+" || p.Sees("inside name")) && (!p.clauseFollows() || p.raw(0) == "&" && p.Peek(2) == stop) || p.Pos == start && p.atDigit()
 			p.Pos += max(1, p.Span("inside name"))
 			return joins && atPart()
 		}) {

@@ -41,7 +41,7 @@ func (p *parser) statement() bool {
 		}
 		found, site := p.Memory.site, &p.Memory.site
 		p.Memory, p.claims = p.opening.memory, p.claims[:p.opening.claims]
-		site.Name, site.Subject, site.Trade, site.Place = found.Name, found.Subject, found.Trade, found.Place
+		site.Name, site.Subject, site.Trade, site.Place = found.Name, cmp.Or(site.Subject, found.Subject), found.Trade, found.Place
 		p.Memory.tell(text)
 		p.claims = append(p.claims, blueprint.Claim{Text: p.claimText(start), Needs: []blueprint.Need{{Kind: blueprint.NeedSiteText, Name: text}}})
 		p.opening = nil
@@ -65,7 +65,10 @@ func (p *parser) sellingPoint() bool {
 		p.Try(func() bool { return p.raw(0) == "+" && p.Word("and") })
 		return found && (p.Accept("after number") || isLed && !lexicon().Is("roughly", p.Peek(-2)))
 	})
-	if !p.Memory.isUnderWay() || !isCounted && !p.Accept("selling point") {
+	isSpeciality := !isCounted && p.Peek(-1) == stop && p.Try(func() bool { // "Mostly weddings and families."
+		return p.Word("mostly", "mainly") && p.List(func() bool { words := p.run(2); return len(words) > 0 && isPlainTopic(words) && namesContent(words) })
+	})
+	if !p.Memory.isUnderWay() || !isCounted && !isSpeciality && !p.Accept("selling point") {
 		return false
 	}
 	p.Memory.tell(p.since(start))

@@ -62,7 +62,7 @@ func (p *parser) followsSeparator() bool {
 	for back := -1; back > -6; back-- {
 		if word := p.Peek(back); word == "," || word == "and" || word == stop || word == ")" {
 			return true
-		} else if lexicon().Is("section", word) || lexicon().Is("frame", word) || lexicon().Is("section word", word) {
+		} else if lexicon().Is("section", word) && !lexicon().Is("idle", word) || lexicon().Is("frame", word) || lexicon().Is("section word", word) {
 			break
 		}
 	}
@@ -103,6 +103,7 @@ func (p *parser) theme() bool {
 	site := &p.Memory.site
 	switch theme, _ := p.Value("theme"); theme {
 	case "both":
+		p.Accept("in the header")
 		return p.need(blueprint.NeedSitePart, "toggle")
 	case "paper": // "blue and white" names the page's own colour, unless it is "white on black"
 		return p.need(blueprint.NeedSiteStyle, "")

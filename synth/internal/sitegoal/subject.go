@@ -50,7 +50,7 @@ func (p *parser) guessTrade(words []string) {
 
 // subject accepts a business in the caller's own words, after any determiner.
 func (p *parser) subject() bool {
-	for n := 0; n < 3 && !p.Sees("trade") && p.Accept("relation", "mood before subject"); {
+	for n := 0; n < 3 && !p.Sees("trade") && p.Span("describes") < 2 && p.Accept("relation", "mood before subject"); {
 		n++
 	}
 	if p.Try(func() bool { return p.Accept("relative of owner") && (p.atBoundary() || p.atCapital()) }) {
@@ -76,7 +76,7 @@ func (p *parser) subject() bool {
 // subjectWords accepts all that a subject could hold, and returns where its last known trade ends.
 func (p *parser) subjectWords() (end int) {
 	start, end := p.Pos, p.Pos
-	for p.Pos-start < 8 && (p.Pos == start || !p.Sees("site word", "aimed at", "launching") && (end < p.Pos || !p.atCapital() || p.atDigit() || p.Sees("trade", "business"))) {
+	for p.Pos-start < 8 && (p.Pos == start || !p.Sees("site word", "aimed at", "launching", "scenery") && (end < p.Pos || !p.Sees("doing") || !isPlural(p.Peek(0)) || p.Sees("trade")) && (end < p.Pos || !p.atCapital() || p.atDigit() || p.Sees("trade", "business"))) {
 		if p.Accept("trade", "business") {
 			end = p.Pos
 		} else if !p.Try(p.joinedTrade) && len(p.run(1)) == 0 && !p.Try(func() bool { return p.Pos > start && p.isGlued() && p.Word(p.Peek(0)) }) {
@@ -109,11 +109,12 @@ func (p *parser) summary() bool {
 		return true
 	}
 	isOwn := p.Accept("owner pronoun")
-	if !isOwn && (m.last != "subject" || !p.Accept("relative") && !strings.HasSuffix(p.Peek(0), "ing")) {
+	isPerson := p.At("who") && isPlural(p.Peek(1)) // "who gives lessons"
+	if !isOwn && (m.last != "subject" || !p.Accept("relative") && !strings.HasSuffix(p.Peek(0), "ing") && (!isPlural(p.Peek(0)) || p.Peek(-1) != "and" && p.Pos != p.clauseEnd)) {
 		return false
 	}
 	start := p.Pos
-	if !p.Accept("doing") && (!m.promotesProduct() || !p.Accept("product verb")) {
+	if !isPerson && !p.Accept("doing") && (!m.promotesProduct() || !p.Accept("product verb")) {
 		return false
 	}
 	_, found := p.phrase("(")
@@ -159,6 +160,12 @@ func (p *parser) descriptor() bool {
 	if p.Skip("describes"); p.Pos == start || !p.AtPause() && !p.Sees("since") {
 		return false
 	}
-	m.site.Subject = strings.TrimPrefix(m.site.Subject+" · "+p.since(start), " · ")
+	return p.describe(start)
+}
+
+// describe adds the words from a position up to the cursor to the subject.
+func (p *parser) describe(start int) bool {
+	site := &p.Memory.site
+	site.Subject = strings.TrimPrefix(site.Subject+" · "+p.since(start), " · ")
 	return p.need(blueprint.NeedSiteText, p.since(start)) && p.about("subject")
 }

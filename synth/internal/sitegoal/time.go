@@ -54,12 +54,13 @@ func (p *parser) hours() bool {
 
 func (p *parser) hourRows() bool {
 	rows := 0
-	for ; rows < 14 && p.Try(func() bool {
+	for rows < 14 && p.Try(func() bool {
 		if !p.Separator() && (p.Token(0).EndsLine || p.raw(0) == ";") {
 			p.Word(stop)
 		}
 		return p.hourRow()
-	}); rows++ {
+	}) {
+		rows++
 	}
 	return rows > 0
 }

@@ -29,7 +29,7 @@ func (p *parser) sectionName() (value string, count int, _ bool) {
 	isExplained := isHeld && holds("explains", p.Words(start, p.Pos))
 	p.Try(func() bool { return isHeld && p.Span("section") < 2 && p.Accept("determiner") })
 	if isExplained && p.Try(func() bool {
-		return lexicon().Is("determiner", p.Peek(-1)) && p.Accept("trade", "business") && (p.AtPause() || p.Sees("idle"))
+		return lexicon().Is("determiner", p.Peek(-1)) && !p.Sees("major") && p.Accept("trade", "business") && (p.AtPause() || p.Sees("idle"))
 	}) {
 		return "about:About", 0, true // "a bit about the shop"
 	}

@@ -11,48 +11,56 @@ func (p *parser) entityName() (noun, bool) {
 	if !p.Sees("thing") {
 		p.Skip("plain")
 	}
-	if p.Sees("service", "provable", "filler") && !p.Sees("thing") && !p.pluralNoun() {
+	isCounted := p.Sees("also noun") && (is("many", p.Peek(-1)) || is("verb", p.Peek(1)))
+	if p.Sees("service", "provable", "filler") && !p.Sees("thing") && !p.pluralNoun() && !isCounted && !p.nounFirst() {
 		return nil, false
 	}
 	n, found := p.noun("verb", "belongs", "service word", "copula", "read only")
-	for len(n) > 1 && is("records", n.head()) && !is("thing", n.singular()...) && !n[:len(n)-1].endsIn("record kind") {
+	return withoutRecords(n), found
+}
+
+// nounFirst reports whether a word that could begin a phrase of the vocabulary is a noun here: "members can sign up for
+// hikes", "to manage code reviews".
+func (p *parser) nounFirst() bool {
+	if p.Sees("modifier") && !is("function", p.Peek(1)) && len(p.Token(1).Parts) > 0 {
+		return (is("record", p.Peek(-1)) || p.Peek(-1) == "for" || p.Peek(-1) == "of" || is("determiner", p.Peek(-1)) && p.At("public")) && p.lead != leadWith && (noun{p.Peek(1)}.plural() || noun{p.Peek(2)}.plural()) && !is("service", p.Peek(1))
+	}
+	return p.At("members") && p.Ahead(func() bool { p.Pos++; p.Skip("modal"); return p.Sees("joins") })
+}
+
+// withoutRecords turns "customer records" into "customers".
+func withoutRecords(n noun) noun {
+	for len(n) > 1 && is("records", n.head()) && !is("thing", n.singular()...) && !is("domain", n...) && !n[:len(n)-1].endsIn("record kind") {
 		n = n[:len(n)-1]
 		n[len(n)-1] = blueprint.Plural(n.head())
 	}
-	return n, found
+	return n
 }
 
 // entities accepts a list of entities, each with its fields or without: "books (title, isbn) and authors".
 func (p *parser) entities() bool {
-	if p.lead == leadVerb {
+	if p.lead == leadVerb && !p.blockAfterBlock() {
 		return false
 	}
 	var listed []*subject
-	isFor := p.lead == leadFor
-	kept := p.lead == leadKeep || p.lead == leadRecord
-	found := p.List(func() bool {
-		if len(listed) > 0 && p.clauseAhead() {
+	whose := p.possessor()
+	if !p.List(func() bool {
+		if len(listed) > 0 && (p.clauseAhead() || p.theirField()) {
 			return false
 		}
-		possessed := len(listed) > 0 && p.At("their", "its")
+		possessed := p.At("their", "its")
 		s, found := p.listedEntity()
-		if !found {
+		switch {
+		case !found:
 			return false
-		}
-		if possessed {
-			p.relate(listed[len(listed)-1:], s, (*model).hasMany)
+		case len(listed) > 0:
+			p.relateToLast(listed[len(listed)-1], s, possessed)
+		case whose != nil && s.noun.plural():
+			p.relate([]*subject{s}, whose, (*model).hasMany)
 		}
 		listed = append(listed, s)
-		return p.do(phaseListed, func(m *model) error {
-			m.keepsRecords = m.keepsRecords || kept || isFor
-			err := m.adopt(s, kept)
-			if err == nil {
-				s.entity.listed = true
-			}
-			return err
-		})
-	})
-	if !found {
+		return p.list(s)
+	}) {
 		return false
 	}
 	if p.Memory.focus = listed[len(listed)-1:]; p.At(",", "(") && p.Peek(1) == "each" || p.At("each") {
@@ -61,27 +69,105 @@ func (p *parser) entities() bool {
 	return true
 }
 
+// theirField reports whether the cursor is at the end of "projects and their deadlines".
+func (p *parser) theirField() bool {
+	return p.Ahead(func() bool {
+		if !p.Word("their", "its") {
+			return false
+		}
+		n, found := p.fieldName()
+		return found && knownField(n.singular()) && !n.endsIn("thing") && !p.At("(", ":") && (!p.repeated(n) || !n.plural())
+	})
+}
+
+// blockAfterBlock reports whether the cursor is at the "expenses" of "budgets (name) and expenses (amount)".
+func (p *parser) blockAfterBlock() bool {
+	return (p.Peek(-1) == "and" || p.Peek(-1) == ",") && (p.Peek(-2) == ")" || p.Peek(-3) == ")") && (p.Peek(1) == "(" || p.Peek(2) == "(")
+}
+
+// possessor returns the readings of "readings for apartments", when the cursor is at the last word.
+func (p *parser) possessor() *subject {
+	if focus := p.Memory.focus; p.Peek(-1) == "for" && len(focus) == 1 && focus[0].noun.plural() && p.Peek(-2) == focus[0].noun.head() {
+		return focus[0]
+	}
+	return nil
+}
+
+func (p *parser) relateToLast(last, s *subject, possessed bool) {
+	isShared := p.At("that", "which", "who") && !is("copula", p.Peek(1)) && p.Peek(1) != "they" || p.At("they") && !is("has", p.Peek(1)) && !is("owns", p.Peek(1))
+	if possessed {
+		p.relate([]*subject{last}, s, (*model).possesses)
+	} else if p.ofThem(s) {
+		p.relate([]*subject{last}, s, map[bool]linker{true: (*model).join, false: (*model).hasMany}[isShared])
+	}
+}
+
+// list makes an entity of a subject that is named outright.
+func (p *parser) list(s *subject) bool {
+	if s.topic {
+		return p.do(phaseTopics, func(m *model) error { return m.resolveTopic(s) })
+	}
+	kept := p.lead == leadKeep || p.lead == leadRecord
+	isFor := p.lead == leadFor
+	return p.do(phaseListed, func(m *model) error {
+		m.keepsRecords = m.keepsRecords || kept || isFor
+		err := m.adopt(s, kept)
+		if err == nil {
+			s.entity.listed = true
+		}
+		return err
+	})
+}
+
+// ofThem accepts the end of "units and the repairs done on them", with any fields after it.
+func (p *parser) ofThem(s *subject) bool {
+	found := p.Try(func() bool {
+		relative := p.Word("that", "which", "who")
+		if p.Word("they") {
+			return (p.Accept("has", "owns") || p.harmlessVerb()) && p.atBoundary()
+		}
+		if relative {
+			p.Accept("copula")
+		}
+		if pastForm(p.Peek(0)) || hasSuffix(p.Peek(0), "ing") || relative && p.atOpenWord() && !p.Sees("command", "dynamic") {
+			p.Pos++
+		}
+		return p.Word("in", "on", "at", "to", "for", "from", "inside", "of") && p.Word("them", "each") && (p.Word("one") || true) && p.atBoundary()
+	})
+	return found && (p.Try(func() bool { return p.fieldBlock([]*subject{s}, styleList) }) || true)
+}
+
 func (p *parser) listedEntity() (*subject, bool) {
 	if p.recordVerb() {
 		return nil, false
 	}
+	if p.lead == leadRecord || p.lead == leadKeep {
+		p.Word("which", "what")
+	}
+	isLater := p.Peek(-1) == "and" || p.Peek(-1) == ","
+	isOne := p.At("a", "an", "my", "our") && !p.Sees("many")
 	p.Accept("many", "determiner")
 	p.Try(func() bool {
 		p.Skip("plain")
 		return p.lead != leadNone && p.Accept("container") && (p.Accept("determiner") || true)
 	})
 	n, found := p.entityName()
-	p.personalAside()
+	p.asides()
 	if !found || n.behaviour() && !p.At("(", ":", "with") && !is("thing", n.singular()...) {
 		return nil, false
 	}
-	if len(n) > 1 && is("command", n[0]) && p.lead != leadFor && p.lead != leadRecord && p.lead != leadKeep && !p.At("(", ":") {
+	if len(n) > 1 && is("command", n[0]) && !p.At("(", ":") && (p.lead != leadFor && p.lead != leadRecord && p.lead != leadKeep || isLater && !is("noun too", n[0])) {
 		return nil, false // "archive old tasks"
 	}
+	if (!n.plural() && !n.uncounted() || is("field", n...)) && (!n.endsIn("thing") || len(n) > 1 && p.lead == leadFor) && p.entitiesAhead() {
+		return nil, false
+	}
 	s := &subject{noun: n}
+	if isOne && p.lead == leadFor && !n.plural() && !n.uncounted() && !p.repeated(n) && (p.At(stop) || n.endsIn("person") && p.partsAhead()) {
+		s.topic, s.holds = true, true // "for my thesis survey" may only say what the records are for
+	}
 	owners := []*subject{s}
-	p.Try(func() bool { return p.Word("'s") && p.focusOnPossessed(s) })
-	if p.Try(func() bool { return p.fieldBlock(owners, styleList) }) {
+	if p.Try(func() bool { return !is("relation", p.Words(p.Pos+1, p.Pos+4)...) && p.fieldBlock(owners, styleList) }) {
 		p.Try(func() bool { return p.morePredicates(owners) })
 		return s, true
 	}
@@ -91,17 +177,25 @@ func (p *parser) listedEntity() (*subject, bool) {
 // bareEntity reports whether a noun with no block of fields is an entity here, and accepts the fields after its "with".
 func (p *parser) bareEntity(s *subject) bool {
 	n := s.noun
-	isSetting := !n.plural() && (!n.uncounted() || p.partsAhead()) && n.endsIn("domain", "app") && (!n.endsIn("thing") || p.partsAhead())
-	counted := n.plural() || n.uncounted() || n.endsIn("thing") && p.lead != leadNone
+	isSetting := len(n) > 1 && is("domain", n...) && !p.repeated(n) || !n.plural() && (!n.uncounted() || p.partsAhead()) && (n.endsIn("domain", "app") && (!n.endsIn("thing") || p.partsAhead()) ||
+		p.lead == leadFor && !n.endsIn("thing") && !p.repeated(n) && p.partsAhead())
+	isSetting = isSetting || p.lead == leadFor && !n.plural() && len(n) == 1 && n.endsIn("device") && len(p.Memory.focus) > 0
+	counted := n.plural() || n.uncounted() || p.Peek(-len(n)-1) == "their" && p.repeated(n) || n.endsIn("thing") && p.lead != leadNone && (!p.hasFields || p.repeated(n))
 	switch {
-	case isSetting, p.namesProject(n), !p.atBoundary():
+	case p.hasFields && !p.repeated(n) && !n.endsIn("thing") && n.endsIn("field") && !p.At("with"):
+		return false
+	case n.plural() && p.Ahead(func() bool { return p.ofThem(s) }):
+		return true
+	case isSetting, p.namesProject(n), !p.atBoundary(), !n.plural() && !n.uncounted() && knownField(n) && !n.endsIn("thing") && !p.At("with"):
 		return false
 	case !counted && (p.lead == leadWith || !p.At("with")) && p.lead != leadRecord && p.lead != leadKeep:
 		return false
 	case (p.lead == leadNone || p.lead == leadWith) && !n.endsIn("thing") && !p.At("with"):
 		return false
 	}
-	return p.Try(func() bool { return p.Word("with", "having") && p.members([]*subject{s}, styleLoose) }) || counted || !n.process()
+	return p.Try(func() bool {
+		return p.Word("with", "having") && (p.Accept("fields") || true) && p.members([]*subject{s}, styleLoose)
+	}) || counted || !n.process()
 }
 
 // namesProject reports whether a goal opens with a noun such as "expense tracker".
@@ -123,7 +217,7 @@ func (p *parser) partsAhead() bool {
 
 // recordVerb reports whether a word such as "track" is a verb here, and not the name of an entity.
 func (p *parser) recordVerb() bool {
-	return p.Span("record") > 1 || p.Sees("record") && !p.pluralNoun() && (!p.Sees("thing") || p.lead != leadFor && p.lead != leadRecord && p.lead != leadKeep &&
+	return p.Span("record") > 1 || p.Sees("record") && is("question", p.Peek(1)) || p.Sees("record") && !p.pluralNoun() && !is("verb", p.Peek(1)) && (!p.Sees("thing") || p.lead != leadFor && p.lead != leadRecord && p.lead != leadKeep &&
 		p.Ahead(func() bool { p.Pos++; return !p.Sees("verb", "belongs") && (p.atOpenWord() || p.Sees("determiner")) }))
 }
 
@@ -138,6 +232,10 @@ func (p *parser) pluralNoun() bool {
 		listed = false
 	}
 	isVerb := p.Sees("record")
+	isPeer := func(word string) bool {
+		return noun{word}.plural() && noun{word}.endsIn("thing") && !is("provable", word)
+	}
+	listed = listed || p.At("routes") && (p.Peek(1) == "," || p.Peek(1) == "and") && isPeer(p.Peek(2)) || p.At("routes") && p.Peek(-1) == "and" && isPeer(p.Peek(-2))
 	return p.Ahead(func() bool {
 		p.Pos++
 		if p.Word("(", ":", "with") {
@@ -148,32 +246,4 @@ func (p *parser) pluralNoun() bool {
 		}
 		return (listed || isVerb && p.lead == leadWith) && (p.AtPause() || p.Peek(-1) == "," || p.Peek(-1) == "and")
 	})
-}
-
-// personalAside accepts words that only say whose the records are: "I want to visit", "that we sell".
-func (p *parser) personalAside() bool {
-	return p.Try(func() bool {
-		p.Word("that", "which")
-		if !p.Accept("personal") || p.Sees("query", "operation") && !p.Sees("pastime verb") {
-			return false
-		}
-		if !p.Word("own", "have", "like", "make", "manage") {
-			verb, found := p.nameWord()
-			if !found || noun(verb).behaviour() {
-				return false
-			}
-		}
-		p.Try(func() bool { return p.Word("to", "out", "for", "on", "at") && (p.AtPause() || p.At("with")) })
-		return p.AtPause() || p.At("with")
-	})
-}
-
-// focusOnPossessed turns "my shop's products" into "products".
-func (p *parser) focusOnPossessed(s *subject) bool {
-	n, found := p.entityName()
-	if !found || !s.noun.endsIn("domain") {
-		return false
-	}
-	s.noun = n
-	return true
 }

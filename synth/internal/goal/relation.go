@@ -3,6 +3,7 @@ package goal
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"forge/synth/internal/blueprint"
 )
@@ -59,14 +60,24 @@ func (m *model) hasMany(owner, other *entity) error {
 		return m.join(owner, other)
 	}
 	m.needOf(blueprint.NeedEntity, other, "")
-	m.owned = append(m.owned, ownership{owner, other, m.clause})
+	m.owned = append(m.owned, ownership{owner: owner, other: other, clause: m.clause})
 	return nil
+}
+
+// possesses relates "buses and their drivers", which yields to a reference that is stated the other way.
+func (m *model) possesses(owner, other *entity) error {
+	err := m.hasMany(owner, other)
+	if last := len(m.owned) - 1; last >= 0 && m.owned[last].owner == owner && m.owned[last].other == other {
+		m.owned[last].loose = true
+	}
+	return err
 }
 
 // ownership is a "has many" whose meaning waits until all the others are known.
 type ownership struct {
 	owner, other *entity
 	clause       *clause
+	loose        bool
 }
 
 func (m *model) settleOwnerships() {
@@ -78,6 +89,8 @@ func (m *model) settleOwnerships() {
 		switch existing := o.other.reference(o.owner); {
 		case existing != nil:
 			m.needOf(blueprint.NeedField, o.other, existing.Name)
+		case o.owner != o.other && o.owner.reference(o.other) != nil && o.loose:
+			m.needOf(blueprint.NeedField, o.owner, o.owner.reference(o.other).Name)
 		case mutual || link != nil && link.link || nounOf(o.owner.Name).endsIn("gathers") && nounOf(o.other.Name).endsIn("gathered"):
 			err = m.join(o.owner, o.other)
 		default:
@@ -123,7 +136,7 @@ func (m *model) newLink(a, b *entity) (*entity, error) {
 		if err := m.refer(link, end, end.Name, nil); err != nil {
 			return nil, err
 		}
-		link.reference(end).Reference.OnDelete = blueprint.Cascade
+		link.reference(end).Reference.OnDelete, link.reference(end).Optional = blueprint.Cascade, false
 	}
 	link.link = true
 	link.addUnique([]string{link.reference(a).Name, link.reference(b).Name})
@@ -147,15 +160,22 @@ func (e *entity) uniqueBy(names []string) bool {
 func (p *parser) relationship() bool {
 	var ends []noun
 	var kind string
+	start := p.Pos
 	relation := func() (found bool) {
-		p.Accept("article")
+		p.Word("a")
 		kind, found = p.Value("relation")
 		p.Accept("relationship")
 		return found
 	}
-	if p.Try(relation) {
+	if p.Try(func() bool { return p.objects(&ends) && p.Accept("arrow") && p.objects(&ends) }) {
+		kind = "one"
+		p.Try(func() bool { return p.Word("(") && relation() && p.Word(")") })
+	} else if ends = nil; p.Try(relation) {
 		if p.Word("between", ":", "from") && !p.objects(&ends) {
 			return false
+		}
+		if len(ends) == 0 {
+			ends = p.lastPlurals(start)
 		}
 	} else if !p.objects(&ends) || !p.Word("are", "have", "is", ":", "(") || !relation() {
 		return false
@@ -169,6 +189,88 @@ func (p *parser) relationship() bool {
 		}
 		return m.hasMany(a, b)
 	})
+}
+
+// lastPlurals returns the last two plurals outside brackets in the sentence before a position.
+func (p *parser) lastPlurals(before int) (ends []noun) {
+	depth := 0
+	for i := before - 1; i >= max(0, before-lookahead) && len(ends) < 2 && p.Tokens[i].Word != stop; i-- {
+		switch t := p.Tokens[i]; {
+		case t.Word == ")":
+			depth++
+		case t.Word == "(":
+			depth = max(0, depth-1)
+		case depth == 0 && len(t.Parts) > 0 && noun(t.Parts).plural() && !is("function", t.Word) && !is("verb", t.Word):
+			ends = slices.Insert(ends, 0, noun(t.Parts))
+		}
+	}
+	return ends
+}
+
+// placing accepts "add songs to playlists" and "assign a task to a member", which need the two to be related.
+func (p *parser) placing() bool {
+	var things, places []noun
+	verb := p.Peek(0)
+	if !p.Accept("place verb") {
+		return false
+	}
+	focus := p.Memory.focus
+	if p.Accept("one of them") && len(focus) == 1 {
+		things = []noun{focus[0].noun}
+	} else if !p.objects(&things) {
+		return false
+	}
+	if !p.Word("to", "in", "into", "on", "from", "under") && (verb == "add" || verb == "adding" || !p.Word("with")) {
+		return false
+	}
+	if len(focus) == 1 && p.Word("them", "it") {
+		places = []noun{focus[0].noun}
+	} else if !p.objects(&places) {
+		return false
+	}
+	if len(things) != 1 || len(places) != 1 {
+		return false
+	}
+	if is("generic place", places[0].singular().head()) && !places[0].plural() {
+		p.introduce(things)
+	}
+	return p.do(phaseRules, func(m *model) error {
+		thing, place := m.find(things[0]), m.find(places[0])
+		if n := things[0]; thing == nil && place != nil && place.field(n) == nil && n.plural() && is("thing", n.singular()...) && m.spec == nil {
+			return m.addPart(place, n)
+		}
+		switch {
+		case thing == nil && place != nil && place.field(things[0]) != nil:
+			return m.serve(place, []string{string(blueprint.Update)})
+		case thing != nil && is("generic place", places[0].singular().head()) && place == nil:
+			return m.serve(thing, []string{string(blueprint.Create)})
+		case thing == nil || place == nil || thing == place:
+			return fmt.Errorf("%q and %q are not two of the entities", things[0].String(), places[0].String())
+		case place.reference(thing) != nil:
+			return m.refer(place, thing, strings.TrimSuffix(place.reference(thing).Name, "_id"), nil)
+		case thing.reference(place) != nil:
+			return m.refer(thing, place, strings.TrimSuffix(thing.reference(place).Name, "_id"), nil)
+		case m.between(thing, place) != nil && !m.between(thing, place).link:
+			m.needOf(blueprint.NeedEntity, m.between(thing, place), "")
+			return nil
+		case m.related(thing, place) || nounOf(thing.Name).endsIn("shared") || nounOf(place.Name).endsIn("gathers") && nounOf(thing.Name).endsIn("gathered"):
+			return m.join(thing, place)
+		}
+		return m.refer(thing, place, place.Name, optionalIf(true))
+	})
+}
+
+// addPart makes an entity of what is only said to be added to another: "add notes to an applicant".
+func (m *model) addPart(whole *entity, n noun) error {
+	part, err := m.declare(n)
+	if err != nil {
+		return err
+	}
+	m.inventFields(part)
+	if n.endsIn("shared") {
+		return m.join(whole, part)
+	}
+	return m.refer(part, whole, whole.Name, nil)
 }
 
 // cascade accepts "deleting a post deletes its comments" and "cascade deletes".
@@ -206,7 +308,7 @@ func (m *model) cascade(parents, children []noun) error {
 			case f == nil:
 				return fmt.Errorf("%s do not refer to %s", child.Plural, parent.Plural)
 			case m.spec == nil:
-				f.Reference.OnDelete = blueprint.Cascade
+				f.Reference.OnDelete, f.Optional = blueprint.Cascade, f.Optional && (len(parents) == 0 || child.guessed != f.Name)
 			case f.Reference.OnDelete != blueprint.Cascade:
 				return fmt.Errorf("the schema does not say this of %s.%s; change it there", child.Plural, f.Name)
 			}
@@ -219,4 +321,21 @@ func (m *model) cascade(parents, children []noun) error {
 		return errNoOwner
 	}
 	return err
+}
+
+// forEach accepts the end of "journal entries for each trip".
+func (p *parser) forEach() bool {
+	start := p.Pos
+	if p.Peek(-1) != "for" || len(p.Token(-2).Parts) == 0 || !noun(p.Token(-2).Parts).plural() || !p.Word("each", "every") {
+		return false
+	}
+	parts := noun(p.Tokens[start-2].Parts)
+	whole, found := p.entityName()
+	return found && p.AtPause() && p.do(phaseMembers, func(m *model) error {
+		owner, other := m.find(whole), m.first(func(e *entity) bool { return nounOf(e.Plural).head() == parts.head() })
+		if owner == nil || other == nil || owner == other {
+			return fmt.Errorf("%q and %q are not two of the entities", parts.String(), whole.String())
+		}
+		return m.hasMany(owner, other)
+	})
 }

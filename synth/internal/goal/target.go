@@ -94,12 +94,14 @@ func (p *parser) isTechnology() bool {
 	switch {
 	case technical(after) || after == "command" || joins(after) && technical(p.Peek(2)) && before != "to" && !is("field", p.Peek(-2)):
 		return true
+	case before == "," && (p.Token(1).EndsLine || is("courtesy", after) || after == "please"):
+		return true
 	case joins(before):
 		return technical(p.Peek(-2))
 	}
 	return slices.Contains([]string{"in", "using", "use", "with", "on", "(", ":", stop}, before) && p.Ahead(func() bool {
 		p.Pos++
-		return p.atBoundary() && (before != "with" && before != "(" && before != ":" || p.At(stop, ")", "for", "to", "with"))
+		return p.atBoundary() && (p.Peek(-1) == "express" && p.At("and") && is("filler", p.Peek(1)) || before != "with" && before != "(" && before != ":" || p.At(stop, ")", "for", "to", "with"))
 	})
 }
 
@@ -111,8 +113,11 @@ func (p *parser) origins() bool {
 	if needs, _ := p.Value("provable"); needs != string(blueprint.NeedCORS) {
 		return false
 	}
+	p.Accept("copula")
 	p.Skip("provable noun")
-	return p.Word("for", "from") && p.List(func() bool {
+	p.Word("allowed", "allowing")
+	p.Word("requests")
+	return p.Word("for", "from", "to") && p.List(func() bool {
 		if p.Done() {
 			return false
 		}
@@ -135,11 +140,18 @@ func (p *parser) origins() bool {
 
 // without accepts a part of a project that is not wanted.
 func (p *parser) without() bool {
-	needs, _ := longestProvable(p)
+	needs := longestProvable(p)
 	switch {
 	case needs == string(blueprint.NeedDocker):
 		p.Accept("provable")
 		return p.do(phaseWishes, func(m *model) error { m.service.NoDockerfile = true; return nil })
+	case p.Accept("database"):
+		return p.do(phaseWishes, func(m *model) error {
+			if len(m.entities) > 0 && (m.kind != blueprint.KindCLI || m.storage == blueprint.SQLite) {
+				return errors.New("a service keeps its records in SQLite")
+			}
+			return nil
+		})
 	case p.Accept("front end"):
 		return p.do(phaseWishes, func(m *model) error {
 			if m.kind == blueprint.KindWebApp && needs != "" {
@@ -151,7 +163,7 @@ func (p *parser) without() bool {
 	return false
 }
 
-func longestProvable(p *parser) (needs string, found bool) {
-	p.Ahead(func() bool { needs, found = p.Value("provable"); return true })
-	return needs, found
+func longestProvable(p *parser) (needs string) {
+	p.Ahead(func() bool { needs, _ = p.Value("provable"); return true })
+	return needs
 }

@@ -2,6 +2,7 @@ package goal
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -35,6 +36,8 @@ type trait struct {
 	number    float64
 	exclusive bool
 	values    []string
+	// vague marks the type "number", which people also say of whole ones.
+	vague bool
 }
 
 func hasAspect(traits []trait, a aspect) bool {
@@ -66,7 +69,7 @@ func (p *parser) fieldTraits(mem *member) {
 		p.tryTraits(&mem.traits, p.trailingTrait) || p.otherUnit(mem) || p.tryTraits(&mem.traits, func(traits *[]trait) bool { return p.bareValues(mem.noun, traits) })); {
 		n++
 	}
-	if start := p.Pos; !p.Ahead(func() bool { return p.Word("(") && p.clauseAhead() }) && p.skipBrackets() {
+	if start := p.Pos; !p.Ahead(func() bool { return p.Word("(") && (p.clauseAhead() || p.Sees("relation")) }) && p.skipBrackets() {
 		p.fail(fmt.Errorf("%q was not understood", p.Source(start, p.Pos)))
 	}
 }
@@ -75,11 +78,12 @@ func (p *parser) fieldTraits(mem *member) {
 func (p *parser) otherUnit(mem *member) bool {
 	kind, _ := fieldKind(mem.noun)
 	return blueprint.Type(kind).IsNumeric() && p.Try(func() bool {
-		if !p.Word("in") || p.Sees("provable", "stack word", "thing") {
+		bracketed := p.Word("(")
+		if !p.Word("in") && (!bracketed || len(p.Peek(0)) > len("kcal")) || p.Sees("provable", "stack word", "thing", "aggregate", "rule word", "command") {
 			return false
 		}
 		unit, found := p.nameWord()
-		if !found || noun(unit).behaviour() || !p.AtPause() {
+		if !found || noun(unit).behaviour() || !p.AtPause() || bracketed && !p.Word(")") {
 			return false
 		}
 		mem.traits = append(mem.traits, trait{aspect: aspectUnit, text: "number"})
@@ -104,7 +108,32 @@ func (p *parser) bracketTraits(traits *[]trait) bool {
 	closed := func(parse func(*[]trait) bool) bool {
 		return p.tryTraits(traits, func(found *[]trait) bool { return parse(found) && p.Word(")") })
 	}
-	return closed(p.traitList) || closed(p.examples) || closed(p.valuesThenTraits)
+	return closed(p.traitList) || closed(p.series) || closed(p.examples) || closed(p.valuesThenTraits)
+}
+
+var seriesOf = regexp.MustCompile(`^(?:(\pL{1,2})(\d) ?(?:-|to) ?(\pL{1,2})(\d)|([A-Za-z]) ?(?:-|to) ?([A-Za-z]))$`)
+
+// series accepts values that are given by the first and the last: "P1-P4", "A to F".
+func (p *parser) series(traits *[]trait) bool {
+	start := p.Pos
+	for p.Pos-start < 3 && !p.At(")", ",", "and", stop) {
+		p.Pos++
+	}
+	if p.Pos == start {
+		return false
+	}
+	match := seriesOf.FindStringSubmatch(p.Source(start, p.Pos))
+	if match == nil || match[1] != match[3] {
+		return false
+	}
+	var values []string
+	first, last := (match[2] + match[5])[0], (match[4] + match[6])[0]
+	for c := min(first, last); c <= max(first, last); c++ {
+		values = append(values, match[1]+string(rune(c)))
+	}
+	const most = 10
+	*traits = append(*traits, trait{aspect: aspectValues, values: values})
+	return len(values) > 1 && len(values) <= most && !strings.EqualFold(match[5]+match[6], "mf") && !strings.EqualFold(match[5]+match[6], "sl")
 }
 
 // examples accepts "e.g. dog, cat", which limits nothing.
@@ -128,7 +157,7 @@ func (p *parser) valuesThenTraits(traits *[]trait) bool {
 }
 
 func (p *parser) colonTraits(name noun, traits *[]trait) bool {
-	if !p.Word(":", "-", "=") {
+	if !p.Word(":", "-", "=") && (!choice(name) || !p.Accept("can be one of")) {
 		return false
 	}
 	if p.tryTraits(traits, func(found *[]trait) bool {
@@ -143,7 +172,11 @@ func (p *parser) colonTraits(name noun, traits *[]trait) bool {
 func (p *parser) trailingTrait(traits *[]trait) bool {
 	if p.Word(",", "and") {
 		linked := p.Word("which") || p.Peek(-1) == "and" && p.Sees("copula")
-		p.Accept("copula")
+		if p.Accept("copula") && linked && p.Peek(-1) == "be" && p.tryTraits(traits, func(found *[]trait) bool {
+			return !p.Ahead(func() bool { return p.trait(new([]trait)) }) && p.values(found, 2) && slices.Contains(p.Words(p.Pos-3, p.Pos), "or")
+		}) {
+			return true
+		}
 		return (linked || !p.Sees("type", "unit", "article", "belongs", "field name")) && p.trait(traits) && (p.AtPause() || p.Sees("trait", "default", "bound"))
 	}
 	relative := p.Word("that", "which", "who")
@@ -157,7 +190,10 @@ func (p *parser) trailingTrait(traits *[]trait) bool {
 
 // bareValues accepts the values of a choice with no brackets: "priority low/medium/high", "a status of open or closed".
 func (p *parser) bareValues(name noun, traits *[]trait) bool {
-	return choice(name) && (p.Word("of") || p.Peek(1) == "/") && p.values(traits, 2)
+	if p.Peek(1) == "/" && p.Peek(3) == "/" || choice(name) && (p.Word("of") || p.Peek(1) == "/") {
+		return p.values(traits, 2)
+	}
+	return p.series(traits)
 }
 
 func (p *parser) traitList(traits *[]trait) bool {
@@ -182,7 +218,7 @@ func (p *parser) prefixTrait(traits *[]trait) bool {
 	if p.Sees("trait") && !p.Ahead(func() bool { p.Accept("trait"); return p.AtPause() && !p.At(",") }) {
 		return p.namedTrait(traits)
 	}
-	return p.tryTraits(traits, p.rangeTrait)
+	return p.tryTraits(traits, p.rangeTrait) || p.Ahead(func() bool { _, found := p.Number(); return found && p.Sees("characters") }) && p.tryTraits(traits, p.boundTrait)
 }
 
 func (p *parser) trait(traits *[]trait) bool {
@@ -203,8 +239,13 @@ func (p *parser) namedTrait(traits *[]trait) bool {
 func (p *parser) typeTrait(traits *[]trait) bool {
 	p.Accept("type link")
 	p.Accept("article")
+	if p.Accept("or not") {
+		*traits = append(*traits, trait{aspect: aspectType, text: "boolean"})
+		return true
+	}
+	isVague := p.At("number", "numeric")
 	name, found := p.Value("type")
-	*traits = append(*traits, trait{aspect: aspectType, text: name})
+	*traits = append(*traits, trait{aspect: aspectType, text: name, vague: isVague})
 	p.Try(func() bool {
 		if name != "string" || !p.Word("(") {
 			return false
@@ -220,6 +261,7 @@ func (p *parser) typeTrait(traits *[]trait) bool {
 }
 
 func (p *parser) unitTrait(traits *[]trait) bool {
+	p.Word("all", "both", "measured", "stored")
 	p.Word("in")
 	name, found := p.Value("unit")
 	*traits = append(*traits, trait{aspect: aspectUnit, text: name})
@@ -259,6 +301,7 @@ func (p *parser) rangeTrait(traits *[]trait) bool {
 // boundTrait accepts "at most 200 characters", "> 0" and "18 or more".
 func (p *parser) boundTrait(traits *[]trait) bool {
 	p.Word("of", "with")
+	p.Word("exactly")
 	p.Accept("article")
 	kind, before := p.Value("bound")
 	p.Word(":", "=")
@@ -359,14 +402,38 @@ func (p *parser) valueText() (string, bool) {
 			p.Pos++
 		}
 		return p.Source(start, p.Pos), true
+	case p.gluedValue():
+		text := p.Text[p.Tokens[start].Start:]
+		return text[:strings.IndexAny(text, ",/) ")], true
 	case p.Span("value") > 1 || p.Sees("value") && p.Ahead(func() bool { p.Pos++; return p.AtPause() || p.At("or") }):
 		p.Accept("value")
 	case prose.DigitAt(p.Peek(0), 0):
 		p.Pos++
 	default:
-		if n, found := p.noun("default", "by default"); !found || len(n) > 3 || n.verbal() {
+		if is("before value", p.Peek(0)) && !is("function", p.Peek(1)) && slices.Contains([]string{",", "/", "(", "or"}, p.Peek(-1)) && !is("trait", p.Peek(0), p.Peek(1)) &&
+			!is("unit", p.Peek(1)) {
+			p.Pos++
+		}
+		if n, found := p.noun("default", "by default"); !found || len(n) > 3 || n.verbal() && !is("before value", n[0]) {
 			return "", false
 		}
+		p.Try(func() bool { return p.Word("up", "out", "off", "in", "on") && (p.AtPause() || p.At("or")) })
 	}
 	return strings.ReplaceAll(p.Source(start, p.Pos), " ", "_"), true
+}
+
+var gluedValue = regexp.MustCompile(`^(?:\pL{1,2}[+-]|\d+\+|\d+-\d+)(?:[,/)]| or\b| [/|])`)
+
+// gluedValue accepts a value with a sign in it: "AB+", "1-0".
+func (p *parser) gluedValue() bool {
+	start := p.Token(0).Start
+	match := gluedValue.FindString(p.Text[start:])
+	if match == "" {
+		return false
+	}
+	end := start + strings.IndexAny(match, ",/) ")
+	for !p.Done() && p.Token(0).Start < end {
+		p.Pos++
+	}
+	return true
 }

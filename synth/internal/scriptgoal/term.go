@@ -48,12 +48,13 @@ func (p *parser) atOpenWord() bool {
 	first := []rune(p.Peek(0))[0]
 	return unicode.IsLetter(first) && len(p.Peek(0)) < blueprint.MaxNameLength && !p.atLiteral() &&
 		!p.Sees("reserved", "unbuildable", "language", "other kind", "filler", "determiner", "and", "then", "format", "row", "show", "discard",
-			"keep", "write", "read", "sort", "direction", "figure", "operator", "field", "given", "merge", "dedupe", "statistics", "superlative")
+			"keep", "write", "read", "sort", "direction", "figure", "operator", "field", "given", "merge", "dedupe", "statistics", "superlative", "number", "other verb")
 }
 
 var (
-	verbLike  = regexp.MustCompile(`^[a-z]{3,}(ize|ise|ify|ly|ate)s?$`)
-	qualifier = regexp.MustCompile(`^[a-z]{3,}(ed|est|ing|al|ive|ous|able)$`)
+	verbLike   = regexp.MustCompile(`^[a-z]{3,}(ize|ise|ify|ly|ate)s?$`)
+	participle = regexp.MustCompile(`^[a-z]{2,}[^e](ed|est|less|ly)$`)
+	qualifier  = regexp.MustCompile(`^[a-z]{3,}(ed|est|ing|al|ive|ous|able)$`)
 )
 
 // column accepts the name of one, which may be left to the option.
@@ -62,12 +63,14 @@ func (p *parser) column(column *term, option string) bool {
 		*column = term{}
 		return p.Try(func() bool { return p.skip("owner") && p.into(&column.Text, "file column") })
 	}
-	if option != "" && p.given("column") {
+	if option != "" && p.Try(func() bool {
+		return p.maybe(func() bool { return p.skip("owner") && p.Accept("values of") }) && p.given("column")
+	}) {
 		*column = asked(option)
 		return true
 	}
 	return p.Try(func() bool {
-		p.Skip("owner")
+		p.Skip("owner", "values of")
 		isMarked := p.Accept("field")
 		p.Skip("called")
 		name, found := p.literal(func(l literal) bool {
@@ -85,10 +88,13 @@ func (p *parser) column(column *term, option string) bool {
 // columnWords accepts up to three words. Only the first may be unknown, so that no wish passes for part of a name.
 func (p *parser) columnWords(isMarked bool) string {
 	start, isKnown := p.Pos, p.Sees("column")
-	if p.Ahead(func() bool { p.Pos++; return p.Sees("field") }) && p.Sees("column if marked") {
+	if p.Ahead(func() bool { p.Pos++; return p.Sees("field") }) && p.Sees("column if marked", "count", "figure", "time unit", "state") && !p.Sees("never a column") {
 		return p.typedWord()
 	}
-	if !isKnown && !p.atKnownPlural() && (!p.atOpenWord() || !isMarked && verbLike.MatchString(p.Peek(0))) {
+	if p.At("value", "length") && !slices.Contains([]string{"of", "in", "for"}, p.Peek(1)) {
+		return p.typedWord()
+	}
+	if !isKnown && !p.atKnownPlural() && (!p.atOpenWord() || !isMarked && !p.Ahead(p.atMarkedWord) && (verbLike.MatchString(p.Peek(0)) || participle.MatchString(p.Peek(0)) || p.Sees("judgement") || p.Sees("measure verb", "date verb"))) {
 		return ""
 	}
 	mayGoOn := isKnown || !qualifier.MatchString(p.Peek(0))
@@ -98,10 +104,33 @@ func (p *parser) columnWords(isMarked bool) string {
 	for mayGoOn && p.Pos-start < 3 && !p.Sees("direction", "operator", "sort", "never last") && (p.Sees("column") || p.atKnownPlural()) {
 		p.Pos += max(1, p.Span("column"))
 	}
+	if mayGoOn && p.Pos-start < 3 && p.atLastWord() {
+		p.Pos++
+	}
 	if name := p.unmask(p.Source(start, p.Pos)); !lexicon().Is("never alone", p.Words(start, p.Pos)...) {
 		return name
 	}
 	return ""
+}
+
+// atLastWord reports whether an unknown word can only be the end of a name: "the shipping zone column".
+func (p *parser) atLastWord() bool {
+	word := p.Peek(0)
+	return p.atOpenWord() && !p.Sees("judgement", "value", "state", "place", "glue") && !strings.HasSuffix(word, "s") && !verbLike.MatchString(word) && !qualifier.MatchString(word) &&
+		p.Ahead(func() bool { p.Pos++; return p.Sees("field", "is", "direction") || p.At("=", "<", ">") })
+}
+
+func (p *parser) atMarkedWord() bool {
+	p.Pos++
+	return p.Sees("field") || p.At("is", "=")
+}
+
+// usual returns the column that mostly holds what a phrase speaks of: "email" for "email address".
+func (p *parser) usual(column term) term {
+	if name, found := lexicon().Lookup("usual column", strings.Fields(column.Text)...); found && column.Option == "" && !lexicon().Is("field", p.Peek(-1)) && !p.ofFiles {
+		return p.guess(name)
+	}
+	return column
 }
 
 func (p *parser) atKnownPlural() bool {
@@ -117,10 +146,14 @@ func (p *parser) columns(list *[]term, option string) bool {
 	}
 	p.maybe(func() bool { return p.skip("owner") && p.Accept("field") && p.Word(":", "(") })
 	return p.andList(func() bool {
+		if p.Try(func() bool { return p.skip("owner") && p.Accept("both names") && p.skip("field") }) {
+			*list = append(*list, term{Text: "first name"}, term{Text: "last name"})
+			return true
+		}
 		var column term
 		isLater := len(*list) > 0
-		isVerb, isKnown, start := p.Sees("also verb"), p.Sees("column", "owner"), p.Pos
-		if !p.column(&column, option) || isLater && (p.Sees("operator", "is") && !p.At("in") || isVerb && p.Sees("object")) {
+		isVerb, isKnown, start := p.Sees("also verb") || !p.Sees("column", "owner") && !p.atLiteral(), p.Sees("column", "owner"), p.Pos
+		if !p.column(&column, option) || isLater && (p.Sees("operator", "is") && !p.At("in", "of") || isVerb && p.atObject(start)) {
 			return false
 		}
 		if isLater && !isKnown && strings.Contains(column.Text, " ") && p.Pos-start > 1 && !lexicon().Is("field", p.Peek(-1)) && !p.ofFiles {
@@ -131,6 +164,12 @@ func (p *parser) columns(list *[]term, option string) bool {
 	})
 }
 
+// atObject reports whether what follows shows that the word at start is a verb. Only a word that is known to be both a
+// verb and a column is shown so by "by" or "of".
+func (p *parser) atObject(start int) bool {
+	return p.Sees("sure object") && !lexicon().Is("field", p.Peek(-1)) && p.Peek(1) != "of" || p.Sees("object") && lexicon().Is("also verb", p.Tokens[start].Word)
+}
+
 // andList accepts a list with no "or" in it.
 func (p *parser) andList(item func() bool) bool {
 	return p.List(func() bool { return p.Peek(-1) != "or" && item() })
@@ -138,8 +177,11 @@ func (p *parser) andList(item func() bool) bool {
 
 // singular names the column whose cells a plural stands for: "emails".
 func singular(column term) term {
-	if one := blueprint.Singular(column.Text); lexicon().Is("column", strings.Fields(one)...) && !lexicon().Is("column", column.Text) {
-		column.Text = one
+	last := column.Text[strings.LastIndexByte(column.Text, ' ')+1:]
+	if one := strings.TrimSuffix(last, "s"); one == "ID" {
+		column.Text = strings.TrimSuffix(column.Text, "s")
+	} else if one = blueprint.Singular(last); lexicon().Is("column", strings.ToLower(one)) && !lexicon().Is("column", strings.ToLower(last)) {
+		column.Text = strings.TrimSuffix(column.Text, last) + one
 	}
 	return column
 }
@@ -176,7 +218,12 @@ func (p *parser) quantity(units string) (n float64, unit string, found bool) {
 
 func decimal(n float64) term { return term{Text: strconv.FormatFloat(n, 'f', -1, 64)} }
 
+// number accepts one, with any unit that leaves it as it is.
 func (p *parser) number(value *term) bool {
+	return p.bareNumber(value) && p.maybe(func() bool { return p.Accept("unit") && !p.Sees("ago") })
+}
+
+func (p *parser) bareNumber(value *term) bool {
 	n, unit, found := p.quantity("multiple")
 	if factor, err := strconv.ParseFloat(unit, 64); err == nil {
 		n *= factor
@@ -188,7 +235,7 @@ func (p *parser) number(value *term) bool {
 
 // count accepts how many rows to keep.
 func (p *parser) count(value *term) bool {
-	if p.Word("n") {
+	if p.Word("n", "x") {
 		*value = asked("count")
 		return true
 	}
@@ -203,7 +250,20 @@ func (p *parser) date(value *term) bool {
 		return err == nil && day.Year() > 1900 && day.Year() < 2200
 	})
 	*value = term{Text: text}
-	return found
+	return found || p.Try(func() bool { return p.spelledDate(value) })
+}
+
+// spelledDate accepts "March 5, 2024" and "5th March 2024".
+func (p *parser) spelledDate(value *term) bool {
+	var month, day string
+	takeDay := func() bool { day = strings.TrimRight(p.Peek(0), "stndrh"); return p.Word(p.Peek(0)) }
+	if !p.any(func() bool { return p.into(&month, "month") && takeDay() }, func() bool { return takeDay() && p.into(&month, "month") }) {
+		return false
+	}
+	p.Word(",")
+	date, err := time.Parse("2006-1-2", p.Peek(0)+"-"+month+"-"+day)
+	*value = term{Text: date.Format(time.DateOnly)}
+	return err == nil && date.Year() > 1900 && date.Year() < 2200 && p.Word(p.Peek(0))
 }
 
 // value accepts text: a literal, a word, or words that begin with capitals.
@@ -229,4 +289,9 @@ func (p *parser) value(value *term) bool {
 	}
 	value.Text = p.unmask(p.Source(start, p.Pos))
 	return true
+}
+
+// listEnd accepts ", etc", if it is there.
+func (p *parser) listEnd() bool {
+	return p.maybe(func() bool { return p.maybe(func() bool { return p.Word(",") }) && p.Accept("and so on") })
 }

@@ -129,6 +129,7 @@ const (
 	StepNumbers  StepKind = "numbers" // columns of numbers in text become numbers
 	StepRound    StepKind = "round"   // the numbers in Columns, to Value places
 	StepPeriod   StepKind = "period"  // adds the column Value, "year", "month" or "day", from the date in Columns, unless it is there
+	StepParent   StepKind = "parent"  // adds the column Value: the outermost folder of the path in Columns, or "."
 	StepSelect   StepKind = "select"  // Columns
 	StepDrop     StepKind = "drop"
 	StepRename   StepKind = "rename"   // Columns to Names
@@ -248,7 +249,7 @@ func (s ScriptStep) After(columns []string) []string {
 		after = DescribedColumns
 	case StepTwins:
 		after = append([]string{"set"}, after...)
-	case StepPeriod:
+	case StepPeriod, StepParent:
 		if ColumnIndex(after, s.Value.Text) < 0 {
 			after = append(after, s.Value.Text)
 		}
@@ -285,7 +286,7 @@ func (s *Script) InputColumns() []string {
 		}
 		made = append(made, step.Names...)
 		switch step.Kind {
-		case StepPeriod:
+		case StepPeriod, StepParent:
 			made = append(made, step.Value.Text)
 		case StepSelect, StepGroup, StepDescribe:
 			return needed

@@ -78,7 +78,7 @@ var functionNames = map[blueprint.StepKind]string{
 	blueprint.StepUnique: "drop_duplicates", blueprint.StepRepeated: "find_duplicates",
 	blueprint.StepGroup: "summarize", blueprint.StepDescribe: "describe", blueprint.StepTwins: "find_identical",
 	blueprint.StepSpares: "find_extra_copies", blueprint.StepGaps: "find_incomplete_rows", blueprint.StepTitle: "to_title_case",
-	blueprint.StepHeadings: "respell_headings",
+	blueprint.StepHeadings: "respell_headings", blueprint.StepParent: "add_folder",
 }
 
 func (p *project) writeSteps() {
@@ -120,6 +120,8 @@ func (s *step) body() []string {
 		return returns("steps.type_numbers")
 	case blueprint.StepPeriod:
 		return returns("steps.add_period", s.term(s.Value, ""), s.texts(s.Columns), strconv.Quote(periodLayouts[s.Value.Text]))
+	case blueprint.StepParent:
+		return returns("steps.add_folder", s.term(s.Value, ""), s.texts(s.Columns))
 	case blueprint.StepRename:
 		var pairs []string
 		for i, column := range s.Columns {

@@ -107,6 +107,11 @@ func (g grid) rowsAfter(s blueprint.ScriptStep) [][]string {
 		return g.mapped(func(row []string) []string {
 			return append(row, datePart(g.cells(row, s.Columns)[0], s.Value.Text))[:len(s.After(g.columns))]
 		})
+	case blueprint.StepParent:
+		return g.mapped(func(row []string) []string {
+			folder, _, isInside := strings.Cut(g.cells(row, s.Columns)[0], "/")
+			return append(row, map[bool]string{true: folder, false: "."}[isInside])
+		})
 	case blueprint.StepSelect, blueprint.StepDrop:
 		var kept []blueprint.Term
 		for _, column := range s.After(g.columns) {

@@ -113,6 +113,14 @@ func sparesHidden(script *blueprint.Script) bool {
 	})
 }
 
+// Calculates reports whether a step takes cells for numbers.
+func (p *project) Calculates() bool {
+	return slices.ContainsFunc(p.Script.Steps, func(s blueprint.ScriptStep) bool {
+		return len(s.Figures) > 0 || slices.ContainsFunc(slices.Concat(s.Where...), blueprint.Criterion.Orders) ||
+			slices.Contains([]blueprint.StepKind{blueprint.StepDescribe, blueprint.StepSort, blueprint.StepRound}, s.Kind)
+	})
+}
+
 // Transfers reports whether each file gets a new path.
 func (p *project) Transfers() bool { return p.HasDestination() || p.Sink.Medium == blueprint.ToRename }
 

@@ -149,6 +149,6 @@ func (d dice) ofFiles() *blueprint.Blueprint {
 		d.dateTests("modified"),
 	)
 	steps := slices.Concat([]blueprint.ScriptStep{filter}[:min(1, d.IntN(4))],
-		some(d, pick(d, on(blueprint.StepTwins), on(blueprint.StepSpares)), on(blueprint.StepSort, "size"), with(on(pick(d, blueprint.StepFirst, blueprint.StepSkip)), term{Text: "3"})))
+		some(d, pick(d, on(blueprint.StepTwins), on(blueprint.StepSpares), with(on(blueprint.StepParent, "path"), term{Text: "folder"})), on(blueprint.StepSort, "size"), with(on(pick(d, blueprint.StepFirst, blueprint.StepSkip)), term{Text: "3"})))
 	return scriptOf(source{Medium: blueprint.FromFolder, Recursive: d.coin(), Paths: some(d, "My files")}, to, steps...)
 }

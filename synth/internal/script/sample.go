@@ -215,6 +215,8 @@ func stepSample(s blueprint.ScriptStep) (input, output grid) {
 	switch s.Kind {
 	case blueprint.StepTrim:
 		input.rows = append(input.rows, slices.Repeat([]string{" padded  text "}, len(input.columns)))
+	case blueprint.StepParent:
+		input.rows = [][]string{{"top.txt", "Row 1"}, {"outer/inner/deep.txt", "Row 2"}}
 	case blueprint.StepHeadings:
 		input = grid{[]string{"First Name", "zipCode"}, [][]string{{"Ada", "007"}}}
 	case blueprint.StepRound:

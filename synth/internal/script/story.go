@@ -61,6 +61,7 @@ var stepStories = map[blueprint.StepKind]string{
 	blueprint.StepSelect: "Keep only COLUMNS", blueprint.StepDrop: "Drop COLUMNS", blueprint.StepFirst: "Keep the first VALUE",
 	blueprint.StepGaps: "Keep the rows with an empty cell", blueprint.StepTitle: "Give each word in COLUMNS a capital",
 	blueprint.StepHeadings: "Put the names of the columns in VALUE case",
+	blueprint.StepParent:   "Note the subfolder that each file is in",
 	blueprint.StepSkip:     "Leave out the first VALUE", blueprint.StepRound: "Round COLUMNS to VALUE places",
 	blueprint.StepLast: "Keep the last VALUE", blueprint.StepUnique: "Keep one of the rows that agree in COLUMNS",
 	blueprint.StepRepeated: "Keep the rows that agree with another in COLUMNS", blueprint.StepDescribe: "Work out statistics of the numbers in COLUMNS",

@@ -29,7 +29,7 @@ func (p *parser) selection() bool {
 	columns := p.Memory.steps[len(p.Memory.steps)-1].Columns
 	// In "the names of the active users", one word is surely a column.
 	isOfRows := len(columns) == 1 && isOf("column", columns[0]) && !lexicon().Is("topic", p.Peek(-1)) && p.At("of", "for")
-	if !hasVerb && !isSure && !says("field", p.Words(start, p.Pos)) || !p.areColumns(start, columns, isSure || isOfRows) {
+	if !hasVerb && !isSure && (!says("field", p.Words(start, p.Pos)) || columns[0].Option != "" || len(p.Memory.steps) > 1) || !p.areColumns(start, columns, isSure || isOfRows) {
 		return false
 	}
 	return p.maybe(func() bool {
@@ -106,6 +106,10 @@ func (p *parser) cleaning() bool {
 		func() bool { kind = string(blueprint.StepNumbers); return p.Accept("type numbers") },
 		func() bool { return p.into(&kind, "case") && named() },
 		func() bool {
+			s.Columns = p.lastColumns()
+			return p.Accept("change") && p.Word("it", "them") && p.skip("to") && p.into(&kind, "case") && len(s.Columns) > 0
+		},
+		func() bool {
 			return p.Accept("change") && named() && p.from() && p.skip("to") && p.into(&kind, "case")
 		},
 		func() bool {
@@ -160,4 +164,12 @@ func (p *parser) headings() bool {
 		return p.skip("determiner") && (p.Accept("headings") || p.Peek(-2) == "rename" && p.Word("columns")) && p.from()
 	}
 	return p.any(func() bool { return style() && noun() }, func() bool { return p.Accept("change", "rename") && noun() && p.skip("to") && style() }) && p.add(s)
+}
+
+// lastColumns returns what "it" means after a step that cleans some columns.
+func (p *parser) lastColumns() []term {
+	if at := len(p.Memory.steps) - 1; at >= 0 && places[p.Memory.steps[at].Kind] == cleans {
+		return p.Memory.steps[at].Columns
+	}
+	return nil
 }

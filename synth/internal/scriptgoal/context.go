@@ -178,5 +178,5 @@ func (p *parser) tally() bool {
 
 // showing accepts a verb such as "tell me", whose object is the next clause.
 func (p *parser) showing() bool {
-	return p.Accept("question") && !p.AtPause()
+	return p.Accept("question") && !p.AtPause() && !p.At("rid")
 }

@@ -275,7 +275,7 @@ func (p *parser) input() bool {
 	var file dataFile
 	start := p.Pos
 	isListed := slices.Contains([]string{"and", ",", "/"}, p.Peek(-1))
-	if p.any(func() bool { return p.Accept("flatten") && p.flattens() && p.object() }, func() bool { return p.Memory.many > 0 && p.depth() }, p.declaration) {
+	if p.any(func() bool { return p.skip("with") && p.Accept("flatten") && p.flattens() && p.object() }, func() bool { return p.Memory.many > 0 && p.depth() }, p.declaration) {
 		return true
 	}
 	isSure := p.Accept("read")
@@ -324,11 +324,14 @@ func (p *parser) output() bool {
 	if hasVerb {
 		p.Word(":", "=")
 		p.Skip("result")
+		if p.Sees("one per line") {
+			return p.output()
+		}
 		p.maybe(func() bool {
 			return p.skip("determiner", "every", "result adjective") && p.Accept("row", "topic") && !p.Sees("format")
 		})
 	}
-	if p.Accept("one per line") && !p.ofFiles {
+	if p.Try(func() bool { return p.skip("with") && p.Accept("one per line") }) && !p.ofFiles {
 		isJSON := cmp.Or(p.Memory.sink.Medium, blueprint.AsJSON) == blueprint.AsJSON || p.Memory.sink.Medium == blueprint.AsJSONL
 		p.Memory.sink.Medium = blueprint.AsJSONL
 		return isJSON && p.need(blueprint.NeedSink)

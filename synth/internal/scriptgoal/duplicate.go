@@ -95,6 +95,14 @@ func (p *parser) duplicated(s *step) bool {
 	if !p.column(&column, "") {
 		return false
 	}
+	p.maybe(func() bool {
+		var named term
+		isFound := p.Word("from", "in") && p.column(&named, "") && lexicon().Is("field", p.Peek(-1))
+		if isFound {
+			column = named
+		}
+		return isFound
+	})
 	s.Columns = []term{p.usual(singular(column))}
 	return true
 }

@@ -17,7 +17,7 @@ func (p *parser) grouping() bool {
 		}
 		return p.object() && p.Accept("by", "per") && p.groupKeys()
 	}
-	if p.any(p.possessive, p.shares) {
+	if p.any(p.possessive, p.shares, p.crowded) {
 		return true
 	}
 	if p.Try(func() bool { return p.Accept("each group") && (p.AtPause() || p.Sees("to", "sort", "within")) }) {
@@ -35,7 +35,16 @@ func (p *parser) grouping() bool {
 
 func (p *parser) atPluralLabel() bool {
 	one := blueprint.Singular(p.Peek(0))
-	return one != p.Peek(0) && (lexicon().Is("label", one) || lexicon().Is("buyer or bought", one))
+	return one != p.Peek(0) && (lexicon().Is("label", one) || lexicon().Is("buyer or bought", one) || lexicon().Is("person", one))
+}
+
+// crowded accepts "the countries with more than 100 users", where the rows are users.
+func (p *parser) crowded() bool {
+	c := criterion{Column: term{Text: "count"}, Values: make([]term, 1)}
+	p.Skip("show", "question", "determiner")
+	isFound := !p.has(blueprint.StepGroup) && p.Ahead(p.atPluralLabel) && p.groupKeys() && (p.Accept("having") || p.Word("have")) &&
+		p.into(&c.Op, "operator") && c.Orders() && p.bareNumber(&c.Values[0]) && blueprint.Singular(p.Peek(0)) == p.subject && p.Word(p.Peek(0))
+	return isFound && p.add(step{Kind: blueprint.StepGroup, Figures: []blueprint.Figure{{Func: "count"}}}) && p.keeps(c)
 }
 
 // shares accepts "how many orders each customer has", and "how much each customer spent".
@@ -59,6 +68,7 @@ func (p *parser) possessive() bool {
 
 func (p *parser) groupKeys() bool {
 	s := step{Kind: blueprint.StepGroup}
+	p.maybe(func() bool { return p.Accept("several columns") && p.maybe(p.Separator) })
 	return p.andList(func() bool {
 		var column term
 		p.Accept("per")
@@ -67,6 +77,10 @@ func (p *parser) groupKeys() bool {
 		}
 		if unit := p.Peek(0); p.Word("month", "year", "day") {
 			column = p.period(unit)
+		} else if p.ofFiles && p.Accept("subfolder") {
+			column = term{Text: "folder"}
+			p.Memory.source.Recursive, p.Memory.depthIsSaid, p.Memory.isAnchored = true, true, true
+			p.add(step{Kind: blueprint.StepParent, Columns: []term{{Text: "path"}}, Value: column})
 		} else if p.Sees("time unit") || !p.column(&column, "group_by") {
 			return false
 		} else if column = singular(column); lexicon().Is("person", column.Text) || lexicon().Is("thing", column.Text) {
@@ -134,12 +148,16 @@ func (p *parser) figure(figure *blueprint.Figure) bool {
 		return figure.Func == "total" && (p.Sees("count") && p.figure(figure) || p.object() && counts(figure))
 	}
 	p.Word("of", "for")
-	p.Skip("all the")
+	p.Skip("all the", "my")
 	if p.Try(func() bool {
 		return p.skip("owner") && p.Word("total", "totals") && p.skip("field") && !p.Sees("column", "count")
 	}) {
 		figure.Column.Text = "total"
 		return true
+	}
+	if noun := blueprint.Singular(p.Peek(0)); noun != p.Peek(0) && lexicon().Is("sum of money", noun) {
+		figure.Column = p.guess("amount")
+		return p.object()
 	}
 	isFound := (!p.Sees("figure") || p.Ahead(p.atMarkedWord)) && p.column(&figure.Column, "of")
 	figure.Column = p.guessIfLoose(figure.Column)
@@ -253,15 +271,20 @@ func (p *parser) bareFigure(s *step) bool {
 	figure := blueprint.Figure{Func: "total"}
 	if p.skip("owner") && p.into(&figure.Func, "figure") {
 		figure.Column = p.lastMeasure(*s)
-		s.Figures = append(s.Figures, figure)
-		return (p.AtPause() || p.Sees("per", "within", "to")) && (figure.Column.Text != "amount" || figure.Func == "total" || figure.Func == "average")
+		isClear := figure.Column.Text != "amount" || figure.Func == "total" || figure.Func == "average"
+		return (p.AtPause() || p.Sees("per", "within", "to")) && isClear && addFigure(s, figure)
 	}
-	if len(s.Figures) > 0 || !p.Sees("summable") || p.ofFiles || !p.column(&figure.Column, "") || !p.skip("measure participle") || !p.Sees("per") && s.Columns == nil {
+	isSize := p.ofFiles && p.At("size", "sizes", "disk") && says("subfolder", p.Words(p.Pos, p.Pos+6))
+	if len(s.Figures) > 0 || (!p.Sees("summable") || p.ofFiles) && !isSize || !p.column(&figure.Column, "") || !p.skip("measure participle") || !p.Sees("per") && s.Columns == nil {
 		return false
 	}
 	figure.Column = p.guessIfLoose(figure.Column)
+	return !p.Ahead(func() bool { return p.Accept("per") && p.Sees("measure") }) && p.assume("A number for each group is its total.") && addFigure(s, figure)
+}
+
+func addFigure(s *step, figure blueprint.Figure) bool {
 	s.Figures = append(s.Figures, figure)
-	return !p.Ahead(func() bool { return p.Accept("per") && p.Sees("measure") }) && p.assume("A number for each group is its total.")
+	return true
 }
 
 // lastMeasure returns the column of the latest figure, or else a guess.
@@ -273,6 +296,9 @@ func (p *parser) lastMeasure(s step) term {
 	}
 	if p.ofFiles {
 		return term{Text: "size"}
+	}
+	if lexicon().Is("measure", p.subject) {
+		return p.guess(p.subject)
 	}
 	return p.guess("amount")
 }
@@ -302,7 +328,7 @@ func (p *parser) frequencies() bool {
 // sameFigure accepts a further column for the last figure: "the sum of price and quantity".
 func (p *parser) sameFigure(s *step) bool {
 	var column term
-	if len(s.Figures) == 0 || s.Figures[len(s.Figures)-1].Func == "count" || !p.Ahead(p.atLaterKey) || !p.column(&column, "") || !isOf("measure", column) {
+	if len(s.Figures) == 0 || s.Figures[len(s.Figures)-1].Func == "count" || !p.Ahead(p.atLaterKey) || !p.column(&column, "") || !isOf("measure", column) && !lexicon().Is("field", p.Peek(-1)) {
 		return false
 	}
 	s.Figures = append(s.Figures, blueprint.Figure{Func: s.Figures[len(s.Figures)-1].Func, Column: column})

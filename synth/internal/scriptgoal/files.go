@@ -128,6 +128,7 @@ func (p *parser) wholeFolder() bool {
 
 func (p *parser) restrictions() bool {
 	p.Memory.isAnchored, p.Memory.hasFiles = true, true
+	p.maybe(func() bool { return p.Word("'s") && p.Accept("their names") })
 	for p.any(p.place, p.restriction) {
 		continue
 	}
@@ -221,6 +222,12 @@ func (p *parser) topFiles() bool {
 		p.Memory.lists, p.Memory.isAnchored = true, true
 		return p.add(step{Kind: blueprint.StepGroup, Columns: []term{{Text: "extension"}}, Figures: figures}) &&
 			p.add(step{Kind: blueprint.StepSort, Columns: []term{{Text: figures[0].Name()}}, Descending: []bool{true}})
+	}
+	if p.Try(func() bool {
+		return p.skip("show", "question") && p.Accept("how big") && p.wholeFolder() && p.skip("is")
+	}) {
+		p.Memory.lists = true
+		return p.add(step{Kind: blueprint.StepGroup, Figures: []blueprint.Figure{{Func: "total", Column: term{Text: "size"}}}})
 	}
 	if p.Accept("most space") {
 		p.Memory.lists = true

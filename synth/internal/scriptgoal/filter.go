@@ -1,6 +1,7 @@
 package scriptgoal
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -8,6 +9,8 @@ import (
 
 	"forge/synth/internal/blueprint"
 )
+
+var mailDomain = regexp.MustCompile(`^@?[\w-]+(\.[\w-]+)+$`)
 
 // filter accepts "keep the rows where ...", and its opposite.
 func (p *parser) filter() bool {
@@ -95,7 +98,7 @@ func (p *parser) conditions(where *[][]criterion, isHaving bool) bool {
 		hasComma = hasComma || isComma && !isJoined
 		p.Accept("where")
 		last := found[len(found)-1]
-		if !isComma && !isJoined || isOr && hasComma || !p.condition(&found, last.Column, false) {
+		if !isComma && !isJoined || isOr && hasComma || !p.condition(&found, last.Column, isHaving && last.Op == "empty" && last.Not) {
 			return false
 		}
 		if isOr {
@@ -124,11 +127,17 @@ func (p *parser) condition(found *[]criterion, previous term, isHaving bool) boo
 		func() bool { return p.mention(found) },
 		func() bool { return p.ofBoth(found) },
 		func() bool {
+			p.Skip("article")
+			domain, isLiteral := p.literal(func(l literal) bool { return mailDomain.MatchString(l.text) })
+			column = p.guess("email")
+			return isLiteral && p.Accept("email noun") && gives(criterion{Op: "ends", Values: []term{{Text: "@" + strings.TrimPrefix(domain, "@")}}})
+		},
+		func() bool {
 			return p.Sees("column") && p.column(&column, "") && p.Sees("date verb") && p.implied(found)
 		},
 		func() bool {
-			c := criterion{Values: []term{{Text: "0"}}}
-			isFound := p.skip("article") && p.into(&c.Op, "sign") && p.column(&column, "")
+			c := criterion{Op: "is", Values: []term{{Text: "0"}}}
+			isFound := p.skip("article") && (p.into(&c.Op, "sign") || p.Word("zero", "0")) && p.column(&column, "")
 			column = singular(column)
 			return isFound && gives(c)
 		},

@@ -24,7 +24,7 @@ func (p *parser) sorting() bool {
 	p.into(&overall, "direction")
 	s := step{Kind: blueprint.StepSort}
 	if !p.Try(func() bool {
-		return (p.Accept("by") || p.Word("of")) && p.skip("several columns") && p.sortKey(&s, overall)
+		return (p.Accept("by") || p.Word("of")) && p.maybe(func() bool { return p.Accept("several columns") && p.maybe(p.Separator) }) && p.sortKey(&s, overall)
 	}) {
 		return (p.AtPause() || p.Sees("within") && p.Ahead(func() bool { return p.from() && p.AtPause() })) && !p.At(":", "(") && p.impliedSort(overall, isAlphabetical)
 	}

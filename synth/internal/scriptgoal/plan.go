@@ -79,6 +79,8 @@ func (p *parser) completeSeveral(script *blueprint.Script, c *clause, isSummary 
 		source.Merges = true
 	case isSummary || sink.Counts:
 		c.fault, source.Paths = "a report has the figures of all files together, and not of each", nil
+	case sink.Medium == source.Medium && !p.Memory.each && says("few", c.words):
+		c.fault, source.Paths = "the goal does not say whether the files are merged or treated one by one", nil
 	default:
 		source.Apart = true
 		p.assume("Each file gets a result of its own, with the same name.")
@@ -144,7 +146,7 @@ func (p *parser) completeFiles(script *blueprint.Script, mentions []mention) []m
 	}
 	if !p.Memory.depthIsSaid {
 		// A report or a copy that left out subfolders would mislead; a move or a deletion that took them in would surprise.
-		script.Source.Recursive = !sink.Medium.Acts() && says("whole tree", p.Words(0, len(p.Tokens))) || sink.Medium == blueprint.ToCopy && !p.has(blueprint.StepKeep) && !p.has(blueprint.StepSort) || sink.Medium.Archives() || p.Memory.backsUp || p.has(blueprint.StepTwins) && !sink.Medium.Acts()
+		script.Source.Recursive = !sink.Medium.Destroys() && says("whole tree", p.Words(0, len(p.Tokens))) || sink.Medium == blueprint.ToCopy && !p.has(blueprint.StepKeep) && !p.has(blueprint.StepSort) || sink.Medium.Archives() || p.Memory.backsUp || p.has(blueprint.StepTwins) && !sink.Medium.Acts()
 	}
 	for _, column := range p.Memory.vague {
 		if !slices.ContainsFunc(mentions, func(m mention) bool { return len(m.Where) > 0 && slices.Contains(m.Reads(), column) }) {
@@ -187,6 +189,13 @@ func (p *parser) grouped(mentions []mention) (result []mention) {
 		}
 		group.Columns, group.Figures = merged(group.Columns, m.Columns), merged(group.Figures, m.Figures)
 		group.clauses = merged(group.clauses, m.clauses)
+	}
+	if at >= 0 && len(result[at].Columns) > 0 {
+		for _, c := range result[at].clauses {
+			if says("grand", p.clauses[c].words) {
+				p.clauses[c].fault = "a script gives the figures of each group or of all rows, and not both"
+			}
+		}
 	}
 	if at >= 0 && len(result[at].Figures) == 0 {
 		result[at].Figures = []blueprint.Figure{{Func: "count"}}

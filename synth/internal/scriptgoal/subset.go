@@ -25,6 +25,9 @@ func (p *parser) subset(where *[][]criterion) bool {
 	hasNoun := p.Pos > start
 	isNarrowed := p.any(
 		func() bool {
+			if !hasNoun && p.At("that", "which", "who") && !p.Sees("having") && !p.follows(blueprint.StepKeep) {
+				return false // "a script that ..." narrows nothing
+			}
 			isHaving := p.Sees("having") || p.At("have", "has")
 			return (p.Accept("where") || hasNoun && p.Word("have", "has", "are", "were") || hasNoun && p.Sees("operator", "without", "missing")) && p.conditions(where, isHaving)
 		},

@@ -28,7 +28,7 @@ func asked(option string) term {
 // given accepts a phrase such as "a given column", whose noun is of the class.
 func (p *parser) given(noun string) bool {
 	return p.Try(func() bool {
-		isOpen := p.Word("a", "an", "some", "any")
+		isOpen := p.Word("a", "an", "some", "any") || p.Peek(1) == "column" && len(p.Memory.steps) == 0 && p.Word("that", "this")
 		p.Word("the")
 		isOpen = p.Accept("given") || isOpen
 		if kind, found := p.Value("option noun"); !found || !slices.Contains(strings.Fields(kind), noun) {
@@ -145,7 +145,12 @@ func (p *parser) columns(list *[]term, option string) bool {
 		return true
 	}
 	p.maybe(func() bool { return p.skip("owner") && p.Accept("field") && p.Word(":", "(") })
-	return p.andList(func() bool {
+	// "Any columns named a or b" are all of them.
+	join := p.andList
+	if p.Try(func() bool { return p.skip("determiner") && p.Word("columns", "fields") && p.Accept("called") }) {
+		join = p.List
+	}
+	return join(func() bool {
 		if p.Try(func() bool { return p.skip("owner") && p.Accept("both names") && p.skip("field") }) {
 			*list = append(*list, term{Text: "first name"}, term{Text: "last name"})
 			return true
@@ -178,7 +183,7 @@ func (p *parser) andList(item func() bool) bool {
 // singular names the column whose cells a plural stands for: "emails".
 func singular(column term) term {
 	last := column.Text[strings.LastIndexByte(column.Text, ' ')+1:]
-	if one := strings.TrimSuffix(last, "s"); one == "ID" {
+	if one := strings.TrimSuffix(last, "s"); one == "ID" || strings.HasSuffix(one, "_id") {
 		column.Text = strings.TrimSuffix(column.Text, "s")
 	} else if one = blueprint.Singular(last); lexicon().Is("column", strings.ToLower(one)) && !lexicon().Is("column", strings.ToLower(last)) {
 		column.Text = strings.TrimSuffix(column.Text, last) + one

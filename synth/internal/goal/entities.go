@@ -152,14 +152,7 @@ func (p *parser) listedEntity() (*subject, bool) {
 		return p.lead != leadNone && p.Accept("container") && (p.Accept("determiner") || true)
 	})
 	n, found := p.entityName()
-	p.asides()
-	if !found || n.behaviour() && !p.At("(", ":", "with") && !is("thing", n.singular()...) {
-		return nil, false
-	}
-	if len(n) > 1 && is("command", n[0]) && !p.At("(", ":") && (p.lead != leadFor && p.lead != leadRecord && p.lead != leadKeep || isLater && !is("noun too", n[0])) {
-		return nil, false // "archive old tasks"
-	}
-	if (!n.plural() && !n.uncounted() || is("field", n...)) && (!n.endsIn("thing") || len(n) > 1 && p.lead == leadFor) && p.entitiesAhead() {
+	if p.asides(); !found || !p.canBeListed(n, isLater) {
 		return nil, false
 	}
 	s := &subject{noun: n}
@@ -174,19 +167,26 @@ func (p *parser) listedEntity() (*subject, bool) {
 	return s, p.bareEntity(s)
 }
 
+// canBeListed reports whether a noun is not a feature, an order ("archive old tasks") or the heading of other entities.
+func (p *parser) canBeListed(n noun, isLater bool) bool {
+	isLed := p.lead == leadFor || p.lead == leadRecord || p.lead == leadKeep
+	isFeature := n.behaviour() && !p.At("(", ":", "with") && !is("thing", n.singular()...)
+	isOrder := len(n) > 1 && is("command", n[0]) && !p.At("(", ":") && (!isLed || isLater && !is("noun too", n[0]))
+	isHeading := (!n.plural() && !n.uncounted() || is("field", n...)) && (!n.endsIn("thing") || len(n) > 1 && p.lead == leadFor) && p.entitiesAhead()
+	return !isFeature && !isOrder && !isHeading
+}
+
 // bareEntity reports whether a noun with no block of fields is an entity here, and accepts the fields after its "with".
 func (p *parser) bareEntity(s *subject) bool {
 	n := s.noun
-	isSetting := len(n) > 1 && is("domain", n...) && !p.repeated(n) || !n.plural() && (!n.uncounted() || p.partsAhead()) && (n.endsIn("domain", "app") && (!n.endsIn("thing") || p.partsAhead()) ||
-		p.lead == leadFor && !n.endsIn("thing") && !p.repeated(n) && p.partsAhead())
-	isSetting = isSetting || p.lead == leadFor && !n.plural() && len(n) == 1 && n.endsIn("device") && len(p.Memory.focus) > 0
 	counted := n.plural() || n.uncounted() || p.Peek(-len(n)-1) == "their" && p.repeated(n) || n.endsIn("thing") && p.lead != leadNone && (!p.hasFields || p.repeated(n))
+	isField := knownField(n) && !n.plural() && !n.uncounted() || p.hasFields && !p.repeated(n) && n.endsIn("field")
 	switch {
-	case p.hasFields && !p.repeated(n) && !n.endsIn("thing") && n.endsIn("field") && !p.At("with"):
+	case isField && !n.endsIn("thing") && !p.At("with"):
 		return false
 	case n.plural() && p.Ahead(func() bool { return p.ofThem(s) }):
 		return true
-	case isSetting, p.namesProject(n), !p.atBoundary(), !n.plural() && !n.uncounted() && knownField(n) && !n.endsIn("thing") && !p.At("with"):
+	case p.isSetting(n), p.namesProject(n), !p.atBoundary():
 		return false
 	case !counted && (p.lead == leadWith || !p.At("with")) && p.lead != leadRecord && p.lead != leadKeep:
 		return false
@@ -196,6 +196,21 @@ func (p *parser) bareEntity(s *subject) bool {
 	return p.Try(func() bool {
 		return p.Word("with", "having") && (p.Accept("fields") || true) && p.members([]*subject{s}, styleLoose)
 	}) || counted || !n.process()
+}
+
+// isSetting reports whether a noun in a list of entities is rather the place that they are in.
+func (p *parser) isSetting(n noun) bool {
+	switch {
+	case len(n) > 1 && is("domain", n...) && !p.repeated(n):
+		return true
+	case n.plural():
+		return false
+	case p.lead == leadFor && len(n) == 1 && n.endsIn("device") && len(p.Memory.focus) > 0:
+		return true
+	case p.partsAhead():
+		return n.endsIn("domain", "app") || p.lead == leadFor && !n.endsIn("thing") && !p.repeated(n)
+	}
+	return !n.uncounted() && n.endsIn("domain", "app") && !n.endsIn("thing")
 }
 
 // namesProject reports whether a goal opens with a noun such as "expense tracker".

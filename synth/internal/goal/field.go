@@ -21,16 +21,7 @@ func (m *model) imply(owner *subject, mem *member) error {
 		mem.entity = nil
 	}
 	inSetting := owner != nil && owner.setting()
-	switch {
-	case mem.described, mem.peer, mem.many && !hasAspect(mem.traits, aspectValues):
-	case len(n) > 1 && !is("thing", n.singular()...) && (is("command", n[0]) || mem.doubtful && n.endsIn("dependent") && !familiar(n)):
-		return nil
-	case !n.plural() && (!n.uncounted() || knownField(n) || !inSetting) || hasAspect(mem.traits, aspectType) || hasAspect(mem.traits, aspectValues):
-		return nil
-	case n.String() == "comments" && owner != nil && !inSetting && !owner.noun.endsIn("commented"):
-		return nil
-	case n.endsIn("shared", "dependent"), inSetting && (n.endsIn("thing") || !knownField(n.singular()) || mem.repeated && !is("field", n...)):
-	case mem.flat || is("field", n...) || !n.endsIn("thing") || knownField(n) && len(n) > 1:
+	if !mem.described && !mem.peer && (!mem.many || hasAspect(mem.traits, aspectValues)) && !mem.namesRecords(owner) {
 		return nil
 	}
 	if mem.entity = m.shortened(n); mem.entity != nil {
@@ -48,6 +39,24 @@ func (m *model) imply(owner *subject, mem *member) error {
 		mem.entity.listed = true
 	}
 	return err
+}
+
+// namesRecords reports whether a member that nothing marks as an entity is one by its name.
+func (mem *member) namesRecords(owner *subject) bool {
+	n, inSetting := mem.noun, owner != nil && owner.setting()
+	switch {
+	case len(n) > 1 && !is("thing", n.singular()...) && (is("command", n[0]) || mem.doubtful && n.endsIn("dependent") && !familiar(n)):
+		return false
+	case !n.plural() && (!n.uncounted() || knownField(n) || !inSetting) || hasAspect(mem.traits, aspectType) || hasAspect(mem.traits, aspectValues):
+		return false
+	case numeric(n) && is("field", n...) && !mem.repeated && !n.endsIn("thing"), mem.flat && !n.endsIn("shared", "dependent"):
+		return false
+	case n.String() == "comments" && owner != nil && !inSetting:
+		return owner.noun.endsIn("commented")
+	case n.endsIn("shared", "dependent"), inSetting && (n.endsIn("thing") || !knownField(n.singular()) || mem.repeated && !is("field", n...)):
+		return true
+	}
+	return n.endsIn("thing") && !is("field", n...) && (len(n) == 1 || !knownField(n))
 }
 
 // attach gives a member to its owner, as a field or as a relation.
@@ -139,7 +148,7 @@ func fieldObjection(n noun, mem *member) error {
 		return fmt.Errorf("%q: %s", n.String(), explain(n))
 	case len(n) > 1 && is("rule word", n[0]) && !is("particle", n.head()):
 		return fmt.Errorf("%q: the rule that it is %s cannot be built without a model", n.String(), n[0])
-	case mem.doubtful, len(n) > 1 && len(mem.traits) == 0 && (n.endsIn("machinery") || is("command", n[0]) && !knownField(n) && (!mem.sure || n.plural() || !is("noun too", n[0]))), n.verbal() && (!knownField(n) || participle(n.head()) && len(mem.traits) == 0 && !is("measure", n[0]) && !is("boolean prefix", n[0])), n.endsIn("effect", "deed") && !knownField(n) && len(mem.traits) == 0,
+	case mem.doubtful, len(n) > 1 && len(mem.traits) == 0 && (n.endsIn("machinery") || is("command", n[0]) && !knownField(n) && (!mem.sure || n.plural() || !is("noun too", n[0]))), n.verbal() && (!knownField(n) || participle(n.head()) && len(mem.traits) == 0 && (!mem.sure || !mem.known()) && !is("measure", n[0]) && !is("boolean prefix", n[0])), n.endsIn("effect", "deed") && !knownField(n) && len(mem.traits) == 0,
 		n.plural() && n.endsIn("effect", "deed") && !knownField(n) && !hasAspect(mem.traits, aspectType):
 		return fmt.Errorf("%q was not understood as a field", n.String())
 	}

@@ -88,8 +88,10 @@ func (l *list) judge() {
 		markLoose(l.items, l.owners[0])
 	}
 	singulars := len(slices.DeleteFunc(slices.Clone(l.items), func(mem *member) bool { return mem.noun.plural() || mem.article }))
-	for _, mem := range l.items {
-		mem.flat = l.bare && singulars > 1 && !mem.repeated && !mem.many && !mem.described
+	for i, mem := range l.items {
+		isInner := i > 0 && slices.ContainsFunc(l.items[i+1:], func(later *member) bool { return later.known() && !later.noun.plural() })
+		mem.sure = mem.sure || isInner
+		mem.flat = (l.bare || isInner) && singulars > 1 && !mem.repeated && !mem.many && !mem.described
 		isPlain := is("field", mem.noun...) || is("field", mem.noun.singular()...) || is("timestamps", mem.noun...)
 		mem.doubtful = mem.doubtful || l.afterBlock && len(mem.traits) == 0 && (!isPlain || mem.noun.endsIn("derivable"))
 	}

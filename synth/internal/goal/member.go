@@ -29,6 +29,8 @@ type member struct {
 	peer bool
 	// loose marks a member that came after "with", and may be an addition to the usual fields.
 	loose bool
+	// definite is set by "the".
+	definite bool
 	// possessed is set by "their": the fields are then only some of what the entity has.
 	possessed bool
 	// flat marks one of a bare list of fields, where a plural is text: "date, building, issues".
@@ -46,7 +48,8 @@ func (mem *member) known() bool {
 		(is("done to data", stem) || is("done to data", strings.TrimSuffix(stem, "e"))) {
 		return false
 	}
-	return len(mem.traits) > 0 || mem.described || mem.noun.endsIn("field", "field name") || knownField(mem.noun)
+	return len(mem.traits) > 0 || mem.described || !mem.noun.plural() && (mem.noun.endsIn("person") || mem.definite && mem.noun.endsIn("thing")) ||
+		mem.noun.endsIn("field", "field name") || knownField(mem.noun)
 }
 
 func (p *parser) attach(owners []*subject, mem *member) {
@@ -114,6 +117,7 @@ func (p *parser) memberPrefix(mem *member) {
 		case p.Accept("many"):
 			mem.many = true
 		case p.Accept("article", "determiner"):
+			mem.definite = p.Peek(-1) == "the"
 			mem.article, mem.possessed = true, p.Peek(-1) == "their" || p.Peek(-1) == "its"
 		case p.tryTraits(&mem.traits, func(traits *[]trait) bool {
 			return p.prefixTrait(traits) && (p.atOpenWord() || p.Sees("trait", "determiner") || p.Word(","))

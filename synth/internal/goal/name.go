@@ -27,29 +27,11 @@ func (p *parser) memberName(mem *member) (noun, bool) {
 		return append(noun{strings.NewReplacer("when", "date", "where", "place").Replace(opener)}, n...), true
 	case p.After("whether", func() bool { p.Word("the", "a", "an"); return named() }):
 		mem.traits = append(mem.traits, trait{aspect: aspectType, text: "boolean"})
-		p.Try(func() bool { // "whether I sent a card"
-			if !p.Word("a", "an", "the") {
-				return false
-			}
-			object, found := p.noun()
-			if found = found && !object.behaviour() && p.AtPause(); found {
-				n = append(object, n...)
-			}
-			return found
-		})
-		p.Try(func() bool {
-			if !p.Word("is", "are", "was", "were") && (!p.Word("has", "have") || !p.Word("been")) || !p.openWord() {
-				return false
-			}
-			n = append(n, p.Token(-1).Parts...)
-			return true
-		})
-		p.Accept("name tail")
-		p.Accept("or not")
-		return n, true
+		return p.whetherTail(n), true
 	case p.Try(func() bool {
 		return p.Accept("who") && named() && len(n) == 1 && pastForm(n[0]) && p.Accept("name tail")
 	}):
+		mem.possessed = true
 		return append(n, "by"), true
 	case p.Try(func() bool { return p.Word("which", "what") && named() && (p.Accept("name tail") || p.AtPause()) }):
 		return n, true
@@ -61,6 +43,27 @@ func (p *parser) memberName(mem *member) (noun, bool) {
 		n = n[:len(n)-1]
 	}
 	return n, found
+}
+
+// whetherTail accepts the end of "whether I sent a card" or of "whether pets are allowed", and returns the whole name.
+func (p *parser) whetherTail(n noun) noun {
+	var object noun
+	if p.Try(func() (found bool) {
+		if p.Word("a", "an", "the") {
+			object, found = p.noun()
+		}
+		return found && !object.behaviour() && p.AtPause()
+	}) {
+		return append(object, n...)
+	}
+	if p.Try(func() bool {
+		return (p.Word("is", "are", "was", "were") || p.Word("has", "have") && p.Word("been")) && p.openWord()
+	}) {
+		n = append(n, p.Token(-1).Parts...)
+	}
+	p.Accept("name tail")
+	p.Accept("or not")
+	return n
 }
 
 // nameAhead reports whether a field is ahead whose first word could begin a clause: "first name", "is smoker".
@@ -117,27 +120,33 @@ func (p *parser) plainName() (noun, bool) {
 // wordyName accepts an item of a list of fields that has function words in it: "who it came from", "link to the posting".
 // Only a few such words may occur, none of which can state a rule or a calculation.
 func (p *parser) wordyName(bracketed bool) (n noun, found bool) {
-	start := p.Pos
 	isQuestion := p.Sees("question") && (is("unsaid", p.Peek(1)) || p.At("who") || p.At("what") && !(noun{p.Peek(1)}).plural())
 	if p.Sees("command", "operation", "record", "filler", "aggregate") && !p.Sees("field") && !isQuestion || p.Sees("aggregate") {
 		return nil, false
 	}
-	for ; p.Pos-start <= maxNounWords+2 && !p.AtPause() && !p.Sees("flag noun"); p.Pos++ {
-		switch {
-		case p.Sees("provable", "query", "stack word", "service word", "record") && !p.Sees("field") && !is("speaker", p.Peek(-1)):
-			return nil, false
-		case p.Sees("unsaid") && (isQuestion || p.At("the", "a", "an", "i", "i'm", "we")):
-		case p.atOpenWord() || p.Sees("in name") || p.Pos == start && isQuestion || p.At("from", "by", "with") && isQuestion:
-			n = append(n, p.Token(0).Parts...)
-		default:
-			return nil, false
-		}
-	}
+	n = p.wordyWords(isQuestion)
 	if len(n) < 2 || n.behaviour() || n.holds("effect") || n.holds("deed") || !p.AtPause() && !p.Sees("flag noun") {
 		return nil, false
 	}
 	isEnclosed := bracketed || p.Sees("flag noun") || p.Ahead(func() bool { return p.bracketTraits(new([]trait)) }) || p.Ahead(p.nextIsField)
 	return n, isQuestion || n[1] == "to" && is("pointing", n[0]) || isEnclosed && (is("field", n[0]) || p.Sees("flag noun") || !n.verbal() && !is("function", n[0]))
+}
+
+// wordyWords accepts the words of such a name, and returns those that it keeps, or none if one cannot be in a name.
+func (p *parser) wordyWords(isQuestion bool) (n noun) {
+	start := p.Pos
+	for ; p.Pos-start <= maxNounWords+2 && !p.AtPause() && !p.Sees("flag noun"); p.Pos++ {
+		switch {
+		case p.Sees("provable", "query", "stack word", "service word", "record") && !p.Sees("field") && !is("speaker", p.Peek(-1)):
+			return nil
+		case p.Sees("unsaid") && (isQuestion || p.At("the", "a", "an", "i", "i'm", "we")):
+		case p.atOpenWord() || p.Sees("in name") || p.Pos == start && isQuestion || p.At("from", "by", "with") && isQuestion:
+			n = append(n, p.Token(0).Parts...)
+		default:
+			return nil
+		}
+	}
+	return n
 }
 
 func (p *parser) nextIsField() bool {

@@ -72,8 +72,10 @@ func kindByForm(n noun) string {
 		return "date"
 	case first == "time" && pastForm(last):
 		return "datetime"
-	case first == "num" || first == "n":
+	case first == "num" || first == "n", is("extreme", first) && n.plural() && n.endsIn("thing", "person"):
 		return "integer"
+	case pastForm(last) && n[:len(n)-1].plural() && !is("measure", n[len(n)-2]):
+		return "string" // "materials accepted"
 	case last == "by" || last == "to" || last == "from" || first == "place" && pastForm(last):
 		return "string"
 	case (is("measure", n[len(n)-2]) || last == "used" && is("field", n[len(n)-2])) && (pastForm(last) || is("after measure", last)):

@@ -3,6 +3,7 @@ package goal
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"forge/synth/internal/blueprint"
@@ -14,7 +15,7 @@ import (
 
 // respell runs each rewriting over the whole text. One accepts some tokens and returns those to put in their place.
 func (p *parser) respell() {
-	for _, rewrite := range []func() ([]prose.Token, bool){p.dataFile, p.marks, p.paraphrase, p.typo, p.paraphrase, p.compound, p.unpunctuated, p.which, p.pair, p.owner, p.possessive, p.phrasalNoun()} {
+	for _, rewrite := range []func() ([]prose.Token, bool){p.dataFile, p.marks, p.paraphrase, p.typo, p.paraphrase, p.compound, p.unpunctuated, p.which, p.numbered, p.pair, p.owner, p.possessive, p.phrasalNoun()} {
 		var tokens []prose.Token
 		for p.Pos = 0; !p.Done(); {
 			start := p.Pos
@@ -117,6 +118,22 @@ func (p *parser) which() ([]prose.Token, bool) {
 		return p.spelled(from, slices.Concat([]string{"each"}, p.Words(from+1, p.Pos-2), []string{"a", p.Peek(-1)})...)
 	}
 	return p.spelled(from, "a", first, ",", "a", p.Peek(-1))
+}
+
+// numbered turns "three options" into "option 1, option 2, option 3".
+func (p *parser) numbered() ([]prose.Token, bool) {
+	const most = 6
+	from := p.Pos
+	count, found := p.Number()
+	name := blueprint.Singular(p.Peek(0))
+	if !found || count < 2 || count > most || !is("alternative", name) || !p.openWord() || !p.AtPause() || p.At("(", ":") || is("bound", p.Token(from-p.Pos-1).Word) {
+		return nil, false
+	}
+	var words []string
+	for i := range int(count) {
+		words = append(words, ",", name+"_"+strconv.Itoa(i+1))
+	}
+	return p.spelled(from, words[1:]...)
 }
 
 // pair turns "start and end dates" into "start date, end date".

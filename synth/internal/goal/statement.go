@@ -54,38 +54,45 @@ func (p *parser) statement() bool {
 		return false
 	}
 	isEach := p.Sees("each") && p.Peek(-1) == ","
-	found := p.List(func() bool {
+	if !p.List(func() bool {
 		p.Accept("each", "determiner")
 		n, found := p.entityName()
-		if !found || is("app", n.head()) && !n.endsIn("thing") || is("service", n.head()) && !is("thing", n.singular()...) {
-			return false
+		if found = found && p.canBeSubject(n); found {
+			owners = append(owners, p.subjectFor(n))
 		}
-		isField := is("field", n...) && !n.plural() && !n.endsIn("thing") && p.hasFields && (!p.At("has", "have") || numeric(n))
-		isDemand := (p.Sees("demanding") || n.endsIn("field") && p.Sees("copula")) && p.hasFields && !p.repeated(n) && !is("generic", n.singular()...) && !is("thing", n.singular()...)
-		if isField || isDemand || len(n) > 1 && is("domain", n...) && !p.repeated(n) && p.At("with") {
-			return false
-		}
-		s := p.subjectFor(n)
-		owners = append(owners, s)
-		return true
-	})
-	if !found {
+		return found
+	}) {
 		return false
 	}
-	if p.Word(",") && len(owners) > 1 && p.At("has", "is", "needs") {
-		return false // "floor, seats, has whiteboard"
-	}
-	if p.lead != leadNone && p.lead != leadVerb && len(owners) > 1 {
+	isListed := p.Word(",") && p.At("has", "is", "needs") || p.lead != leadNone && p.lead != leadVerb
+	if len(owners) > 1 && isListed {
 		return false // "for students and courses, students have..." is a list and then a sentence
 	}
-	if p.lead == leadFor && (p.Span("belongs") < 2 && !p.Ahead(p.byline) || !owners[0].noun.plural()) && !p.At("i", "we", "store", "record", "keep", "track") && !p.Sees("verb", "modal") && (!isEach || !p.Sees("belongs")) {
-		return false
-	}
-	if len(owners) == 1 && !owners[0].noun.plural() && ((owners[0].noun.endsIn("domain", "app") || p.lead == leadFor && !owners[0].noun.endsIn("thing")) && p.partsAhead() || p.namesProject(owners[0].noun)) {
+	if p.lead == leadFor && !p.verbAfterFor(owners[0].noun, isEach) || len(owners) == 1 && p.isProject(owners[0].noun) {
 		return false
 	}
 	p.Memory.focus = owners
 	return p.predicate(owners) && (p.morePredicates(owners) || true)
+}
+
+// canBeSubject reports whether a sentence that begins with the noun is about an entity, and not the project or a field.
+func (p *parser) canBeSubject(n noun) bool {
+	isThing := is("thing", n.singular()...)
+	isField := is("field", n...) && !n.plural() && !n.endsIn("thing") && (!p.At("has", "have") || numeric(n))
+	isDemand := (p.Sees("demanding") || n.endsIn("field") && p.Sees("copula")) && !p.repeated(n) && !is("generic", n.singular()...) && !isThing
+	isProject := is("app", n.head()) && !n.endsIn("thing") || is("service", n.head()) && !isThing || len(n) > 1 && is("domain", n...) && !p.repeated(n) && p.At("with")
+	return !isProject && (!p.hasFields || !isField && !isDemand)
+}
+
+// verbAfterFor reports whether a noun that follows "for" is the subject of a sentence all the same.
+func (p *parser) verbAfterFor(n noun, isEach bool) bool {
+	return p.At("i", "we", "store", "record", "keep", "track") || p.Sees("verb", "modal") || isEach && p.Sees("belongs") ||
+		n.plural() && (p.Span("belongs") > 1 || p.Ahead(p.byline))
+}
+
+// isProject reports whether a noun names the project, as in "a hospital with patients".
+func (p *parser) isProject(n noun) bool {
+	return !n.plural() && ((n.endsIn("domain", "app") || p.lead == leadFor && !n.endsIn("thing")) && p.partsAhead() || p.namesProject(n))
 }
 
 // subjectFor returns the subject that a sentence's noun stands for. "Each entry" is whatever was last spoken of.

@@ -128,6 +128,7 @@ func (p *parser) looseFields() bool {
 		return false
 	}
 	isHeader := p.Ahead(func() bool {
+		p.Accept("determiner")
 		n, found := p.noun()
 		return found && !is("field", n...) && p.Word(":", "(") && (n.plural() || n.uncounted() || p.mostlyFields())
 	})

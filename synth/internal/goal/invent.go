@@ -88,7 +88,7 @@ func (m *model) inventName(e *entity) {
 		m.addOptional(e, map[bool]string{true: nounOf(e.Name)[len(nounOf(e.Name))-2:].name(), false: head}[head == "number"]) // phone numbers have a phone number
 		return
 	}
-	if fields, _ := usual(e); len(fields) > 0 && (fields[0] == "text" || fields[0] == "title" && !slices.ContainsFunc(e.Fields, func(f blueprint.Field) bool { return textual(f.Type) || f.Reference != nil })) && len(e.Fields) < blueprint.MaxFields && !e.invented &&
+	if fields, _ := usual(e); len(fields) > 0 && (fields[0] == "text" || fields[0] == "title" && !nounOf(e.Name).endsIn("nameless") && !slices.ContainsFunc(e.Fields, func(f blueprint.Field) bool { return textual(f.Type) || f.Reference != nil })) && len(e.Fields) < blueprint.MaxFields && !e.invented &&
 		!slices.ContainsFunc(e.Fields, func(f blueprint.Field) bool { return nounOf(f.Name).endsIn("naming", "wording") }) {
 		m.addOptional(e, fields[0])
 		return

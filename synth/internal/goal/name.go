@@ -190,7 +190,7 @@ func (p *parser) possessedTail(noun) []string {
 
 // ofTail accepts the end of "price per night" and of "type of cuisine", but not of "a status of open or closed".
 func (p *parser) ofTail(head noun) []string {
-	if kind, _ := fieldKind(head); p.At("per") && (is("period", p.Peek(1)) || kind == "decimal" && !head.endsIn("aggregate", "effect") && len(p.Token(1).Parts) == 1 && !is("function", p.Peek(1))) {
+	if kind, _ := fieldKind(head); p.At("per") && (is("period", p.Peek(1)) || kind == "decimal" && !head.endsIn("aggregate") && head.head() != "limit" && len(p.Token(1).Parts) == 1 && !is("function", p.Peek(1))) {
 		p.Pos += 2
 		return []string{"per", p.Peek(-1)}
 	}

@@ -114,6 +114,9 @@ func (p *parser) operations() bool {
 	if len(ops) == 1 && first == "add" && (p.lead == leadNone && len(nouns) > 0 && !nouns[0].endsIn("thing") && !p.isCLI || !p.atBoundary()) {
 		return false
 	}
+	if len(ops) == 1 && len(nouns) == 1 && p.lead == leadWith && len(p.Memory.focus) > 0 && !p.Memory.focus[0].topic && !p.repeated(nouns[0]) && !is("generic", nouns[0].singular()...) {
+		return false // "with read receipts"
+	}
 	if len(nouns) > 0 {
 		p.asides()
 	}

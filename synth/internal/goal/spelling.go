@@ -186,9 +186,9 @@ func (p *parser) owner() ([]prose.Token, bool) {
 	if !p.Accept("determiner") || !isOurs && !is("for", p.Token(from-p.Pos-1).Word) && !is("record", p.Token(from-p.Pos-1).Word) {
 		return nil, false
 	}
-	p.Skip("plain")
+	isPlain := p.Accept("plain")
 	owner, found := p.noun()
-	if !found || owner.behaviour() || !p.Word("'s") && !p.afterPluralOwner() || !owner.endsIn("domain", "kin") && (owner.endsIn("thing") && !owner.endsIn("person") && len(owner) == 1 || p.repeated(owner)) {
+	if !found || owner.behaviour() && !owner.endsIn("thing") || !p.Word("'s") && !p.afterPluralOwner() || !owner.endsIn("domain", "kin") && (owner.endsIn("thing") && !owner.endsIn("person") && len(owner) == 1 && !isPlain || p.repeated(owner)) {
 		return nil, false
 	}
 	return p.Tokens[from : from+1], true

@@ -341,6 +341,8 @@ func (s ScriptStep) misfit(sink Medium) string {
 	switch {
 	case sink.Acts() && !slices.Contains([]StepKind{StepKeep, StepDiscard, StepSort, StepFirst, StepSkip, StepSpares}, s.Kind):
 		return "a script either reports on files or acts on them"
+	case slices.ContainsFunc(slices.Concat(s.Where...), func(c Criterion) bool { return c.Column.Text == "" }):
+		return "a condition names no column"
 	case len(slices.Concat(s.Where...)) > MaxSteps:
 		return fmt.Sprintf("the limit is %d conditions", MaxSteps)
 	}

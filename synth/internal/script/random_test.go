@@ -3,6 +3,7 @@ package script
 import (
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"forge/synth/internal/blueprint"
 )
@@ -143,9 +144,13 @@ func (d dice) ofFiles() *blueprint.Blueprint {
 	to := pick(d, sink{Medium: blueprint.AsTable}, sink{Medium: blueprint.AsJSON}, sink{Medium: blueprint.ToDelete},
 		sink{Medium: pick(d, blueprint.ToZip, blueprint.ToTar), Stamp: pick(d, "", "day", "time"), Path: pick(d, "", "~/old/a.zip")}, sink{Medium: blueprint.ToRename, Edits: edits[:1+d.IntN(2)]},
 		sink{Medium: blueprint.ToCopy, Folders: folders}, sink{Medium: pick(d, blueprint.ToCopy, blueprint.ToMove), Flat: true, Path: "all"}, sink{Medium: blueprint.ToMove, Folders: folders, Path: pick(d, "", "~/sorted")})
+	names := []criterion{test("extension", "is", "pdf", "log"), test("name", pick(d, "starts", "contains"), "draft"), test("name", "matches", "*.min.js")}
+	if strings.HasPrefix(edits[0].Kind, "un") {
+		names = names[:1] // the others can leave no name with the text to remove
+	}
 	filter := d.filter(
 		[]criterion{test("size", pick(d, ">", "<="), pick(d, "0", "1024", "1073741824"))},
-		[]criterion{test("extension", "is", "pdf", "log"), test("name", pick(d, "starts", "contains"), "draft"), test("name", "matches", "*.min.js")},
+		names,
 		d.dateTests("modified"),
 	)
 	steps := slices.Concat([]blueprint.ScriptStep{filter}[:min(1, d.IntN(4))],

@@ -40,6 +40,7 @@ func (p *parser) action() bool {
 		}
 	}
 	steps := len(m.steps)
+	p.Word("which")
 	p.maybe(p.depth)
 	isOnly := p.Sees("only")
 	hasObject := p.Try(p.files)
@@ -100,7 +101,7 @@ func (p *parser) folder(name *string, isSource bool) bool {
 	}
 	isFolder := p.Accept("folder")
 	home, isHome := lexicon().Lookup("home folder", strings.ToLower(*name))
-	if isHome && (isSource || isMine || home == "Desktop" || home == "Downloads") {
+	if isHome && (isSource || isMine || strings.HasPrefix(strings.Join(p.Memory.source.Paths, ""), "~/") && *name == home || home == "Desktop" || home == "Downloads") {
 		*name = "~/" + home
 	}
 	// "photos" alone are files, unless they are a place.

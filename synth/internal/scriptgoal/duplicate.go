@@ -14,6 +14,7 @@ func (p *parser) duplicates() bool {
 	switch {
 	case p.Accept("dedupe"):
 		if p.Sees("topic") || !p.Sees("column") && !p.atKnownPlural() || !p.Try(func() bool { return p.duplicated(&s) && !p.Sees("format") }) {
+			s.Columns = nil
 			p.plainObject()
 		}
 	case p.Try(func() bool { return p.skip("keep", "only") && p.Accept("one row per") }):
@@ -84,7 +85,7 @@ func (p *parser) rowsAlike(s *step) bool {
 // duplicated accepts what follows "duplicate", and reports whether that is a column and not the rows.
 func (p *parser) duplicated(s *step) bool {
 	if p.Try(func() bool {
-		return p.Accept("cells") && p.Word("in", "of", "from", "for") && p.columns(&s.Columns, "key")
+		return p.Accept("cells", "combinations") && p.Word("in", "of", "from", "for") && p.columns(&s.Columns, "key")
 	}) {
 		return true
 	}

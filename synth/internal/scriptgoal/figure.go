@@ -104,8 +104,12 @@ func (p *parser) furtherKeys() bool {
 
 // period notes the step that makes a column "month", "year" or "day", and accepts the date that it comes from.
 func (p *parser) period(unit string) term {
-	source := term{Text: "modified"}
-	if !p.Try(func() bool { return p.Accept("taken from") && p.column(&source, "") && isOf("dated", source) }) && !p.ofFiles {
+	var source term
+	switch {
+	case p.Try(func() bool { return p.Accept("taken from") && p.column(&source, "") && isOf("dated", source) }):
+	case p.ofFiles:
+		source = term{Text: "modified"}
+	default:
 		source = p.guess("date")
 	}
 	p.add(step{Kind: blueprint.StepPeriod, Columns: []term{source}, Value: term{Text: unit}})

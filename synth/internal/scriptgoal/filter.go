@@ -216,8 +216,7 @@ func (p *parser) mention(found *[]criterion) bool {
 		return false
 	}
 	isFound = isFound && p.column(&c.Column, "column")
-	*found = []criterion{c}
-	return isFound
+	return isFound && yields(found, c)
 }
 
 // reversed accepts "more than 100 points".
@@ -235,8 +234,7 @@ func (p *parser) reversed(found *[]criterion) bool {
 	case isPlural && !isMeasured(c.Column):
 		return false
 	}
-	*found = []criterion{c}
-	return isFound
+	return isFound && yields(found, c)
 }
 
 func isOf(kind class, column term) bool {

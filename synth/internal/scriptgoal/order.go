@@ -67,7 +67,7 @@ func (p *parser) impliedSort(direction string, isAlphabetical bool) bool {
 func (p *parser) atLaterKey() bool {
 	var column term
 	isVerb, isKnown, start := p.Sees("also verb"), p.Sees("column", "owner"), p.Pos
-	return !p.Sees("direction") && p.column(&column, "") && (p.ofFiles || isKnown || p.Pos == start+1) && (!isVerb && (isKnown || !p.Sees("sure object")) || !p.Sees("object"))
+	return !p.Sees("direction") && p.column(&column, "") && (p.ofFiles || isKnown || p.Pos == start+1 || lexicon().Is("field", p.Peek(-1))) && (!isVerb && (isKnown || !p.Sees("sure object")) || !p.Sees("object"))
 }
 
 func (p *parser) sortKey(s *step, direction string) bool {

@@ -58,6 +58,9 @@ func (p *parser) lowerExtension(edit *blueprint.NameEdit) bool {
 
 func (p *parser) newCase(edit *blueprint.NameEdit) bool {
 	if p.Accept("change") {
+		p.maybe(func() bool {
+			return p.skip("determiner") && p.Accept("case", "mixed case") && p.Sees("files", "their names")
+		})
 		p.names()
 		p.Skip("to")
 	}

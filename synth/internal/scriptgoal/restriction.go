@@ -12,6 +12,11 @@ import (
 // restriction accepts what is said of the files after their noun.
 func (p *parser) restriction() bool {
 	var where [][]criterion
+	if p.Try(func() bool {
+		return p.Memory.hasFiles && p.Accept("that") && p.skip("that") && p.Accept("duplicate") && p.AtPause()
+	}) {
+		return p.add(step{Kind: blueprint.StepTwins})
+	}
 	p.Accept("only")
 	p.maybe(func() bool { return p.Memory.hasFiles && p.Accept("those") })
 	return p.Memory.hasFiles && p.fileTests(&where) && p.add(step{Kind: blueprint.StepKeep, Where: where})

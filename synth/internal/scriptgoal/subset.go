@@ -98,8 +98,7 @@ func (p *parser) states(found *[]criterion) bool {
 		}
 		return true
 	})
-	*found = []criterion{c}
-	return isFound
+	return isFound && yields(found, c)
 }
 
 // labelled accepts a value and then its column: "the Sales department", "high priority", "a given region".
@@ -122,8 +121,7 @@ func (p *parser) labelled(found *[]criterion) bool {
 		c.Column.Text = blueprint.Singular(p.Peek(0))
 		return lexicon().Is("label", c.Column.Text) && p.Word(p.Peek(0)) && !p.Sees("field", "is") && p.skip("given after")
 	})
-	*found = []criterion{c}
-	return isFound
+	return isFound && yields(found, c)
 }
 
 // located accepts places whose kind the vocabulary knows: "Germany or France".
@@ -139,8 +137,7 @@ func (p *parser) located(found *[]criterion) bool {
 		return true
 	})
 	c.Column = p.guess(c.Column.Text)
-	*found = []criterion{c}
-	return isFound
+	return isFound && yields(found, c)
 }
 
 // implied accepts a condition whose words imply its column: "older than 30", "placed in the last 7 days", "over $50".
@@ -202,12 +199,17 @@ func (p *parser) yearNumber(found *[]criterion) bool {
 		return true
 	}
 	isFound := (p.into(&c.Op, "date order") || p.Word("in")) && p.number(&c.Values[0])
-	*found = []criterion{c}
-	return isFound
+	return isFound && yields(found, c)
 }
 
 // guess returns a column that the goal implies and does not name. The script lets an option name another.
 func (p *parser) guess(name string) term {
 	p.Memory.guessed = append(p.Memory.guessed, name)
 	return term{Text: name}
+}
+
+// yields stores what a parser found. A parser calls it last, so that a failure leaves nothing behind.
+func yields(found *[]criterion, c criterion) bool {
+	*found = []criterion{c}
+	return true
 }

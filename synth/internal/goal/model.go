@@ -21,6 +21,7 @@ const (
 	phaseMembers                // fields and references
 	phaseRules                  // limits on fields, and operations to leave out
 	phaseWishes                 // what only needs the finished model
+	phaseFiles                  // what depends on all that its clause needs
 	phaseCount
 )
 
@@ -40,7 +41,16 @@ type model struct {
 	isTitleMadeUp bool
 	target
 	access access
-	cli    blueprint.CLI
+	// actors are the kinds of people who are said to use the project, besides "users".
+	actors        []string
+	mentionsUsers bool
+	// described holds the last words of the names of the entities that are given fields.
+	described map[string]bool
+	// hasFields is set if the goal lists any.
+	hasFields bool
+	// antecedent is what the background spoke of. It is the entity of fields that have no other.
+	antecedent noun
+	cli        blueprint.CLI
 	// keepsRecords is set if something says that the entities are stored, and not found elsewhere.
 	keepsRecords bool
 	// clause is the one whose step is running.
@@ -54,6 +64,12 @@ type entity struct {
 	traits map[string][]trait
 	// listed entities can be called by their last word alone.
 	listed bool
+	// described is set if fields are listed where it is named.
+	described bool
+	// guessed names the reference that was added though the goal does not ask for it.
+	guessed string
+	// partial marks an entity whose fields were given as "shops with their address".
+	partial bool
 	// link marks an entity that only joins two others.
 	link bool
 	// extended marks an entity whose fields were listed as features of the project: "todo API with due dates".
@@ -65,7 +81,7 @@ type entity struct {
 }
 
 func newModel(spec *blueprint.Blueprint) *model {
-	m := &model{spec: spec, cli: blueprint.CLI{Aliases: map[string]blueprint.Command{}}}
+	m := &model{spec: spec, described: map[string]bool{}, cli: blueprint.CLI{Aliases: map[string]blueprint.Command{}}}
 	if spec != nil {
 		m.service = spec.Service
 		for _, e := range spec.Entities {
@@ -146,7 +162,7 @@ func (m *model) assume(format string, args ...any) {
 func (m *model) named(n noun) *entity {
 	name, joined := n.singular().name(), strings.Join(n.singular(), "")
 	return m.first(func(e *entity) bool {
-		return e.Name == name || e.Name == joined || e.Plural == n.name() || m.spec != nil && strings.ReplaceAll(e.Name, "_", "") == joined
+		return e.Name == name || e.Name == joined || e.Plural == n.name() || name == e.Name+"_member" && e.Plural == e.Name || m.spec != nil && strings.ReplaceAll(e.Name, "_", "") == joined
 	})
 }
 
@@ -166,7 +182,7 @@ func (m *model) find(n noun) *entity {
 	}
 	meaning, found := lookup("synonym", n.singular()...)
 	return m.first(func(e *entity) bool {
-		other, _ := lookup("synonym", nounOf(e.Name)...)
+		other, _ := lookupEnding("synonym", nounOf(e.Name))
 		return found && e.listed && other == meaning
 	})
 }
@@ -206,7 +222,7 @@ func (m *model) declare(n noun) (*entity, error) {
 // field finds a field by the words that a later sentence may use: "stock" for stock_count, "owner" for owner_id.
 func (e *entity) field(n noun) *blueprint.Field {
 	name := n.singular().name()
-	for _, exact := range []string{n.name(), name, name + "_id", strings.TrimPrefix(name, e.Name+"_"), "is_" + name} {
+	for _, exact := range []string{n.name(), name, name + "_id", strings.TrimPrefix(name, e.Name+"_"), strings.TrimPrefix(name, nounOf(e.Name).head()+"_"), "is_" + name} {
 		if f := e.Field(exact); f != nil {
 			return f
 		}

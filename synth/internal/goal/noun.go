@@ -49,7 +49,7 @@ func (n noun) endsIn(classes ...class) bool {
 // holds reports whether a phrase of the class occurs anywhere in the noun.
 func (n noun) holds(c class) bool {
 	_, found := lookupWithin(c, n)
-	if !found {
+	if !found && len(n) > 0 && !is("harmless plural", n.head()) {
 		_, found = lookupWithin(c, n.singular())
 	}
 	return found
@@ -57,6 +57,10 @@ func (n noun) holds(c class) bool {
 
 // behaviour reports whether the noun asks for something other than stored data.
 func (n noun) behaviour() bool {
+	return len(n) > 0 && n.asksForMore()
+}
+
+func (n noun) asksForMore() bool {
 	return n.holds("feature") || n.holds("dynamic") || n.holds("stack") || n.holds("our stack") || n.holds("front end") || n.holds("kind") ||
 		len(n.head()) > len("automat") && strings.HasPrefix(n.head(), "auto") && !n.endsIn("thing", "field")
 }
@@ -71,13 +75,24 @@ func (n noun) process() bool {
 func (n noun) verbal() bool {
 	return slices.ContainsFunc(n[:len(n)-1], func(word string) bool {
 		return blueprint.Singular(word) != word && !is("plural modifier", word) && !is("field", word) &&
-			!is("boolean prefix", word)
+			!is("boolean prefix", word) && !is("question", n[0])
 	})
 }
 
 func participle(word string) bool {
 	return len(word) > len("seed") && hasSuffix(word, "ed") && !hasSuffix(word, "eed")
 }
+
+// doing reports whether a word is the gerund of something that a program does, as "converting" is.
+func doing(word string) bool {
+	stem, found := strings.CutSuffix(word, "ing")
+	return found && !is("record", word) && slices.ContainsFunc([]string{stem, stem + "e", stem[:max(0, len(stem)-1)]}, func(verb string) bool {
+		return is("dynamic", verb) || is("done to data", verb) || is("changing verb", verb) || is("command", verb) && !is("noun too", verb)
+	})
+}
+
+// pastForm reports whether a word is a past participle, regular or not.
+func pastForm(word string) bool { return participle(word) || is("irregular participle", word) }
 
 func hasSuffix(word string, suffixes ...string) bool {
 	return slices.ContainsFunc(suffixes, func(suffix string) bool {
@@ -88,14 +103,14 @@ func hasSuffix(word string, suffixes ...string) bool {
 // atOpenWord reports whether the word at the cursor can be part of a name.
 func (p *parser) atOpenWord() bool {
 	parts := p.Token(0).Parts
-	return len(parts) > 0 && !is("function", p.Peek(0)) && (len(parts) == 1 || !is("feature", p.Peek(0))) // "2FA" would lose its spelling
+	return len(parts) > 0 && !is("function", p.Peek(0)) && (len(parts) == 1 || !noun{p.Peek(0)}.behaviour()) // "2FA" would lose its spelling
 }
 
 // noun accepts open-class words. After the first, a phrase of any of the given classes ends it.
 func (p *parser) noun(until ...class) (noun, bool) {
 	var n noun
 	for taken := range maxNounWords {
-		if taken > 0 && (p.Sees(until...) || p.Sees("boundary")) {
+		if taken > 0 && (p.Sees(until...) || p.Sees("boundary", "courtesy") || p.verbAfter(n)) {
 			break
 		}
 		parts, found := p.nameWord()
@@ -106,6 +121,23 @@ func (p *parser) noun(until ...class) (noun, bool) {
 	}
 	return n, len(n) > 0
 }
+
+// verbAfter reports whether the word at the cursor is a verb whose subject is these words: "students take courses".
+func (p *parser) verbAfter(n noun) bool {
+	isSubject := n.plural() && (n.endsIn("thing", "person") || p.repeated(n)) && !is("plural modifier", n.head()) && !is("field", n.head()) || n.head() == "staff"
+	if n.plural() && !is("plural modifier", n.head()) && !is("field", n.head()) && (hasSuffix(p.Peek(0), "ing") && !p.Sees("keeper", "field", "thing") ||
+		pastForm(p.Peek(0)) && n.endsIn("thing", "person") && !is("measure", n.head()) && is("function", p.Peek(1)) && p.Peek(1) != "and") {
+		return true // "donations coming in"
+	}
+	if (noun{p.Peek(0)}).plural() && !n.plural() && !p.Sees("field") && (p.Peek(1) == "one" || is("many", p.Peek(1)) || is("article", p.Peek(1)) && p.repeated(n)) {
+		return true // "each field grows one crop"
+	}
+	return isSubject && !p.Sees("keeper", "records", "person") && (!p.Sees("field") || n.endsIn("person")) && (is("determiner", p.Peek(1)) || is("many", p.Peek(1)) || p.Sees("joins", "owns") ||
+		noun{p.Peek(1)}.plural() && len(p.Token(1).Parts) > 0)
+}
+
+// repeated reports whether the text has the noun's last word more than once.
+func (p *parser) repeated(n noun) bool { return p.counts[n.singular().head()] > 1 }
 
 // nameWord accepts one word of a name. "To-do" is one.
 func (p *parser) nameWord() ([]string, bool) {

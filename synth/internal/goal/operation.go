@@ -22,9 +22,12 @@ func (p *parser) objects(nouns *[]noun) bool {
 			return false
 		}
 		p.Accept("determiner", "each")
+		if p.Accept("container") {
+			p.Accept("determiner")
+		}
 		p.Skip("particular")
 		n, found := p.objectName()
-		if found = found && !n.behaviour(); found {
+		if found = found && (!n.behaviour() || is("thing", n.singular()...)); found {
 			*nouns, first = append(*nouns, n), false
 		}
 		return found
@@ -32,10 +35,11 @@ func (p *parser) objects(nouns *[]noun) bool {
 }
 
 func (p *parser) objectName() (noun, bool) {
-	if p.Sees("service", "provable") && !p.Sees("thing") {
+	if p.At("service") && p.Peek(-1) == "crud" || p.Sees("service", "provable", "app", "query") && !p.Sees("thing") && (!p.At("routes") || p.Peek(-1) == "crud") {
 		return nil, false
 	}
-	return p.noun("operation noun", "deletes", "the list", "service word", "read only")
+	n, found := p.noun("operation noun", "deletes", "the list", "service word", "read only", "query link")
+	return withoutRecords(n), found
 }
 
 // introduce makes entities of the objects of a verb, unless they are entities already.
@@ -52,7 +56,7 @@ func (p *parser) introduce(nouns []noun) {
 			return nil
 		})
 		p.do(phaseTopics, func(m *model) error {
-			if s.entity = m.find(n); s.entity != nil || !n.plural() && !n.endsIn("thing") {
+			if s.entity = m.find(n); s.entity != nil || !n.plural() && !n.endsIn("thing") && !s.described {
 				return nil
 			}
 			return m.adopt(s, false)
@@ -77,6 +81,9 @@ func (p *parser) operationList(ops *[]string) bool {
 		if !found && (len(*ops) > 0 || p.Peek(1) == "," || p.Peek(1) == "/" || is("operation noun", p.Peek(1))) {
 			op, found = p.Value("method")
 		}
+		if !found && p.verbAhead(len(*ops) > 0) {
+			op, found = "verb "+word, p.Word(word)
+		}
 		if found {
 			*ops = append(*ops, op)
 			p.Accept("by id")
@@ -94,7 +101,7 @@ func (p *parser) operations() bool {
 	}
 	ops, nouns = nil, nil
 	first := p.Peek(0)
-	if !p.operationList(&ops) {
+	if is("article", p.Peek(-1)) && hasSuffix(first, "ing") || !p.operationList(&ops) {
 		return false
 	}
 	named := p.Accept("operation noun", "command noun")
@@ -104,8 +111,11 @@ func (p *parser) operations() bool {
 	if !p.Try(func() bool { return p.Accept("one of them", "everywhere") && (p.atBoundary() || p.Sees("by id")) }) {
 		p.Try(func() bool { p.Word("for", "of", "on"); return p.objects(&nouns) })
 	}
-	if len(ops) == 1 && first == "add" && p.lead == leadNone && len(nouns) > 0 && !nouns[0].endsIn("thing") {
+	if len(ops) == 1 && first == "add" && (p.lead == leadNone && len(nouns) > 0 && !nouns[0].endsIn("thing") && !p.isCLI || !p.atBoundary()) {
 		return false
+	}
+	if len(nouns) > 0 {
+		p.asides()
 	}
 	p.Accept("by id")
 	p.introduce(nouns)
@@ -114,7 +124,7 @@ func (p *parser) operations() bool {
 
 func (p *parser) serve(ops []string, nouns []noun) bool {
 	return p.do(phaseWishes, func(m *model) error {
-		if len(nouns) == 1 && m.find(nouns[0]) == nil && slices.Equal(ops, []string{string(blueprint.Update)}) {
+		if len(nouns) == 1 && m.find(nouns[0]) == nil && strings.Contains(ops[len(ops)-1], string(blueprint.Update)) {
 			if e := m.holderOfAll([]fieldMention{{name: nouns[0]}}); e != nil {
 				m.needOf(blueprint.NeedField, e, e.field(nouns[0]).Name)
 				return m.serve(e, ops)
@@ -141,13 +151,42 @@ func (m *model) serve(e *entity, ops []string) error {
 	return nil
 }
 
+// onlyOperations accepts "only create and list" and "GET and POST only", which leave out the others.
+func (p *parser) onlyOperations() bool {
+	var ops []string
+	isOnly := p.Accept("only")
+	if !p.operationList(&ops) {
+		return false
+	}
+	p.Accept("operation noun", "command noun")
+	if !p.Word("only") && !isOnly || !p.AtPause() || slices.ContainsFunc(ops, func(op string) bool { return strings.Contains(op, " ") }) {
+		return false
+	}
+	if participle(p.Peek(-1)) {
+		return p.serve(ops, nil) // "cannot be deleted, only updated"
+	}
+	var others []string
+	for _, op := range []blueprint.Operation{blueprint.Create, blueprint.Update, blueprint.Delete} {
+		if !slices.Contains(ops, string(op)) {
+			others = append(others, string(op))
+		}
+	}
+	return p.serve(ops, nil) && p.forbid(others, nil)
+}
+
 // mark accepts "mark tasks as done", which asks for a flag or a status that can be updated.
 func (p *parser) mark() bool {
 	var nouns []noun
-	if !p.Accept("mark") {
+	isPassive := p.Try(func() bool {
+		return (p.Sees("can be") || p.objects(&nouns)) && p.Accept("can be") && p.Sees("mark", "marked state")
+	})
+	if !isPassive {
+		nouns = nil
+	}
+	if !p.Accept("mark") && !isPassive {
 		return false
 	}
-	if !p.Accept("one of them") && !p.At("as") && !p.Sees("marked state") {
+	if !isPassive && !p.Accept("one of them") && !p.At("as") && !p.Sees("marked state") && !participle(p.Peek(0)) {
 		p.Accept("determiner")
 		n, found := p.noun("marked state")
 		if nouns = append(nouns, n); !found {
@@ -155,16 +194,32 @@ func (p *parser) mark() bool {
 		}
 	}
 	p.Word("as")
-	state, found := p.noun()
-	if !found || len(state) > 1 || state.behaviour() {
+	p.Word("a")
+	from := p.Pos
+	if !p.Accept("marked state") && !p.openWord() {
 		return false
 	}
+	state := noun(slices.Concat(p.Tokens[from].Parts, p.Words(from+1, p.Pos)))
+	if state.behaviour() {
+		return false
+	}
+	if state.name() == "favourites" || state.name() == "favorites" {
+		state = state.singular()
+	}
+	p.Accept("or not")
+	reopens := p.Try(func() bool { return p.Separator() && p.Accept("undone") })
 	focus := p.Memory.focus
 	return p.do(phaseRules, func(m *model) error {
 		if len(nouns) == 0 && len(focus) == 1 && focus[0].entity != nil {
 			nouns = []noun{nounOf(focus[0].entity.Name)}
 		}
-		return m.each(nouns, func(e *entity) error { return m.mark(e, state.name()) })
+		return m.each(nouns, func(e *entity) error {
+			err := m.mark(e, state.name())
+			if err == nil && reopens && m.kind == blueprint.KindCLI {
+				return m.transition(e, "reopen", "-"+state.name())
+			}
+			return err
+		})
 	})
 }
 
@@ -189,8 +244,11 @@ func (m *model) state(e *entity, state string) (*blueprint.Field, any, error) {
 		return word == state || meaning != "" && other == meaning
 	}
 	name := state
+	flags := slices.DeleteFunc(slices.Clone(e.Fields), func(f blueprint.Field) bool { return f.Type != blueprint.Boolean || f.Default != false })
 	if i := slices.IndexFunc(e.Fields, func(f blueprint.Field) bool { return means(f.Name) || slices.ContainsFunc(f.Values, means) }); i >= 0 {
 		name = e.Fields[i].Name
+	} else if meaning == "done" && len(flags) == 1 && is("accomplished", flags[0].Name) {
+		name = flags[0].Name
 	} else if err := m.setField(e, name, []trait{{aspect: aspectType, text: "boolean"}}); err != nil {
 		return nil, nil, err
 	}
@@ -209,7 +267,7 @@ func (p *parser) negation() bool {
 	var nouns []noun
 	var ops []string
 	if p.Try(func() bool {
-		return (p.Sees("cannot") || p.objects(&nouns)) && p.Accept("cannot") && p.Word("be", "get") && p.operationList(&ops)
+		return (p.Sees("cannot") || p.objects(&nouns)) && p.Accept("cannot") && (p.Word("be", "get") || participle(p.Peek(0))) && p.operationList(&ops)
 	}) {
 		return p.forbid(ops, nouns)
 	}
@@ -223,7 +281,7 @@ func (p *parser) negation() bool {
 
 // notNeeded accepts "authentication is not required".
 func (p *parser) notNeeded() bool {
-	return p.List(func() bool { return p.negated(true) }) && p.Accept("not needed")
+	return !p.Sees("field") && p.List(func() bool { return p.negated(true) }) && p.Accept("not needed")
 }
 
 // negated accepts one thing that is not wanted. If it is merely unneeded, it does no harm for the project to have it.
@@ -243,6 +301,11 @@ func (p *parser) negated(unneeded bool) bool {
 		p.Accept("operation noun")
 		return p.forbid(ops, nouns)
 	case p.without(), p.Accept("absent"), unneeded && p.Accept("provable", "query", "feature"):
+		return true
+	case unneeded && p.Try(func() bool {
+		_, found := p.noun("unneeded")
+		return found && p.Peek(-2) != "," && (p.At(stop) || p.Sees("unneeded"))
+	}):
 		return true
 	case feature != "" && feature != "this behaviour" && !p.Sees("provable"):
 		p.Pos++

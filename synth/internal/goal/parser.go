@@ -1,6 +1,8 @@
 package goal
 
 import (
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,12 +21,23 @@ type clause struct {
 	purpose bool
 	needs   []blueprint.Need
 	faults  []string
+	// strays are the items of its list that could not be built.
+	strays []stray
 }
 
 func (c *clause) blame(err error) {
 	if err != nil && !slices.Contains(c.faults, err.Error()) {
 		c.faults = append(c.faults, err.Error())
 	}
+}
+
+// lose notes that a fault, if there is one, lies in one item of the clause's list. It returns the fault.
+func (c *clause) lose(item stray, err error) error {
+	if err != nil {
+		item.fault = err.Error()
+		c.strays = append(c.strays, item)
+	}
+	return err
 }
 
 func (c *clause) reason() string {
@@ -64,18 +77,48 @@ type parser struct {
 	nesting int
 	// isCLI lets words such as "complete" and "export" be commands.
 	isCLI bool
+	// hasFields is set once a clause has listed fields.
+	hasFields bool
+	// files holds the names of data files, by their offsets in the text.
+	files map[int]string
+	// counts says how often each word occurs, in the singular or the plural.
+	counts map[string]int
+	// antecedent is what "them" means after "I have many books".
+	antecedent  noun
+	assumptions []string
 }
 
-// parse cuts a text into clauses. It starts from a focus, and returns the one that the text leaves.
-func parse(text string, focus []*subject, isCLI bool) ([]*clause, []*subject) {
-	p := &parser{Cursor: prose.NewCursor[memory](lexicon(), text), isCLI: isCLI}
-	p.Memory.focus = focus
+// afterBullets finds a sentence that follows a list, and could be taken for the rest of its last line.
+var afterBullets = regexp.MustCompile(`(?im)^(\s*[-*•][^\n]*[\pL\pN)])([ \r\x{a0}]*\n\s*?the[ \x{a0}])`)
+
+func newParser(text string) *parser {
+	p := &parser{Cursor: prose.NewCursor[memory](lexicon(), afterBullets.ReplaceAllString(text, "$1.$2")), files: map[int]string{}, counts: map[string]int{}}
+	p.respell()
+	for _, t := range p.Tokens {
+		if len(t.Parts) > 0 {
+			p.counts[noun(t.Parts).singular().head()]++
+		}
+	}
+	return p
+}
+
+// parse cuts the text into clauses, starting from a focus.
+func (p *parser) parse(focus []*subject, isCLI bool) {
+	p.Memory.focus, p.isCLI = focus, isCLI
 	for !p.Done() {
-		if !p.punctuation() && !p.clause() && !p.link() {
+		if p.recall(); !p.punctuation() && !p.actor() && !p.opening() && !p.clause() && !p.moreMatter() && !p.link() && !p.subjectMatter() {
 			p.giveUp()
 		}
 	}
-	return p.clauses, p.Memory.focus
+}
+
+// opening accepts background that would else be misread as a sentence about entities.
+func (p *parser) opening() bool {
+	return !p.Ahead(func() bool { return p.setting() && p.atBoundary() }) && p.background()
+}
+
+func (p *parser) assume(format string, args ...any) {
+	p.assumptions = append(p.assumptions, fmt.Sprintf(format, args...))
 }
 
 func (p *parser) punctuation() bool {
@@ -101,8 +144,8 @@ func (p *parser) rules() []func() bool {
 	if p.lead == leadVia {
 		return append(rules, p.bareService, p.setting)
 	}
-	return append(rules, p.heading, p.operations, p.mark, p.cascade, p.uniqueTogether, p.allFields, p.relationship,
-		p.fieldHeading, p.setting, p.topic, p.fieldRule, p.statement, p.focusPredicates, p.focusMembers, p.entities)
+	return append(rules, p.heading, p.operations, p.onlyOperations, p.placing, p.mark, p.cascade, p.uniqueTogether, p.allFields, p.relationship, p.forEach,
+		p.fieldHeading, p.setting, p.topic, p.fieldRule, p.statement, p.focusPredicates, p.focusMembers, p.looseFields, p.entities)
 }
 
 // clause accepts the longest clause that any rule finds. Among equals the first rule wins.
@@ -120,7 +163,16 @@ func (p *parser) clause() bool {
 	if best == nil || p.linkSpan() > end-start {
 		return false
 	}
+	if p.Ahead(func() bool {
+		isField := p.Sees("field") || noun{p.Peek(0)}.endsIn("thing")
+		return p.heading() && (!isField || p.entitiesAhead() || p.Peek(-1) == "data" || p.Pos == 1 && p.Peek(-1) == "service")
+	}) {
+		best = p.heading
+	}
 	best()
+	end = p.Pos
+	p.nameFiles(start)
+	p.hasFields = p.hasFields || slices.ContainsFunc(p.Memory.steps, func(s step) bool { return s.when == phaseImplied })
 	if len(p.Memory.steps) > 0 {
 		p.clauses = append(p.clauses, &clause{text: p.Source(start, end), words: p.Words(start, end), steps: p.Memory.steps})
 	} else if p.Ahead(func() bool { p.Pos = start; value, _ := p.Value("heading"); return value != "" }) {
@@ -157,6 +209,9 @@ func (p *parser) link() bool {
 		}
 	case "with":
 		p.lead = leadWith
+		if kind, _ := fieldKind(noun{p.Peek(-1)}); p.At("including", "includes") && kind == "decimal" {
+			p.lead = leadVia // "a price including tax"
+		}
 	case "for":
 		p.lead = leadFor
 		if p.qualifiesField() {
@@ -164,6 +219,10 @@ func (p *parser) link() bool {
 		}
 	case "via":
 		p.lead = leadVia
+	case "determiner":
+		if p.Peek(-1) == "it's" || p.Peek(-1) == "is" && (p.Peek(-2) == "it" || p.Peek(-2) == "this") {
+			p.lead = leadNone // "it's a hostel management system"
+		}
 	case "filler":
 		p.lead = leadNone
 		if is("before verb", p.Peek(length-1)) || is("before verb", p.Peek(0)) {
@@ -239,6 +298,7 @@ func (p *parser) fail(err error) bool {
 
 // atBoundary reports whether a clause may end here.
 func (p *parser) atBoundary() bool {
-	endsName := is("service word", p.Peek(-1)) || is("cli", p.Peek(-1)) || p.Peek(-1) == "service" && !p.Sees("thing", "keeper")
-	return p.AtPause() || p.Sees("boundary") || endsName && p.Sees("record", "from")
+	endsName := is("service word", p.Peek(-1)) || is("cli", p.Peek(-1)) ||
+		(p.Peek(-1) == "service" || is("app", p.Peek(-1))) && !p.Sees("thing", "keeper")
+	return p.AtPause() || p.Sees("boundary", "courtesy") || endsName && p.Sees("record", "from")
 }

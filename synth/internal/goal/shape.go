@@ -29,24 +29,22 @@ func fieldKind(n noun) (string, bool) {
 	if kind, found := lookup("field", n...); found {
 		return kind, true
 	}
-	if i := slices.IndexFunc(n, func(word string) bool { return word == "of" || word == "per" || word == "in" }); i > 0 {
-		return fieldKind(n[:i])
-	}
-	switch {
-	case len(n) > 1 && is("boolean prefix", n[0]):
-		return "boolean", true
-	case len(n) > 1 && n.head() == "at":
-		return "datetime", true
-	case len(n) > 1 && (n.head() == "on" || n[0] == "date" || is("date link", n.head())):
-		return "date", true
-	case len(n) == 2 && n[0] == "last" && participle(n.head()):
-		return "date", true
-	case len(n) > 1 && n[0] == "time" && (participle(n.head()) || is("irregular participle", n.head())):
-		return "datetime", true
-	case len(n) > 1 && (n[0] == "num" || n[0] == "n" || n[0] == "year" && (participle(n.head()) || is("irregular participle", n.head()))):
+	if len(n) > 2 && is("at hand", n[len(n)-2:]...) {
 		return "integer", true
-	case n.head() == "by" || n.head() == "to":
-		return "string", true
+	}
+	if i := slices.IndexFunc(n, func(word string) bool { return is("name link", word) }); i > 0 && !is("boolean prefix", n[0]) && n[0] != "date" && !is("last word", n.head()) {
+		if is("question", n[0]) || n.head() == "to" && !is("field", n[:i]...) {
+			return "string", true
+		}
+		if pastForm(n[i-1]) && i == len(n)-1 && n[i] != "to" {
+			return "boolean", true // "checked in"
+		}
+		if kind, found := fieldKind(n[:i]); found {
+			return kind, true
+		}
+	}
+	if kind := kindByForm(n); kind != "" {
+		return kind, true
 	}
 	if kind, found := lookupEnding("field", n); found {
 		return kind, true
@@ -60,9 +58,39 @@ func fieldKind(n noun) (string, bool) {
 	return "", false
 }
 
+// kindByForm returns what the first or last word of a longer name says of its values, if anything.
+func kindByForm(n noun) string {
+	switch first, last := n[0], n.head(); {
+	case len(n) == 1:
+	case is("question", first):
+		return "string"
+	case is("boolean prefix", first):
+		return "boolean"
+	case last == "at":
+		return "datetime"
+	case last == "on" || first == "date" || is("date link", last), len(n) == 2 && first == "last" && pastForm(last):
+		return "date"
+	case first == "time" && pastForm(last):
+		return "datetime"
+	case first == "num" || first == "n":
+		return "integer"
+	case last == "by" || last == "to" || last == "from" || first == "place" && pastForm(last):
+		return "string"
+	case (is("measure", n[len(n)-2]) || last == "used" && is("field", n[len(n)-2])) && (pastForm(last) || is("after measure", last)):
+		kind, _ := fieldKind(n[:len(n)-1])
+		return kind
+	}
+	return ""
+}
+
 func knownField(n noun) bool {
 	_, found := fieldKind(n)
 	return found
+}
+
+func numeric(n noun) bool {
+	kind, _ := fieldKind(n)
+	return blueprint.Type(kind).IsNumeric()
 }
 
 func choice(n noun) bool {
@@ -121,7 +149,7 @@ func makeOmissible(f *blueprint.Field, kind string) {
 	switch {
 	case f.Type == blueprint.Boolean:
 		f.Default = nounOf(f.Name).endsIn("true by default")
-	case kind == "state" && f.Type == blueprint.Enum && !nounOf(f.Name).endsIn("degree"):
+	case kind == "state" && f.Type == blueprint.Enum && !nounOf(f.Name).endsIn("degree") && !is("truth", strings.ToLower(f.Values[0])):
 		f.Default = f.Values[0]
 	case kind == "state" && f.Type != blueprint.Enum || nounOf(f.Name).endsIn("omissible"):
 		f.Optional = true
@@ -144,6 +172,8 @@ func (s said) fieldType(kind string) blueprint.Type {
 		return blueprint.Decimal
 	case stated == blueprint.String && (inferred == blueprint.Email || inferred == blueprint.URL):
 		return inferred
+	case s[aspectType].vague && (inferred == blueprint.Integer || inferred == blueprint.Decimal || inferred == blueprint.String && s.has(aspectMin) && s.has(aspectMax)):
+		return s.fitNumbers(inferred, false)
 	case stated != "":
 		return stated
 	case s.has(aspectUnit) && (inferred != blueprint.Decimal || s[aspectUnit].text == "integer"):

@@ -19,30 +19,39 @@ type subject struct {
 	kept bool
 	// described is set if fields are given for it.
 	described bool
+	// late marks a topic that comes after the entities, where it may ask for something more.
+	late bool
+	// holds marks a topic that is followed by a list of entities.
+	holds bool
 }
 
 var errNoOwner = errors.New("it is not clear which records this is about")
 
 // setting reports whether the subject is a place or a business, whose parts are entities in their own right.
 func (s *subject) setting() bool {
-	return s.topic && (is("domain", s.noun...) || !s.kept && !s.noun.plural() && (s.noun.endsIn("domain") || !s.noun.endsIn("thing")))
+	return s.topic && (s.holds || is("domain", s.noun...) || !s.kept && !s.noun.plural() && (s.noun.endsIn("domain") || !s.noun.endsIn("thing")))
 }
+
+// isSingle reports whether the subject speaks of one record, as "each book" does.
+func (s *subject) isSingle() bool { return s != nil && !s.noun.plural() && !s.noun.uncounted() }
 
 // objection says why a noun cannot name an entity, or is nil.
 func objection(n noun, described, kept bool) error {
 	known := is("thing", n.singular()...)
 	switch {
-	case known:
+	case known, described && n.plural() && n.endsIn("thing") && !doing(n[0]) && !n.holds("dynamic") && !n.holds("stack") && !n.verbal(), described && n.endsIn("keepable feature") && !n[:len(n)-1].behaviour():
 		return nil
-	case n.behaviour() && (!described || n.holds("stack") || n.holds("dynamic") || !n.endsIn("thing")):
+	case n.behaviour() && (!described || n.holds("stack") || n.holds("dynamic") || !n.endsIn("thing") && (n.endsIn("feature", "front end", "kind") || !n.plural())):
 		return errors.New(explain(n))
-	case n.verbal() || len(n) > 1 && (is("selective", n[0]) || is("operation", n[0]) || participle(n[0]) && !n.endsIn("thing")):
+	case n.verbal() || len(n) > 1 && (is("selective", n[0]) && (!described && (!is("regular", n[0]) || !n.endsIn("thing")) || n[0] == "private") || is("operation", n[0]) || participle(n[0]) && !n.endsIn("thing") && !described):
 		return fmt.Errorf("%q was not understood", n.String())
+	case participle(n.head()) && !n.endsIn("thing"), len(n) > 1 && doing(n[0]):
+		return fmt.Errorf("%q was not understood as records to keep", n.String())
 	case described:
 		return nil
-	case n.endsIn("effect") && (!kept || !n.endsIn("keepable")), n.endsIn("deed") && !kept:
+	case n.endsIn("effect") && (!kept && len(n) == 1 || !n.endsIn("keepable")), n.endsIn("deed") && !kept:
 		return fmt.Errorf("%q may ask for behaviour, which needs a model; to keep them as records, list their fields", n.String())
-	case !kept && !n.endsIn("thing") && (n.process() || n.endsIn("field") && !n.endsIn("classifier", "shared")):
+	case !kept && !n.endsIn("thing") && (n.process() && !n.plural() || n.endsIn("field") && !n.endsIn("classifier", "shared") && (!n.plural() || len(n) == 1 && (numeric(n.singular()) || is("field", n...) || n.endsIn("naming")))):
 		return fmt.Errorf("%q was not understood as records to keep; list their fields", n.String())
 	}
 	return nil
@@ -50,8 +59,12 @@ func objection(n noun, described, kept bool) error {
 
 // adopt makes the subject an entity, unless its name is unfit.
 func (m *model) adopt(s *subject, kept bool) error {
-	if s.entity = m.named(s.noun); s.entity == nil {
-		if err := objection(s.noun, s.described, kept); err != nil && m.spec == nil {
+	s.entity = m.named(s.noun)
+	if longer := m.shortened(s.noun); s.entity == nil && longer != nil && s.described && !longer.described {
+		s.entity = longer // "fundraising campaigns. Campaign: name"
+	}
+	if s.entity == nil {
+		if err := objection(s.noun, s.described || m.described[s.noun.singular().head()] && !s.noun.behaviour(), kept); err != nil && m.spec == nil {
 			return err
 		}
 		var err error
@@ -59,6 +72,7 @@ func (m *model) adopt(s *subject, kept bool) error {
 			return err
 		}
 	}
+	s.entity.described = s.entity.described || s.described
 	m.needOf(blueprint.NeedEntity, s.entity, "")
 	return nil
 }
@@ -66,7 +80,11 @@ func (m *model) adopt(s *subject, kept bool) error {
 // mention finds the entity that a sentence is about, or else makes it.
 func (m *model) mention(s *subject) error {
 	if s.entity = m.find(s.noun); s.entity == nil {
-		return m.adopt(s, true)
+		err := m.adopt(s, true)
+		if err == nil && s.noun.plural() {
+			s.entity.listed = true
+		}
+		return err
 	}
 	m.needOf(blueprint.NeedEntity, s.entity, "")
 	return nil
@@ -81,7 +99,7 @@ func (m *model) losePurpose(err error) error {
 // resolveTopic decides what the project's name adds to the entities that are named elsewhere.
 func (m *model) resolveTopic(s *subject) error {
 	n := s.noun
-	if n.behaviour() && !is("thing", n.singular()...) && m.matching(n) == nil || n.verbal() {
+	if n.behaviour() && !is("thing", n.singular()...) && m.matching(n) == nil || n.verbal() && !n.endsIn("domain") {
 		return m.losePurpose(errors.New(explain(n)))
 	}
 	if m.title == "" {
@@ -92,6 +110,9 @@ func (m *model) resolveTopic(s *subject) error {
 	if s.entity = m.matching(n); s.entity != nil {
 		m.needOf(blueprint.NeedEntity, s.entity, "")
 		return m.adoptModifier(n)
+	}
+	if s.late && !n.endsIn("domain", "thing") {
+		return fmt.Errorf("%q was not understood as records to keep", n.String())
 	}
 	if m.spec != nil && (s.setting() || !n.plural()) && !n.process() && !n.endsIn("effect", "deed") {
 		return nil
@@ -125,7 +146,7 @@ func (m *model) matching(n noun) *entity {
 			return e
 		}
 	}
-	meaning, found := lookup("synonym", n.singular()...)
+	meaning, found := lookupEnding("synonym", n.singular())
 	return m.first(func(e *entity) bool {
 		other, _ := lookup("synonym", nounOf(e.Name)...)
 		return found && other == meaning
@@ -146,7 +167,7 @@ func (m *model) resolveSetting(s *subject) error {
 		usual, known = lookupEnding("domain", s.noun)
 	}
 	names := strings.Fields(usual)
-	if !known && s.noun.process() && !s.noun.endsIn("pastime") || !known && s.noun.endsIn("effect") {
+	if !known && s.noun.process() && !s.noun.endsIn("pastime") && !m.hasFields || !known && s.noun.endsIn("effect") {
 		return m.losePurpose(fmt.Errorf("%q was not understood as records to keep", s.noun.String()))
 	}
 	if len(names) > 0 {
@@ -160,7 +181,7 @@ func (m *model) resolveSetting(s *subject) error {
 			m.assume("%q is taken as the project's name, and asks for nothing else.", s.noun.String())
 		}
 		return nil
-	case len(names) == 0 && s.described:
+	case len(names) == 0 && (s.described || s.noun.endsIn("thing") && (s.holds && !s.noun.endsIn("domain") || s.noun.endsIn("kept too"))):
 		return m.adopt(s, true)
 	case len(names) == 0:
 		return m.losePurpose(fmt.Errorf("it is not known what records %q keeps: %s", s.noun.String(), example))
@@ -199,6 +220,11 @@ func (m *model) putFirst(e *entity) {
 func (m *model) owner(s *subject) (*entity, error) {
 	if s != nil && s.entity != nil {
 		return s.entity, nil
+	}
+	if len(m.entities) == 0 && m.antecedent != nil && s == nil {
+		spoken := &subject{noun: m.antecedent, described: true}
+		err := m.adopt(spoken, true)
+		return spoken.entity, err
 	}
 	if main := m.independent(); len(main) == 1 && (s == nil || s.topic) {
 		return main[0], nil

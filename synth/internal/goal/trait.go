@@ -4,9 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"forge/synth/internal/blueprint"
-	"forge/synth/internal/prose"
 )
 
 // aspect is a side of a field that the caller can speak of.
@@ -35,6 +32,8 @@ type trait struct {
 	number    float64
 	exclusive bool
 	values    []string
+	// vague marks the type "number", which people also say of whole ones.
+	vague bool
 }
 
 func hasAspect(traits []trait, a aspect) bool {
@@ -66,20 +65,23 @@ func (p *parser) fieldTraits(mem *member) {
 		p.tryTraits(&mem.traits, p.trailingTrait) || p.otherUnit(mem) || p.tryTraits(&mem.traits, func(traits *[]trait) bool { return p.bareValues(mem.noun, traits) })); {
 		n++
 	}
-	if start := p.Pos; !p.Ahead(func() bool { return p.Word("(") && p.clauseAhead() }) && p.skipBrackets() {
+	if !hasAspect(mem.traits, aspectValues) && p.tryTraits(&mem.traits, func(traits *[]trait) bool { return p.codes(mem.noun, traits) }) {
+		return
+	}
+	if start := p.Pos; !p.Ahead(func() bool { return p.Word("(") && (p.clauseAhead() || p.Sees("relation")) }) && p.skipBrackets() {
 		p.fail(fmt.Errorf("%q was not understood", p.Source(start, p.Pos)))
 	}
 }
 
 // otherUnit accepts "in furlongs" after the name of a number.
 func (p *parser) otherUnit(mem *member) bool {
-	kind, _ := fieldKind(mem.noun)
-	return blueprint.Type(kind).IsNumeric() && p.Try(func() bool {
-		if !p.Word("in") || p.Sees("provable", "stack word", "thing") {
+	return numeric(mem.noun) && p.Try(func() bool {
+		bracketed := p.Word("(")
+		if !p.Word("in") && (!bracketed || len(p.Peek(0)) > len("kcal")) || p.Sees("provable", "stack word", "thing", "aggregate", "rule word", "command") {
 			return false
 		}
 		unit, found := p.nameWord()
-		if !found || noun(unit).behaviour() || !p.AtPause() {
+		if !found || noun(unit).behaviour() || !p.AtPause() || bracketed && !p.Word(")") {
 			return false
 		}
 		mem.traits = append(mem.traits, trait{aspect: aspectUnit, text: "number"})
@@ -104,7 +106,7 @@ func (p *parser) bracketTraits(traits *[]trait) bool {
 	closed := func(parse func(*[]trait) bool) bool {
 		return p.tryTraits(traits, func(found *[]trait) bool { return parse(found) && p.Word(")") })
 	}
-	return closed(p.traitList) || closed(p.examples) || closed(p.valuesThenTraits)
+	return closed(p.traitList) || closed(p.series) || closed(p.examples) || closed(p.valuesThenTraits)
 }
 
 // examples accepts "e.g. dog, cat", which limits nothing.
@@ -128,7 +130,7 @@ func (p *parser) valuesThenTraits(traits *[]trait) bool {
 }
 
 func (p *parser) colonTraits(name noun, traits *[]trait) bool {
-	if !p.Word(":", "-", "=") {
+	if !p.Word(":", "-", "=") && (!choice(name) || !p.Accept("can be one of")) {
 		return false
 	}
 	if p.tryTraits(traits, func(found *[]trait) bool {
@@ -143,7 +145,11 @@ func (p *parser) colonTraits(name noun, traits *[]trait) bool {
 func (p *parser) trailingTrait(traits *[]trait) bool {
 	if p.Word(",", "and") {
 		linked := p.Word("which") || p.Peek(-1) == "and" && p.Sees("copula")
-		p.Accept("copula")
+		if p.Accept("copula") && linked && p.Peek(-1) == "be" && p.tryTraits(traits, func(found *[]trait) bool {
+			return !p.Ahead(func() bool { return p.trait(new([]trait)) }) && p.values(found, 2) && slices.Contains(p.Words(p.Pos-3, p.Pos), "or")
+		}) {
+			return true
+		}
 		return (linked || !p.Sees("type", "unit", "article", "belongs", "field name")) && p.trait(traits) && (p.AtPause() || p.Sees("trait", "default", "bound"))
 	}
 	relative := p.Word("that", "which", "who")
@@ -157,7 +163,10 @@ func (p *parser) trailingTrait(traits *[]trait) bool {
 
 // bareValues accepts the values of a choice with no brackets: "priority low/medium/high", "a status of open or closed".
 func (p *parser) bareValues(name noun, traits *[]trait) bool {
-	return choice(name) && (p.Word("of") || p.Peek(1) == "/") && p.values(traits, 2)
+	if p.Peek(1) == "/" && p.Peek(3) == "/" || choice(name) && (p.Word("of") || p.Peek(1) == "/") {
+		return p.values(traits, 2)
+	}
+	return p.series(traits)
 }
 
 func (p *parser) traitList(traits *[]trait) bool {
@@ -182,7 +191,7 @@ func (p *parser) prefixTrait(traits *[]trait) bool {
 	if p.Sees("trait") && !p.Ahead(func() bool { p.Accept("trait"); return p.AtPause() && !p.At(",") }) {
 		return p.namedTrait(traits)
 	}
-	return p.tryTraits(traits, p.rangeTrait)
+	return p.tryTraits(traits, p.rangeTrait) || p.Ahead(func() bool { _, found := p.Number(); return found && p.Sees("characters") }) && p.tryTraits(traits, p.boundTrait)
 }
 
 func (p *parser) trait(traits *[]trait) bool {
@@ -203,8 +212,13 @@ func (p *parser) namedTrait(traits *[]trait) bool {
 func (p *parser) typeTrait(traits *[]trait) bool {
 	p.Accept("type link")
 	p.Accept("article")
+	if p.Accept("or not") {
+		*traits = append(*traits, trait{aspect: aspectType, text: "boolean"})
+		return true
+	}
+	isVague := p.At("number", "numeric")
 	name, found := p.Value("type")
-	*traits = append(*traits, trait{aspect: aspectType, text: name})
+	*traits = append(*traits, trait{aspect: aspectType, text: name, vague: isVague})
 	p.Try(func() bool {
 		if name != "string" || !p.Word("(") {
 			return false
@@ -220,6 +234,7 @@ func (p *parser) typeTrait(traits *[]trait) bool {
 }
 
 func (p *parser) unitTrait(traits *[]trait) bool {
+	p.Word("all", "both", "measured", "stored")
 	p.Word("in")
 	name, found := p.Value("unit")
 	*traits = append(*traits, trait{aspect: aspectUnit, text: name})
@@ -259,6 +274,7 @@ func (p *parser) rangeTrait(traits *[]trait) bool {
 // boundTrait accepts "at most 200 characters", "> 0" and "18 or more".
 func (p *parser) boundTrait(traits *[]trait) bool {
 	p.Word("of", "with")
+	p.Word("exactly")
 	p.Accept("article")
 	kind, before := p.Value("bound")
 	p.Word(":", "=")
@@ -317,56 +333,4 @@ func (p *parser) referenceTrait(traits *[]trait) bool {
 	n, _ := p.noun("trait")
 	*traits = append(*traits, trait{aspect: aspectReference, text: n.name()})
 	return true
-}
-
-// values accepts the values of an enum. A list that uses slashes ends at a comma, and any list ends after its "or".
-func (p *parser) values(traits *[]trait, least int) bool {
-	var values []string
-	separator := ""
-	for len(values) < lookahead && p.Try(func() bool {
-		if len(values) > 0 {
-			if separator == "or" || separator == "/" && !p.At("/") || !p.Separator() {
-				return false
-			}
-			separator = strings.Replace(p.Peek(-1), "and", "or", 1)
-		}
-		if len(values) >= least && (p.Sees("trait", "default", "etc") || p.Peek(1) == ":") {
-			return false
-		}
-		value, found := p.valueText()
-		if found && p.Try(func() bool { return p.Word("(") && p.Word("default") && p.Word(")") }) {
-			*traits = append(*traits, trait{aspect: aspectDefault, text: value})
-		}
-		if found = found && (p.atBoundary() || p.At("or") || p.Sees("default")); found && !slices.Contains(values, value) {
-			values = append(values, value)
-		}
-		return found
-	}) {
-		continue
-	}
-	*traits = append(*traits, trait{aspect: aspectValues, values: values})
-	return len(values) >= least
-}
-
-// valueText accepts one value. Words are joined as in a name; what is quoted or hyphenated stays as it was written.
-func (p *parser) valueText() (string, bool) {
-	start, quote := p.Pos, p.Token(0).Quote
-	switch {
-	case p.At(stop):
-		return "", false
-	case quote > 0:
-		for p.Pos-start < lookahead && !p.Done() && p.Token(0).Quote == quote {
-			p.Pos++
-		}
-		return p.Source(start, p.Pos), true
-	case p.Span("value") > 1 || p.Sees("value") && p.Ahead(func() bool { p.Pos++; return p.AtPause() || p.At("or") }):
-		p.Accept("value")
-	case prose.DigitAt(p.Peek(0), 0):
-		p.Pos++
-	default:
-		if n, found := p.noun("default", "by default"); !found || len(n) > 3 || n.verbal() {
-			return "", false
-		}
-	}
-	return strings.ReplaceAll(p.Source(start, p.Pos), " ", "_"), true
 }

@@ -1,11 +1,13 @@
 package sitegoal
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"forge/synth/internal/blueprint"
+	"forge/synth/internal/prose"
 )
 
 var pricedKinds = strings.Fields("menu catalogue pricing services")
@@ -15,19 +17,20 @@ func (p *parser) pricedItem(l *list, item *blueprint.SiteItem) bool {
 	if !slices.Contains(pricedKinds, l.kind) {
 		return false
 	}
-	if p.At(price) { // "$5 tacos"
-		return p.price(l, item) && p.itemName(l, item)
+	if p.At(price) {
+		return p.priceFirst(l, item)
 	}
 	atPrice := func() bool { return p.Ahead(func() bool { return p.priceAfterName(l, &blueprint.SiteItem{}) }) }
 	var isQuoted bool
 	if item.Name, isQuoted = p.atom(quoted); !isQuoted {
 		p.Word("a", "an")
 		start := p.Pos
-		for p.Pos-start < 8 && p.atWord() && (p.Pos == start || !atPrice()) && (!p.Sees("function word") || p.Pos > start && (p.isGlued() || p.Sees("inside item")) || p.atCapital() && p.At("the")) {
+		for p.Pos-start < 8 && p.atWord() && (p.Pos == start || !atPrice()) && (!p.Sees("function word") || p.Pos > start && (p.isGlued() || p.Sees("inside item")) || p.atCapital() && p.At("the", "plus")) {
 			p.Pos++
 		}
 		words := p.Words(start, p.Pos)
-		if item.Name = p.since(start); len(words) == 0 || holds("not for sale", words) || asksForMore(words) && l.needsPrice || l.kind != "pricing" && lexicon().Is("major", words...) {
+		if item.Name = p.since(start); len(words) == 0 || holds("not for sale", words) || asksForMore(words) && l.needsPrice || l.kind != "pricing" && lexicon().Is("major", words...) ||
+			l.needsPrice && (holds("we charge", words) || lexicon().Is("major", words[0]) && len(words) > 2) {
 			return false
 		}
 	}
@@ -36,6 +39,20 @@ func (p *parser) pricedItem(l *list, item *blueprint.SiteItem) bool {
 		return false
 	}
 	p.Try(func() bool { return item.Detail == "" && p.detail(l, item) })
+	return true
+}
+
+// priceFirst accepts "$5 tacos", and each of the tiers in "$0, $12 and $29".
+func (p *parser) priceFirst(l *list, item *blueprint.SiteItem) bool {
+	if !p.price(l, item) {
+		return false
+	} else if l.kind != "pricing" || !p.AtPause() {
+		return p.itemName(l, item)
+	}
+	had := len(p.focused().Items)
+	if item.Name = fmt.Sprint("Plan ", had+1); had == 0 && p.Peek(1) != price {
+		item.Name = "Price"
+	}
 	return true
 }
 
@@ -79,17 +96,19 @@ func (p *parser) price(l *list, item *blueprint.SiteItem) bool {
 
 // plainItem accepts a few words that ask for nothing, with any detail after them.
 func (p *parser) plainItem(l *list, item *blueprint.SiteItem) bool {
-	if l.needsSign && !p.At(quoted) && !p.atCapital() && (l.kind != "menu" || !p.Sees("menu group")) {
+	if l.needsSign && !p.At(quoted) && !p.atCapital() && (l.kind != "menu" || !p.Sees("menu group")) && (l.kind != "pricing" || !p.Sees("tier")) {
 		return false
 	}
-	length, about := p.closedClause()
-	isClause := length > 0 && (!slices.Contains(minorKinds, about) || p.Sees("major", "determiner") || holds("section word", p.Words(p.Pos, p.Pos+length)))
-	if isClause && !p.At(quoted) && (!l.isFenced || l.onLines && !l.isLiteral || !l.isLiteral && about == "") && (l.kind != "skills" || about != "") {
+	if p.leavesList(l) {
 		return false
 	}
 	isDated := l.kind == "schedule" || l.kind == "timeline"
 	if isDated && p.when(item) {
 		p.Word(":", "-")
+	}
+	if isDated && item.Group != "" && p.AtPause() { // "service times (Sundays 10am)"
+		item.Name, item.Group = item.Group, ""
+		return true
 	}
 	if !p.itemName(l, item) {
 		return false
@@ -112,11 +131,50 @@ func (p *parser) plainItem(l *list, item *blueprint.SiteItem) bool {
 	return true
 }
 
+// leavesList reports whether the words here are a clause of their own, and no item.
+func (p *parser) leavesList(l *list) bool {
+	if l.kind == "pricing" && p.Ahead(func() bool {
+		isSection := p.Sees("section") && (len(p.focused().Items) == 0 || !p.atCapital())
+		return p.Accept("tier") && (p.Sees("tier word") || !isSection && p.AtPause())
+	}) {
+		return false // "Basic" and "Team" are tiers here, and no style or section
+	}
+	length, about := p.closedClause()
+	if about == "style" && p.Ahead(func() bool {
+		return p.Accept("mood") && (p.Peek(-2) == ":" && p.AtPause() || p.Word(",") && !p.Sees("mood", "look", "theme", "color", "trait"))
+	}) {
+		return false // the "classic" of "menu: classic, spicy"
+	}
+	isClause := length > 0 && (!slices.Contains(minorKinds, about) || p.Sees("major", "determiner") || holds("section word", p.Words(p.Pos, p.Pos+length)))
+	return isClause && !p.At(quoted) && (!l.isFenced || l.onLines && !l.isLiteral || !l.isLiteral && about == "") && (l.kind != "skills" || about != "")
+}
+
 func (p *parser) itemName(l *list, item *blueprint.SiteItem) bool {
 	var isQuoted bool
 	if item.Name, isQuoted = p.atom(quoted); isQuoted {
 		return true
 	}
+	start := p.Pos
+	if l.kind == "pricing" && p.Try(func() bool {
+		isTier := p.Accept("tier")
+		item.Name = p.since(start)
+		return isTier && (p.Accept("tier word") || p.AtPause())
+	}) {
+		return true
+	}
+	p.itemWords(l)
+	words := p.Words(start, p.Pos)
+	item.Name = p.since(start)
+	isCount := len(words) == 2 && holds("item word", words[1:]) && (prose.DigitAt(words[0], 0) || holds("number", words[:1]))
+	if len(words) == 0 || len(words) > 6 || isCount || lexicon().Is("function word", words[len(words)-1]) || !l.isLiteral && holds("layout word", words) {
+		return false
+	}
+	return !asksForMore(words) || l.isLiteral && (l.isFenced || p.isFollowedByItem(l) || l.kind == "skills" && holds("technology", words)) && !holds("effect", words) ||
+		l.kind == "services" && lexicon().Is("service", words...)
+}
+
+// itemWords accepts all that an item's name could hold.
+func (p *parser) itemWords(l *list) {
 	start := p.Pos
 	if p.Sees("determiner") && (l.isFenced || p.atCapital() && p.At("the") || l.kind == "projects" && p.Peek(-1) != "and") {
 		p.Accept("determiner")
@@ -129,13 +187,6 @@ func (p *parser) itemName(l *list, item *blueprint.SiteItem) bool {
 			break
 		}
 	}
-	words := p.Words(start, p.Pos)
-	item.Name = p.since(start)
-	if len(words) == 0 || len(words) > 6 || lexicon().Is("function word", words[len(words)-1]) || !l.isLiteral && holds("layout word", words) {
-		return false
-	}
-	return !asksForMore(words) || l.isLiteral && (l.isFenced || p.isFollowedByItem(l) || l.kind == "skills" && holds("technology", words)) && !holds("effect", words) ||
-		l.kind == "services" && lexicon().Is("service", words...)
 }
 
 // isFollowedByItem reports whether the list goes on. Its last item may be a wish that only looks like one.
@@ -192,23 +243,25 @@ func (p *parser) question(l *list, item *blueprint.SiteItem) bool {
 		p.Pos++
 		item.Name = p.since(start)
 	}
-	p.Try(func() bool {
-		isMarked := p.Try(func() bool { p.Word(stop); return p.Word("a", "answer") && p.Word(":") }) || p.Word("-", ":")
-		if !isMarked && (p.atLineEnd() || !l.onLines && !p.At("yes", "no", quoted) || p.At(quoted) && strings.Contains(p.raw(0), "?")) {
-			return false
-		}
-		start := p.Pos
-		for p.Pos-start < lookahead && !p.Token(0).EndsLine && (l.onLines || !p.At(stop, ")")) {
-			p.Pos++
-		}
-		if words := p.Words(start, p.Pos); len(words) == 0 || !l.onLines && (asksForMore(words) || holds("instruction", words)) {
-			return false
-		}
-		if !l.onLines && !p.Token(0).EndsLine {
-			p.Word(stop)
-		}
-		item.Detail = strings.Trim(p.since(start), `";`)
-		return true
-	})
+	p.Try(func() bool { return p.answer(l, item) })
+	return true
+}
+
+func (p *parser) answer(l *list, item *blueprint.SiteItem) bool {
+	isMarked := p.Try(func() bool { p.Word(stop); return p.Word("a", "answer") && p.Word(":") }) || p.Word("-", ":")
+	if !isMarked && (p.atLineEnd() || !l.onLines && !p.At("yes", "no", quoted) || p.At(quoted) && strings.Contains(p.raw(0), "?")) {
+		return false
+	}
+	start := p.Pos
+	for p.Pos-start < lookahead && !p.Token(0).EndsLine && (l.onLines || !p.At(stop, ")")) {
+		p.Pos++
+	}
+	if words := p.Words(start, p.Pos); len(words) == 0 || !l.onLines && (asksForMore(words) || holds("instruction", words)) {
+		return false
+	}
+	if !l.onLines && !p.Token(0).EndsLine {
+		p.Word(stop)
+	}
+	item.Detail = strings.Trim(p.since(start), `";`)
 	return true
 }

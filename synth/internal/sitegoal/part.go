@@ -32,7 +32,7 @@ func (p *parser) heading() bool {
 
 // frame accepts the parts that every site has: "a sticky navbar", "a hero with a big headline".
 func (p *parser) frame() bool {
-	p.Skip("determiner", "part adjective")
+	p.Skip("determiner", "part adjective", "mood")
 	if p.Span("section") > p.Span("frame") {
 		return false
 	}
@@ -42,20 +42,24 @@ func (p *parser) frame() bool {
 	}
 	p.Try(p.sectionSuffix)
 	p.Try(func() bool {
-		return p.Accept("with") && p.List(func() bool {
+		return p.Accept("with", "relative") && p.List(func() bool {
 			p.Skip("determiner", "part adjective")
 			return p.Accept(detailOf(part)) && (p.AtPause() || p.Sees("idle"))
 		})
+	})
+	p.Try(func() bool {
+		return part == "hero" && (p.Accept("saying") || p.Word(":") || true) && p.At(quoted) && p.showPhrase(&p.Memory.site.Tagline)
 	})
 	return p.need(blueprint.NeedSitePart, part) && p.about(part)
 }
 
 func (p *parser) cart() bool {
 	p.Skip("determiner", "part adjective")
-	if !p.Accept("cart") {
+	if !p.Accept("cart") && (!p.Memory.site.Cart || !p.Word("checkout")) { // with no cart, a checkout is a payment
 		return false
 	}
 	p.Accept("section word")
+	p.Accept("in the header")
 	p.Try(func() bool {
 		return p.Accept("with", "relative") && p.List(func() bool { p.Skip("determiner"); return p.Accept(detailOf("cart")) })
 	})

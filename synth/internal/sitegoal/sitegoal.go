@@ -24,13 +24,13 @@ func Read(in blueprint.Request) blueprint.Reading {
 		return blueprint.Reading{}
 	}
 	p := &parser{}
-	if p.read(in.Goal); !p.Memory.hasHead {
+	if p.read(in.Goal); !p.Memory.hasHead && !p.describesSite() {
 		return blueprint.Reading{}
 	}
 	for _, requirement := range in.Requirements {
 		p.read(requirement)
 	}
-	if p.wantsOtherKind {
+	if p.wantsOtherKind || p.isUnanchored() {
 		return blueprint.Reading{}
 	}
 	if in.Stack != "" {

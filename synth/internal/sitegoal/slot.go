@@ -16,6 +16,17 @@ func (p *parser) run(most int) (words []string) {
 	return p.Words(start, p.Pos)
 }
 
+// runUntil accepts up to most words as run does, and stops at a phrase of any of the classes too.
+func (p *parser) runUntil(most int, ends ...prose.Class) []string {
+	start := p.Pos
+	for p.Pos-start < most && !p.Sees(ends...) {
+		if len(p.run(1)) == 0 {
+			break
+		}
+	}
+	return p.Words(start, p.Pos)
+}
+
 // clauseFollows reports whether a clause begins after the next token.
 func (p *parser) clauseFollows() bool {
 	return p.Ahead(func() bool {
@@ -50,7 +61,7 @@ func (p *parser) properName() (string, bool) {
 		if atPart() || p.Pos > start && (p.isGlued() || p.atDigit()) {
 			p.Pos++
 		} else if !p.Try(func() bool {
-			joins := p.Pos > start && (p.raw(0) == "&" || p.raw(0) == "+" || p.Sees("inside name")) && !p.clauseFollows() || p.Pos == start && p.atDigit()
+			joins := p.Pos > start && (p.raw(0) == "&" || p.raw(0) == "+" || p.Sees("inside name")) && (!p.clauseFollows() || p.raw(0) == "&" && p.Peek(2) == stop) || p.Pos == start && p.atDigit()
 			p.Pos += max(1, p.Span("inside name"))
 			return joins && atPart()
 		}) {

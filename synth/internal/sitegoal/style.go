@@ -10,6 +10,9 @@ import (
 // trait accepts what holds for every site: "responsive", "plain HTML and CSS".
 func (p *parser) trait() bool {
 	p.Skip("determiner", "degree")
+	if !p.Memory.hasHead && p.Sees("site") {
+		return false // "a one-pager" names the site
+	}
 	return (p.Try(p.pageCount) || p.traitWord()) && (p.Accept("style noun") || true)
 }
 
@@ -59,7 +62,7 @@ func (p *parser) followsSeparator() bool {
 	for back := -1; back > -6; back-- {
 		if word := p.Peek(back); word == "," || word == "and" || word == stop || word == ")" {
 			return true
-		} else if lexicon().Is("section", word) || lexicon().Is("frame", word) || lexicon().Is("section word", word) {
+		} else if lexicon().Is("section", word) && !lexicon().Is("idle", word) || lexicon().Is("frame", word) || lexicon().Is("section word", word) {
 			break
 		}
 	}
@@ -68,8 +71,11 @@ func (p *parser) followsSeparator() bool {
 
 func (p *parser) styleWord() bool {
 	site := &p.Memory.site
-	if p.Span("theme") > 0 && p.Span("theme") >= p.Span("color") {
+	if p.Span("theme") > 0 && p.Span("theme") >= max(p.Span("color"), p.Span("look")) {
 		return p.theme()
+	}
+	if font, found := p.Value("font"); found {
+		return settle(&site.Font, font) && p.need(blueprint.NeedSiteStyle, "")
 	}
 	if look, found := p.Value("look"); found {
 		if site.Look == "" { // of two moods, the first leads
@@ -97,6 +103,7 @@ func (p *parser) theme() bool {
 	site := &p.Memory.site
 	switch theme, _ := p.Value("theme"); theme {
 	case "both":
+		p.Accept("in the header")
 		return p.need(blueprint.NeedSitePart, "toggle")
 	case "paper": // "blue and white" names the page's own colour, unless it is "white on black"
 		return p.need(blueprint.NeedSiteStyle, "")
@@ -105,6 +112,9 @@ func (p *parser) theme() bool {
 		theme = strings.TrimSuffix(theme, " only")
 		fallthrough
 	default:
+		if p.Try(func() bool { return p.Word("with") && p.Word("a") && p.Word("toggle", "switch") && p.AtPause() }) {
+			p.need(blueprint.NeedSitePart, "toggle")
+		}
 		return settle(&site.Theme, theme) && p.need(blueprint.NeedSiteTheme, theme)
 	}
 }

@@ -128,7 +128,7 @@ const (
 	StepFill     StepKind = "fill"    // the empty cells of Columns, or of all, with Value
 	StepNumbers  StepKind = "numbers" // columns of numbers in text become numbers
 	StepRound    StepKind = "round"   // the numbers in Columns, to Value places
-	StepPeriod   StepKind = "period"  // adds the column Value, "year", "month" or "day", from the date in Columns, unless it is there
+	StepPeriod   StepKind = "period"  // adds the column Value, "year", "quarter", "month", "week" or "day", from the date in Columns, unless it is there
 	StepParent   StepKind = "parent"  // adds the column Value: the outermost folder of the path in Columns, or "."
 	StepSelect   StepKind = "select"  // Columns
 	StepDrop     StepKind = "drop"
@@ -180,10 +180,14 @@ func (c Criterion) Orders() bool { return strings.ContainsAny(c.Op, "<>") }
 
 // Figure is a number that is worked out for a group of rows.
 type Figure struct {
-	// Func is "count", which has no Column, or "distinct", "total", "average", "median", "min", "max" or "stdev".
+	// Func is "count", which has no Column, or "distinct", "total", "average", "median", "min", "max" or "stdev"; or of
+	// dates, "earliest" or "latest".
 	Func   string `json:"func"`
 	Column Term   `json:"column,omitzero"`
 }
+
+// OfDates reports whether the figure's column holds dates.
+func (f Figure) OfDates() bool { return f.Func == "earliest" || f.Func == "latest" }
 
 // Name returns the figure's column in the result: "total_amount".
 func (f Figure) Name() string {

@@ -92,7 +92,7 @@ func (p *project) writeSteps() {
 	}
 }
 
-var periodLayouts = map[string]string{"year": "%Y", "month": "%Y-%m", "day": "%Y-%m-%d", "week": "%G-%V", "today": "%Y-%m-%d", "yesterday": "%Y-%m-%d"}
+var periodLayouts = map[string]string{"year": "%Y", "month": "%Y-%m", "day": "%Y-%m-%d", "week": "%G-W%V", "quarter": "%Y-Q{quarter}", "today": "%Y-%m-%d", "yesterday": "%Y-%m-%d"}
 
 func (s *step) body() []string {
 	returns := func(function string, arguments ...string) []string {
@@ -165,9 +165,12 @@ func (s *step) figures() string {
 	var items []string
 	for _, f := range s.Figures {
 		call := "len"
-		if f.Func == "distinct" {
+		switch {
+		case f.OfDates():
+			call = render.Call("figures.of_dates", "table", s.term(f.Column, ""), map[string]string{"earliest": "min", "latest": "max"}[f.Func])
+		case f.Func == "distinct":
 			call = render.Call("figures.distinct", "table", s.term(f.Column, ""))
-		} else if f.Func != "count" {
+		case f.Func != "count":
 			call = render.Call("figures.of", "table", s.term(f.Column, ""), "figures."+f.Func+render.When(len(f.Func) == 3, "imum"))
 		}
 		items = append(items, strconv.Quote(f.Name())+": "+call)

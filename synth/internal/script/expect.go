@@ -13,6 +13,7 @@ import (
 	"unicode"
 
 	"forge/synth/internal/blueprint"
+	"forge/synth/internal/render"
 )
 
 // grid is a table of text.
@@ -165,9 +166,18 @@ func (g grid) changed(columns []blueprint.Term, change func(string) string) [][]
 	})
 }
 
-// datePart returns the "year", "month" or "day" of a date.
+// datePart returns the "year", "quarter", "month", "week" or "day" of a date.
 func datePart(date, part string) string {
-	return date[:min(len(date), map[string]int{"year": 4, "month": 7, "day": 10}[part])]
+	switch {
+	case date == "":
+		return ""
+	case part == "quarter":
+		return fmt.Sprintf("%s-Q%d", date[:4], (moment(date).Month()-1)/3+1)
+	case part == "week":
+		year, week := moment(date).ISOWeek()
+		return fmt.Sprintf("%d-W%02d", year, week)
+	}
+	return date[:map[string]int{"year": 4, "month": 7, "day": 10}[part]]
 }
 
 func (g grid) order(a, b []string, s blueprint.ScriptStep) int {
@@ -271,6 +281,13 @@ func (g grid) figure(name, column string) string {
 	if name == "distinct" {
 		filled := grid{g.columns, g.where(func(row []string) bool { return !isEmpty(g.cell(row, column)) })}
 		return strconv.Itoa(len(filled.groups(blueprint.ScriptStep{Columns: []blueprint.Term{{Text: column}}})))
+	}
+	if (blueprint.Figure{Func: name}).OfDates() {
+		days := render.Present(slices.Concat(g.mapped(func(row []string) []string { return []string{datePart(g.cell(row, column), "day")} })...)...)
+		if slices.Sort(days); name == "latest" {
+			slices.Reverse(days)
+		}
+		return append(days, "")[0]
 	}
 	values, _ := g.numbers(column)
 	n := len(values)

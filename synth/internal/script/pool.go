@@ -28,7 +28,8 @@ func pool(column string, steps []blueprint.ScriptStep) (ordinary, edges []string
 	isDated, isNumeric := false, false
 	for _, s := range steps {
 		named := slices.ContainsFunc(s.Columns, func(t blueprint.Term) bool { return is(t.Text) })
-		isDated = isDated || named && s.Kind == blueprint.StepPeriod
+		isDated = isDated || named && s.Kind == blueprint.StepPeriod ||
+			slices.ContainsFunc(s.Figures, func(f blueprint.Figure) bool { return f.OfDates() && is(f.Column.Text) })
 		isNumeric = isNumeric || named && (s.Kind == blueprint.StepDescribe || s.Kind == blueprint.StepRound) ||
 			slices.ContainsFunc(s.Figures, func(f blueprint.Figure) bool { return f.Func != "distinct" && is(f.Column.Text) })
 		if named && s.Kind == blueprint.StepSort {
@@ -118,9 +119,10 @@ func namePool(script *blueprint.Script) (ordinary, edges []string) {
 	for _, s := range script.Steps {
 		for _, c := range slices.Concat(s.Where...) {
 			for _, value := range c.Values {
-				if c.Column.Text == "extension" {
+				switch c.Column.Text {
+				case "extension":
 					suffixes = append(suffixes, "."+strings.ToUpper(value.Text), "."+value.Text)
-				} else if c.Column.Text == "name" {
+				case "name":
 					shapes = append(shapes, shapeFor(c.Op, value.Text, stem), shapeFor(c.Op, value.Text, shapes[len(shapes)-1]), "x"+stem+value.Text+"x")
 				}
 			}

@@ -113,6 +113,10 @@ func sparesHidden(script *blueprint.Script) bool {
 	})
 }
 
+func (p *project) HasQuarters() bool {
+	return slices.ContainsFunc(p.Script.Steps, func(s blueprint.ScriptStep) bool { return s.Kind == blueprint.StepPeriod && s.Value.Text == "quarter" })
+}
+
 // Calculates reports whether a step takes cells for numbers.
 func (p *project) Calculates() bool {
 	return slices.ContainsFunc(p.Script.Steps, func(s blueprint.ScriptStep) bool {
@@ -178,11 +182,7 @@ func quoted(texts []string) string {
 }
 
 func gridLiteral(g grid) string {
-	lines := "[\n[" + quoted(g.columns) + "],\n"
-	for _, row := range g.rows {
-		lines += "[" + quoted(row) + "],\n"
-	}
-	return lines + "]"
+	return "[\n" + listed(slices.Concat([][]string{g.columns}, g.rows), "", func(row []string) string { return "[" + quoted(row) + "],\n" }) + "]"
 }
 
 func docstring(text string) string { return `""` + strconv.Quote(text) + `""` }

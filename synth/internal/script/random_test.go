@@ -115,6 +115,7 @@ func (d dice) ofRows() *blueprint.Blueprint {
 	count := pick(d, term{Text: "2"}, term{Text: "3", Option: "count"})
 	group := on(blueprint.StepGroup, some(d, "city", "class")...)
 	group.Figures = []blueprint.Figure{{Func: "count"}, {Func: pick(d, "distinct", "total", "average", "median", "min", "max", "stdev"), Column: term{Text: "amount"}}}
+	group.Figures = append(group.Figures, some(d, blueprint.Figure{Func: pick(d, "earliest", "latest"), Column: term{Text: "due"}})...)
 	sort, rename := on(blueprint.StepSort, "amount", "city"), on(blueprint.StepRename, "city")
 	sort.Descending, rename.Names = []bool{d.coin(), d.coin()}, []string{"Town name"}
 	repeated := on(blueprint.StepRepeated, "city")
@@ -122,7 +123,7 @@ func (d dice) ofRows() *blueprint.Blueprint {
 	steps := slices.Concat(
 		some(d, pick(d, on(blueprint.StepTrim), on(blueprint.StepLower, "city"), on(blueprint.StepUpper, "city"), on(blueprint.StepNonBlank),
 			with(on(blueprint.StepRound, "amount"), term{Text: "1"}),
-			on(blueprint.StepTitle, "city"), on(blueprint.StepComplete), with(on(blueprint.StepFill, "city"), term{Text: "n/a"}), with(on(blueprint.StepPeriod, "due"), term{Text: "month"}))),
+			on(blueprint.StepTitle, "city"), on(blueprint.StepComplete), with(on(blueprint.StepFill, "city"), term{Text: "n/a"}), with(on(blueprint.StepPeriod, "due"), term{Text: pick(d, "month", "week", "quarter")}))),
 		[]blueprint.ScriptStep{filter}[:min(1, d.IntN(4))],
 		some(d, pick(d, on(blueprint.StepUnique), with(on(blueprint.StepUnique, "city"), term{Text: "last"}), repeated)),
 		some(d, pick(d, group, group, on(blueprint.StepDescribe, "amount")), sort, with(on(pick(d, blueprint.StepFirst, blueprint.StepLast)), count),

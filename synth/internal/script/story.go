@@ -16,11 +16,12 @@ var mediumNames = map[blueprint.Medium]string{
 // Story says in sentences what the script does.
 func (p *project) Story() []string {
 	story := []string{"Read a " + mediumNames[p.Source.Medium] + " file."}
-	if p.IsFolder() {
+	switch {
+	case p.IsFolder():
 		story[0] = "List the files of a folder" + render.When(p.Source.Recursive, " and its subfolders") + "."
-	} else if p.Source.Merges {
+	case p.Source.Merges:
 		story[0] = "Read " + mediumNames[p.Source.Medium] + " files, one after another."
-	} else if p.Source.Apart {
+	case p.Source.Apart:
 		story[0] = "Read " + mediumNames[p.Source.Medium] + " files, and treat each on its own."
 	}
 	for _, s := range p.Steps {

@@ -23,7 +23,7 @@ func (p *parser) selection() bool {
 	hasVerb := p.Accept("keep", "show", "write", "question", "holding")
 	isSure = p.Accept("only") || isSure
 	p.Skip("report of")
-	if !p.chosenColumns(false) {
+	if p.Ahead(func() bool { return p.skip("determiner") && p.Accept("count") && p.Peek(-1) == "of" }) || !p.chosenColumns(false) {
 		return false
 	}
 	columns := p.Memory.steps[len(p.Memory.steps)-1].Columns

@@ -202,7 +202,10 @@ func (p *parser) retention() bool {
 		return false
 	}
 	p.restrictions()
-	if !hasVerb && p.Memory.sink.Medium == "" && !(p.maybe(p.Separator) && p.skip("and") && p.into(&verb, "action") && p.Accept("the rest")) {
+	ofTheRest := func() bool {
+		return p.maybe(p.Separator) && p.skip("and") && p.into(&verb, "action") && p.Accept("the rest")
+	}
+	if !hasVerb && p.Memory.sink.Medium == "" && !ofTheRest() {
 		return false
 	}
 	medium := cmp.Or(blueprint.Medium(verb), p.Memory.sink.Medium)

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 	"unicode"
 
 	"forge/synth/internal/blueprint"
@@ -247,28 +246,6 @@ func (p *parser) count(value *term) bool {
 	n, found := p.Number()
 	*value = decimal(n)
 	return found && n >= 1 && n <= 100000 && n == float64(int(n))
-}
-
-func (p *parser) date(value *term) bool {
-	text, found := p.literal(func(l literal) bool {
-		day, err := time.Parse(time.DateOnly, l.text)
-		return err == nil && day.Year() > 1900 && day.Year() < 2200
-	})
-	*value = term{Text: text}
-	return found || p.Try(func() bool { return p.spelledDate(value) })
-}
-
-// spelledDate accepts "March 5, 2024" and "5th March 2024".
-func (p *parser) spelledDate(value *term) bool {
-	var month, day string
-	takeDay := func() bool { day = strings.TrimRight(p.Peek(0), "stndrh"); return p.Word(p.Peek(0)) }
-	if !p.any(func() bool { return p.into(&month, "month") && takeDay() }, func() bool { return takeDay() && p.into(&month, "month") }) {
-		return false
-	}
-	p.Word(",")
-	date, err := time.Parse("2006-1-2", p.Peek(0)+"-"+month+"-"+day)
-	*value = term{Text: date.Format(time.DateOnly)}
-	return err == nil && date.Year() > 1900 && date.Year() < 2200 && p.Word(p.Peek(0))
 }
 
 // value accepts text: a literal, a word, or words that begin with capitals.

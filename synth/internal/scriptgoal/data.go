@@ -100,7 +100,7 @@ func (p *parser) details(file *dataFile) {
 	p.maybe(func() bool {
 		var where [][]criterion
 		described := *file
-		isFound := p.Accept("holding") && !p.Ahead(func() bool { return !p.Sees("format") && !p.atLiteral() && p.subset(&where) }) &&
+		isFound := !p.ofFiles && p.Accept("holding") && !p.Ahead(func() bool { return !p.Sees("format") && !p.atLiteral() && p.subset(&where) }) &&
 			p.skip("list of", "determiner", "plain") && !p.Sees("figure", "only") && !p.Ahead(p.atColumnList) &&
 			p.description(&described, func() bool {
 				return !p.Sees("topic", "row") && !p.atKnownPlural() && !p.atUnknownPlural() && (strings.HasSuffix(p.Peek(-1), "s") || lexicon().Is("row", p.Peek(-1)) || lexicon().Is("topic", p.Peek(-1)))

@@ -23,6 +23,8 @@ func (p *parser) output() bool {
 		return p.need(blueprint.NeedSink)
 	}
 	isTo := p.Accept("to") || hasVerb && p.Word("in")
+	// A folder's report needs no verb: "a CSV listing every file".
+	hasVerb = hasVerb || p.ofFiles && p.At("a") && p.Ahead(func() bool { return p.dataFile(&file) && p.Sees("holding") })
 	switch {
 	case p.Try(func() bool { return (isTo || hasVerb || p.Word("in") && p.Ahead(p.atTable)) && p.dataFile(&file) }):
 		// "export data.csv to JSON" names the input.

@@ -3,6 +3,7 @@ package script
 import (
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"forge/synth/internal/blueprint"
 )
@@ -114,6 +115,7 @@ func (d dice) ofRows() *blueprint.Blueprint {
 	count := pick(d, term{Text: "2"}, term{Text: "3", Option: "count"})
 	group := on(blueprint.StepGroup, some(d, "city", "class")...)
 	group.Figures = []blueprint.Figure{{Func: "count"}, {Func: pick(d, "distinct", "total", "average", "median", "min", "max", "stdev"), Column: term{Text: "amount"}}}
+	group.Figures = append(group.Figures, some(d, blueprint.Figure{Func: pick(d, "earliest", "latest"), Column: term{Text: "due"}})...)
 	sort, rename := on(blueprint.StepSort, "amount", "city"), on(blueprint.StepRename, "city")
 	sort.Descending, rename.Names = []bool{d.coin(), d.coin()}, []string{"Town name"}
 	repeated := on(blueprint.StepRepeated, "city")
@@ -121,7 +123,7 @@ func (d dice) ofRows() *blueprint.Blueprint {
 	steps := slices.Concat(
 		some(d, pick(d, on(blueprint.StepTrim), on(blueprint.StepLower, "city"), on(blueprint.StepUpper, "city"), on(blueprint.StepNonBlank),
 			with(on(blueprint.StepRound, "amount"), term{Text: "1"}),
-			on(blueprint.StepTitle, "city"), on(blueprint.StepComplete), with(on(blueprint.StepFill, "city"), term{Text: "n/a"}), with(on(blueprint.StepPeriod, "due"), term{Text: "month"}))),
+			on(blueprint.StepTitle, "city"), on(blueprint.StepComplete), with(on(blueprint.StepFill, "city"), term{Text: "n/a"}), with(on(blueprint.StepPeriod, "due"), term{Text: pick(d, "month", "week", "quarter")}))),
 		[]blueprint.ScriptStep{filter}[:min(1, d.IntN(4))],
 		some(d, pick(d, on(blueprint.StepUnique), with(on(blueprint.StepUnique, "city"), term{Text: "last"}), repeated)),
 		some(d, pick(d, group, group, on(blueprint.StepDescribe, "amount")), sort, with(on(pick(d, blueprint.StepFirst, blueprint.StepLast)), count),
@@ -143,9 +145,13 @@ func (d dice) ofFiles() *blueprint.Blueprint {
 	to := pick(d, sink{Medium: blueprint.AsTable}, sink{Medium: blueprint.AsJSON}, sink{Medium: blueprint.ToDelete},
 		sink{Medium: pick(d, blueprint.ToZip, blueprint.ToTar), Stamp: pick(d, "", "day", "time"), Path: pick(d, "", "~/old/a.zip")}, sink{Medium: blueprint.ToRename, Edits: edits[:1+d.IntN(2)]},
 		sink{Medium: blueprint.ToCopy, Folders: folders}, sink{Medium: pick(d, blueprint.ToCopy, blueprint.ToMove), Flat: true, Path: "all"}, sink{Medium: blueprint.ToMove, Folders: folders, Path: pick(d, "", "~/sorted")})
+	names := []criterion{test("extension", "is", "pdf", "log"), test("name", pick(d, "starts", "contains"), "draft"), test("name", "matches", "*.min.js")}
+	if strings.HasPrefix(edits[0].Kind, "un") {
+		names = names[:1] // the others can leave no name with the text to remove
+	}
 	filter := d.filter(
 		[]criterion{test("size", pick(d, ">", "<="), pick(d, "0", "1024", "1073741824"))},
-		[]criterion{test("extension", "is", "pdf", "log"), test("name", pick(d, "starts", "contains"), "draft"), test("name", "matches", "*.min.js")},
+		names,
 		d.dateTests("modified"),
 	)
 	steps := slices.Concat([]blueprint.ScriptStep{filter}[:min(1, d.IntN(4))],

@@ -55,6 +55,9 @@ func (d *document) operations() (all []*operation) {
 		if strings.HasPrefix(path, "x-") {
 			continue
 		}
+		if item.get("$ref") != nil && slices.ContainsFunc(item.names, func(name string) bool { return name == "parameters" || slices.Contains(methods, name) }) {
+			d.LeaveOut("what stands beside the $ref of "+brief(path), "only the path item that it points at is read")
+		}
 		item = d.follow(item)
 		for method, source := range item.all() {
 			if slices.Contains(methods, method) && d.err == nil {
@@ -140,7 +143,8 @@ func takesJSON(holder *node) bool {
 // noteExtras notes all that a served operation has beside its fields, its list and its errors.
 func (d *document) noteExtras(op *operation) {
 	for _, p := range op.parameters {
-		isRead := p.in == "path" || p.in == "query" && op.of != nil && op.of.operations[blueprint.List] == op
+		isRead := p.in == "path" && cmp.Or(p.source.get("style").word(), "simple") == "simple" ||
+			p.in == "query" && op.of != nil && op.of.operations[blueprint.List] == op
 		// The specification has these two ignored.
 		if !isRead && (p.in != "header" || !slices.Contains([]string{"accept", "content-type"}, strings.ToLower(p.name))) {
 			d.LeaveOut("the "+brief(p.in+" parameter "+p.name)+" of "+op.String(), "it is ignored")

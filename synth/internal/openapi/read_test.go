@@ -155,3 +155,26 @@ func TestDamagedDocuments(t *testing.T) {
 		}
 	})
 }
+
+func TestWhoChoosesTheKey(t *testing.T) {
+	tests := []struct{ name, parameter, schema, want, unmet string }{
+		{"an optional id", "thingId", `{properties: {id: {type: integer}}}`, "id integer auto:id", ""},
+		{"a required id", "id", `{required: [id], properties: {id: {type: string}}}`, "id string", ""},
+		{"a read-only one", "id", `{required: [thing_id], properties: {thing_id: {type: string, readOnly: true}, x: {}}}`, "thing_id string auto:random", ""},
+		{"none", "id", `{properties: {x: {}}}`, "id integer auto:id", ""},
+		{"a name", "sku", `{properties: {id: {type: integer}, sku: {type: string}}}`, "sku string", ""},
+		{"a name that nothing has", "sku", `{properties: {id: {type: integer}}}`, "id integer auto:id", "the parameter sku of /things"},
+		{"no UUID", "id", `{properties: {id: {type: string, maxLength: 8}}}`, "id string auto:random", "the form of thing.id"},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			reading := mustRead(t, fmt.Sprintf(`openapi: 3.1.0
+paths:
+  /things: {post: {requestBody: &thing {content: {application/json: {schema: %s}}}, responses: {201: *thing}}}
+  /things/{%s}: {get: {responses: {200: *thing}}}`, test.schema, test.parameter))
+			thing := reading.Blueprint.Entity("thing")
+			require.Equal(t, test.want, thing.Key[0]+" "+describe(*thing.Field(thing.Key[0])))
+			require.Equal(t, test.unmet, strings.Join(unmet(reading), "; "))
+		})
+	}
+}

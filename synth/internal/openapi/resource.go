@@ -21,8 +21,10 @@ var (
 	verbs = []blueprint.Operation{blueprint.Create, blueprint.List, blueprint.Read, replace, blueprint.Update, blueprint.Delete}
 
 	// resourcePath has the collection's path, and a row's parameter.
-	resourcePath = regexp.MustCompile(`^((?:/[\w~-][\w.~-]{0,59}){1,10})(?:/\{([^{}/]+)\})?/?$`)
+	resourcePath = regexp.MustCompile(`^((?:/[\w~-][\w.~-]*)+)(?:/\{([^{}/]+)\})?/?$`)
 )
+
+const maxPath = 200
 
 const notAResource = "only the create, list, read, update and delete of a resource are built: a collection path, and that path with one /{parameter}"
 
@@ -43,7 +45,7 @@ func (d *document) resources(operations []*operation) (all []*resource) {
 	byPath, siblings := map[string]*resource{}, map[*resource][]*operation{}
 	for _, op := range operations {
 		match := resourcePath.FindStringSubmatch(op.path)
-		if op.fault = notAResource; match == nil || d.servesHealth(op) {
+		if op.fault = notAResource; match == nil || len(op.path) > maxPath || d.servesHealth(op) {
 			continue
 		}
 		r := byPath[match[1]]

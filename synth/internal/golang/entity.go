@@ -119,11 +119,11 @@ func objectOf(members []blueprint.Field) string {
 	if len(members) == 0 {
 		return "AnyObject{}"
 	}
-	written := "Record{\n"
-	for _, m := range members {
-		written += composite("", "Name: "+text(m.Name), "Type: resource."+typeOf(&m), render.When(m.Optional, "Optional: true"), render.When(m.RefusesNull, "RefusesNull: true")) + ",\n"
+	written := make([]string, len(members))
+	for i, m := range members {
+		written[i] = composite("", "Name: "+text(m.Name), "Type: resource."+typeOf(&m), render.When(m.Optional, "Optional: true"), render.When(m.RefusesNull, "RefusesNull: true"))
 	}
-	return written + "}"
+	return "Record{\n" + strings.Join(written, ",\n") + ",\n}"
 }
 
 var facts = rest.Expressions{

@@ -4,7 +4,6 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -15,13 +14,18 @@ import (
 
 // forms holds what a default must look like, for the types that do not take every text.
 var forms = map[blueprint.Type]func(string) bool{
-	blueprint.Email:    regexp.MustCompile(`^[^@\s]+@[^@\s.]+(\.[^@\s.]+)+$`).MatchString,
-	blueprint.URL:      regexp.MustCompile(`^https?://[\w.-]+(:\d{1,4})?([/?#]\S*)?$`).MatchString,
-	blueprint.UUID:     regexp.MustCompile(`^(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`).MatchString,
+	blueprint.Email:    shapedLike(`^[^@\s]+@[^@\s.]+(\.[^@\s.]+)+$`),
+	blueprint.URL:      shapedLike(`^https?://[\w.-]+(:\d{1,4})?([/?#]\S*)?$`),
+	blueprint.UUID:     shapedLike(`^(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`),
 	blueprint.Date:     laidOut(time.DateOnly),
 	blueprint.DateTime: laidOut(time.RFC3339),
 	blueprint.Time:     laidOut(time.TimeOnly),
 	blueprint.Binary:   func(text string) bool { _, err := base64.StdEncoding.DecodeString(text); return err == nil },
+}
+
+func shapedLike(pattern string) func(string) bool {
+	compiled := lazily(pattern)
+	return func(text string) bool { return compiled().MatchString(text) }
 }
 
 func laidOut(layout string) func(string) bool {

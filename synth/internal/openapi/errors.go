@@ -3,7 +3,6 @@ package openapi
 import (
 	"cmp"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -102,7 +101,7 @@ func (d *document) isGiven(op *operation, r response) bool {
 	return false
 }
 
-var duplicate = regexp.MustCompile(`(?i)already|duplicate|unique|taken|in use|exists`)
+var duplicate = lazily(`(?i)already|duplicate|unique|taken|in use|exists`)
 
 // canConflict reports whether a write can meet a duplicate. A property becomes unique if the description of the
 // response speaks of duplicates, and names just that one.
@@ -123,7 +122,7 @@ func (d *document) canConflict(op *operation, r response) bool {
 	switch {
 	case len(named) == 0:
 		return len(e.UniqueSets()) > 0 || op.method == http.MethodPost && e.Field(e.Key[0]).Auto == ""
-	case len(named) > 1 || !duplicate.MatchString(description) || !named[0].Is(blueprint.String, blueprint.Email, blueprint.URL, blueprint.UUID, blueprint.Integer) || named[0].Default != nil:
+	case len(named) > 1 || !duplicate().MatchString(description) || !named[0].Is(blueprint.String, blueprint.Email, blueprint.URL, blueprint.UUID, blueprint.Integer) || named[0].Default != nil:
 		return false
 	case named[0].Name != e.Key[0]:
 		named[0].Unique = true

@@ -122,8 +122,8 @@ func (p place) setText(f *blueprint.Field, s *schema) {
 // dialectal matches what the regular expressions of Go, Pydantic and JavaScript do not all read in one way: flags and
 // named groups, most escapes of letters, classes inside classes, and braces that count nothing.
 var (
-	portableParts = regexp.MustCompile(`\\[dDwWsSbtnr]|\\[^0-9A-Za-z<>\x{80}-\x{10FFFF}]|\(\?:|\{\d+(,\d*)?\}`)
-	dialectal     = regexp.MustCompile(`[\\{}\x00\x{10000}-\x{10FFFF}]|\(\?|\[\^?\]|\[[^\]]*(\[|&&|--|~~)`)
+	portableParts = lazily(`\\[dDwWsSbtnr]|\\[^0-9A-Za-z<>\x{80}-\x{10FFFF}]|\(\?:|\{\d+(,\d*)?\}`)
+	dialectal     = lazily(`[\\{}\x00\x{10000}-\x{10FFFF}]|\(\?|\[\^?\]|\[[^\]]*(\[|&&|--|~~)`)
 )
 
 func isPortable(pattern string) bool {
@@ -132,7 +132,7 @@ func isPortable(pattern string) bool {
 		return false
 	}
 	_, err := regexp.Compile(pattern)
-	return err == nil && !dialectal.MatchString(portableParts.ReplaceAllString(pattern, "x"))
+	return err == nil && !dialectal().MatchString(portableParts().ReplaceAllString(pattern, "x"))
 }
 
 func (p place) setNumber(f *blueprint.Field, s *schema) {
@@ -185,7 +185,7 @@ func run(values []*node) (least, most float64, isRun bool) {
 }
 
 // plainName matches the names of parameters and of inner properties that every stack can write as they are.
-var plainName = regexp.MustCompile(`^[A-Za-z][\w.-]{0,59}$`)
+var plainName = lazily(`^[A-Za-z][\w.-]{0,59}$`)
 
 func (p place) setShape(f *blueprint.Field, s *schema) {
 	holdsItself := slices.ContainsFunc(p.outer, func(outer *schema) bool {
@@ -207,7 +207,7 @@ func (p place) setShape(f *blueprint.Field, s *schema) {
 	p.noteOthers(s, p.path, false)
 	for _, name := range s.names {
 		inner, member := p.inside(s, "."+brief(name), name), p.schema(s.properties[name]...)
-		if !plainName.MatchString(name) || member.isWriteOnly {
+		if !plainName().MatchString(name) || member.isWriteOnly {
 			p.LeaveOut(inner.path, "it is write-only or has an unusual name, so it is not kept")
 			continue
 		}

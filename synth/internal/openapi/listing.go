@@ -3,7 +3,6 @@ package openapi
 import (
 	"cmp"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -82,7 +81,7 @@ func (l *list) addParameter(p parameter) {
 	fault := "it is neither a property's name nor a known way to page, sort or search, so it is ignored"
 	isCount := s.kind == "integer" || s.kind == "number"
 	switch f := l.filtered(p.name, s); {
-	case !plainName.MatchString(p.name) || p.source.get("content") != nil:
+	case !plainName().MatchString(p.name) || p.source.get("content") != nil:
 	case isCount && limitWords.has(p.name) && (f == nil || p.name == "limit") && l.take(&l.Limit, p):
 		need, fault = l.need(blueprint.NeedPagination, ""), l.setLimit(s)
 	case isCount && (offsetWords.has(p.name) || pageWords.has(p.name)) && f == nil && l.take(&l.Start, p):
@@ -179,7 +178,7 @@ func (l *list) filtered(name string, s *schema) *blueprint.Field {
 }
 
 // inexact matches the description of a filter that is not by equality.
-var inexact = regexp.MustCompile(`(?i)contain|partial|substring|search|\blike\b|prefix|(start|begin|end)(s|ing)? with|fuzzy|wildcard|insensitive|comma|minimum|maximum|at (least|most)|(greater|less|more|later|earlier) than|\b(before|after|since|until)\b`)
+var inexact = lazily(`(?i)contain|partial|substring|search|\blike\b|prefix|(start|begin|end)(s|ing)? with|fuzzy|wildcard|insensitive|comma|minimum|maximum|at (least|most)|(greater|less|more|later|earlier) than|\b(before|after|since|until)\b`)
 
 func (l *list) setFilter(f *blueprint.Field, p parameter, s *schema) (fault string) {
 	repeats := s.kind == "array"
@@ -200,7 +199,7 @@ func (l *list) setFilter(f *blueprint.Field, p parameter, s *schema) (fault stri
 		return "its type is not that of the property"
 	case repeats && (style != "form" || explode != nil && !explode.isTrue()):
 		return "several values must come as a repeated parameter, not joined into one"
-	case inexact.MatchString(p.source.get("description").word()):
+	case inexact().MatchString(p.source.get("description").word()):
 		return "a filter finds only equal values, and its description asks for more"
 	}
 	f.Parameter, f.Repeats = p.name, repeats
@@ -311,7 +310,7 @@ func (d *document) parts(s *schema, where string, wantsAll bool, factOf func(out
 			}
 			switch {
 			case !d.spend(len(d.Unmet) + len(d.Assumptions)):
-			case plainName.MatchString(name) && (part.Fact != "" || part.Parts != nil):
+			case plainName().MatchString(name) && (part.Fact != "" || part.Parts != nil):
 				parts = append(parts, part)
 			case s.required[name] || wantsAll:
 				d.LeaveOut(brief(prefix+name)+" in "+where, "the service has nothing to put there, so it is left out")

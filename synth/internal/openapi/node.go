@@ -42,7 +42,10 @@ func (n *node) get(name string) *node {
 // all yields an object's members in the document's order.
 func (n *node) all() iter.Seq2[string, *node] {
 	return func(yield func(string, *node) bool) {
-		for i := 0; n != nil && i < len(n.names) && yield(n.names[i], n.members[n.names[i]]); i++ {
+		for i := 0; n != nil && i < len(n.names); i++ {
+			if !yield(n.names[i], n.members[n.names[i]]) {
+				return
+			}
 		}
 	}
 }

@@ -2,7 +2,6 @@ package openapi
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -160,17 +159,17 @@ func (p *property) compareRequests() {
 }
 
 var (
-	createdName = regexp.MustCompile(`^((date|time)_)?(created?|creation|inserted|added)(_(at|on|date|time|timestamp|utc))*$`)
-	updatedName = regexp.MustCompile(`^((date|time)_)?(last_)?(updated?|modified|changed|edited)(_(at|on|date|time|timestamp|utc))*$`)
+	createdName = lazily(`^((date|time)_)?(created?|creation|inserted|added)(_(at|on|date|time|timestamp|utc))*$`)
+	updatedName = lazily(`^((date|time)_)?(last_)?(updated?|modified|changed|edited)(_(at|on|date|time|timestamp|utc))*$`)
 )
 
 // timestamp returns how the service fills a read-only field that is named for when its row was made or changed.
 func timestamp(f *blueprint.Field) blueprint.Auto {
 	switch name := blueprint.Snake(f.Name); {
 	case f.Type != blueprint.DateTime && (f.Type != blueprint.String || f.Pattern != "" || f.MaxLength > 0):
-	case createdName.MatchString(name):
+	case createdName().MatchString(name):
 		return blueprint.AutoCreated
-	case updatedName.MatchString(name):
+	case updatedName().MatchString(name):
 		return blueprint.AutoUpdated
 	}
 	return ""

@@ -9,16 +9,22 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"forge/internal/task"
 	"forge/synth/internal/blueprint"
 )
 
+// lazily compiles a pattern when it is first used, so that a process which reads no document pays nothing.
+func lazily(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
 // opening matches the start of JSON, or of YAML after its comments and directives.
-var opening = regexp.MustCompile(`^[\s\x{FEFF}]*(?:[{\[]|(?:(?:#[^\r\n]*|%[^\r\n]*|---[ \t]*(?:#[^\r\n]*)?)[\r\n]\s*)*["']?[\w$-]+["']?[ \t]*:(?:\s|$))`)
+var opening = lazily(`^[\s\x{FEFF}]*(?:[{\[]|(?:(?:#[^\r\n]*|%[^\r\n]*|---[ \t]*(?:#[^\r\n]*)?)[\r\n]\s*)*["']?[\w$-]+["']?[ \t]*:(?:\s|$))`)
 
 // Recognizes reports whether a text is JSON or YAML, and so is meant for Read.
-func Recognizes(text string) bool { return opening.MatchString(text) }
+func Recognizes(text string) bool { return opening().MatchString(text) }
 
 // Read returns the blueprint of a document, with a claim for each operation and each resource's properties. The
 // blueprint is valid, and the same text gives the same reading. A text that cannot be read gives a task.InvalidRequest.
@@ -55,7 +61,7 @@ type document struct {
 	claims []blueprint.Claim
 }
 
-var knownVersion = regexp.MustCompile(`^3(\.[012](\.\d+)?)?$`)
+var knownVersion = lazily(`^3(\.[012](\.\d+)?)?$`)
 
 func (d *document) checkVersion() error {
 	version := d.root.get("openapi")
@@ -64,7 +70,7 @@ func (d *document) checkVersion() error {
 		return invalid("the spec is a Swagger 2 document; convert it to OpenAPI 3")
 	case version == nil:
 		return invalid(`the spec is JSON or YAML with no "openapi" version; give an OpenAPI 3 document, or a SQL schema`)
-	case !knownVersion.MatchString(version.text):
+	case !knownVersion().MatchString(version.text):
 		return invalidAt(version.line, "the version %q is not one of OpenAPI 3.0, 3.1 and 3.2", brief(version.text))
 	}
 	d.isOld = version.text == "3" || strings.HasPrefix(version.text, "3.0")
@@ -104,12 +110,12 @@ func (d *document) reading() blueprint.Reading {
 }
 
 // serverPath finds the path in a server's URL, which may have variables anywhere.
-var serverPath = regexp.MustCompile(`^(?:[^/]*//)?[^/]*(/.*[^/])`)
+var serverPath = lazily(`^(?:[^/]*//)?[^/]*(/.*[^/])`)
 
 func (d *document) noteServers(holder *node) {
 	for _, server := range holder.get("servers").list() {
 		url := server.get("url").word()
-		if match := serverPath.FindStringSubmatch(url); match != nil && !strings.HasPrefix(match[1], "//") {
+		if match := serverPath().FindStringSubmatch(url); match != nil && !strings.HasPrefix(match[1], "//") {
 			d.Assume("Paths are served from the root. A server's own prefix, as in %s, is for a proxy to add.", brief(url))
 			return
 		}

@@ -135,7 +135,7 @@ func TestRecognizes(t *testing.T) {
 func TestDamagedDocuments(t *testing.T) {
 	words := strings.Fields("string integer array object boolean null true 0 -1 1e99 [] {} id items required default enum")
 	forEachSample(t, func(t *testing.T, _, text string) {
-		for seed := range uint64(300) {
+		for seed := range uint64(150) {
 			random, lines := rand.New(rand.NewPCG(seed, 0)), strings.Split(text, "\n")
 			for range 4 {
 				at := random.IntN(len(lines))

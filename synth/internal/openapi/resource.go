@@ -3,7 +3,6 @@ package openapi
 import (
 	"cmp"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -21,7 +20,7 @@ var (
 	verbs = []blueprint.Operation{blueprint.Create, blueprint.List, blueprint.Read, replace, blueprint.Update, blueprint.Delete}
 
 	// resourcePath has the collection's path, and a row's parameter.
-	resourcePath = regexp.MustCompile(`^((?:/[\w~-][\w.~-]*)+)(?:/\{([^{}/]+)\})?/?$`)
+	resourcePath = lazily(`^((?:/[\w~-][\w.~-]*)+)(?:/\{([^{}/]+)\})?/?$`)
 )
 
 const maxPath = 200
@@ -44,7 +43,7 @@ type resource struct {
 func (d *document) resources(operations []*operation) (all []*resource) {
 	byPath, siblings := map[string]*resource{}, map[*resource][]*operation{}
 	for _, op := range operations {
-		match := resourcePath.FindStringSubmatch(op.path)
+		match := resourcePath().FindStringSubmatch(op.path)
 		if op.fault = notAResource; match == nil || len(op.path) > maxPath || d.servesHealth(op) {
 			continue
 		}
@@ -230,14 +229,12 @@ func (r *resource) findRows() {
 	}
 }
 
-var nonWord = regexp.MustCompile(`\W`)
-
 func (r *resource) addRoute(verb blueprint.Operation, op *operation) {
 	route := blueprint.Route{Operation: verb, Method: op.method, Path: op.path, Status: op.success.status()}
 	if verb == replace {
 		route.Operation = blueprint.Update
 	}
-	if route.IsOnRow() && (!blueprint.IsFieldName(r.parameter) || nonWord.MatchString(r.parameter)) { // no caller sees its name
+	if route.IsOnRow() && !blueprint.IsFieldName(r.parameter) { // no caller sees its name
 		route.Path = strings.Replace(op.path, "{"+r.parameter+"}", "{"+cmp.Or(blueprint.Snake(r.parameter), "id")+"}", 1)
 	}
 	if route.Status == 0 {

@@ -25,8 +25,18 @@ func (p *parser) query() bool {
 		p.Try(func() bool { p.Word("for", "of"); return p.objects(&nouns) })
 	}
 	p.Accept("the list")
-	by := !p.Sees("by id") && (!listing || p.At("by")) && p.After("query link", func() bool { return p.queryFields(&fields) })
-	if listing && !by {
+	by := !p.Sees("by id") && (!listing || p.At("by")) && p.After("query link", func() bool { return p.queryFields(&fields) }) ||
+		len(nouns) == 1 && p.After("of one", func() bool {
+			p.Skip("particular")
+			return !p.Sees("domain") && p.queryFields(&fields) || p.Sees("thing") && p.queryFields(&fields)
+		})
+	if listing && !by && p.Accept("in order of") && p.queryFields(&fields) {
+		kinds = []blueprint.NeedKind{blueprint.NeedSort}
+		p.do(phaseWishes, func(m *model) error {
+			m.assume("A list is sorted when its sort option asks for that, and else is in the order of ids.")
+			return nil
+		})
+	} else if listing && !by {
 		return false
 	}
 	p.Accept("query manner", "everywhere")
@@ -43,7 +53,11 @@ func (p *parser) queryKinds(kinds *[]blueprint.NeedKind) bool {
 		return true
 	}
 	p.List(func() bool {
+		isAble := p.Peek(-1) == "be" || p.Peek(-1) == "and" && p.Peek(-3) == "be"
 		kind, found := p.Value("query")
+		if kind == "sorted" && isAble {
+			kind = string(blueprint.NeedSort)
+		}
 		if found = found && kind != "sorted"; found {
 			*kinds = append(*kinds, blueprint.NeedKind(kind))
 		}
@@ -62,7 +76,7 @@ func (p *parser) queryFields(fields *[]noun) bool {
 		}
 		p.Word("by")
 		p.Accept("determiner")
-		n, found := p.fieldName()
+		n, found := p.memberName(&member{})
 		if found = found && (!n.behaviour() || len(*fields) == 0); found {
 			*fields = append(*fields, n)
 		}
@@ -134,10 +148,17 @@ func (m *model) queried(e *entity, name noun, only bool) *blueprint.Field {
 	if f := e.field(name); f != nil {
 		return f
 	}
+	if other := m.find(name); other != nil && e.reference(other) != nil {
+		return e.reference(other)
+	}
 	if len(name) > 1 && is("state noun", name.head()) {
 		if f := e.field(name[:len(name)-1]); f != nil && f.Type == blueprint.Boolean {
 			return f
 		}
+	}
+	if f := e.Field("title"); f != nil && name.name() == "name" && e.invented && e.traits["title"] == nil {
+		m.assume("The name of %s is their title.", e.Plural)
+		return f
 	}
 	name = name.singular()
 	if !only || !e.invented || !knownField(name) || name.behaviour() || m.find(name) != nil || m.setField(e, name.name(), optionalIf(true)) != nil {

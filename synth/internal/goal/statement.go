@@ -1,31 +1,35 @@
 package goal
 
-import "slices"
+import (
+	"slices"
+
+	"forge/synth/internal/blueprint"
+)
 
 // clauseAhead reports whether a list must end here, because a clause of another kind begins.
 func (p *parser) clauseAhead() bool {
 	if p.pluralNoun() {
 		return false
 	}
-	closed := slices.ContainsFunc([]func() bool{p.provable, p.query, p.readOnly, p.notNeeded, p.bareService, p.accessRule}, func(rule func() bool) bool {
-		return p.Ahead(func() bool { return !p.Sees("thing", "field") && rule() && p.atBoundary() })
-	})
-	if !closed && p.compoundFieldAhead() {
-		return false
+	if p.Sees("field") && p.Sees("belongs") && p.Peek(1) == "," {
+		return false // "reference, origin"
 	}
-	if p.Sees("each") && !p.Sees("article") || p.Sees("belongs", "no", "with", "modal") || p.Sees("filler") && !p.Sees("field", "field name", "thing") {
+	if p.Sees("operation", "mark") && (is("determiner", p.Peek(1)) || p.Peek(1) == "them") {
 		return true
 	}
-	return closed || p.Ahead(p.sentenceStart) || p.Ahead(func() bool {
-		return !p.Sees("field", "thing") && p.operationList(new([]string)) || p.Sees("mark") && !p.Sees("field")
+	isField := p.Sees("thing", "field") || p.Sees("article") && is("field", p.Peek(1)) && !is("provable", p.Peek(1)) && !is("service", p.Peek(1))
+	closed := slices.ContainsFunc([]func() bool{p.provable, p.query, p.readOnly, p.notNeeded, p.bareService, p.accessRule}, func(rule func() bool) bool {
+		return p.Ahead(func() bool { return !isField && rule() && p.atBoundary() })
 	})
-}
-
-// compoundFieldAhead reports whether a known field is ahead whose first word could begin a clause: "first name".
-func (p *parser) compoundFieldAhead() bool {
-	return p.Ahead(func() bool {
-		n, found := p.fieldName()
-		return found && len(n) > 1 && !n.plural() && knownField(n) && !n.behaviour() && p.AtPause()
+	if !closed && p.nameAhead() {
+		return false
+	}
+	if p.Sees("each") && !p.Sees("article", "many") || p.Sees("belongs", "no", "with", "modal") || p.Sees("filler") && !p.Sees("field", "field name", "thing") {
+		return true
+	}
+	isVerb := p.Peek(-1) == "and" && !p.Sees("field", "thing", "article") && is("via", p.Peek(1)) && is("article", p.Peek(2)) && p.repeated(noun{p.Peek(3)})
+	return closed || isVerb || p.Ahead(p.sentenceStart) || p.Ahead(func() bool {
+		return !p.Sees("field", "thing") && p.operationList(new([]string)) || p.Sees("mark") && !p.Sees("field")
 	})
 }
 
@@ -44,13 +48,21 @@ func (p *parser) statement() bool {
 	if p.recordVerb() && !p.Ahead(func() bool { p.Pos++; return p.Sees("verb", "belongs") }) {
 		return false
 	}
-	if p.Ahead(func() bool { return p.Accept("pronoun") && p.Sees("has", "modal", "belongs", "copula") }) {
+	if p.Ahead(func() bool {
+		return p.Accept("pronoun") && p.Sees("has", "modal", "belongs", "copula") && !is("verb", p.Peek(1))
+	}) {
 		return false
 	}
+	isEach := p.Sees("each") && p.Peek(-1) == ","
 	found := p.List(func() bool {
 		p.Accept("each", "determiner")
 		n, found := p.entityName()
 		if !found || is("app", n.head()) && !n.endsIn("thing") || is("service", n.head()) && !is("thing", n.singular()...) {
+			return false
+		}
+		isField := is("field", n...) && !n.plural() && !n.endsIn("thing") && p.hasFields && (!p.At("has", "have") || numeric(n))
+		isDemand := (p.Sees("demanding") || n.endsIn("field") && p.Sees("copula")) && p.hasFields && !p.repeated(n) && !is("generic", n.singular()...) && !is("thing", n.singular()...)
+		if isField || isDemand || len(n) > 1 && is("domain", n...) && !p.repeated(n) && p.At("with") {
 			return false
 		}
 		s := p.subjectFor(n)
@@ -60,14 +72,16 @@ func (p *parser) statement() bool {
 	if !found {
 		return false
 	}
-	p.Word(",")
+	if p.Word(",") && len(owners) > 1 && p.At("has", "is", "needs") {
+		return false // "floor, seats, has whiteboard"
+	}
 	if p.lead != leadNone && p.lead != leadVerb && len(owners) > 1 {
 		return false // "for students and courses, students have..." is a list and then a sentence
 	}
-	if p.lead == leadFor && !p.At("i", "we", "store", "record", "keep", "track") && !p.Sees("verb", "modal") {
+	if p.lead == leadFor && (p.Span("belongs") < 2 && !p.Ahead(p.byline) || !owners[0].noun.plural()) && !p.At("i", "we", "store", "record", "keep", "track") && !p.Sees("verb", "modal") && (!isEach || !p.Sees("belongs")) {
 		return false
 	}
-	if len(owners) == 1 && !owners[0].noun.plural() && (owners[0].noun.endsIn("domain", "app") && p.partsAhead() || p.namesProject(owners[0].noun)) {
+	if len(owners) == 1 && !owners[0].noun.plural() && ((owners[0].noun.endsIn("domain", "app") || p.lead == leadFor && !owners[0].noun.endsIn("thing")) && p.partsAhead() || p.namesProject(owners[0].noun)) {
 		return false
 	}
 	p.Memory.focus = owners
@@ -77,7 +91,7 @@ func (p *parser) statement() bool {
 // subjectFor returns the subject that a sentence's noun stands for. "Each entry" is whatever was last spoken of.
 func (p *parser) subjectFor(n noun) *subject {
 	s := &subject{noun: n}
-	if len(p.Memory.focus) != 1 || !is("generic", n.singular()...) {
+	if len(p.Memory.focus) != 1 || !is("generic", n.singular()...) || p.namedBefore(n) {
 		p.do(phaseSubjects, func(m *model) error { return m.mention(s) })
 		return s
 	}
@@ -98,6 +112,14 @@ func (p *parser) subjectFor(n noun) *subject {
 		return err
 	})
 	return s
+}
+
+// namedBefore reports whether a word such as "items" is the name of its own entity here.
+func (p *parser) namedBefore(n noun) bool {
+	focus := p.Memory.focus[0]
+	plural := blueprint.Plural(n.head())
+	return focus.topic && n.plural() && focus.noun.endsIn("event") ||
+		!focus.topic && focus.noun.endsIn("person") && slices.Contains(p.Words(max(0, p.Pos-lookahead), max(0, p.Pos-len(n))), plural)
 }
 
 // focusPredicates accepts what is said of the entities last spoken of: "each with a name", "belongs to an owner".
@@ -121,7 +143,7 @@ func (p *parser) morePredicates(owners []*subject) bool {
 	for n := 0; n < lookahead && p.Try(func() bool {
 		joined := p.Separator()
 		p.Word("each", "which", "that")
-		return (joined || p.Sees("belongs")) && !p.At("with") && p.predicate(owners)
+		return (joined || p.Sees("belongs") || p.Peek(-1) == ")" && (p.Sees("modal", "has", "copula") || p.atOpenWord() || p.Ahead(p.byline))) && !p.At("with") && p.predicate(owners)
 	}); {
 		n++
 	}
@@ -129,12 +151,12 @@ func (p *parser) morePredicates(owners []*subject) bool {
 }
 
 func (p *parser) predicate(owners []*subject) bool {
-	optional := false
+	optional, isModal := false, p.Sees("modal")
 	for n := 0; n < lookahead && p.Span("modal") >= max(1, p.Span("has")); n++ {
 		value, _ := p.Value("modal")
 		optional = optional || value != ""
 	}
-	return p.Try(func() bool { return p.belongs(owners, optional) }) ||
+	return p.Try(func() bool { return p.links(owners) }) || p.Try(func() bool { return p.belongs(owners, optional) }) ||
 		p.After("joins", func() bool { return p.related(owners, true) }) ||
 		p.After("has", func() bool {
 			style := styleList
@@ -146,88 +168,32 @@ func (p *parser) predicate(owners []*subject) bool {
 			p.Accept("fields")
 			return p.Try(func() bool { return p.At(":", "(", stop) && p.fieldBlock(owners, style) }) || p.members(owners, style)
 		}) ||
-		p.After("owns", func() bool { return p.related(owners, false) })
+		p.After("owns", func() bool { return p.related(owners, false) }) ||
+		p.Try(func() bool {
+			return !isModal && owners[0] != nil && !is("account holder", owners[0].noun...) && p.Accept("looks after") && p.related(owners, false)
+		}) ||
+		p.Try(func() bool {
+			return p.Peek(-2) == "each" && p.Word("'s") && p.members(owners, styleList) && !p.Sees("copula")
+		}) ||
+		p.Try(func() bool { return p.anyRelation(owners, optional) }) ||
+		p.Try(func() bool { return p.states(owners) })
 }
 
-// belongs accepts "belongs to an owner and a clinic", or "belongs to many groups".
-func (p *parser) belongs(owners []*subject, optional bool) bool {
-	if !p.Accept("belongs") {
+// states accepts "is open or closed", which gives a status.
+func (p *parser) states(owners []*subject) bool {
+	var traits []trait
+	if !p.Accept("copula") || owners[0] == nil || knownField(owners[0].noun.singular()) && !owners[0].noun.endsIn("thing") {
 		return false
 	}
-	first := true
-	described := !is("via", p.Peek(-1)) || owners[0] != nil && p.Peek(-2) != owners[0].noun.head() // in "trees in a park with a height", the trees have it
-	return p.List(func() bool {
-		if !first && (p.clauseAhead() || !p.Sees("article") && !p.At("to")) {
-			return false
-		}
-		first = false
-		p.Word("to")
-		many := p.Accept("many")
-		optional := p.Accept("at most one") || optional
-		another := p.Word("another")
-		determined := p.Accept("article", "determiner")
-		optional = p.Word("optional") || optional
-		n, found := p.entityName()
-		if !found || !p.atBoundary() || !determined && !many && !another && !n.endsIn("thing") && !n.plural() {
-			return false
-		}
-		optional = p.Try(func() bool { return p.Word("(") && p.Word("optional") && p.Word(")") }) || optional
-		target := p.relative(n)
-		p.Try(func() bool { return p.At("(") && p.fieldBlock([]*subject{target}, styleList) })
-		p.Try(func() bool { return described && p.Word("with") && p.members([]*subject{target}, styleLoose) })
-		return p.relate(owners, target, func(m *model, owner, other *entity) error {
-			if many {
-				return m.join(owner, other)
-			}
-			return m.refer(owner, other, other.Name, optionalIf(optional))
-		})
-	})
-}
-
-// related accepts the object of "students enrol in courses" or of "customers place orders".
-func (p *parser) related(owners []*subject, shared bool) bool {
-	many := p.Accept("many")
-	one := p.Accept("article")
-	n, found := p.entityName()
-	if !found || !many && !one && !n.plural() || !p.AtPause() && !p.At("with") {
+	p.Word("either")
+	start := p.Pos
+	if !p.values(&traits, 2) || !p.AtPause() {
 		return false
 	}
-	target := p.relative(n)
-	p.Try(func() bool { return p.At("(") && p.fieldBlock([]*subject{target}, styleList) })
-	p.Try(func() bool { return p.Word("with") && p.members([]*subject{target}, styleLoose) })
-	shared = p.Accept("vice versa") || shared
-	return p.relate(owners, target, func(m *model, owner, other *entity) error {
-		switch {
-		case shared && one:
-			return m.refer(owner, other, other.Name, nil)
-		case shared:
-			return m.join(owner, other)
-		}
-		return m.hasMany(owner, other)
-	})
-}
-
-// relative returns the subject at the far end of a relation.
-func (p *parser) relative(n noun) *subject {
-	s := &subject{noun: n}
-	p.do(phaseSubjects, func(m *model) error {
-		if s.entity = m.shortened(n); s.entity == nil {
-			return m.adopt(s, false)
-		}
-		return nil
-	})
-	return s
-}
-
-func (p *parser) relate(owners []*subject, target *subject, link func(m *model, owner, other *entity) error) bool {
-	for _, s := range owners {
-		p.do(phaseMembers, func(m *model) error {
-			owner, err := m.owner(s)
-			if err != nil || target.entity == nil {
-				return err
-			}
-			return link(m, owner, target.entity)
-		})
+	words := noun(p.Words(start, p.Pos))
+	if !slices.Contains(words, "or") || slices.ContainsFunc(words, func(word string) bool { return !is("state value", word) && word != "or" && word != "," }) {
+		return false
 	}
+	p.attach(owners, &member{subject: subject{noun: noun{"status"}}, traits: traits, stray: stray{text: p.Source(start, p.Pos), listed: p.Source(start, p.Pos)}})
 	return true
 }

@@ -52,11 +52,20 @@ func (g grid) mapped(change func(row []string) []string) (rows [][]string) {
 	return rows
 }
 
-// groups gathers the rows that agree in the columns, in the order of their first rows.
-func (g grid) groups(columns ...blueprint.Term) (groups [][][]string) {
+// key is the same for rows that agree in a step's columns.
+func (g grid) key(row []string, s blueprint.ScriptStep) string {
+	key := listed(g.cells(row, s.Columns), "\x00", strings.TrimSpace)
+	if s.IgnoresCase {
+		return strings.ToLower(key)
+	}
+	return key
+}
+
+// groups gathers the rows that agree in a step's columns, in the order of their first rows.
+func (g grid) groups(s blueprint.ScriptStep) (groups [][][]string) {
 	places := map[string]int{}
 	for _, row := range g.rows {
-		key := listed(g.cells(row, columns), "\x00", strings.TrimSpace)
+		key := g.key(row, s)
 		if _, seen := places[key]; !seen {
 			places[key], groups = len(groups), append(groups, nil)
 		}
@@ -80,8 +89,8 @@ func (g grid) rowsAfter(s blueprint.ScriptStep) [][]string {
 	switch s.Kind {
 	case blueprint.StepKeep, blueprint.StepDiscard:
 		return g.where(func(row []string) bool { return g.passes(row, s) })
-	case blueprint.StepComplete:
-		return g.where(func(row []string) bool { return !slices.ContainsFunc(row, isEmpty) })
+	case blueprint.StepComplete, blueprint.StepGaps:
+		return g.where(func(row []string) bool { return slices.ContainsFunc(row, isEmpty) == (s.Kind == blueprint.StepGaps) })
 	case blueprint.StepNonBlank:
 		return g.where(func(row []string) bool { return !isEmpty(strings.Join(row, "")) })
 	case blueprint.StepTrim:
@@ -90,11 +99,18 @@ func (g grid) rowsAfter(s blueprint.ScriptStep) [][]string {
 		return g.changed(s.Columns, strings.ToLower)
 	case blueprint.StepUpper:
 		return g.changed(s.Columns, strings.ToUpper)
+	case blueprint.StepTitle:
+		return g.changed(s.Columns, titled)
 	case blueprint.StepFill:
 		return g.changed(s.Columns, func(cell string) string { return map[bool]string{true: s.Value.Text, false: cell}[isEmpty(cell)] })
 	case blueprint.StepPeriod:
 		return g.mapped(func(row []string) []string {
 			return append(row, datePart(g.cells(row, s.Columns)[0], s.Value.Text))[:len(s.After(g.columns))]
+		})
+	case blueprint.StepParent:
+		return g.mapped(func(row []string) []string {
+			folder, _, isInside := strings.Cut(g.cells(row, s.Columns)[0], "/")
+			return append(row, map[bool]string{true: folder, false: "."}[isInside])
 		})
 	case blueprint.StepSelect, blueprint.StepDrop:
 		var kept []blueprint.Term
@@ -108,6 +124,15 @@ func (g grid) rowsAfter(s blueprint.ScriptStep) [][]string {
 		return g.rows[:min(count, len(g.rows))]
 	case blueprint.StepLast:
 		return g.rows[max(0, len(g.rows)-count):]
+	case blueprint.StepSkip:
+		return g.rows[min(count, len(g.rows)):]
+	case blueprint.StepRound:
+		return g.changed(s.Columns, func(cell string) string {
+			if value := number(cell); value != nil {
+				return value.FloatString(count)
+			}
+			return cell
+		})
 	case blueprint.StepUnique:
 		return g.unique(s)
 	case blueprint.StepRepeated, blueprint.StepTwins, blueprint.StepSpares:
@@ -169,8 +194,7 @@ func (g grid) unique(s blueprint.ScriptStep) (rows [][]string) {
 		if s.Value.Text == "last" {
 			rivals.rows = g.rows[i+1:]
 		}
-		key := func(row []string) string { return listed(g.cells(row, s.Columns), "\x00", strings.TrimSpace) }
-		if len(rivals.where(func(other []string) bool { return key(other) == key(row) })) == 0 {
+		if len(rivals.where(func(other []string) bool { return g.key(other, s) == g.key(row, s) })) == 0 {
 			rows = append(rows, row)
 		}
 	}
@@ -182,7 +206,7 @@ func (g grid) repeated(s blueprint.ScriptStep) (rows [][]string) {
 	if s.Kind != blueprint.StepRepeated {
 		s.Columns = []blueprint.Term{{Text: "size"}}
 	}
-	for i, group := range slices.DeleteFunc(g.groups(s.Columns...), func(group [][]string) bool { return len(group) < 2 }) {
+	for i, group := range slices.DeleteFunc(g.groups(s), func(group [][]string) bool { return len(group) < 2 }) {
 		switch s.Kind {
 		case blueprint.StepTwins:
 			group = grid{rows: group}.mapped(func(row []string) []string { return slices.Insert(row, 0, strconv.Itoa(i+1)) })
@@ -197,7 +221,7 @@ func (g grid) repeated(s blueprint.ScriptStep) (rows [][]string) {
 func (g grid) grouped(s blueprint.ScriptStep) (rows [][]string) {
 	groups := [][][]string{g.rows}
 	if len(s.Columns) > 0 {
-		groups = g.groups(s.Columns...)
+		groups = g.groups(s)
 	}
 	for _, group := range groups {
 		var row []string
@@ -246,7 +270,7 @@ func (g grid) figure(name, column string) string {
 	}
 	if name == "distinct" {
 		filled := grid{g.columns, g.where(func(row []string) bool { return !isEmpty(g.cell(row, column)) })}
-		return strconv.Itoa(len(filled.groups(blueprint.Term{Text: column})))
+		return strconv.Itoa(len(filled.groups(blueprint.ScriptStep{Columns: []blueprint.Term{{Text: column}}})))
 	}
 	values, _ := g.numbers(column)
 	n := len(values)
@@ -276,6 +300,25 @@ func sumOver(values []*big.Rat, divisor int) *big.Rat {
 	return sum.Quo(sum, big.NewRat(int64(divisor), 1))
 }
 
+func titled(text string) string {
+	letters := []rune(" " + strings.ToLower(text))
+	for i := range letters[1:] {
+		if letters[i] == ' ' {
+			letters[i+1] = unicode.ToTitle(letters[i+1])
+		}
+	}
+	return string(letters[1:])
+}
+
+func kindOf(extension string) string {
+	for kind, extensions := range blueprint.FileKinds {
+		if slices.Contains(strings.Fields(extensions), extension) {
+			return kind
+		}
+	}
+	return "Other"
+}
+
 // splitName cuts a file's name before its extension, as Python does.
 func splitName(name string) (stem, suffix string) {
 	if suffix = path.Ext(name); suffix == name || suffix == "." {
@@ -289,20 +332,14 @@ func newName(name, modified string, position int, edits []blueprint.NameEdit) st
 	stem, suffix := splitName(name)
 	for _, edit := range edits {
 		text := edit.Text.Text
-		day := datePart(map[bool]string{true: now.Format(time.DateOnly), false: modified}[text == "today"], "day")
+		day := cmp.Or(map[string]string{"today": now.Format(time.DateOnly), "now": now.Format(time.DateOnly + "_150405")}[text], datePart(modified, "day"))
 		switch edit.Kind {
 		case "lower":
 			stem, suffix = strings.ToLower(stem), strings.ToLower(suffix)
 		case "upper":
 			stem, suffix = strings.ToUpper(stem), strings.ToUpper(suffix)
 		case "title":
-			letters := []rune(" " + strings.ToLower(stem))
-			for i := range letters[1:] {
-				if letters[i] == ' ' {
-					letters[i+1] = unicode.ToTitle(letters[i+1])
-				}
-			}
-			stem = string(letters[1:])
+			stem = titled(stem)
 		case "lower_extension":
 			suffix = strings.ToLower(suffix)
 		case "replace":
@@ -317,8 +354,13 @@ func newName(name, modified string, position int, edits []blueprint.NameEdit) st
 			stem = strings.TrimSuffix(stem, text)
 		case "extension":
 			suffix = "." + text
+		case "second_extension":
+			stem, suffix = stem+suffix, "."+text
 		case "number":
-			stem = map[bool]string{true: fmt.Sprintf("%03d_%s", position, stem), false: fmt.Sprintf("%s%03d", text, position)}[text == ""]
+			stem = fmt.Sprintf("%03d_%s", position, stem)
+		case "sequence":
+			digits, _ := strconv.Atoi(edit.With.Text)
+			stem = fmt.Sprintf("%s%0*d", text, digits, position)
 		case "date_prefix":
 			stem = day + "_" + stem
 		case "date_suffix":

@@ -29,7 +29,7 @@ func pool(column string, steps []blueprint.ScriptStep) (ordinary, edges []string
 	for _, s := range steps {
 		named := slices.ContainsFunc(s.Columns, func(t blueprint.Term) bool { return is(t.Text) })
 		isDated = isDated || named && s.Kind == blueprint.StepPeriod
-		isNumeric = isNumeric || named && s.Kind == blueprint.StepDescribe ||
+		isNumeric = isNumeric || named && (s.Kind == blueprint.StepDescribe || s.Kind == blueprint.StepRound) ||
 			slices.ContainsFunc(s.Figures, func(f blueprint.Figure) bool { return f.Func != "distinct" && is(f.Column.Text) })
 		if named && s.Kind == blueprint.StepSort {
 			ordinary = []string{"9", "pear", "100", "", "Quince", "9", "-2.5"}
@@ -103,7 +103,7 @@ const ownWord = "\x00"
 
 // namePool returns patterns of file names, as pool does cells.
 func namePool(script *blueprint.Script) (ordinary, edges []string) {
-	stem := ownWord + " Note"
+	stem := ownWord + " noTe"
 	for _, edit := range script.Sink.Edits {
 		switch edit.Kind {
 		case "unprefix":
@@ -119,7 +119,7 @@ func namePool(script *blueprint.Script) (ordinary, edges []string) {
 		for _, c := range slices.Concat(s.Where...) {
 			for _, value := range c.Values {
 				if c.Column.Text == "extension" {
-					suffixes = append(suffixes, "."+value.Text)
+					suffixes = append(suffixes, "."+strings.ToUpper(value.Text), "."+value.Text)
 				} else if c.Column.Text == "name" {
 					shapes = append(shapes, shapeFor(c.Op, value.Text, stem), shapeFor(c.Op, value.Text, shapes[len(shapes)-1]), "x"+stem+value.Text+"x")
 				}

@@ -92,9 +92,33 @@ func (p *project) HasDestination() bool {
 	return p.Sink.Medium == blueprint.ToCopy || p.Sink.Medium == blueprint.ToMove
 }
 
-// NeedsDestination is false if files are sorted into folders beside them.
+// NeedsDestination is false if files are moved about within their folder.
 func (p *project) NeedsDestination() bool {
-	return p.Sink.Medium == blueprint.ToCopy || p.Sink.Folders == "" || p.Sink.Path != ""
+	return p.Sink.Medium == blueprint.ToCopy || p.Sink.Folders == "" && !p.Sink.Flat || p.Sink.Path != ""
+}
+
+// SparesHidden reports whether files whose names begin with a dot are left alone.
+func (p *project) SparesHidden() bool { return sparesHidden(p.Script) }
+
+// sparesHidden is false for a script that picks such files by name, as ".DS_Store".
+func sparesHidden(script *blueprint.Script) bool {
+	isOpen := func(all []blueprint.Criterion) bool {
+		return !slices.ContainsFunc(all, func(c blueprint.Criterion) bool {
+			return c.Column.Text == "name" && c.Op == "matches" && !c.Not &&
+				slices.ContainsFunc(c.Values, func(t blueprint.Term) bool { return strings.HasPrefix(t.Text, ".") })
+		})
+	}
+	return script.Sink.Medium.Destroys() && !slices.ContainsFunc(script.Steps, func(s blueprint.ScriptStep) bool {
+		return s.Kind == blueprint.StepKeep && !slices.ContainsFunc(s.Where, isOpen)
+	})
+}
+
+// Calculates reports whether a step takes cells for numbers.
+func (p *project) Calculates() bool {
+	return slices.ContainsFunc(p.Script.Steps, func(s blueprint.ScriptStep) bool {
+		return len(s.Figures) > 0 || slices.ContainsFunc(slices.Concat(s.Where...), blueprint.Criterion.Orders) ||
+			slices.Contains([]blueprint.StepKind{blueprint.StepDescribe, blueprint.StepSort, blueprint.StepRound}, s.Kind)
+	})
 }
 
 // Transfers reports whether each file gets a new path.
@@ -102,7 +126,7 @@ func (p *project) Transfers() bool { return p.HasDestination() || p.Sink.Medium 
 
 // Numbers reports whether a file's new name depends on its place.
 func (p *project) Numbers() bool {
-	return slices.ContainsFunc(p.Sink.Edits, func(edit blueprint.NameEdit) bool { return edit.Kind == "number" })
+	return slices.ContainsFunc(p.Sink.Edits, func(edit blueprint.NameEdit) bool { return edit.Kind == "number" || edit.Kind == "sequence" })
 }
 
 func (p *project) Done() string {
@@ -115,6 +139,19 @@ func (p *project) Reader() string {
 
 func (p *project) Writer() string {
 	return "as_" + strings.Replace(string(p.Sink.Medium), "tsv", "csv", 1)
+}
+
+// OutputSuffix ends the name of each result, if the inputs are treated apart.
+func (p *project) OutputSuffix() string {
+	return "." + strings.Replace(string(p.Sink.Medium), "table", "txt", 1)
+}
+
+func (p *project) FileKinds() map[string][]string {
+	kinds := map[string][]string{}
+	for kind, extensions := range blueprint.FileKinds {
+		kinds[kind] = strings.Fields(extensions)
+	}
+	return kinds
 }
 
 func (p *project) Suffixes() string {

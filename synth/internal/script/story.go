@@ -20,6 +20,8 @@ func (p *project) Story() []string {
 		story[0] = "List the files of a folder" + render.When(p.Source.Recursive, " and its subfolders") + "."
 	} else if p.Source.Merges {
 		story[0] = "Read " + mediumNames[p.Source.Medium] + " files, one after another."
+	} else if p.Source.Apart {
+		story[0] = "Read " + mediumNames[p.Source.Medium] + " files, and treat each on its own."
 	}
 	for _, s := range p.Steps {
 		story = append(story, s.Story())
@@ -32,7 +34,7 @@ func (p *project) Story() []string {
 			return strings.NewReplacer("TEXT", said(e.Text), "WITH", said(e.With)).Replace(editStories[e.Kind])
 		})
 		return append(story, render.Capitalized(string(medium))+" the files"+render.When(edits != "", ": "+edits)+
-			render.When(p.Sink.Folders != "", " into a folder for each "+p.Sink.Folders)+".")
+			render.When(p.Sink.Folders != "", " into a folder for each "+p.Sink.Folders)+render.When(p.Sink.Flat, " into one folder")+".")
 	}
 	return append(story, "Write the result as "+mediumNames[p.Sink.Medium]+".")
 }
@@ -45,7 +47,8 @@ func (p *project) Description() string {
 var editStories = map[string]string{
 	"lower": "lower case", "upper": "upper case", "title": "a capital for each word", "lower_extension": "the extension in lower case",
 	"replace": "WITH in place of TEXT", "prefix": "TEXT at the start", "suffix": "TEXT at the end", "unprefix": "no TEXT at the start",
-	"unsuffix": "no TEXT at the end", "extension": "the extension TEXT", "number": "a running number",
+	"unsuffix": "no TEXT at the end", "extension": "the extension TEXT", "number": "a running number at the start",
+	"second_extension": "the extension TEXT after the whole name", "sequence": "TEXT and a running number for a name",
 	"date_prefix": "the date at the start", "date_suffix": "the date at the end",
 }
 
@@ -56,6 +59,10 @@ var stepStories = map[blueprint.StepKind]string{
 	blueprint.StepUpper: "Put COLUMNS in upper case", blueprint.StepFill: "Fill the empty cells of COLUMNS with VALUE",
 	blueprint.StepNumbers: "Write columns of numbers as numbers", blueprint.StepPeriod: "Take VALUE from COLUMNS, if no column has it",
 	blueprint.StepSelect: "Keep only COLUMNS", blueprint.StepDrop: "Drop COLUMNS", blueprint.StepFirst: "Keep the first VALUE",
+	blueprint.StepGaps: "Keep the rows with an empty cell", blueprint.StepTitle: "Give each word in COLUMNS a capital",
+	blueprint.StepHeadings: "Put the names of the columns in VALUE case",
+	blueprint.StepParent:   "Note the subfolder that each file is in",
+	blueprint.StepSkip:     "Leave out the first VALUE", blueprint.StepRound: "Round COLUMNS to VALUE places",
 	blueprint.StepLast: "Keep the last VALUE", blueprint.StepUnique: "Keep one of the rows that agree in COLUMNS",
 	blueprint.StepRepeated: "Keep the rows that agree with another in COLUMNS", blueprint.StepDescribe: "Work out statistics of the numbers in COLUMNS",
 	blueprint.StepTwins: "Find the files with the same content", blueprint.StepSpares: "Of files with the same content, take all but the first",
@@ -80,7 +87,8 @@ func (s *step) Story() string {
 	case blueprint.StepGroup:
 		return "Work out " + listed(s.Figures, ", ", blueprint.Figure.Name) + render.When(columns != "", " for each "+columns) + "."
 	}
-	return strings.NewReplacer("COLUMNS", cmp.Or(columns, "all columns"), "VALUE", said(s.Value)).Replace(stepStories[s.Kind]) + "."
+	return strings.NewReplacer("COLUMNS", cmp.Or(columns, "all columns"), "VALUE", said(s.Value)).Replace(stepStories[s.Kind]) +
+		render.When(s.IgnoresCase, ", in any letter case") + "."
 }
 
 var opStories = map[string]string{
@@ -98,7 +106,7 @@ func told(c blueprint.Criterion) string {
 }
 
 func named(t blueprint.Term) string {
-	return cmp.Or(render.When(t.Option != "", option{Term: t}.flag()), t.Text)
+	return cmp.Or(render.When(t.IsAsked(), option{Term: t}.flag()), t.Text)
 }
 
 func said(t blueprint.Term) string {

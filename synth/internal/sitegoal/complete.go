@@ -28,14 +28,18 @@ func (m *memory) complete() {
 	if site.Trade == "" {
 		site.Trade, _ = lexicon().Lookup("trade of genre", m.genre)
 	}
+	if lexicon().Is("vague", strings.ToLower(site.Subject)) || site.Subject == "" {
+		if site.Subject = ""; site.Trade == "" && m.genre == "promo" && m.hasKind("features") {
+			site.Trade = "saas"
+		}
+	}
+	if m.genre == "teaser" && site.Date == "" {
+		site.Date = "Coming soon"
+	}
 	if site.Cart = site.Cart && !slices.Contains(m.refused, "cart"); site.Cart && !m.hasKind("menu", "catalogue") {
 		m.imply(m.stock("sell"))
 	}
-	if site.Email+site.Phone != "" && !m.hasKind("contact") || site.Address != "" && !m.hasKind("contact", "location") {
-		if section := m.imply("contact:Contact"); site.Email != "" && !m.hasKind("request") {
-			section.Fields = usualFields(section)
-		}
-	}
+	m.addContact()
 	added := m.addUsual()
 	site.Sections = slices.DeleteFunc(site.Sections, func(s blueprint.SiteSection) bool { return slices.Contains(m.refused, s.Title) })
 	slices.SortStableFunc(site.Sections, func(a, b blueprint.SiteSection) int {
@@ -56,6 +60,20 @@ func (m *memory) complete() {
 	site.Sections = append([]blueprint.SiteSection{}, site.Sections...)
 }
 
+// addContact gives the caller's details a place, and the hero's button somewhere to lead.
+func (m *memory) addContact() {
+	site := &m.site
+	if site.Email+site.Phone != "" && !m.hasKind("contact") || site.Address != "" && !m.hasKind("contact", "location") {
+		if section := m.imply("contact:Contact"); site.Email != "" && !m.hasKind("request") {
+			section.Fields = usualFields(section)
+		}
+	}
+	if site.Action != "" && !m.hasKind("contact", "request", "newsletter") && !holds("action", strings.Fields(strings.ToLower(site.Action))) {
+		section := m.imply("contact:Contact")
+		section.Fields = usualFields(section)
+	}
+}
+
 // addUsual fills a site of which fewer than two sections were named, or fewer than its pages need.
 func (m *memory) addUsual() bool {
 	isSparse := len(m.site.Sections)-len(m.implied) < 2 && !m.hasNothingImplied
@@ -67,10 +85,11 @@ func (m *memory) addUsual() bool {
 	for i, value := range candidates {
 		kind, title, _ := strings.Cut(value, ":")
 		isWanted := isSparse && i < len(m.usual()) || len(m.site.Sections) < m.pages-1
-		if !isWanted || m.hasKind(kind) || kind == "services" && m.hasKind("pricing", "menu", "catalogue") && m.pages < 2 || m.site.Section(title) != nil || slices.Contains(m.refused, title) || (kind == "menu" || kind == "catalogue") && m.hasKind("menu", "catalogue") {
+		hasOffer := slices.Contains(pricedKinds, kind) && kind != "pricing" && m.hasKind(pricedKinds...) && m.pages < 2
+		if !isWanted || hasOffer || m.hasKind(kind) || m.site.Section(title) != nil || slices.Contains(m.refused, title) {
 			continue
 		}
-		if section := m.open(value); kind == "contact" || kind == "request" || kind == "newsletter" {
+		if section := m.open(value); takesForm(kind) {
 			section.Fields = usualFields(section)
 		}
 		added = append(added, title)

@@ -48,18 +48,19 @@ func (p *parser) hours() bool {
 		return false
 	}
 	p.Word(":")
-	p.Memory.imply("hours:Opening hours")
+	p.Memory.imply(p.Memory.ofKind("hours:Opening hours"))
 	return p.hourRows() && p.about("fact")
 }
 
 func (p *parser) hourRows() bool {
 	rows := 0
-	for ; rows < 14 && p.Try(func() bool {
+	for rows < 14 && p.Try(func() bool {
 		if !p.Separator() && (p.Token(0).EndsLine || p.raw(0) == ";") {
 			p.Word(stop)
 		}
 		return p.hourRow()
-	}); rows++ {
+	}) {
+		rows++
 	}
 	return rows > 0
 }
@@ -94,16 +95,11 @@ func (p *parser) hourRow() bool {
 func (p *parser) calendar() bool {
 	start, hasMonth, end := p.Pos, false, p.Pos
 	for p.Pos-start < 10 {
-		if p.Accept("month") {
-			hasMonth = true
-		} else if p.atDigit() {
-			p.Pos++
-		} else if p.Pos > start && p.Word(",", "-", "of", "to") || !hasMonth && p.Accept("day") {
-			continue
-		} else {
+		if isMonth := p.Accept("month"); isMonth || p.atDigit() && p.Word(p.Peek(0)) {
+			hasMonth, end = hasMonth || isMonth, p.Pos
+		} else if (p.Pos == start || !p.Word(",", "-", "of", "to")) && (hasMonth || !p.Accept("day")) {
 			break
 		}
-		end = p.Pos
 	}
 	p.Pos = end
 	return hasMonth && end-start > 1
@@ -112,16 +108,31 @@ func (p *parser) calendar() bool {
 // date accepts the day of an event: "on 14 June 2031".
 func (p *parser) date() bool {
 	m := &p.Memory
-	if !p.Accept("dated") && m.last != "subject" && m.last != "head" {
+	if p.Try(p.launch) {
+		return true
+	}
+	isOccasion := (m.site.Trade == "wedding" || m.site.Trade == "event") && !slices.Contains(blueprint.SiteKinds, m.last)
+	if !p.Accept("dated") && m.last != "subject" && m.last != "head" && !isOccasion {
 		return false
 	}
+	isBracketed := p.Word("(")
 	p.Word("on", ":", "in")
 	start := p.Pos
 	if !p.Try(p.calendar) && (!p.At(phone) || len(p.raw(0)) != len("2031-06-14") || p.raw(0)[4] != '-' || !p.Word(phone)) {
 		return false
 	}
-	p.Try(func() bool { return p.Word("at") && p.Word(clock) })
-	return p.show(&m.site.Date, p.since(start)) && p.about("subject")
+	p.Try(func() bool { p.Word("at", ","); return p.At(clock, "from") && p.times() != "" })
+	return p.show(&m.site.Date, p.since(start)) && (!isBracketed || p.Word(")")) && p.about("subject")
+}
+
+// launch accepts "opening in March" and "coming this spring".
+func (p *parser) launch() bool {
+	start := p.Pos
+	if !p.Accept("launching") || p.Peek(-1) != "soon" && !lexicon().Is("season", p.Peek(-1)) && !p.Try(p.calendar) && !p.Accept("month", "season") && !p.atDigit() {
+		return false
+	}
+	p.Try(func() bool { return p.atDigit() && p.Word(p.Peek(0)) })
+	return p.show(&p.Memory.site.Date, p.since(start)) && p.about("subject")
 }
 
 // when accepts the time of an entry in a schedule or a timeline.
@@ -134,4 +145,14 @@ func (p *parser) when(item *blueprint.SiteItem) bool {
 	p.Try(func() bool { p.Word("at"); return p.times() != "" })
 	item.Group = p.since(start)
 	return item.Group != ""
+}
+
+// founded accepts "since 1987" and "established in 2004".
+func (p *parser) founded() bool {
+	start := p.Pos
+	if !p.Accept("since") || len(p.Peek(0)) != len("1987") || !p.atDigit() {
+		return false
+	}
+	p.Pos++
+	return p.show(&p.Memory.site.Date, p.since(start)) && p.about("subject")
 }

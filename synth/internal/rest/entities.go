@@ -57,13 +57,13 @@ func (d Declared) Merges() bool {
 func (s *Service) FindCredential() string {
 	accounts := s.Accounts()
 	return fmt.Sprintf("SELECT c.account_id, c.password_hash, c.session FROM auth_credentials c JOIN %s a ON a.id = c.account_id WHERE a.%s = ?",
-		Name(accounts.Entity.Table), Name(accounts.Field(s.Login.Handle).Column))
+		Name(accounts.Table), Name(accounts.Field(s.Login.Handle).Column))
 }
 
 // Emptying returns the statements that leave a database as it was when new.
 func (s *Service) Emptying() (statements []string) {
 	for _, t := range s.Tables {
-		statements = append(statements, "DELETE FROM "+Name(t.Entity.Table))
+		statements = append(statements, "DELETE FROM "+Name(t.Table))
 	}
 	if s.Login != nil {
 		statements = append(statements, "DELETE FROM auth_credentials")

@@ -65,18 +65,19 @@ func IndexName(names render.Scope, e *blueprint.Entity, set []string) string {
 
 // schemaSQL returns a script that makes the tables which a database lacks.
 func (s *Service) schemaSQL() string {
-	script := "-- This runs at each start. It makes what is missing, and alters nothing.\n"
+	var script strings.Builder
+	script.WriteString("-- This runs at each start. It makes what is missing, and alters nothing.\n")
 	names := s.IndexNames()
 	for _, t := range s.Tables {
-		script += fmt.Sprintf("\nCREATE TABLE IF NOT EXISTS %s (\n  %s\n);\n", Name(t.Table), strings.Join(s.definitions(t.Entity), ",\n  "))
+		fmt.Fprintf(&script, "\nCREATE TABLE IF NOT EXISTS %s (\n  %s\n);\n", Name(t.Table), strings.Join(s.definitions(t.Entity), ",\n  "))
 		for _, set := range Indexes(t.Entity) {
-			script += fmt.Sprintf("CREATE INDEX IF NOT EXISTS %s ON %s (%s);\n", Name(IndexName(names, t.Entity, set)), Name(t.Table), columns(t.Entity, set))
+			fmt.Fprintf(&script, "CREATE INDEX IF NOT EXISTS %s ON %s (%s);\n", Name(IndexName(names, t.Entity, set)), Name(t.Table), columns(t.Entity, set))
 		}
 	}
 	if accounts := s.Accounts(); accounts != nil {
-		script += fmt.Sprintf(loginTables, Name(accounts.Table))
+		fmt.Fprintf(&script, loginTables, Name(accounts.Table))
 	}
-	return script
+	return script.String()
 }
 
 const loginTables = `

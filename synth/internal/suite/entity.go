@@ -121,11 +121,11 @@ func spelled(value any) string {
 }
 
 func rowPath(t *sample.Table, row sample.Row) string {
-	path := t.Path()
+	segments := []string{t.Path()}
 	for _, name := range t.Key {
-		path += "/" + url.PathEscape(spelled(row[name]))
+		segments = append(segments, url.PathEscape(spelled(row[name])))
 	}
-	return path + render.When(strings.HasSuffix(t.AllRoutes()[2].Path, "/"), "/")
+	return strings.Join(segments, "/") + render.When(strings.HasSuffix(t.AllRoutes()[2].Path, "/"), "/")
 }
 
 // request calls a route about a row, with the content if the route takes any.

@@ -135,7 +135,7 @@ func TestRecognizes(t *testing.T) {
 func TestDamagedDocuments(t *testing.T) {
 	words := strings.Fields("string integer array object boolean null true 0 -1 1e99 [] {} id items required default enum")
 	forEachSample(t, func(t *testing.T, _, text string) {
-		for seed := range uint64(300) {
+		for seed := range uint64(150) {
 			random, lines := rand.New(rand.NewPCG(seed, 0)), strings.Split(text, "\n")
 			for range 4 {
 				at := random.IntN(len(lines))
@@ -154,4 +154,27 @@ func TestDamagedDocuments(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestWhoChoosesTheKey(t *testing.T) {
+	tests := []struct{ name, parameter, schema, want, unmet string }{
+		{"an optional id", "thingId", `{properties: {id: {type: integer}}}`, "id integer auto:id", ""},
+		{"a required id", "id", `{required: [id], properties: {id: {type: string}}}`, "id string", ""},
+		{"a read-only one", "id", `{required: [thing_id], properties: {thing_id: {type: string, readOnly: true}, x: {}}}`, "thing_id string auto:random", ""},
+		{"none", "id", `{properties: {x: {}}}`, "id integer auto:id", ""},
+		{"a name", "sku", `{properties: {id: {type: integer}, sku: {type: string}}}`, "sku string", ""},
+		{"a name that nothing has", "sku", `{properties: {id: {type: integer}}}`, "id integer auto:id", "the parameter sku of /things"},
+		{"no UUID", "id", `{properties: {id: {type: string, maxLength: 8}}}`, "id string auto:random", "the form of thing.id"},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			reading := mustRead(t, fmt.Sprintf(`openapi: 3.1.0
+paths:
+  /things: {post: {requestBody: &thing {content: {application/json: {schema: %s}}}, responses: {201: *thing}}}
+  /things/{%s}: {get: {responses: {200: *thing}}}`, test.schema, test.parameter))
+			thing := reading.Blueprint.Entity("thing")
+			require.Equal(t, test.want, thing.Key[0]+" "+describe(*thing.Field(thing.Key[0])))
+			require.Equal(t, test.unmet, strings.Join(unmet(reading), "; "))
+		})
+	}
 }

@@ -3,7 +3,6 @@ package openapi
 import (
 	"cmp"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -21,8 +20,10 @@ var (
 	verbs = []blueprint.Operation{blueprint.Create, blueprint.List, blueprint.Read, replace, blueprint.Update, blueprint.Delete}
 
 	// resourcePath has the collection's path, and a row's parameter.
-	resourcePath = regexp.MustCompile(`^((?:/[\w~-][\w.~-]{0,59}){1,10})(?:/\{([^{}/]+)\})?/?$`)
+	resourcePath = lazily(`^((?:/[\w~-][\w.~-]*)+)(?:/\{([^{}/]+)\})?/?$`)
 )
+
+const maxPath = 200
 
 const notAResource = "only the create, list, read, update and delete of a resource are built: a collection path, and that path with one /{parameter}"
 
@@ -42,8 +43,8 @@ type resource struct {
 func (d *document) resources(operations []*operation) (all []*resource) {
 	byPath, siblings := map[string]*resource{}, map[*resource][]*operation{}
 	for _, op := range operations {
-		match := resourcePath.FindStringSubmatch(op.path)
-		if op.fault = notAResource; match == nil || d.servesHealth(op) {
+		match := resourcePath().FindStringSubmatch(op.path)
+		if op.fault = notAResource; match == nil || len(op.path) > maxPath || d.servesHealth(op) {
 			continue
 		}
 		r := byPath[match[1]]
@@ -228,14 +229,12 @@ func (r *resource) findRows() {
 	}
 }
 
-var nonWord = regexp.MustCompile(`\W`)
-
 func (r *resource) addRoute(verb blueprint.Operation, op *operation) {
 	route := blueprint.Route{Operation: verb, Method: op.method, Path: op.path, Status: op.success.status()}
 	if verb == replace {
 		route.Operation = blueprint.Update
 	}
-	if route.IsOnRow() && (!blueprint.IsFieldName(r.parameter) || nonWord.MatchString(r.parameter)) { // no caller sees its name
+	if route.IsOnRow() && !blueprint.IsFieldName(r.parameter) { // no caller sees its name
 		route.Path = strings.Replace(op.path, "{"+r.parameter+"}", "{"+cmp.Or(blueprint.Snake(r.parameter), "id")+"}", 1)
 	}
 	if route.Status == 0 {

@@ -33,7 +33,10 @@ lint: $(GOLANGCI) $(PYTHON_TOOLS)/installed $(NODE_TOOLS)/installed ## Lint and 
 		--typeRoots $(NODE_TOOLS)/node_modules/@types --types node $(NODE_SOURCE)
 
 bench: $(BANDIT) ## Measure what docs/performance.md reports; SPEC=file.sql times that schema too
-	@scripts/need python3-venv curl bubblewrap procps
+	@scripts/need python3-venv nodejs npm chromium curl bubblewrap procps
+	go test ./synth -run '^$$' -bench ReadAndRender
+	go test ./cmd/forge -run '^$$' -bench EveryKind -benchtime 3x -timeout 30m
+	go test ./cmd/forge -run '^$$' -bench ManyEntities -benchtime 1x -timeout 30m
 	go test ./cmd/forge -run '^$$' -bench Launch -benchtime 15x
 	go test ./cmd/forge -run '^$$' -bench IdleServer -benchtime 1x
 	go test ./cmd/forge -run '^$$' -bench Scan -benchtime 3x -timeout 30m -bandit $(BANDIT)

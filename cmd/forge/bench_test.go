@@ -19,7 +19,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-var benchSpec = flag.String("spec", "", "a SQL schema to time as well, by its absolute path")
+var benchSpec = flag.String("spec", "", "a spec to time as well, by its absolute path")
 
 // realUser runs the binary that `go build` makes, which is smaller than the tests' own.
 func realUser(b *testing.B) user {

@@ -4,6 +4,7 @@ package testkit
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -60,4 +61,20 @@ func Folder(t testing.TB, files map[string]string) workspaces.Folder {
 		require.NoError(t, folder.Write(name, []byte(text)))
 	}
 	return folder
+}
+
+// GoalWithEntities returns that of a service whose entities, 60 at most, have five fields each. Every other one belongs
+// to the one before it.
+func GoalWithEntities(count int) string {
+	kinds, things := strings.Fields("garden kitchen office harbour studio market"), strings.Fields("chair table lamp crate barrel ladder basket bottle carpet mirror")
+	goal, previous := "REST API.", ""
+	for i := range count {
+		name := kinds[i/len(things)] + "_" + things[i%len(things)]
+		goal += "\n- " + name + ": unique code, title, price, quantity, optional due date"
+		if i%2 == 1 {
+			goal += "; belongs to a " + previous
+		}
+		previous = name
+	}
+	return goal
 }

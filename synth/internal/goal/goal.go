@@ -13,9 +13,7 @@ import (
 	"forge/synth/internal/blueprint"
 )
 
-// Read accounts for every word of the input. The blueprint that it returns is valid, or nil.
-func Read(in blueprint.Request) blueprint.Reading {
-	m := newModel(in.Spec)
+func (m *model) read(in blueprint.Request) blueprint.Reading {
 	clauses := m.parse(in)
 	m.run(clauses)
 
@@ -41,7 +39,8 @@ func (m *model) parse(in blueprint.Request) (clauses []*clause) {
 	var parsers []*parser
 	var words noun
 	for _, text := range append([]string{in.Goal}, in.Requirements...) {
-		p := newParser(text)
+		p := newParser(text, m.earlier)
+		m.title = cmp.Or(m.title, p.wording.title)
 		parsers, words = append(parsers, p), append(words, p.Words(0, len(p.Tokens))...)
 	}
 	isCLI := words.holds("cli")

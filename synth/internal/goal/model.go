@@ -56,6 +56,7 @@ type model struct {
 	// clause is the one whose step is running.
 	clause  *clause
 	clauses []*clause
+	earlier *firstReading
 }
 
 type entity struct {

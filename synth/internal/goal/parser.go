@@ -86,14 +86,16 @@ type parser struct {
 	// antecedent is what "them" means after "I have many books".
 	antecedent  noun
 	assumptions []string
+	wording     wording
 }
 
 // afterBullets finds a sentence that follows a list, and could be taken for the rest of its last line.
 var afterBullets = regexp.MustCompile(`(?im)^(\s*[-*•][^\n]*[\pL\pN)])([ \r\x{a0}]*\n\s*?the[ \x{a0}])`)
 
-func newParser(text string) *parser {
+func newParser(text string, earlier *firstReading) *parser {
 	p := &parser{Cursor: prose.NewCursor[memory](lexicon(), afterBullets.ReplaceAllString(text, "$1.$2")), files: map[int]string{}, counts: map[string]int{}}
 	p.respell()
+	p.reword(earlier)
 	for _, t := range p.Tokens {
 		if len(t.Parts) > 0 {
 			p.counts[noun(t.Parts).singular().head()]++
@@ -126,14 +128,14 @@ func (p *parser) punctuation() bool {
 		if p.Peek(-1) == ":" {
 			p.section = p.lead
 		}
-		p.lead, p.lost = p.section, false
+		p.lead, p.lost = p.lineLead(), false
 	}
 	return p.Word(stop, ",", "(", ")", ":", "-", "?") || !p.Sees("provable") && p.Word("/")
 }
 
 // closedRules accept only phrases of the vocabulary, or wishes about entities that are named elsewhere.
 func (p *parser) closedRules() []func() bool {
-	return []func() bool{p.negation, p.notNeeded, p.readOnly, p.provable, p.query, p.schema, p.timestamps, p.called, p.origins, p.accessRule}
+	return []func() bool{p.negation, p.notNeeded, p.readOnly, p.provable, p.query, p.schema, p.timestamps, p.called, p.origins, p.accessRule, p.pageSize}
 }
 
 func (p *parser) rules() []func() bool {

@@ -2,15 +2,15 @@ package goal
 
 import (
 	"embed"
-	"sync"
 
+	"forge/synth/internal/brief"
 	"forge/synth/internal/prose"
 )
 
 //go:embed vocabulary/*.txt
 var vocabularyFiles embed.FS
 
-var lexicon = sync.OnceValue(func() *prose.Lexicon { return prose.NewLexicon(vocabularyFiles) })
+var lexicon = brief.Value(func() *prose.Lexicon { return prose.NewLexicon(vocabularyFiles) })
 
 type class = prose.Class
 

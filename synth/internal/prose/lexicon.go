@@ -4,6 +4,7 @@ package prose
 import (
 	_ "embed"
 	"io/fs"
+	"slices"
 	"strings"
 )
 
@@ -13,12 +14,12 @@ var commonVocabulary string
 // Class names a section of a vocabulary.
 type Class string
 
-// Lexicon is a vocabulary, as a trie over words.
+// Lexicon is a vocabulary.
 type Lexicon struct {
-	next   map[string]*Lexicon
-	values map[Class]string
-	// words holds, at the root, every word of every phrase.
-	words map[string]bool
+	// words holds every word of every phrase, with the patterns that can begin with it, in the order of their listing.
+	words map[string][]*pattern
+	// slots holds each by its text, for patterns to share.
+	slots map[string]slot
 }
 
 // NewLexicon reads the embedded files vocabulary/*.txt, and then the words that every reader knows.
@@ -27,7 +28,7 @@ type Lexicon struct {
 // by commas, and may end in " = value" for all of them. "(a|b|)" in a phrase stands for each alternative. When a
 // phrase is listed twice in a class, the first listing counts.
 func NewLexicon(files fs.FS) *Lexicon {
-	l := &Lexicon{words: map[string]bool{}}
+	l := &Lexicon{words: make(map[string][]*pattern, 1<<12), slots: map[string]slot{}}
 	names, _ := fs.Glob(files, "vocabulary/*.txt") // the pattern is well-formed
 	for _, name := range names {
 		text, _ := fs.ReadFile(files, name) // an embedded file cannot fail to open
@@ -38,10 +39,13 @@ func NewLexicon(files fs.FS) *Lexicon {
 }
 
 // Begins reports whether any phrase begins with the word.
-func (l *Lexicon) Begins(word string) bool { return l.next[word] != nil }
+func (l *Lexicon) Begins(word string) bool { return l.words[word] != nil }
 
 // Knows reports whether the word is in any phrase.
-func (l *Lexicon) Knows(word string) bool { return l.words[word] }
+func (l *Lexicon) Knows(word string) bool {
+	_, known := l.words[word]
+	return known
+}
 
 func (l *Lexicon) load(text string) {
 	var section, sectionValue string
@@ -56,72 +60,82 @@ func (l *Lexicon) load(text string) {
 			if i := strings.LastIndex(line, " = "); i >= 0 {
 				line, value = line[:i], line[i+len(" = "):]
 			}
-			for pattern := range strings.SplitSeq(line, ",") {
-				for _, phrase := range alternatives(pattern) {
-					l.add(strings.Fields(phrase), Class(section), value)
-				}
+			for text := range strings.SplitSeq(line, ",") {
+				l.add(&pattern{class: Class(section), value: value}, text)
 			}
 		}
 	}
 }
 
-func alternatives(pattern string) []string {
-	before, rest, found := strings.Cut(pattern, "(")
-	if !found {
-		return []string{pattern}
-	}
-	group, after, _ := strings.Cut(rest, ")")
-	var phrases []string
-	for _, tail := range alternatives(after) {
-		for choice := range strings.SplitSeq(group, "|") {
-			phrases = append(phrases, before+choice+tail)
+func (l *Lexicon) add(p *pattern, text string) {
+	for isFirst := true; text != ""; {
+		var written string
+		if written, text = cutSlot(text); written == "" {
+			continue
 		}
+		choices := l.slot(written)
+		p.slots = append(p.slots, choices)
+		if !isFirst {
+			continue
+		}
+		for _, choice := range choices {
+			word, _, _ := strings.Cut(choice, " ")
+			if begun := l.words[word]; word != "" && (begun == nil || begun[len(begun)-1] != p) {
+				l.words[word] = append(begun, p)
+			}
+		}
+		isFirst = slices.Contains(choices, "")
 	}
-	return phrases
 }
 
-func (l *Lexicon) add(words []string, c Class, value string) {
-	known := l.words
-	for _, word := range words {
-		if known[word] = true; l.next == nil {
-			l.next = map[string]*Lexicon{}
+// slot returns the choices that a text stands for, and learns their words.
+func (l *Lexicon) slot(text string) slot {
+	choices := l.slots[text]
+	if choices != nil {
+		return choices
+	}
+	choices = alternatives(text)
+	for i, choice := range choices {
+		if strings.Contains(choice, " ") {
+			choices[i] = strings.Join(strings.Fields(choice), " ")
 		}
-		if l.next[word] == nil {
-			l.next[word] = &Lexicon{}
+		for word := range strings.FieldsSeq(choice) {
+			if !l.Knows(word) {
+				l.words[word] = nil
+			}
 		}
-		l = l.next[word]
 	}
-	if l.values == nil {
-		l.values = map[Class]string{}
-	}
-	if _, listed := l.values[c]; !listed {
-		l.values[c] = value
-	}
+	l.slots[text] = choices
+	return choices
 }
 
 // Longest returns the length and value of the longest phrase of the class that the words begin with, or 0.
 func (l *Lexicon) Longest(c Class, word func(i int) string) (length int, value string) {
-	node := l
-	for i := 0; ; i++ {
-		if node = node.next[word(i)]; node == nil {
-			return length, value
-		}
-		if v, found := node.values[c]; found {
-			length, value = i+1, v
+	for _, p := range l.words[word(0)] {
+		if p.class == c {
+			if end := longest(p.slots, word, 0); end > length {
+				length, value = end, p.value
+			}
 		}
 	}
+	return length, value
 }
 
 // Lookup returns the value of the phrase that is exactly these words.
 func (l *Lexicon) Lookup(c Class, words ...string) (string, bool) {
-	node := l
-	for _, word := range words {
-		if node = node.next[word]; node == nil {
-			return "", false
-		}
+	if length, value := l.Longest(c, wordsOf(words)); length == len(words) && length > 0 {
+		return value, true
 	}
-	value, found := node.values[c]
-	return value, found && len(words) > 0
+	return "", false
+}
+
+func wordsOf(words []string) func(i int) string {
+	return func(i int) string {
+		if i < len(words) {
+			return words[i]
+		}
+		return ""
+	}
 }
 
 // Is reports whether exactly these words are a phrase of the class.
@@ -143,13 +157,7 @@ func (l *Lexicon) LookupEnding(c Class, words []string) (string, bool) {
 // LookupWithin returns the value of the first phrase found anywhere in the words.
 func (l *Lexicon) LookupWithin(c Class, words []string) (string, bool) {
 	for start := range words {
-		length, value := l.Longest(c, func(i int) string {
-			if start+i < len(words) {
-				return words[start+i]
-			}
-			return ""
-		})
-		if length > 0 {
+		if length, value := l.Longest(c, wordsOf(words[start:])); length > 0 {
 			return value, true
 		}
 	}

@@ -6,8 +6,11 @@ import (
 	"fmt"
 	"maps"
 	"path"
+	"runtime"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"forge/internal/syntax"
 	"forge/synth/internal/render"
@@ -16,14 +19,17 @@ import (
 // Prune removes the modules, top-level definitions and imports that neither the program's start nor a test reaches.
 func Prune(files map[string][]byte) error {
 	p := pruner{}
+	var parsing errgroup.Group
+	parsing.SetLimit(runtime.GOMAXPROCS(0))
 	for name, text := range files {
 		if stem, isPython := strings.CutSuffix(name, ".py"); isPython {
-			m, err := parseModule(name, text)
-			if err != nil {
-				return fmt.Errorf("parsing %s: %w", name, err)
-			}
+			m := &module{file: name, used: map[string]bool{}}
 			p[strings.ReplaceAll(strings.TrimSuffix(stem, "/__init__"), "/", ".")] = m
+			parsing.Go(func() error { return m.parse(text) })
 		}
+	}
+	if err := parsing.Wait(); err != nil {
+		return err
 	}
 	for name, m := range p {
 		if m.isEntry() {
@@ -52,12 +58,13 @@ type module struct {
 	used map[string]bool
 }
 
-func parseModule(file string, text []byte) (*module, error) {
+func (m *module) parse(text []byte) error {
 	parsed, err := syntax.Parse("module.py", text)
 	if err != nil {
-		return nil, err
+		return fmt.Errorf("parsing %s: %w", m.file, err)
 	}
-	return &module{file: file, lines: strings.SplitAfter(string(text), "\n"), statements: parsed.Root.Children, used: map[string]bool{}}, nil
+	m.lines, m.statements = strings.SplitAfter(string(text), "\n"), parsed.Root.Children
+	return nil
 }
 
 func (m *module) isEntry() bool {

@@ -7,11 +7,11 @@ import (
 	"io/fs"
 	"path"
 	"strings"
-	"sync"
 	"text/template"
 
 	"forge/internal/task"
 	"forge/synth/internal/blueprint"
+	"forge/synth/internal/brief"
 )
 
 // Files maps slash-separated paths to contents.
@@ -27,14 +27,19 @@ type Project struct {
 // Templates is a folder of templates, each named by the path of the file that it makes and ".tmpl". Those in a folder
 // called "parts" only define others.
 type Templates struct {
-	parse func() (*template.Template, error)
+	parse func() parsed
 }
 
-// NewTemplates reads a folder of an embedded tree when it is first used. Funcs add to those of this package.
+type parsed struct {
+	*template.Template
+	err error
+}
+
+// NewTemplates reads a folder of an embedded tree when it is used. Funcs add to those of this package.
 func NewTemplates(tree fs.FS, folder string, funcs template.FuncMap) Templates {
-	return Templates{sync.OnceValues(func() (*template.Template, error) {
+	return Templates{brief.Value(func() parsed {
 		root := template.New("").Funcs(commonFuncs).Funcs(funcs)
-		return root, fs.WalkDir(tree, folder, func(name string, entry fs.DirEntry, err error) error {
+		return parsed{root, fs.WalkDir(tree, folder, func(name string, entry fs.DirEntry, err error) error {
 			if err != nil || entry.IsDir() {
 				return err
 			}
@@ -43,7 +48,7 @@ func NewTemplates(tree fs.FS, folder string, funcs template.FuncMap) Templates {
 				_, err = root.New(strings.TrimPrefix(name, folder+"/")).Parse(string(text))
 			}
 			return err
-		})
+		})}
 	})}
 }
 
@@ -54,9 +59,9 @@ func (t Templates) Render(data any) (Files, error) {
 
 // RenderEach asks, for each template, which files it makes and from what data.
 func (t Templates) RenderEach(instances func(name string) map[string]any) (Files, error) {
-	all, err := t.parse()
-	if err != nil {
-		return nil, err
+	all := t.parse()
+	if all.err != nil {
+		return nil, all.err
 	}
 	files := Files{}
 	for _, one := range all.Templates() {

@@ -9,16 +9,16 @@ import (
 	"embed"
 	"slices"
 	"strings"
-	"sync"
 
 	"forge/synth/internal/blueprint"
+	"forge/synth/internal/brief"
 	"forge/synth/internal/prose"
 )
 
 //go:embed vocabulary/*.txt
 var vocabularyFiles embed.FS
 
-var lexicon = sync.OnceValue(func() *prose.Lexicon { return prose.NewLexicon(vocabularyFiles) })
+var lexicon = brief.Value(func() *prose.Lexicon { return prose.NewLexicon(vocabularyFiles) })
 
 // Read accounts for every word of a request for a script, and gives no claims for any other. The blueprint that it
 // returns is valid, or nil.

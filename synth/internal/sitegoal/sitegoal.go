@@ -7,16 +7,16 @@ package sitegoal
 import (
 	"embed"
 	"slices"
-	"sync"
 
 	"forge/synth/internal/blueprint"
+	"forge/synth/internal/brief"
 	"forge/synth/internal/prose"
 )
 
 //go:embed vocabulary/*.txt
 var vocabularyFiles embed.FS
 
-var lexicon = sync.OnceValue(func() *prose.Lexicon { return prose.NewLexicon(vocabularyFiles) })
+var lexicon = brief.Value(func() *prose.Lexicon { return prose.NewLexicon(vocabularyFiles) })
 
 // Read accounts for every word of a request for a static site, and gives no claims for any other.
 func Read(in blueprint.Request) blueprint.Reading {

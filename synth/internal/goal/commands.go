@@ -111,7 +111,7 @@ func (m *model) verb(e *entity, word string) error {
 	past, _ := lookup("past of", word)
 	for _, state := range []string{past, word + "d", word + "ed", word + word[len(word)-1:] + "ed", strings.TrimSuffix(word, "y") + "ied", word} {
 		if slices.ContainsFunc(e.Fields, func(f blueprint.Field) bool {
-			return f.Type == blueprint.Boolean && strings.TrimPrefix(f.Name, "is_") == state || slices.Contains(f.Values, state)
+			return f.Type == blueprint.Boolean && strings.TrimPrefix(f.Name, "is_") == state || hasValue(f, state)
 		}) && blueprint.Snake(word) == word && !strings.Contains(word, "_") {
 			return m.transition(e, word, state)
 		}
@@ -119,11 +119,15 @@ func (m *model) verb(e *entity, word string) error {
 	return fmt.Errorf("the command %q cannot be built without a model", word)
 }
 
+func hasValue(f blueprint.Field, state string) bool {
+	return slices.ContainsFunc(f.Values, func(value string) bool { return strings.EqualFold(value, state) })
+}
+
 // transition adds a command that puts a record in a state or, after "-", takes it out.
 func (m *model) transition(e *entity, command, state string) error {
 	state, undoes := strings.CutPrefix(state, "-")
 	for _, ended := range []string{"closed", "resolved"} { // "reopen" undoes these too
-		if undoes && state == "done" && slices.ContainsFunc(e.Fields, func(f blueprint.Field) bool { return f.Name == ended || slices.Contains(f.Values, ended) }) {
+		if undoes && state == "done" && slices.ContainsFunc(e.Fields, func(f blueprint.Field) bool { return f.Name == ended || hasValue(f, ended) }) {
 			state = ended
 		}
 	}

@@ -94,7 +94,7 @@ func (p *parser) possessor() *subject {
 }
 
 func (p *parser) relateToLast(last, s *subject, possessed bool) {
-	isShared := p.At("that", "which", "who") && !is("copula", p.Peek(1)) && p.Peek(1) != "they" || p.At("they") && !is("has", p.Peek(1)) && !is("owns", p.Peek(1))
+	isShared := p.At("that", "which", "who") && !is("copula", p.Peek(1)) && p.Peek(1) != "they" || p.At("they", "they've") && !is("has", p.Peek(1)) && !is("owns", p.Peek(1))
 	if possessed {
 		p.relate([]*subject{last}, s, (*model).possesses)
 	} else if p.ofThem(s) {
@@ -123,7 +123,7 @@ func (p *parser) enlist(s *subject) bool {
 func (p *parser) ofThem(s *subject) bool {
 	found := p.Try(func() bool {
 		relative := p.Word("that", "which", "who")
-		if p.Word("they") {
+		if p.Word("they", "they've") {
 			return (p.Accept("has", "owns") || p.harmlessVerb()) && p.atBoundary()
 		}
 		if relative {
@@ -152,7 +152,10 @@ func (p *parser) listedEntity() (*subject, bool) {
 		return p.lead != leadNone && p.Accept("container") && (p.Accept("determiner") || true)
 	})
 	n, found := p.entityName()
-	if p.asides(); !found || !p.canBeListed(n, isLater) {
+	if found && !is("service", n.head()) && !is("app", n.head()) {
+		p.asides()
+	}
+	if !found || !p.canBeListed(n, isLater) {
 		return nil, false
 	}
 	s := &subject{noun: n}

@@ -101,6 +101,27 @@ func TestAWishThatCannotBeBuiltIsNeverLost(t *testing.T) {
 	}
 }
 
+func TestABadItemLeavesTheRestOfItsListToBeProven(t *testing.T) {
+	claims := goal.Read(blueprint.Request{Goal: "API for books with title, price and dark theme"}).Claims
+	require.Len(t, claims, 3)
+	assert.Equal(t, "books with title, price …", claims[1].Text)
+	assert.Empty(t, claims[1].Unmet)
+	assert.Contains(t, claims[1].Needs, blueprint.Need{Kind: blueprint.NeedField, Entity: "book", Field: "price"})
+	assert.Equal(t, "dark theme", claims[2].Text)
+	assert.NotEmpty(t, claims[2].Unmet)
+}
+
+func TestWhatIsSetAsideOrCorrectedIsSaid(t *testing.T) {
+	for words, want := range map[string]string{
+		"I teach piano and want an API for pupils (name)": `"I teach piano" is taken as background, and asks for nothing.`,
+		"API for recipes with title and ingrediants":      `"ingrediants" is read as "ingredients".`,
+		"API where librarians can add books":              `"librarians" is taken to mean whoever uses the project; there are no roles.`,
+		"CLI to track who owes me money. Name, amount.":   `"who owes me money" is taken only to say what the records are about.`,
+	} {
+		assert.Contains(t, goal.Read(blueprint.Request{Goal: words}).Assumptions, want)
+	}
+}
+
 func TestASchemaDecidesTheEntities(t *testing.T) {
 	spec := goal.Read(blueprint.Request{Goal: "API for venues (title) and artists (name)"}).Blueprint
 	const both = "venues(title)\nartists(name)"

@@ -100,10 +100,17 @@ func (m *model) inventName(e *entity) {
 	}) || e.invented || nounOf(e.Name).endsIn("dependent", "nameless") {
 		return
 	}
-	m.addOptional(e, "name")
+	if fields, _ := usual(e); len(fields) > 0 && fields[0] == "title" {
+		m.addOptional(e, "title")
+	} else {
+		m.addOptional(e, "name")
+	}
 }
 
 func (m *model) addOptional(e *entity, name string) {
+	if e.Field(name) != nil {
+		return
+	}
 	f, _ := shape(name, optionalIf(true)) // one trait has no conflict
 	e.Fields = slices.Insert(e.Fields, 1, f)
 	m.assume("No field of %s says which one a row is, so they have an optional %s.", e.Plural, name)

@@ -167,6 +167,9 @@ func (m *model) resolveSetting(s *subject) error {
 		usual, known = lookupEnding("domain", s.noun)
 	}
 	names := strings.Fields(usual)
+	if about := s.noun[:len(s.noun)-1]; len(names) == 0 && len(about) > 0 && is("outlet", s.noun.head()) && about.endsIn("thing") {
+		names = []string{about.name()}
+	}
 	if !known && s.noun.process() && !s.noun.endsIn("pastime") && !m.hasFields || !known && s.noun.endsIn("effect") {
 		return m.losePurpose(fmt.Errorf("%q was not understood as records to keep", s.noun.String()))
 	}

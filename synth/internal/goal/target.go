@@ -105,7 +105,7 @@ func (p *parser) isTechnology() bool {
 	})
 }
 
-var origin = regexp.MustCompile(`^(https?://)?(localhost|[\w-]+(\.[\w-]+)+)(:\d+)?`)
+var origin = regexp.MustCompile(`(?i)^(https?://)?(localhost|[\w-]+(\.[\w-]+)+)(:\d+)?`)
 
 // origins accepts "CORS for http://localhost:3000".
 func (p *parser) origins() bool {
@@ -128,7 +128,7 @@ func (p *parser) origins() bool {
 		for end := p.Token(0).Start + len(match[0]); p.Token(0).Start < end && !p.Done(); {
 			p.Pos++
 		}
-		scheme := map[bool]string{true: "http://", false: "https://"}[match[2] == "localhost"]
+		scheme := map[bool]string{true: "http://", false: "https://"}[strings.EqualFold(match[2], "localhost")]
 		named = append(named, strings.ToLower(cmp.Or(match[1], scheme)+match[2]+match[4]))
 		return true
 	}) && p.do(phaseWishes, func(m *model) error {

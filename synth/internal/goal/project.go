@@ -253,6 +253,9 @@ func (p *parser) settingName(told bool) (*subject, bool) {
 	if p.hasFields && !told && !is("for", before) && !is("via", before) {
 		return nil, false // "and a newsletter" is a wish
 	}
+	if p.lead == leadVia && !told && !p.Sees("determiner") {
+		return nil, false // "on Railway" is a host
+	}
 	introduced := p.Accept("determiner") && (told || is("for", before) && (isOurs || !p.hasFields))
 	p.Skip("plain")
 	n, found := p.noun("service")

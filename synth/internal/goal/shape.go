@@ -33,7 +33,7 @@ func fieldKind(n noun) (string, bool) {
 		return "integer", true
 	}
 	if i := slices.IndexFunc(n, func(word string) bool { return is("name link", word) }); i > 0 && !is("boolean prefix", n[0]) && n[0] != "date" && !is("last word", n.head()) {
-		if is("question", n[0]) || n.head() == "to" && !is("field", n[:i]...) {
+		if is("question", n[0]) || n.head() == "to" && (pastForm(n[i-1]) || !is("field", n[:i]...)) {
 			return "string", true
 		}
 		if pastForm(n[i-1]) && i == len(n)-1 && n[i] != "to" {

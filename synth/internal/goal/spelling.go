@@ -207,6 +207,9 @@ func (p *parser) possessive() ([]prose.Token, bool) {
 	if p.Pos++; len(owner) == 0 || !p.afterPluralOwner() && (!isOurs || !p.Word("'s")) {
 		return nil, false
 	}
+	if next := (noun{p.Peek(0)}).singular(); owner.plural() && is("field", next...) && !next.endsIn("thing", "effect", "records") && (p.Peek(1) == "and" || p.Peek(1) == ",") {
+		return p.spelled(from, append(slices.Clone(owner), "with")...) // "my plants' names and locations"
+	}
 	return p.spelled(from, owner.singular()...)
 }
 

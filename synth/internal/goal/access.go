@@ -127,6 +127,9 @@ func (p *parser) whoMay() bool {
 // privacy accepts "notes are private to their owner", "per-user data" and "projects are shared by all users".
 func (p *parser) privacy() bool {
 	var nouns []noun
+	if is("private", p.Peek(1)) {
+		p.Word("my", "our")
+	}
 	if p.Span("private") > 0 && (p.Span("private") > 1 || p.Ahead(func() bool { p.Pos++; return p.Accept("all data") || p.Sees("thing") || noun{p.Peek(0)}.plural() })) {
 		isBare := p.Span("private") == 1
 		p.Accept("private")

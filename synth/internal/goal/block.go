@@ -7,6 +7,15 @@ import "strings"
 // focusMembers accepts fields after "with", for the entities last spoken of.
 func (p *parser) focusMembers() bool {
 	isAsked := (p.Peek(-1) == "and" || p.Peek(-1) == ",") && (p.Sees("who", "whether", "when", "question") || p.At("which") && p.nameAhead() || p.wasQuestion() || p.theirField())
+	if isAsked && len(p.Memory.focus) == 1 {
+		s := p.Memory.focus[0]
+		p.do(phaseMembers, func(*model) error {
+			if s.entity != nil {
+				s.entity.partial = true
+			}
+			return nil
+		})
+	}
 	if p.lead == leadWith && len(p.Memory.focus) == 0 && p.antecedent != nil {
 		return p.members([]*subject{nil}, styleLoose)
 	}

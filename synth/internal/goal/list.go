@@ -3,6 +3,7 @@ package goal
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"forge/synth/internal/blueprint"
 )
@@ -24,6 +25,8 @@ type list struct {
 	bracketed, bare bool
 	// afterBlock is set for "(title) with ...": the fields were in the brackets, so these are more likely features.
 	afterBlock bool
+	// possessed is set for "my plants' names and locations", whose plurals are one to each.
+	possessed bool
 }
 
 // members accepts what the owners have: "a title, a unique ISBN and many reviews".
@@ -38,6 +41,7 @@ func (p *parser) members(owners []*subject, how style) bool {
 		owners: owners, how: how, bracketed: before == "(" && how == styleList, afterBlock: before == "with" && p.Peek(-2) == ")",
 		bare: slices.Contains([]string{":", "(", "-", stop}, before),
 	}
+	l.possessed = before == "with" && strings.HasPrefix(p.Text[p.Token(-1).End:], "'")
 	for n := 0; n < maxMembers && p.Try(func() bool { return p.nextItem(l) }); {
 		n++
 	}
@@ -91,7 +95,8 @@ func (l *list) judge() {
 	for i, mem := range l.items {
 		isInner := i > 0 && slices.ContainsFunc(l.items[i+1:], func(later *member) bool { return later.known() && !later.noun.plural() })
 		mem.sure = mem.sure || isInner
-		mem.flat = (l.bare || isInner) && singulars > 1 && !mem.repeated && !mem.many && !mem.described
+		mem.flat = ((l.bare || isInner) && singulars > 1 || l.possessed) && !mem.repeated && !mem.many && !mem.described
+		mem.suspect = l.afterBlock && !mem.repeated
 		isPlain := is("field", mem.noun...) || is("field", mem.noun.singular()...) || is("timestamps", mem.noun...)
 		mem.doubtful = mem.doubtful || l.afterBlock && len(mem.traits) == 0 && (!isPlain || mem.noun.endsIn("derivable"))
 	}

@@ -29,6 +29,8 @@ type member struct {
 	peer bool
 	// loose marks a member that came after "with", and may be an addition to the usual fields.
 	loose bool
+	// suspect marks one that follows a block of fields and is named nowhere else.
+	suspect bool
 	// definite is set by "the".
 	definite bool
 	// possessed is set by "their": the fields are then only some of what the entity has.

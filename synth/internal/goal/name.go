@@ -221,7 +221,7 @@ func (p *parser) particleTail(head noun) []string {
 	if is("query", head.head()) && particle == "by" || !p.Accept("particle") {
 		return nil
 	}
-	if pastForm(head.head()) && (particle == "up" || particle == "off" || particle == "out" || particle == "in") && p.Word("at", "on", "by") && p.AtPause() {
+	if pastForm(head.head()) && (particle == "up" || particle == "off" || particle == "out" || particle == "in") && p.Word("at", "on", "by", "to") && p.AtPause() {
 		return []string{particle, p.Peek(-1)}
 	}
 	if pastForm(head.head()) {

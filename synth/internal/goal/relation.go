@@ -66,6 +66,9 @@ func (m *model) hasMany(owner, other *entity) error {
 
 // possesses relates "buses and their drivers", which yields to a reference that is stated the other way.
 func (m *model) possesses(owner, other *entity) error {
+	if is("above", nounOf(other.Name).head()) {
+		owner, other = other, owner // "oxen and their owners"
+	}
 	err := m.hasMany(owner, other)
 	if last := len(m.owned) - 1; last >= 0 && m.owned[last].owner == owner && m.owned[last].other == other {
 		m.owned[last].loose = true

@@ -164,9 +164,9 @@ func (p *parser) paraphrase() ([]prose.Token, bool) {
 		p.Pos++
 		return p.spelled(from, "for")
 	}
-	if p.At("w") && len(p.Token(-1).Parts) > 0 && len(p.Token(1).Parts) > 0 {
+	if word, isShort := lookup("letter for", p.Peek(0)); isShort && len(p.Token(-1).Parts) > 0 && len(p.Token(1).Parts) > 0 && p.Text[p.Token(0).End] == ' ' {
 		p.Pos++
-		return p.spelled(from, "with")
+		return p.spelled(from, word)
 	}
 	if p.At("2") && (is("service", p.Peek(-1)) || is("app", p.Peek(-1)) || is("cli", p.Peek(-1))) && is("record", p.Peek(1)) {
 		p.Pos++

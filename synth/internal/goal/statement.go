@@ -11,7 +11,7 @@ func (p *parser) clauseAhead() bool {
 	if p.pluralNoun() {
 		return false
 	}
-	if p.Sees("field") && p.Sees("belongs") && p.Peek(1) == "," {
+	if (p.Sees("field") && p.Sees("belongs") || p.Sees("modifier") && p.Sees("filler")) && p.Peek(1) == "," {
 		return false // "reference, origin"
 	}
 	if p.Sees("operation", "mark") && (is("determiner", p.Peek(1)) || p.Peek(1) == "them") {
@@ -81,7 +81,8 @@ func (p *parser) canBeSubject(n noun) bool {
 	isField := is("field", n...) && !n.plural() && !n.endsIn("thing") && (!p.At("has", "have") || numeric(n))
 	isDemand := (p.Sees("demanding") || n.endsIn("field") && p.Sees("copula")) && !p.repeated(n) && !is("generic", n.singular()...) && !isThing
 	isProject := is("app", n.head()) && !n.endsIn("thing") || is("service", n.head()) && !isThing || len(n) > 1 && is("domain", n...) && !p.repeated(n) && p.At("with")
-	return !isProject && (!p.hasFields || !isField && !isDemand)
+	isFigure := p.lead == leadWith && numeric(n.singular()) && !n.endsIn("thing") // "with prices in many currencies"
+	return !isProject && !isFigure && (!p.hasFields || !isField && !isDemand)
 }
 
 // verbAfterFor reports whether a noun that follows "for" is the subject of a sentence all the same.

@@ -16,9 +16,10 @@ func errNotServed(e *entity, op blueprint.Operation) error {
 
 // objects accepts the entities that a wish is about: "the books and authors".
 func (p *parser) objects(nouns *[]noun) bool {
-	first := true
+	const most = 12 // many rules try this at every comma
+	first, start := true, len(*nouns)
 	return p.List(func() bool {
-		if !first && p.clauseAhead() {
+		if len(*nouns)-start == most || !first && p.clauseAhead() {
 			return false
 		}
 		p.Accept("determiner", "each")

@@ -114,7 +114,7 @@ func TestABadItemLeavesTheRestOfItsListToBeProven(t *testing.T) {
 func TestWhatIsSetAsideOrCorrectedIsSaid(t *testing.T) {
 	for words, want := range map[string]string{
 		"I teach piano and want an API for pupils (name)": `"I teach piano" is taken as background, and asks for nothing.`,
-		"API for recipes with title and ingrediants":      `"ingrediants" is read as "ingredients".`,
+		"API for recipes with title and ingreddients":     `"ingreddients" is read as "ingredients".`,
 		"API where librarians can add books":              `"librarians" is taken to mean whoever uses the project; there are no roles.`,
 		"CLI to track who owes me money. Name, amount.":   `"who owes me money" is taken only to say what the records are about.`,
 	} {

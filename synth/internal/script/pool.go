@@ -41,7 +41,7 @@ func pool(column string, steps []blueprint.ScriptStep) (ordinary, edges []string
 			}
 			if is(c.Column.Text) {
 				edges = append(edges, around(c)...)
-				isDated = isDated || c.Unit != "" || c.Op == "during" || c.Orders() && c.Against == "" && isDate(c.Values[0].Text)
+				isDated = isDated || testsDates(c)
 				isNumeric = isNumeric || c.Orders()
 			}
 		}
@@ -53,6 +53,10 @@ func pool(column string, steps []blueprint.ScriptStep) (ordinary, edges []string
 		return numberCells, slices.DeleteFunc(edges, func(cell string) bool { return cell != "" && number(cell) == nil })
 	}
 	return ordinary, edges
+}
+
+func testsDates(c blueprint.Criterion) bool {
+	return c.Unit != "" || c.Op == "during" || c.Orders() && c.Against == "" && isDate(c.Values[0].Text)
 }
 
 // around returns cells on both sides of a criterion, and close to it.

@@ -12,6 +12,9 @@ func (p *parser) action() bool {
 		return p.has(blueprint.StepTwins) && m.sink.Medium.Acts() && p.need(blueprint.NeedSink)
 	}
 	if p.Accept("by content") {
+		if m.hasFiles && !p.has(blueprint.StepTwins) && says("alike", p.Words(start, p.Pos)) {
+			return p.add(step{Kind: blueprint.StepTwins})
+		}
 		return p.has(blueprint.StepTwins) && p.need(blueprint.NeedSink)
 	}
 	if p.Accept("originals stay") {
@@ -50,7 +53,8 @@ func (p *parser) action() bool {
 // passive accepts a verb that follows its files: "should be deleted".
 func (p *parser) passive() bool {
 	var verb string
-	return p.Memory.hasFiles && lexicon().Is("passive lead", p.Peek(-1)) && p.into(&verb, "passive action") &&
+	isLed := lexicon().Is("passive lead", p.Peek(-1))
+	return p.Memory.hasFiles && !p.Memory.lists && p.into(&verb, "passive action") && (isLed && p.AtPause() || p.Sees("into", "edit lead")) &&
 		settle(&p.Memory.sink.Medium, blueprint.Medium(verb)) && p.need(blueprint.NeedSink)
 }
 

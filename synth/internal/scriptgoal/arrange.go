@@ -46,7 +46,7 @@ func arranged(mentions []mention) []mention {
 			}
 		}
 		isOfGroups := false
-		if at >= 0 && i != at {
+		if at >= 0 && i != at && one.place != cleans && one.place != thins {
 			one.ScriptStep, isOfGroups = ofGroups(one.ScriptStep, mentions[at].ScriptStep, i > at)
 		}
 		switch {

@@ -16,6 +16,11 @@ func (p *parser) selection() bool {
 		isDrop := p.Peek(-1) == "drop" || p.Peek(-1) == "drops"
 		return p.columns(&s.Columns, "column") && p.areColumns(start, s.Columns, isDrop) && p.add(s)
 	}
+	if p.Try(func() bool {
+		return p.skip("with") && p.columns(&s.Columns, "") && says("field", p.Words(start, p.Pos)) && p.skip("is") && p.Accept("taken out")
+	}) {
+		return p.add(s)
+	}
 	if p.Accept("reorder") {
 		return p.from() && p.Accept("into order") && p.chosenColumns(true) && p.assume("Columns that the new order does not name are left out.")
 	}

@@ -105,7 +105,7 @@ func (p *parser) details(file *dataFile) {
 			p.description(&described, func() bool {
 				return !p.Sees("topic", "row") && !p.atKnownPlural() && !p.atUnknownPlural() && (strings.HasSuffix(p.Peek(-1), "s") || lexicon().Is("row", p.Peek(-1)) || lexicon().Is("topic", p.Peek(-1)))
 			})
-		if isFound = isFound && !p.Sees("field") && (!p.Sees("per") || !described.isDescribed); isFound {
+		if isFound = isFound && !p.Sees("field"); isFound {
 			*file = described
 		}
 		return isFound

@@ -12,6 +12,9 @@ func (p *parser) duplicates() bool {
 	s := step{Kind: blueprint.StepUnique}
 	isBare := false
 	switch {
+	case p.Try(func() bool {
+		return p.skip("with", "determiner") && p.Accept("duplicate") && p.skip("row", "is") && p.Accept("taken out")
+	}):
 	case p.Accept("dedupe"):
 		if p.Sees("topic") || !p.Sees("column") && !p.atKnownPlural() || !p.Try(func() bool { return p.duplicated(&s) && !p.Sees("format") }) {
 			s.Columns = nil

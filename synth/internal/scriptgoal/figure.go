@@ -32,6 +32,11 @@ func (p *parser) figure(figure *blueprint.Figure) bool {
 	if p.Sees("count") || p.Sees("countable") && figure.Func == "total" && !p.Ahead(p.atMeasure) {
 		return figure.Func == "total" && (p.Sees("count") && p.figure(figure) || p.object() && counts(figure))
 	}
+	return p.measuredColumn(figure)
+}
+
+// measuredColumn accepts what a total or an average is of.
+func (p *parser) measuredColumn(figure *blueprint.Figure) bool {
 	p.Word("of", "for")
 	p.Skip("all the", "my")
 	// "Remove duplicates and sum their amounts" asks to merge them.

@@ -43,7 +43,14 @@ func (p *parser) filter() bool {
 			where = make([][]criterion, 1)
 			return (hasVerb || p.Word("for")) && p.skip("only", "for") && p.any(func() bool { return p.labelled(&where[0]) }, func() bool { return p.located(&where[0]) })
 		},
-	) && p.add(step{Kind: kind, Where: where})
+	) && p.maybe(func() bool {
+		// "rows with no email should be removed"
+		if hasVerb || !p.skip("is") || !p.Accept("taken out") {
+			return false
+		}
+		kind = blueprint.StepDiscard
+		return true
+	}) && p.add(step{Kind: kind, Where: where})
 }
 
 func (p *parser) atRows() bool {
@@ -116,7 +123,7 @@ func (p *parser) condition(found *[]criterion, previous term, isHaving bool) boo
 	}
 	p.Skip("has")
 	return p.any(
-		func() bool { return p.Sees("measure verb", "date verb", "year verb") && p.implied(found) },
+		func() bool { return p.Sees("measure verb", "date verb", "year verb", "located") && p.implied(found) },
 		func() bool { return p.column(&column, "column") && p.predicate(found, column) },
 		func() bool { return p.mention(found) },
 		func() bool { return p.ofBoth(found) },

@@ -72,7 +72,7 @@ func (p *parser) groupKeys() bool {
 	return p.andList(func() bool {
 		var column term
 		p.Accept("per")
-		if len(s.Columns) > 0 && (p.Sees("figure", "count") || !p.Ahead(p.atLaterKey)) {
+		if len(s.Columns) > 0 && (p.Sees("figure", "count") || !p.Ahead(p.atLaterKey) && !p.At("day", "week", "quarter")) {
 			return false
 		}
 		if unit := p.Peek(0); p.Word("month", "year", "day", "week", "quarter") {

@@ -122,7 +122,7 @@ func (p *parser) input() bool {
 	if p.Memory.source.Medium == "" || isSure || file.medium == p.Memory.source.Medium && !isWanted {
 		return p.reads(file, isSure)
 	}
-	return !isListed && p.writes(file)
+	return (!isListed || p.Peek(-1) == "output") && p.writes(file)
 }
 
 func (p *parser) flattens() bool {

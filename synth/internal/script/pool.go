@@ -25,11 +25,11 @@ const benchmark = "50"
 func pool(column string, steps []blueprint.ScriptStep) (ordinary, edges []string) {
 	ordinary = textCells
 	is := func(other string) bool { return blueprint.ColumnKey(other) == blueprint.ColumnKey(column) }
+	ofDates := func(f blueprint.Figure) bool { return f.OfDates() && is(f.Column.Text) }
 	isDated, isNumeric := false, false
 	for _, s := range steps {
 		named := slices.ContainsFunc(s.Columns, func(t blueprint.Term) bool { return is(t.Text) })
-		isDated = isDated || named && s.Kind == blueprint.StepPeriod ||
-			slices.ContainsFunc(s.Figures, func(f blueprint.Figure) bool { return f.OfDates() && is(f.Column.Text) })
+		isDated = isDated || named && s.Kind == blueprint.StepPeriod || slices.ContainsFunc(s.Figures, ofDates)
 		isNumeric = isNumeric || named && (s.Kind == blueprint.StepDescribe || s.Kind == blueprint.StepRound) ||
 			slices.ContainsFunc(s.Figures, func(f blueprint.Figure) bool { return f.Func != "distinct" && is(f.Column.Text) })
 		if named && s.Kind == blueprint.StepSort {

@@ -7,21 +7,9 @@ import (
 // action accepts a verb and the files that it works on.
 func (p *parser) action() bool {
 	var verb string
-	m, start := &p.Memory, p.Pos
-	if p.Accept("keep one") {
-		return p.has(blueprint.StepTwins) && m.sink.Medium.Acts() && p.need(blueprint.NeedSink)
-	}
-	if p.Accept("by content") {
-		if m.hasFiles && !p.has(blueprint.StepTwins) && says("alike", p.Words(start, p.Pos)) {
-			return p.add(step{Kind: blueprint.StepTwins})
-		}
-		return p.has(blueprint.StepTwins) && p.need(blueprint.NeedSink)
-	}
-	if p.Accept("originals stay") {
-		if says("structure", p.Words(start, p.Pos)) {
-			m.source.Recursive, m.depthIsSaid = true, true
-		}
-		return !m.sink.Flat && !m.sink.Medium.Destroys() && (m.sink.Medium != "" || m.backsUp) && p.need(blueprint.NeedSink)
+	m := &p.Memory
+	if p.Sees("keep one", "by content", "originals stay") {
+		return p.manner()
 	}
 	if p.Span("action") < p.Span("organize") || !p.into(&verb, "action") {
 		return false
@@ -48,6 +36,27 @@ func (p *parser) action() bool {
 		return false
 	}
 	return (hasObject || p.AtPause() && verb != "list" || verb == "backup" || p.Sees("to", "by") && verb != "list") && p.need(blueprint.NeedSink)
+}
+
+// manner accepts how an action is done: "keeping one copy", "by content", "preserving the folder structure".
+func (p *parser) manner() bool {
+	m, start := &p.Memory, p.Pos
+	if p.Accept("keep one") {
+		return p.has(blueprint.StepTwins) && m.sink.Medium.Acts() && p.need(blueprint.NeedSink)
+	}
+	if p.Accept("by content") {
+		if m.hasFiles && !p.has(blueprint.StepTwins) && says("alike", p.Words(start, p.Pos)) {
+			return p.add(step{Kind: blueprint.StepTwins})
+		}
+		return p.has(blueprint.StepTwins) && p.need(blueprint.NeedSink)
+	}
+	if p.Accept("originals stay") {
+		if says("structure", p.Words(start, p.Pos)) {
+			m.source.Recursive, m.depthIsSaid = true, true
+		}
+		return !m.sink.Flat && !m.sink.Medium.Destroys() && (m.sink.Medium != "" || m.backsUp) && p.need(blueprint.NeedSink)
+	}
+	return false
 }
 
 // passive accepts a verb that follows its files: "should be deleted".

@@ -31,6 +31,9 @@ func (s *scenario) covers(row sample.Row) {
 
 // typed returns a refused value as text, or "" if a command line cannot carry what is wrong with it.
 func typed(f *field, value any) string {
+	if written := text(value); written == "1" && f.IsNumeric() || (written == "1" || written == "true") && f.Type == blueprint.Boolean {
+		return "" // only its JSON type may be wrong
+	}
 	switch v := value.(type) {
 	case sample.Huge:
 		return "18446744073709551616"

@@ -18,7 +18,7 @@ type Class string
 type Lexicon struct {
 	// words holds every word of every phrase, with the patterns that can begin with it, in the order of their listing.
 	words map[string][]*pattern
-	// slots holds each by its text, for patterns to share.
+	// slots holds those with a group, by their text, for patterns to share.
 	slots map[string]slot
 }
 
@@ -90,23 +90,31 @@ func (l *Lexicon) add(p *pattern, text string) {
 
 // slot returns the choices that a text stands for, and learns their words.
 func (l *Lexicon) slot(text string) slot {
+	if !strings.Contains(text, "(") {
+		l.learn(text)
+		return slot{text}
+	}
 	choices := l.slots[text]
 	if choices != nil {
 		return choices
 	}
 	choices = alternatives(text)
 	for i, choice := range choices {
-		if strings.Contains(choice, " ") {
+		if choices[i] = strings.TrimSpace(choice); strings.Contains(choice, "  ") {
 			choices[i] = strings.Join(strings.Fields(choice), " ")
 		}
 		for word := range strings.FieldsSeq(choice) {
-			if !l.Knows(word) {
-				l.words[word] = nil
-			}
+			l.learn(word)
 		}
 	}
 	l.slots[text] = choices
 	return choices
+}
+
+func (l *Lexicon) learn(word string) {
+	if !l.Knows(word) {
+		l.words[word] = nil
+	}
 }
 
 // Longest returns the length and value of the longest phrase of the class that the words begin with, or 0.

@@ -48,11 +48,16 @@ func pool(column string, steps []blueprint.ScriptStep) (ordinary, edges []string
 	}
 	switch {
 	case isDated:
-		return dateCells, slices.DeleteFunc(edges, func(cell string) bool { return cell != "" && !isDate(cell) })
+		return dateCells, readable(edges, isDate)
 	case isNumeric:
-		return numberCells, slices.DeleteFunc(edges, func(cell string) bool { return cell != "" && number(cell) == nil })
+		return numberCells, readable(edges, func(cell string) bool { return number(cell) != nil })
 	}
 	return ordinary, edges
+}
+
+// readable keeps the cells that are empty or pass the test.
+func readable(cells []string, passes func(string) bool) []string {
+	return slices.DeleteFunc(cells, func(cell string) bool { return cell != "" && !passes(cell) })
 }
 
 func testsDates(c blueprint.Criterion) bool {

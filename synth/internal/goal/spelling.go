@@ -164,9 +164,9 @@ func (p *parser) paraphrase() ([]prose.Token, bool) {
 		p.Pos++
 		return p.spelled(from, "for")
 	}
-	if p.At("w") && len(p.Token(-1).Parts) > 0 && len(p.Token(1).Parts) > 0 {
+	if word, isShort := lookup("letter for", p.Peek(0)); isShort && len(p.Token(-1).Parts) > 0 && len(p.Token(1).Parts) > 0 && p.Text[p.Token(0).End] == ' ' {
 		p.Pos++
-		return p.spelled(from, "with")
+		return p.spelled(from, word)
 	}
 	if p.At("2") && (is("service", p.Peek(-1)) || is("app", p.Peek(-1)) || is("cli", p.Peek(-1))) && is("record", p.Peek(1)) {
 		p.Pos++
@@ -206,6 +206,9 @@ func (p *parser) possessive() ([]prose.Token, bool) {
 	isOurs := p.Peek(-1) == "my" || p.Peek(-1) == "our" || (p.Peek(-2) == "for" || is("record", p.Peek(-2))) && p.Peek(-1) != "each"
 	if p.Pos++; len(owner) == 0 || !p.afterPluralOwner() && (!isOurs || !p.Word("'s")) {
 		return nil, false
+	}
+	if next := (noun{p.Peek(0)}).singular(); owner.plural() && is("field", next...) && !next.endsIn("thing", "effect", "records") && (p.Peek(1) == "and" || p.Peek(1) == ",") {
+		return p.spelled(from, append(slices.Clone(owner), "with")...) // "my plants' names and locations"
 	}
 	return p.spelled(from, owner.singular()...)
 }

@@ -25,11 +25,11 @@ const benchmark = "50"
 func pool(column string, steps []blueprint.ScriptStep) (ordinary, edges []string) {
 	ordinary = textCells
 	is := func(other string) bool { return blueprint.ColumnKey(other) == blueprint.ColumnKey(column) }
+	ofDates := func(f blueprint.Figure) bool { return f.OfDates() && is(f.Column.Text) }
 	isDated, isNumeric := false, false
 	for _, s := range steps {
 		named := slices.ContainsFunc(s.Columns, func(t blueprint.Term) bool { return is(t.Text) })
-		isDated = isDated || named && s.Kind == blueprint.StepPeriod ||
-			slices.ContainsFunc(s.Figures, func(f blueprint.Figure) bool { return f.OfDates() && is(f.Column.Text) })
+		isDated = isDated || named && s.Kind == blueprint.StepPeriod || slices.ContainsFunc(s.Figures, ofDates)
 		isNumeric = isNumeric || named && (s.Kind == blueprint.StepDescribe || s.Kind == blueprint.StepRound) ||
 			slices.ContainsFunc(s.Figures, func(f blueprint.Figure) bool { return f.Func != "distinct" && is(f.Column.Text) })
 		if named && s.Kind == blueprint.StepSort {
@@ -41,18 +41,27 @@ func pool(column string, steps []blueprint.ScriptStep) (ordinary, edges []string
 			}
 			if is(c.Column.Text) {
 				edges = append(edges, around(c)...)
-				isDated = isDated || c.Unit != "" || c.Op == "during" || c.Orders() && c.Against == "" && isDate(c.Values[0].Text)
+				isDated = isDated || testsDates(c)
 				isNumeric = isNumeric || c.Orders()
 			}
 		}
 	}
 	switch {
 	case isDated:
-		return dateCells, slices.DeleteFunc(edges, func(cell string) bool { return cell != "" && !isDate(cell) })
+		return dateCells, readable(edges, isDate)
 	case isNumeric:
-		return numberCells, slices.DeleteFunc(edges, func(cell string) bool { return cell != "" && number(cell) == nil })
+		return numberCells, readable(edges, func(cell string) bool { return number(cell) != nil })
 	}
 	return ordinary, edges
+}
+
+// readable keeps the cells that are empty or pass the test.
+func readable(cells []string, passes func(string) bool) []string {
+	return slices.DeleteFunc(cells, func(cell string) bool { return cell != "" && !passes(cell) })
+}
+
+func testsDates(c blueprint.Criterion) bool {
+	return c.Unit != "" || c.Op == "during" || c.Orders() && c.Against == "" && isDate(c.Values[0].Text)
 }
 
 // around returns cells on both sides of a criterion, and close to it.

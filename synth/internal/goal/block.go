@@ -97,6 +97,17 @@ func (p *parser) opensBlock() bool {
 	return p.Token(0).EndsLine && (n.behaviour() || !knownField(n) && n.endsIn("thing") && is("field", p.Peek(1)) || is("heading", n...) && !knownField(n))
 }
 
+// blocksBelow reports whether the line ends here, and the next gives the fields of an entity.
+func (p *parser) blocksBelow() bool {
+	return p.Ahead(func() bool {
+		if p.Word(":"); !p.Token(0).EndsLine || !p.Word(stop) || p.Sees("fields", "heading") && !p.Sees("thing") {
+			return false
+		}
+		_, found := p.entityName()
+		return found && p.Word(":", "(") && p.mostlyFields()
+	})
+}
+
 // mostlyFields reports whether a list of fields is ahead, and not a list of values or traits.
 func (p *parser) mostlyFields() bool {
 	known, all := 0, 0

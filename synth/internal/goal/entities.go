@@ -162,6 +162,9 @@ func (p *parser) listedEntity() (*subject, bool) {
 	if isOne && p.lead == leadFor && !n.plural() && !n.uncounted() && !p.repeated(n) && (p.At(stop) || n.endsIn("person") && p.partsAhead()) {
 		s.topic, s.holds = true, true // "for my thesis survey" may only say what the records are for
 	}
+	if p.lead == leadFor && !isLater && !p.repeated(n) && (p.blocksBelow() || isOne && !n.plural() && is("records", p.Peek(-1)) && p.At(stop)) {
+		s.topic, s.heads, s.isLabel, s.kept = true, true, p.At(":"), true
+	}
 	owners := []*subject{s}
 	if p.Try(func() bool { return !is("relation", p.Words(p.Pos+1, p.Pos+4)...) && p.fieldBlock(owners, styleList) }) {
 		p.Try(func() bool { return p.morePredicates(owners) })
@@ -219,6 +222,7 @@ func (p *parser) isSetting(n noun) bool {
 // namesProject reports whether a goal opens with a noun such as "expense tracker".
 func (p *parser) namesProject(n noun) bool {
 	_, kept := stripKeepers(n)
+	kept = kept || len(n) > 1 && n.head() == "service"
 	return kept && !n.plural() && len(p.clauses) == 0 && p.lead == leadNone && p.At("with")
 }
 

@@ -71,6 +71,11 @@ func (m *model) attach(s *subject, mem *member) error {
 		m.needOf(blueprint.NeedEntity, other, "")
 		return nil
 	}
+	if other != nil && s == nil && mem.described {
+		other.listed = true
+		m.needOf(blueprint.NeedEntity, other, "")
+		return nil
+	}
 	owner, err := m.owner(s)
 	if err == nil {
 		owner.extended, owner.partial = owner.extended || mem.loose, owner.partial || mem.possessed
@@ -107,7 +112,7 @@ func (m *model) addMany(s *subject, owner, other *entity, mem *member) error {
 // addMember adds a member that is not itself an entity.
 func (m *model) addMember(e *entity, mem *member) error {
 	n := mem.noun
-	if n.plural() && !knownField(n) && knownField(n.singular()) && !n.endsIn("effect") {
+	if n.plural() && !knownField(n) && knownField(n.singular()) && !n.endsIn("effect") && (!mem.flat || mem.loose) {
 		n = n.singular()
 	}
 	if is("password", n...) && m.isAccounts(e) && len(mem.traits) == 0 {
@@ -123,7 +128,7 @@ func (m *model) addMember(e *entity, mem *member) error {
 		}
 		return m.refer(e, target, role, mem.traits)
 	}
-	if m.kind == blueprint.KindCLI && is("control", n...) && len(mem.traits) == 0 {
+	if m.kind == blueprint.KindCLI && is("control", n...) && !mem.keyword && len(mem.traits) == 0 {
 		return fmt.Errorf("the command %q cannot be built without a model", n.String())
 	}
 	if err := fieldObjection(n, mem); err != nil {
@@ -142,11 +147,11 @@ func (m *model) addMember(e *entity, mem *member) error {
 func fieldObjection(n noun, mem *member) error {
 	exact := is("field", n...) || is("field name", n...) || len(n) == 2 && is("supply", n[0]) && n[1] == "remaining"
 	switch {
-	case exact && !mem.doubtful:
+	case exact && !mem.doubtful, mem.keyword:
 		return nil
-	case n.holds("dynamic") || n.holds("guarded") || n.behaviour() && !describesData(n):
+	case n.worked(), n.holds("dynamic") || n.holds("guarded") || n.behaviour() && !describesData(n):
 		return fmt.Errorf("%q: %s", n.String(), explain(n))
-	case len(n) > 1 && is("rule word", n[0]) && !is("particle", n.head()):
+	case len(n) > 1 && is("rule word", n[0]) && !is("particle", n.head()) && (n.head() != "date" || !pastForm(n[0]) && n[0] != "frozen" || n[0] == "fixed"):
 		return fmt.Errorf("%q: the rule that it is %s cannot be built without a model", n.String(), n[0])
 	case mem.doubtful, len(n) > 1 && len(mem.traits) == 0 && (n.endsIn("machinery") || is("command", n[0]) && !knownField(n) && (!mem.sure || n.plural() || !is("noun too", n[0]))), n.verbal() && (!knownField(n) || participle(n.head()) && len(mem.traits) == 0 && (!mem.sure || !mem.known()) && !is("measure", n[0]) && !is("boolean prefix", n[0])), n.endsIn("effect", "deed") && !knownField(n) && len(mem.traits) == 0,
 		n.plural() && n.endsIn("effect", "deed") && !knownField(n) && !hasAspect(mem.traits, aspectType):

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"forge/synth/internal/blueprint"
+	"forge/synth/internal/prose"
 )
 
 func (m *model) read(in blueprint.Request) blueprint.Reading {
@@ -38,11 +39,14 @@ func (m *model) read(in blueprint.Request) blueprint.Reading {
 func (m *model) parse(in blueprint.Request) (clauses []*clause) {
 	var parsers []*parser
 	var words noun
+	var tokens []prose.Token
 	for _, text := range append([]string{in.Goal}, in.Requirements...) {
 		p := newParser(text, m.earlier)
 		m.title = cmp.Or(m.title, p.wording.title)
+		tokens = append(tokens, p.Tokens...)
 		parsers, words = append(parsers, p), append(words, p.Words(0, len(p.Tokens))...)
 	}
+	m.short = shortNames(tokens)
 	isCLI := words.holds("cli")
 	m.access.isCommunal = words.holds("communal")
 	m.mentionsUsers = words.holds("other people")

@@ -39,6 +39,8 @@ type member struct {
 	flat bool
 	// sure is set if its list can hold only fields.
 	sure bool
+	// keyword is set if its name is a programmer's word that surely names a field here.
+	keyword bool
 	// repeated is set if the goal has its last word elsewhere too.
 	repeated bool
 	// stray holds its text, for a claim of its own if it cannot be built.
@@ -50,7 +52,7 @@ func (mem *member) known() bool {
 		(is("done to data", stem) || is("done to data", strings.TrimSuffix(stem, "e"))) {
 		return false
 	}
-	return len(mem.traits) > 0 || mem.described || !mem.noun.plural() && (mem.noun.endsIn("person") || mem.definite && mem.noun.endsIn("thing")) ||
+	return len(mem.traits) > 0 || mem.described || mem.keyword || !mem.noun.plural() && (mem.noun.endsIn("person") || mem.definite && mem.noun.endsIn("thing")) ||
 		mem.noun.endsIn("field", "field name") || knownField(mem.noun)
 }
 
@@ -71,12 +73,13 @@ func (p *parser) member(how style) (*member, bool) {
 	mem := &member{}
 	p.memberPrefix(mem)
 	var found bool
-	if mem.noun, found = p.memberName(mem); !found || how == styleLoose && mem.noun.behaviour() && !knownField(mem.noun) && !is("password", mem.noun...) {
+	mem.keyword = is("keyword", p.Token(0).Parts...) && strings.HasSuffix(p.Peek(0), "_")
+	if mem.noun, found = p.memberName(mem); !found || how == styleLoose && !mem.keyword && mem.noun.behaviour() && !knownField(mem.noun) && !is("password", mem.noun...) {
 		return nil, false
 	}
 	p.Accept("field noun")
 	mem.repeated, mem.sure = p.repeated(mem.noun), how != styleLoose
-	if p.Sees("arrow") && mem.noun.plural() {
+	if p.Sees("sign") && mem.noun.plural() {
 		return nil, false
 	}
 	self := []*subject{&mem.subject}

@@ -46,6 +46,8 @@ type model struct {
 	mentionsUsers bool
 	// described holds the last words of the names of the entities that are given fields.
 	described map[string]bool
+	// short holds the last two words of the names that the goal itself shortens to one.
+	short map[string]bool
 	// hasFields is set if the goal lists any.
 	hasFields bool
 	// antecedent is what the background spoke of. It is the entity of fields that have no other.
@@ -67,6 +69,8 @@ type entity struct {
 	listed bool
 	// described is set if fields are listed where it is named.
 	described bool
+	// long is the name that it was first given, if that is not its own.
+	long string
 	// guessed names the reference that was added though the goal does not ask for it.
 	guessed string
 	// partial marks an entity whose fields were given as "shops with their address".
@@ -163,7 +167,7 @@ func (m *model) assume(format string, args ...any) {
 func (m *model) named(n noun) *entity {
 	name, joined := n.singular().name(), strings.Join(n.singular(), "")
 	return m.first(func(e *entity) bool {
-		return e.Name == name || e.Name == joined || e.Plural == n.name() || name == e.Name+"_member" && e.Plural == e.Name || m.spec != nil && strings.ReplaceAll(e.Name, "_", "") == joined
+		return e.Name == name || e.long == name || e.Name == joined || e.Plural == n.name() || name == e.Name+"_member" && e.Plural == e.Name || m.spec != nil && strings.ReplaceAll(e.Name, "_", "") == joined
 	})
 }
 

@@ -61,8 +61,21 @@ func (n noun) behaviour() bool {
 }
 
 func (n noun) asksForMore() bool {
-	return n.holds("feature") || n.holds("dynamic") || n.holds("stack") || n.holds("our stack") || n.holds("front end") || n.holds("kind") ||
+	return n.worked() || n.holds("feature") || n.holds("dynamic") || n.holds("stack") || n.holds("our stack") || n.holds("front end") || n.holds("kind") ||
 		len(n.head()) > len("automat") && strings.HasPrefix(n.head(), "auto") && !n.endsIn("thing", "field")
+}
+
+// worked reports whether a name says how the project comes by a value: "randomly drawn winner", "self-translating".
+func (n noun) worked() bool {
+	for i, word := range n[:len(n)-1] {
+		next := n[i+1]
+		if word == "self" && (hasSuffix(next, "ing") || pastForm(next)) && !is("harmless with self", next) ||
+			hasSuffix(word, "ly") && !is("harmless adverb", word) && (pastForm(next) || doing(next)) ||
+			is("worked out", word) && !is("particle", next) && next != "date" {
+			return true
+		}
+	}
+	return false
 }
 
 // process reports whether the noun has the form of an activity or a quality, and is not known as anything else.

@@ -95,7 +95,9 @@ var afterBullets = regexp.MustCompile(`(?im)^(\s*[-*•][^\n]*[\pL\pN)])([ \r\x{
 func newParser(text string, earlier *firstReading) *parser {
 	p := &parser{Cursor: prose.NewCursor[memory](lexicon(), afterBullets.ReplaceAllString(text, "$1.$2")), files: map[int]string{}, counts: map[string]int{}}
 	p.respell()
+	p.replaceAll(p.keyword)
 	p.reword(earlier)
+	p.replaceAll(p.entityHomonym())
 	for _, t := range p.Tokens {
 		if len(t.Parts) > 0 {
 			p.counts[noun(t.Parts).singular().head()]++
@@ -146,7 +148,7 @@ func (p *parser) rules() []func() bool {
 	if p.lead == leadVia {
 		return append(rules, p.bareService, p.setting)
 	}
-	return append(rules, p.heading, p.operations, p.onlyOperations, p.placing, p.mark, p.cascade, p.uniqueTogether, p.allFields, p.relationship, p.forEach,
+	return append(rules, p.heading, p.operations, p.onlyOperations, p.placing, p.mark, p.cascade, p.uniqueTogether, p.allFields, p.chain, p.relationship, p.forEach,
 		p.fieldHeading, p.setting, p.topic, p.fieldRule, p.statement, p.focusPredicates, p.focusMembers, p.looseFields, p.entities)
 }
 
@@ -250,9 +252,10 @@ func (p *parser) giveUp() {
 	purpose := p.lead != leadWith && p.lead != leadVia
 	if !p.namedFeature() {
 		p.lost = true
-		for p.Pos++; !p.At(stop) && !p.resumes(); {
+		for p.Pos++; !p.At(stop) && !p.resumes() && !p.recordsResume(); {
 			p.Pos++
 		}
+		p.lost = !p.recordsResume()
 	}
 	words := p.Words(start, p.Pos)
 	p.clauses = append(p.clauses, &clause{
@@ -284,6 +287,23 @@ func (p *parser) resumes() bool {
 		return slices.ContainsFunc(append(p.closedRules(), p.bareService), func(rule func() bool) bool {
 			return p.Ahead(func() bool { return rule() && p.atBoundary() })
 		})
+	})
+}
+
+// recordsResume reports whether words that are surely the request begin here: a name for the project that leads to its
+// records, or an entity with its fields.
+func (p *parser) recordsResume() bool {
+	return p.Ahead(func() bool { return p.Sees("article") && p.bareService() && p.At("for") }) || p.Ahead(func() bool {
+		if !p.Separator() && !p.Word("for", ":", "-") {
+			return false
+		}
+		p.Accept("each", "determiner")
+		n, found := p.entityName()
+		if !found || objection(n, true, true) != nil || !n.plural() && !p.At("has") || !p.Word("(", "with", "has", "have") {
+			return false
+		}
+		fields, things, _ := p.countItems()
+		return fields > 1 && fields > things
 	})
 }
 

@@ -179,7 +179,7 @@ func (p *parser) takeTopics(nouns []noun, kept, isService bool) {
 	isLate := p.hasFields || len(p.Memory.focus) > 0 && !p.Memory.focus[0].topic
 	p.Memory.focus = nil
 	for _, n := range nouns {
-		s := &subject{noun: n, topic: true, kept: kept, late: isLate && !isService}
+		s := &subject{noun: n, topic: true, kept: kept, late: isLate && !isService, heads: len(nouns) == 1 && !p.repeated(n) && !p.At("with"), isLabel: p.At(":", "-")}
 		p.Memory.focus = append(p.Memory.focus, s)
 		p.do(phaseTopics, func(m *model) error { return m.resolveTopic(s) })
 	}

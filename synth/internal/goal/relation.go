@@ -164,16 +164,8 @@ func (p *parser) relationship() bool {
 	var ends []noun
 	var kind string
 	start := p.Pos
-	relation := func() (found bool) {
-		p.Word("a")
-		kind, found = p.Value("relation")
-		p.Accept("relationship")
-		return found
-	}
-	if p.Try(func() bool { return p.objects(&ends) && p.Accept("arrow") && p.objects(&ends) }) {
-		kind = "one"
-		p.Try(func() bool { return p.Word("(") && relation() && p.Word(")") })
-	} else if ends = nil; p.Try(relation) {
+	relation := func() bool { p.Word("a"); return p.cardinality(&kind) }
+	if p.Try(relation) {
 		if p.Word("between", ":", "from") && !p.objects(&ends) {
 			return false
 		}
@@ -186,12 +178,7 @@ func (p *parser) relationship() bool {
 	if len(ends) != 2 {
 		return false
 	}
-	return p.relate([]*subject{p.relative(ends[0])}, p.relative(ends[1]), func(m *model, a, b *entity) error {
-		if kind == "many" {
-			return m.join(a, b)
-		}
-		return m.hasMany(a, b)
-	})
+	return p.relate([]*subject{p.relative(ends[0])}, p.relative(ends[1]), drawn(kind, false))
 }
 
 // lastPlurals returns the last two plurals outside brackets in the sentence before a position.

@@ -2,6 +2,7 @@ package goal
 
 import (
 	"slices"
+	"strings"
 
 	"forge/synth/internal/blueprint"
 )
@@ -81,6 +82,7 @@ func (p *parser) canBeSubject(n noun) bool {
 	isField := is("field", n...) && !n.plural() && !n.endsIn("thing") && (!p.At("has", "have") || numeric(n))
 	isDemand := (p.Sees("demanding") || n.endsIn("field") && p.Sees("copula")) && !p.repeated(n) && !is("generic", n.singular()...) && !isThing
 	isProject := is("app", n.head()) && !n.endsIn("thing") || is("service", n.head()) && !isThing || len(n) > 1 && is("domain", n...) && !p.repeated(n) && p.At("with")
+	isProject = isProject && !strings.HasSuffix(p.Peek(-1), "_")
 	isFigure := p.lead == leadWith && numeric(n.singular()) && !n.endsIn("thing") // "with prices in many currencies"
 	return !isProject && !isFigure && (!p.hasFields || !isField && !isDemand)
 }

@@ -21,6 +21,8 @@ type subject struct {
 	described bool
 	// late marks a topic that comes after the entities, where it may ask for something more.
 	late bool
+	// heads marks a topic that is named once, and isLabel one that has a colon after it too.
+	heads, isLabel bool
 	// holds marks a topic that is followed by a list of entities.
 	holds bool
 }
@@ -68,8 +70,11 @@ func (m *model) adopt(s *subject, kept bool) error {
 			return err
 		}
 		var err error
-		if s.entity, err = m.declare(s.noun); err != nil {
+		if s.entity, err = m.declareShort(s.noun); err != nil {
 			return err
+		}
+		if s.noun.endsIn("keepable feature") {
+			m.assume("%q are only kept as records; the project does nothing else with them.", s.entity.Plural)
 		}
 	}
 	s.entity.described = s.entity.described || s.described
@@ -77,9 +82,26 @@ func (m *model) adopt(s *subject, kept bool) error {
 	return nil
 }
 
+// declareShort declares "anime studios" as studios, if the goal goes on to call them so.
+func (m *model) declareShort(n noun) (*entity, error) {
+	last := n[len(n)-1:]
+	if m.spec != nil || !m.short[n.singular()[max(0, len(n)-2):].name()] || m.named(last) != nil || !m.described[last.singular().head()] ||
+		blueprint.ReservedPath(blueprint.Plural(last.head())) || is("account holder", last...) {
+		return m.declare(n)
+	}
+	e, err := m.declare(last)
+	if err == nil {
+		e.long = n.singular().name()
+	}
+	return e, err
+}
+
 // mention finds the entity that a sentence is about, or else makes it.
 func (m *model) mention(s *subject) error {
 	if s.entity = m.find(s.noun); s.entity == nil {
+		if n := s.noun; len(n) > 1 && is("page part", n.singular().head()) && m.find(n[:len(n)-1]) != nil {
+			return fmt.Errorf("%q was not understood as records to keep", n.String())
+		}
 		err := m.adopt(s, true)
 		if err == nil && s.noun.plural() {
 			s.entity.listed = true
@@ -120,6 +142,10 @@ func (m *model) resolveTopic(s *subject) error {
 	if s.setting() {
 		return m.resolveSetting(s)
 	}
+	if m.onlyHeads(s) {
+		m.assume("%q is taken as the project's name, and asks for nothing else.", n.String())
+		return nil
+	}
 	if !s.described && !n.endsIn("thing") && !n.plural() && len(m.independent()) > 0 && objection(n, false, true) == nil {
 		return m.resolveSetting(s)
 	}
@@ -129,6 +155,22 @@ func (m *model) resolveTopic(s *subject) error {
 	}
 	m.putFirst(s.entity)
 	return nil
+}
+
+// onlyHeads reports whether a topic is only the heading of entities that the goal describes: "Homework CLI: assignments
+// with a subject". It is more than that if they are what its rows are usually filed under, or hang on.
+func (m *model) onlyHeads(s *subject) bool {
+	if !s.heads || s.described || s.noun.endsIn("link name") || objection(s.noun, false, true) != nil {
+		return false
+	}
+	topic := &entity{Entity: blueprint.Entity{Name: s.noun.singular().name()}}
+	fields, parents := usual(topic)
+	described := slices.DeleteFunc(m.independent(), func(e *entity) bool { return !m.described[nounOf(e.Name).head()] })
+	isMain := func(e *entity) bool {
+		return !nounOf(e.Name).endsIn("classifier", "person") && !slices.Contains(append(fields, parents...), e.Name)
+	}
+	return (len(described) > 1 || s.isLabel) && slices.ContainsFunc(described, isMain) &&
+		m.first(func(e *entity) bool { return slices.Contains(usualParents(e), s.noun.singular().head()) }) == nil
 }
 
 // adoptModifier makes "recipe" an entity in "recipe review API", when reviews are one and may refer to it.

@@ -1,0 +1,131 @@
+package goal
+
+import (
+	"slices"
+
+	"forge/synth/internal/prose"
+)
+
+// This file finds the words of the grammar that a goal uses as names: "each server is...", "a select, a where".
+
+// asName accepts the word at the cursor, and returns it in a form that no phrase of the vocabulary has.
+func (p *parser) asName() ([]prose.Token, bool) {
+	t := p.Token(0)
+	t.Word += "_"
+	p.Pos++
+	return []prose.Token{t}, true
+}
+
+// fieldsFollow reports whether a list of fields begins after the word at an offset.
+func (p *parser) fieldsFollow(offset int) bool {
+	return p.Ahead(func() bool {
+		p.Pos += offset + 1
+		p.Word(",")
+		p.Word("each")
+		return p.Word("(", ":", "with", "have", "having") && p.mostlyFields()
+	})
+}
+
+// entityHomonym returns a rewriting for the "server" of "each server", in a text that lists the fields of servers.
+func (p *parser) entityHomonym() func() ([]prose.Token, bool) {
+	described := map[string]bool{}
+	for p.Pos = 0; !p.Done(); p.Pos++ {
+		if n := (noun{p.Peek(0)}); n.plural() && p.atOpenWord() && (is("homonym", n.singular()...) && (p.fieldsFollow(0) || p.Peek(-1) == "for")) {
+			described[n.singular().head()] = true
+		}
+	}
+	return func() ([]prose.Token, bool) {
+		before, after := p.Peek(-1), p.Peek(1)
+		isCounted := before == "each" || before == "every" || is("article", before) && p.Pos > 1 && !is("filler", p.Peek(-2)) || before == stop && after == ":" ||
+			is("article", before) && (is("verb", after) || is("copula", after) || after == "belongs")
+		isSaid := is("verb", after) || is("copula", after) || is("modal", after) || slices.Contains([]string{"belongs", "runs", stop, ",", ")", "and", ":"}, after)
+		if described[p.Peek(0)] && isCounted && isSaid {
+			return p.asName()
+		}
+		if before == "for" && p.Sees("state modifier") && (noun{after}).plural() && (p.fieldsFollow(1) || (noun{after}).endsIn("thing")) {
+			return p.asName() // "saved queries"
+		}
+		return nil, false
+	}
+}
+
+// keyword makes a name of a programmer's word that is a whole item in a list of fields.
+func (p *parser) keyword() ([]prose.Token, bool) {
+	sureness, isKeyword := lookup("keyword", p.Peek(0))
+	hasArticle := p.Peek(-1) == "a" || p.Peek(-1) == "an" || p.Peek(-1) == "optional" || p.Peek(-1) == "unique"
+	if !isKeyword || !hasArticle && !slices.Contains([]string{",", "(", ":", "and"}, p.Peek(-1)) || !slices.Contains([]string{",", ")", "(", "and", stop}, p.Peek(1)) {
+		return nil, false
+	}
+	opener, fields := p.listBehind()
+	isInner := p.Ahead(func() bool { p.Pos++; return p.nextIsField() })
+	isEnclosed := opener == "(" && (fields > 0 || isInner)
+	switch {
+	case opener == "" || fields == 0 && !isInner:
+		return nil, false
+	case sureness == "" && (hasArticle || isEnclosed || isInner || opener == ":" && p.Peek(1) == stop && p.Peek(-1) == ","):
+		return p.asName()
+	case isInner && (hasArticle || fields > 0) || isEnclosed && fields > 0 && sureness != "inner":
+		return p.asName()
+	}
+	return nil, false
+}
+
+// listBehind returns the word that opened the list of the cursor, and how many known fields are in it so far. The word
+// is empty if no entity's name comes before it.
+func (p *parser) listBehind() (opener string, fields int) {
+	depth := 0
+	for i := -1; i > -lookahead && p.Peek(i) != stop; i-- {
+		switch word := p.Peek(i); {
+		case word == ")":
+			depth++
+		case depth > 0:
+			if word == "(" {
+				depth--
+			}
+		case word == "(" || word == ":" || is("has", word) && !is("field", word):
+			if owner := (noun{p.Peek(i - 1)}); choice(owner) || word == ":" && is("heading", owner...) && !owner.endsIn("thing") {
+				return "", 0
+			}
+			return word, fields
+		case is("field", word) && (p.Peek(i+1) == "," || p.Peek(i+1) == "and" || p.Peek(i+1) == "("):
+			fields++
+		}
+	}
+	return "", 0
+}
+
+// shortNames returns the names of two or more words that a text gives once, and then only by their last word.
+func shortNames(tokens []prose.Token) map[string]bool {
+	type use struct {
+		long        []string
+		alone, lost bool
+	}
+	uses := map[string]*use{}
+	isOpen := func(i int) bool {
+		return i >= 0 && i < len(tokens) && len(tokens[i].Parts) > 0 && !is("function", tokens[i].Word) && !is("verb", tokens[i].Word) && !is("operation", tokens[i].Word) && !is("query", tokens[i].Word)
+	}
+	for i, t := range tokens {
+		if !isOpen(i) || isOpen(i+1) && !is("relating verb", noun{tokens[i+1].Word}.singular()...) {
+			continue
+		}
+		head := noun(t.Parts).singular().head()
+		switch u := uses[head]; {
+		case u == nil:
+			uses[head] = &use{lost: !isOpen(i - 1)}
+			if isOpen(i - 1) {
+				uses[head].long = []string{noun(tokens[i-1].Parts).head(), head}
+			}
+		case isOpen(i-1) || i+1 < len(tokens) && tokens[i+1].Word == "(":
+			u.lost = true
+		default:
+			u.alone = true
+		}
+	}
+	short := map[string]bool{}
+	for head, u := range uses {
+		if u.alone && !u.lost && !is("generic", head) && !is("naming", head) && !is("omissible", head) && !is("thing", u.long...) {
+			short[noun(u.long).name()] = true
+		}
+	}
+	return short
+}

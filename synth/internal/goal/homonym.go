@@ -42,7 +42,8 @@ func (p *parser) entityHomonym() func() ([]prose.Token, bool) {
 		if described[p.Peek(0)] && isCounted && isSaid {
 			return p.asName()
 		}
-		if before == "for" && p.Sees("state modifier") && (noun{after}).plural() && (p.fieldsFollow(1) || (noun{after}).endsIn("thing")) {
+		isModifier := p.Sees("state modifier") || p.Span("provable") == 1 && !p.At("crud") && !participle(p.Peek(0)) && !(noun{p.Peek(0)}).process()
+		if before == "for" && isModifier && (noun{after}).plural() && p.fieldsFollow(1) {
 			return p.asName() // "saved queries"
 		}
 		return nil, false

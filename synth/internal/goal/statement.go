@@ -37,7 +37,10 @@ func (p *parser) clauseAhead() bool {
 // sentenceStart accepts a subject and the start of what is said of it.
 func (p *parser) sentenceStart() bool {
 	p.Accept("each", "determiner")
-	_, found := p.entityName()
+	n, found := p.entityName()
+	if found && p.repeated(n) && !knownField(n) && !is("many", p.Peek(-len(n)-1)) && (p.verbAfter(n) || p.Sees("joins") || p.At("is", "are") && p.Sees("belongs")) {
+		return true
+	}
 	p.Word("that", "which")
 	return found && p.Peek(-1) != "that" && p.Peek(-1) != "which" &&
 		(p.Sees("verb") && !p.Sees("field") || p.At("belongs", "belong") || p.After("modal", func() bool { return p.Sees("verb", "belongs", "joins") }))

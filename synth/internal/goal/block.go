@@ -60,7 +60,7 @@ func (p *parser) fieldBlock(owners []*subject, how style) bool {
 	if !p.Token(0).EndsLine {
 		return colon && p.members(owners, how)
 	}
-	if !colon && (p.Token(0).Start != p.Token(0).End || !is("field", p.Peek(1))) {
+	if !colon && (p.Token(0).Start != p.Token(0).End || !is("field", p.Peek(1)) && !p.Ahead(func() bool { return p.Word(stop) && p.typedLine() })) {
 		return false
 	}
 	lines := 0
@@ -87,9 +87,10 @@ func (p *parser) fieldLine(owners []*subject, how style) bool {
 
 // opensBlock reports whether a line begins another entity or section.
 func (p *parser) opensBlock() bool {
+	isField := p.typedLine()
 	n, found := p.entityName()
 	switch {
-	case !found:
+	case !found || isField:
 		return false
 	case p.Word(":", "(", "-"):
 		return p.Token(0).EndsLine || p.mostlyFields() || is("heading", n...) && !is("field", n...)
@@ -186,6 +187,12 @@ func (p *parser) ownerAfter(named *noun) bool {
 	n, found := p.entityName()
 	*named = n
 	return found && p.atBoundary()
+}
+
+// fieldsAhead reports whether a list of two or more fields begins at the cursor.
+func (p *parser) fieldsAhead() bool {
+	fields, things, _ := p.countItems()
+	return fields > 1 && fields > things
 }
 
 // countItems counts the items of the list ahead that are surely fields, those that are surely entities, and all.

@@ -146,7 +146,7 @@ func (p *parser) listedEntity() (*subject, bool) {
 	}
 	isLater := p.Peek(-1) == "and" || p.Peek(-1) == ","
 	isOne := p.At("a", "an", "my", "our") && !p.Sees("many")
-	p.Accept("many", "determiner")
+	_ = p.Accept("many", "determiner") || (p.Peek(2) == "(" || p.Peek(3) == "(") && p.Word("one", "each", "every")
 	p.Try(func() bool {
 		p.Skip("plain")
 		return p.lead != leadNone && p.Accept("container") && (p.Accept("determiner") || true)

@@ -30,15 +30,16 @@ func (p *parser) fieldsFollow(offset int) bool {
 func (p *parser) entityHomonym() func() ([]prose.Token, bool) {
 	described := map[string]bool{}
 	for p.Pos = 0; !p.Done(); p.Pos++ {
-		if n := (noun{p.Peek(0)}); n.plural() && p.atOpenWord() && (is("homonym", n.singular()...) && (p.fieldsFollow(0) || p.Peek(-1) == "for")) {
+		n := noun{p.Peek(0)}
+		if is("homonym", n.singular()...) && (n.plural() && (p.fieldsFollow(0) || p.Peek(-1) == "for") || p.Peek(-2) == "entity" && p.Peek(-1) == ":") {
 			described[n.singular().head()] = true
 		}
 	}
 	return func() ([]prose.Token, bool) {
 		before, after := p.Peek(-1), p.Peek(1)
-		isCounted := before == "each" || before == "every" || is("article", before) && p.Pos > 1 && !is("filler", p.Peek(-2)) || before == stop && after == ":" ||
+		isCounted := before == "each" || before == "every" || is("article", before) && p.Pos > 1 && !is("filler", p.Peek(-2)) || before == stop && after == ":" || before == ":" && p.Peek(-2) == "entity" ||
 			is("article", before) && (is("verb", after) || is("copula", after) || after == "belongs")
-		isSaid := is("verb", after) || is("copula", after) || is("modal", after) || slices.Contains([]string{"belongs", "runs", stop, ",", ")", "and", ":"}, after)
+		isSaid := is("verb", after) || is("copula", after) || is("modal", after) || slices.Contains([]string{"belongs", "runs", stop, ",", ")", "and", ":", "("}, after)
 		if described[p.Peek(0)] && isCounted && isSaid {
 			return p.asName()
 		}

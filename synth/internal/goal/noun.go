@@ -148,7 +148,7 @@ func (p *parser) verbAfter(n noun) bool {
 	if (noun{p.Peek(0)}).plural() && !n.plural() && p.repeated(n) && !p.Sees("field") && is("preposition", p.Peek(1)) && (is("many", p.Peek(2)) || is("article", p.Peek(2))) {
 		return true // "an allergen appears in many dishes"
 	}
-	return isSubject && !p.Sees("keeper", "records", "person") && (!p.Sees("field") || n.endsIn("person")) && (is("determiner", p.Peek(1)) || is("many", p.Peek(1)) || p.Sees("joins", "owns") ||
+	return isSubject && !p.Sees("keeper", "records", "person") && (!p.Sees("field") || n.endsIn("person")) && (is("determiner", p.Peek(1)) || is("many", p.Peek(1)) || is("preposition", p.Peek(1)) && is("many", p.Peek(2)) || p.Sees("joins", "owns") ||
 		noun{p.Peek(1)}.plural() && len(p.Token(1).Parts) > 0)
 }
 

@@ -57,6 +57,9 @@ func (p *parser) introduce(nouns []noun) {
 			return nil
 		})
 		p.do(phaseTopics, func(m *model) error {
+			if len(n) > 1 && n.head() == "service" && m.find(n[:len(n)-1]) != nil && m.named(n) == nil {
+				m.find(n[:len(n)-1]).long = n.name() // "add a vending machine service"
+			}
 			if s.entity = m.find(n); s.entity != nil || !n.plural() && !n.endsIn("thing") && !s.described {
 				return nil
 			}

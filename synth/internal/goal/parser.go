@@ -169,7 +169,7 @@ func (p *parser) clause() bool {
 	}
 	if p.Ahead(func() bool {
 		isField := p.Sees("field") || noun{p.Peek(0)}.endsIn("thing")
-		return p.heading() && (!isField || p.entitiesAhead() || p.Peek(-1) == "data" || p.Pos == 1 && p.Peek(-1) == "service")
+		return p.heading() && (!isField || p.entitiesAhead() || p.Peek(-1) == "data" || p.Pos == 1 && p.Peek(-1) == "service" || p.Ahead(p.projectLine))
 	}) {
 		best = p.heading
 	}
@@ -299,11 +299,7 @@ func (p *parser) recordsResume() bool {
 		}
 		p.Accept("each", "determiner")
 		n, found := p.entityName()
-		if !found || objection(n, true, true) != nil || !n.plural() && !p.At("has") || !p.Word("(", "with", "has", "have") {
-			return false
-		}
-		fields, things, _ := p.countItems()
-		return fields > 1 && fields > things
+		return found && objection(n, true, true) == nil && (n.plural() || p.At("has")) && p.Word("(", "with", "has", "have") && p.fieldsAhead()
 	})
 }
 

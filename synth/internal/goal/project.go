@@ -338,5 +338,17 @@ func (p *parser) heading() bool {
 	if !p.Accept("heading") || !p.At(":") && !p.Token(0).EndsLine {
 		return false
 	}
-	return !thing || !p.Ahead(func() bool { p.Word(":"); p.Word(stop); return p.Sees("field") && p.mostlyFields() })
+	return !thing || p.Ahead(p.projectLine) || !p.Ahead(func() bool { p.Word(":"); p.Word(stop); return p.Sees("field") && p.mostlyFields() })
+}
+
+// projectLine accepts a colon and a few words that end in one for a project: "Title: Kiln firing service".
+func (p *parser) projectLine() bool {
+	if !p.Word(":") {
+		return false
+	}
+	for n := 0; n <= maxNounWords && !p.AtPause(); {
+		n++
+		p.Pos++
+	}
+	return p.At(stop) && (is("service", p.Peek(-1)) || is("app", p.Peek(-1)) || is("cli", p.Peek(-1)))
 }

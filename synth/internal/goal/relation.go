@@ -166,11 +166,11 @@ func (p *parser) relationship() bool {
 	start := p.Pos
 	relation := func() bool { p.Word("a"); return p.cardinality(&kind) }
 	if p.Try(relation) {
-		if p.Word("between", ":", "from") && !p.objects(&ends) {
+		if !p.Accept("of the two") && p.Word("between", ":", "from") && !p.objects(&ends) {
 			return false
 		}
 		if len(ends) == 0 {
-			ends = p.lastPlurals(start)
+			return p.relateLastTwo(kind, p.lastPlurals(start))
 		}
 	} else if !p.objects(&ends) || !p.Word("are", "have", "is", ":", "(") || !relation() {
 		return false
@@ -179,6 +179,20 @@ func (p *parser) relationship() bool {
 		return false
 	}
 	return p.relate([]*subject{p.relative(ends[0])}, p.relative(ends[1]), drawn(kind, false))
+}
+
+// relateLastTwo relates the entities that were named just before, or else the only two.
+func (p *parser) relateLastTwo(kind string, named []noun) bool {
+	return p.do(phaseMembers, func(m *model) error {
+		ends, err := m.targets(named)
+		if err != nil || len(ends) != 2 {
+			ends = m.resources()
+		}
+		if len(ends) != 2 {
+			return errNoOwner
+		}
+		return drawn(kind, false)(m, ends[0], ends[1])
+	})
 }
 
 // lastPlurals returns the last two plurals outside brackets in the sentence before a position.

@@ -22,6 +22,7 @@ var slots = map[string]slot{
 	"@web": test(func(p *parser) bool {
 		return p.wording.earlier != nil && p.wording.earlier.kind == blueprint.KindWebApp
 	}),
+	"@fields": test((*parser).fieldsAhead),
 	"@linked": test(func(p *parser) bool { return p.wording.earlier.hasPicker() }),
 
 	"@any":    oneWord(func(p *parser) bool { return !p.At(stop) }),

@@ -15,7 +15,7 @@ import (
 
 // respell runs each rewriting over the whole text. One accepts some tokens and returns those to put in their place.
 func (p *parser) respell() {
-	for _, rewrite := range []func() ([]prose.Token, bool){p.dataFile, p.marks, p.paraphrase, p.typo, p.paraphrase, p.compound, p.unpunctuated, p.which, p.numbered, p.pair, p.owner, p.possessive, p.phrasalNoun()} {
+	for _, rewrite := range []func() ([]prose.Token, bool){p.table, p.declaration, p.braces, p.dataFile, p.marks, p.paraphrase, p.typo, p.paraphrase, p.compound, p.unpunctuated, p.which, p.numbered, p.pair, p.owner, p.possessive, p.phrasalNoun()} {
 		var tokens []prose.Token
 		for p.Pos = 0; !p.Done(); {
 			start := p.Pos

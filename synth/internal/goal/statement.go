@@ -38,7 +38,7 @@ func (p *parser) clauseAhead() bool {
 func (p *parser) sentenceStart() bool {
 	p.Accept("each", "determiner")
 	n, found := p.entityName()
-	if found && p.repeated(n) && !knownField(n) && !is("many", p.Peek(-len(n)-1)) && (p.verbAfter(n) || p.Sees("joins") || p.At("is", "are") && p.Sees("belongs")) {
+	if found && p.repeated(n) && !knownField(n) && !is("many", p.Peek(-len(n)-1)) && (p.atOpenWord() && p.verbAfter(n) || p.Sees("joins") || p.At("is", "are") && p.Sees("belongs")) {
 		return true
 	}
 	p.Word("that", "which")

@@ -5,8 +5,8 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
-	"sync"
 
+	"forge/synth/internal/brief"
 	"forge/synth/internal/prose"
 )
 
@@ -24,7 +24,7 @@ type idiom struct {
 	isLastResort bool
 }
 
-var idioms = sync.OnceValue(func() (all []idiom) {
+var idioms = brief.Value(func() (all []idiom) {
 	r := patternReader{named: map[string]*pattern{}}
 	for name, s := range slots {
 		r.named[name] = &pattern{operator: slotted, slot: s}

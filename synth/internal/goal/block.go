@@ -153,7 +153,7 @@ func (p *parser) looseFields() bool {
 		n, found := p.noun()
 		return found && !is("field", n...) && p.Word(":", "(") && (n.plural() || n.uncounted() || p.mostlyFields())
 	})
-	if isHeader || before == stop && p.Sees("keep") || !p.Sees("field") && (noun{p.Peek(0)}).plural() || p.At("my", "our") {
+	if isHeader || (before == stop || before == "just") && p.Sees("keep") || !p.Sees("field") && (noun{p.Peek(0)}).plural() || p.At("my", "our") {
 		return false
 	}
 	fields, things, all := p.countItems()

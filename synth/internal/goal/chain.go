@@ -6,6 +6,7 @@ import "slices"
 
 // chain accepts entities with a sign between each and the next.
 func (p *parser) chain() bool {
+	fromMany := p.Sees("many")
 	last, found := p.chained()
 	links := 0
 	for found && links < lookahead && p.Try(func() bool {
@@ -13,13 +14,18 @@ func (p *parser) chain() bool {
 		if !isSign {
 			return false
 		}
+		if p.Sees("many") {
+			kind = map[bool]string{true: "many", false: "one"}[fromMany]
+		} else if p.At("one") && fromMany {
+			kind = "back"
+		}
 		next, found := p.chained()
 		if !found {
 			return false
 		}
-		p.Try(func() bool { p.Word("(", ",", ":"); return p.cardinality(&kind) && (p.Word(")") || true) })
+		p.Try(func() bool { p.Word("(", ",", ":", "is", "are"); return p.cardinality(&kind) && (p.Word(")") || true) })
 		p.relate([]*subject{last}, next, drawn(kind, !next.noun.plural()))
-		last = next
+		last, fromMany = next, false
 		return true
 	}) {
 		links++
@@ -51,6 +57,7 @@ func (p *parser) cardinality(kind *string) bool {
 
 // chained accepts an entity of a chain, with its fields or without.
 func (p *parser) chained() (*subject, bool) {
+	p.Accept("many", "each")
 	n, found := p.entityName()
 	if !found || n.behaviour() && !p.At("(") && !p.repeated(n) {
 		return nil, false

@@ -63,6 +63,9 @@ func (p *parser) entities() bool {
 	}) {
 		return false
 	}
+	if only := listed[0]; len(listed) == 1 && !only.topic {
+		only.heads = !p.repeated(only.noun)
+	}
 	if p.Memory.focus = listed[len(listed)-1:]; p.At(",", "(") && p.Peek(1) == "each" || p.At("each") {
 		p.Memory.focus = slices.DeleteFunc(listed, func(s *subject) bool { return s.described })
 	}
@@ -165,6 +168,9 @@ func (p *parser) listedEntity() (*subject, bool) {
 	if p.lead == leadFor && !isLater && !p.repeated(n) && (p.blocksBelow() || isOne && !n.plural() && is("records", p.Peek(-1)) && p.At(stop)) {
 		s.topic, s.heads, s.isLabel, s.kept = true, true, p.At(":"), true
 	}
+	if p.lead == leadFor && !isLater && !p.repeated(n) && n.plural() && n.endsIn("person") && p.At(stop) && p.fieldsLater() {
+		s.topic, s.heads, s.isLabel, s.kept = true, true, !is("thing", n.singular()...), true // they may be who it is for
+	}
 	owners := []*subject{s}
 	if p.Try(func() bool { return !is("relation", p.Words(p.Pos+1, p.Pos+4)...) && p.fieldBlock(owners, styleList) }) {
 		p.Try(func() bool { return p.morePredicates(owners) })
@@ -200,7 +206,7 @@ func (p *parser) bareEntity(s *subject) bool {
 		return false
 	}
 	return p.Try(func() bool {
-		return p.Word("with", "having") && (p.Accept("fields") || true) && p.members([]*subject{s}, styleLoose)
+		return p.Word("with", "having") && p.members([]*subject{s}, map[bool]style{true: styleList, false: styleLoose}[p.Accept("fields")])
 	}) || counted || !n.process()
 }
 

@@ -99,9 +99,9 @@ func (m *model) addMany(s *subject, owner, other *entity, mem *member) error {
 	switch {
 	case slices.ContainsFunc(mem.traits, func(t trait) bool { return t.aspect != aspectPresence || t.text != "optional" }):
 		return fmt.Errorf("limits on the %s of one %s cannot be built without a model", other.Plural, owner.Name)
-	case mem.shared || name.endsIn("shared") && (other.Name != "topic" || !mem.repeated) || mem.many && other.Name == "category":
+	case mem.shared || name.endsIn("shared") && (other.Name != "topic" || !mem.repeated) || (mem.many || mem.several) && other.Name == "category":
 		return m.join(owner, other)
-	case !mem.many && (name.endsIn("classifier") || slices.Contains(usualParents(owner), other.Name)):
+	case !mem.many && !mem.several && !slices.Contains(usualParents(other), owner.Name) && (name.endsIn("classifier") || slices.Contains(usualParents(owner), other.Name)):
 		return m.refer(owner, other, other.Name, optionalIf(owner.Field(other.Name+"_id") == nil))
 	case s != nil && s.topic && !name.endsIn("dependent") && !slices.Contains(usualParents(other), owner.Name):
 		return nil
@@ -112,7 +112,7 @@ func (m *model) addMany(s *subject, owner, other *entity, mem *member) error {
 // addMember adds a member that is not itself an entity.
 func (m *model) addMember(e *entity, mem *member) error {
 	n := mem.noun
-	if n.plural() && !knownField(n) && knownField(n.singular()) && !n.endsIn("effect") && (!mem.flat || mem.loose) {
+	if n.plural() && !knownField(n) && knownField(n.singular()) && !n.endsIn("effect") && !mem.keepsPlural() {
 		n = n.singular()
 	}
 	if is("password", n...) && m.isAccounts(e) && len(mem.traits) == 0 {

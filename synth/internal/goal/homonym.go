@@ -22,8 +22,18 @@ func (p *parser) fieldsFollow(offset int) bool {
 		p.Pos += offset + 1
 		p.Word(",")
 		p.Word("each")
-		return p.Word("(", ":", "with", "have", "having") && p.mostlyFields()
+		return p.Word("(", ":", "with", "has", "have", "having") && p.mostlyFields()
 	})
+}
+
+// fieldsLater reports whether one of the next words has a list of fields after it.
+func (p *parser) fieldsLater() bool {
+	for i := range maxNounWords {
+		if len(p.Token(i+1).Parts) > 0 && !is("function", p.Peek(i+1)) && !is("fields", p.Peek(i+1)) && p.fieldsFollow(i+1) {
+			return true
+		}
+	}
+	return false
 }
 
 // entityHomonym returns a rewriting for the "server" of "each server", in a text that lists the fields of servers.
@@ -55,7 +65,7 @@ func (p *parser) entityHomonym() func() ([]prose.Token, bool) {
 func (p *parser) keyword() ([]prose.Token, bool) {
 	sureness, isKeyword := lookup("keyword", p.Peek(0))
 	hasArticle := p.Peek(-1) == "a" || p.Peek(-1) == "an" || p.Peek(-1) == "optional" || p.Peek(-1) == "unique"
-	if !isKeyword || !hasArticle && !slices.Contains([]string{",", "(", ":", "and"}, p.Peek(-1)) || !slices.Contains([]string{",", ")", "(", "and", stop}, p.Peek(1)) {
+	if !isKeyword || !hasArticle && !slices.Contains([]string{",", "(", ":", "and", "fields"}, p.Peek(-1)) || !slices.Contains([]string{",", ")", "(", "and", stop}, p.Peek(1)) {
 		return nil, false
 	}
 	opener, fields := p.listBehind()
@@ -73,7 +83,7 @@ func (p *parser) keyword() ([]prose.Token, bool) {
 }
 
 // listBehind returns the word that opened the list of the cursor, and how many known fields are in it so far. The word
-// is empty if no entity's name comes before it.
+// is empty if no entity's name comes before it. A list that is said to be of fields is as sure as one in brackets.
 func (p *parser) listBehind() (opener string, fields int) {
 	depth := 0
 	for i := -1; i > -lookahead && p.Peek(i) != stop; i-- {
@@ -84,6 +94,8 @@ func (p *parser) listBehind() (opener string, fields int) {
 			if word == "(" {
 				depth--
 			}
+		case word != "field" && is("fields", word), word == ":" && is("fields", p.Peek(i-1)):
+			return "(", fields + 1
 		case word == "(" || word == ":" || is("has", word) && !is("field", word):
 			if owner := (noun{p.Peek(i - 1)}); choice(owner) || word == ":" && is("heading", owner...) && !owner.endsIn("thing") {
 				return "", 0
@@ -119,7 +131,7 @@ func shortNames(tokens []prose.Token) map[string]bool {
 			}
 		case isOpen(i-1) || i+1 < len(tokens) && tokens[i+1].Word == "(":
 			u.lost = true
-		default:
+		case i == 0 || noun(t.Parts).plural() || !slices.Contains([]string{",", "(", ":"}, tokens[i-1].Word) || i+1 < len(tokens) && len(tokens[i+1].Parts) > 0:
 			u.alone = true
 		}
 	}

@@ -25,6 +25,8 @@ type list struct {
 	bracketed, bare bool
 	// afterBlock is set for "(title) with ...": the fields were in the brackets, so these are more likely features.
 	afterBlock bool
+	// contained is set after a verb such as "contain".
+	contained bool
 	// possessed is set for "my plants' names and locations", whose plurals are one to each.
 	possessed bool
 }
@@ -39,8 +41,9 @@ func (p *parser) members(owners []*subject, how style) bool {
 	before := p.Peek(-1)
 	l := &list{
 		owners: owners, how: how, bracketed: before == "(" && how == styleList, afterBlock: before == "with" && p.Peek(-2) == ")",
-		bare: slices.Contains([]string{":", "(", "-", stop}, before),
+		bare: slices.Contains([]string{":", "(", "-", "=", stop}, before),
 	}
+	l.contained = is("containing", before)
 	l.possessed = before == "with" && strings.HasPrefix(p.Text[p.Token(-1).End:], "'")
 	for n := 0; n < maxMembers && p.Try(func() bool { return p.nextItem(l) }); {
 		n++
@@ -96,6 +99,8 @@ func (l *list) judge() {
 		isInner := i > 0 && slices.ContainsFunc(l.items[i+1:], func(later *member) bool { return later.known() && !later.noun.plural() })
 		mem.sure = mem.sure || isInner
 		mem.flat = ((l.bare || isInner) && singulars > 1 || l.possessed) && !mem.repeated && !mem.many && !mem.described
+		mem.amongSingulars = len(slices.DeleteFunc(slices.Clone(l.items), func(mem *member) bool { return mem.noun.plural() })) > 1 || l.bare && singulars > 0
+		mem.several = mem.noun.plural() && (l.contained || l.owners[0].isSingle() && l.how != styleLoose)
 		mem.suspect = l.afterBlock && !mem.repeated
 		isPlain := is("field", mem.noun...) || is("field", mem.noun.singular()...) || is("timestamps", mem.noun...)
 		mem.doubtful = mem.doubtful || l.afterBlock && len(mem.traits) == 0 && (!isPlain || mem.noun.endsIn("derivable"))

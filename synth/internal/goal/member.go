@@ -37,6 +37,10 @@ type member struct {
 	possessed bool
 	// flat marks one of a bare list of fields, where a plural is text: "date, building, issues".
 	flat bool
+	// amongSingulars is set if two or more items of its list are singular.
+	amongSingulars bool
+	// several is set for a plural that is said of one owner, or that its owners contain.
+	several bool
 	// sure is set if its list can hold only fields.
 	sure bool
 	// keyword is set if its name is a programmer's word that surely names a field here.
@@ -54,6 +58,12 @@ func (mem *member) known() bool {
 	}
 	return len(mem.traits) > 0 || mem.described || mem.keyword || !mem.noun.plural() && (mem.noun.endsIn("person") || mem.definite && mem.noun.endsIn("thing")) ||
 		mem.noun.endsIn("field", "field name") || knownField(mem.noun)
+}
+
+// keepsPlural reports whether the name is that of text which is plural in each row, as in "label, contents, volume".
+func (mem *member) keepsPlural() bool {
+	kind, _ := fieldKind(mem.noun.singular())
+	return mem.amongSingulars && (kind == "string" || kind == "choice")
 }
 
 func (p *parser) attach(owners []*subject, mem *member) {

@@ -37,6 +37,9 @@ func (p *parser) memberName(mem *member) (noun, bool) {
 		return n, true
 	}
 	n, found := p.fieldName()
+	if len(n) > 2 && is("last word", n[len(n)-2]) && is("type", n.head()) {
+		n = n[:len(n)-1] // "taken_at timestamp"
+	}
 	kind, _ := fieldKind(n[:max(0, len(n)-1)])
 	if len(n) > 1 && (is("flag noun", n.head()) || is("state noun", n.head()) && kind == "boolean" && !p.At("(", ":")) {
 		mem.traits = append(mem.traits, trait{aspect: aspectType, text: "boolean"})
@@ -74,7 +77,7 @@ func (p *parser) nameAhead() bool {
 			return found && p.AtPause()
 		}
 		n, found := p.fieldName()
-		return found && len(n) > 1 && (!n.plural() || is("field", n...) || is("boolean prefix", n[0]) || is("omissible", n.singular().head()) && !is("operation", n[0]) && !is("query", n[0]) && !is("record", n[0])) && knownField(n) && !n.behaviour() && p.AtPause()
+		return found && len(n) > 1 && !is("verb", n[1]) && (!n.plural() || is("field", n...) || is("boolean prefix", n[0]) || is("omissible", n.singular().head()) && !is("operation", n[0]) && !is("query", n[0]) && !is("record", n[0])) && knownField(n) && !n.behaviour() && p.AtPause()
 	})
 }
 

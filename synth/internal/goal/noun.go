@@ -145,6 +145,9 @@ func (p *parser) verbAfter(n noun) bool {
 	if (noun{p.Peek(0)}).plural() && !n.plural() && !p.Sees("field") && (p.Peek(1) == "one" || is("many", p.Peek(1)) || is("article", p.Peek(1)) && p.repeated(n)) {
 		return true // "each field grows one crop"
 	}
+	if n.plural() && p.repeated(n) && p.Span("joins") > 1 {
+		return true
+	}
 	if (noun{p.Peek(0)}).plural() && !n.plural() && p.repeated(n) && !p.Sees("field") && is("preposition", p.Peek(1)) && (is("many", p.Peek(2)) || is("article", p.Peek(2))) {
 		return true // "an allergen appears in many dishes"
 	}

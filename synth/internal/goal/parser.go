@@ -149,7 +149,7 @@ func (p *parser) rules() []func() bool {
 		return append(rules, p.bareService, p.setting)
 	}
 	return append(rules, p.heading, p.operations, p.onlyOperations, p.placing, p.mark, p.cascade, p.uniqueTogether, p.allFields, p.chain, p.relationship, p.forEach,
-		p.fieldHeading, p.setting, p.topic, p.fieldRule, p.statement, p.focusPredicates, p.focusMembers, p.looseFields, p.entities)
+		p.fieldHeading, p.setting, p.topic, p.fieldRule, p.both, p.statement, p.focusPredicates, p.focusMembers, p.looseFields, p.entities)
 }
 
 // clause accepts the longest clause that any rule finds. Among equals the first rule wins.

@@ -65,7 +65,8 @@ func (p *parser) relatingVerb(passive bool) bool {
 		return (is("command", stem) || is("operation", stem) || is("dynamic", stem) || is("deed", stem) || is("effect", stem) || is("done to data", stem) ||
 			is("changing verb", stem)) && !is("relating verb", stem)
 	})
-	if isDeed || verb.behaviour() || p.Sees("thing", "person", "field") && !p.Sees("relating verb") && !passive && p.Peek(-1) == "and" || passive && !pastForm(verb[0]) && verb[0] != "available" || p.Sees("service", "app", "keeper") && !p.Sees("record") {
+	isPlace := passive && slices.Contains([]string{"in", "at", "on"}, p.Peek(1)) && is("article", p.Peek(2)) && is("placed", verb...)
+	if isDeed && !isPlace || verb.behaviour() || p.Sees("thing", "person", "field") && !p.Sees("relating verb") && !passive && p.Peek(-1) == "and" || passive && !pastForm(verb[0]) && verb[0] != "available" || p.Sees("service", "app", "keeper") && !p.Sees("record") {
 		return false
 	}
 	return p.openWord()

@@ -262,7 +262,7 @@ func (p *parser) settingName(told bool) (*subject, bool) {
 	if !found || n.plural() && !is("domain", n...) || p.At("(") || n.behaviour() || !told && p.namesOther(n, isOurs) {
 		return nil, false
 	}
-	holds := (len(n) > 1 || !n.endsIn("thing")) && p.entitiesAhead()
+	holds := isOurs && len(p.Memory.focus) > 0 && !p.repeated(n) && !p.At("with") && p.AtPause() && !p.At(":") || (len(n) > 1 || !n.endsIn("thing")) && p.entitiesAhead()
 	return &subject{noun: n, topic: true, holds: holds}, n.endsIn("domain", "pastime") || holds || introduced && (told || !n.endsIn("thing"))
 }
 

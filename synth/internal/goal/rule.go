@@ -148,7 +148,7 @@ func (p *parser) fieldRule() bool {
 }
 
 func (p *parser) ruleTraits(name noun, traits *[]trait) bool {
-	if p.At("(", ":") && (!knownField(name) && !choice(name) || p.lead == leadWith || p.Ahead(func() bool { p.Pos++; return p.mostlyFields() }) && (!choice(name) || !name.plural()) || !choice(name) && name.endsIn("thing")) {
+	if p.At("(", ":", "-", "=") && (!knownField(name) && !choice(name) || p.lead == leadWith || p.Ahead(func() bool { p.Pos++; return p.mostlyFields() }) && (!choice(name) || !name.plural()) || !choice(name) && name.endsIn("thing")) {
 		return false
 	}
 	if p.lead == leadWith && !p.Sees("copula") {

@@ -15,7 +15,7 @@ func (p *parser) clauseAhead() bool {
 	if (p.Sees("field") && p.Sees("belongs") || p.Sees("modifier") && p.Sees("filler")) && p.Peek(1) == "," {
 		return false // "reference, origin"
 	}
-	if p.Sees("operation", "mark") && (is("determiner", p.Peek(1)) || p.Peek(1) == "them") {
+	if p.Sees("operation", "mark") && (is("determiner", p.Peek(1)) || p.Peek(1) == "them" || p.plainPlural(1)) {
 		return true
 	}
 	isField := p.Sees("thing", "field") || p.Sees("article") && is("field", p.Peek(1)) && !is("provable", p.Peek(1)) && !is("service", p.Peek(1))
@@ -34,11 +34,34 @@ func (p *parser) clauseAhead() bool {
 	})
 }
 
+// plainPlural reports whether the word at an offset is a plural that the text has elsewhere too, and no field.
+func (p *parser) plainPlural(offset int) bool {
+	n := noun(p.Token(offset).Parts)
+	return len(n) > 0 && n.plural() && p.repeated(n) && !knownField(n) && !is("generic", n.singular()...) && !p.fieldsFollow(offset)
+}
+
+// both accepts "both have a name", in a goal that has two entities.
+func (p *parser) both() bool {
+	if !p.Accept("both") || !p.Sees("has") {
+		return false
+	}
+	owners := []*subject{{noun: noun{"entries"}}, {noun: noun{"entries"}}}
+	p.do(phaseMembers, func(m *model) error {
+		all := m.resources()
+		if len(all) != len(owners) {
+			return errNoOwner
+		}
+		owners[0].entity, owners[1].entity = all[0], all[1]
+		return nil
+	})
+	return p.predicate(owners)
+}
+
 // sentenceStart accepts a subject and the start of what is said of it.
 func (p *parser) sentenceStart() bool {
 	p.Accept("each", "determiner")
 	n, found := p.entityName()
-	if found && p.repeated(n) && !knownField(n) && !is("many", p.Peek(-len(n)-1)) && (p.atOpenWord() && p.verbAfter(n) || p.Sees("joins") || p.At("is", "are") && p.Sees("belongs")) {
+	if found && p.repeated(n) && (!knownField(n) || p.Sees("joins")) && !is("many", p.Peek(-len(n)-1)) && (p.atOpenWord() && p.verbAfter(n) || p.Sees("joins") || p.At("is", "are") && p.Sees("belongs")) {
 		return true
 	}
 	p.Word("that", "which")
@@ -155,8 +178,11 @@ func (p *parser) morePredicates(owners []*subject) bool {
 	start := p.Pos
 	for n := 0; n < lookahead && p.Try(func() bool {
 		joined := p.Separator()
+		if joined && p.pluralNoun() {
+			return false // "albums (title) and tracks (title)"
+		}
 		p.Word("each", "which", "that")
-		return (joined || p.Sees("belongs") || p.Peek(-1) == ")" && (p.Sees("modal", "has", "copula") || p.atOpenWord() || p.Ahead(p.byline))) && !p.At("with") && p.predicate(owners)
+		return (joined || p.Sees("belongs") || p.Peek(-1) == ")" && (p.Sees("modal", "has", "copula", "owns") || p.atOpenWord() || p.Ahead(p.byline))) && !p.At("with") && p.predicate(owners)
 	}); {
 		n++
 	}
@@ -187,6 +213,9 @@ func (p *parser) predicate(owners []*subject) bool {
 		}) ||
 		p.Try(func() bool {
 			return p.Peek(-2) == "each" && p.Word("'s") && p.members(owners, styleList) && !p.Sees("copula")
+		}) ||
+		p.Try(func() bool {
+			return owners[0].isSingle() && is("every", p.Peek(-len(owners[0].noun)-1)) && p.At(":", "=", "-") && p.fieldBlock(owners, styleList)
 		}) ||
 		p.Try(func() bool { return p.anyRelation(owners, optional) }) ||
 		p.Try(func() bool { return p.states(owners) })

@@ -21,7 +21,7 @@ type subject struct {
 	described bool
 	// late marks a topic that comes after the entities, where it may ask for something more.
 	late bool
-	// heads marks a topic that is named once, and isLabel one that has a colon after it too.
+	// heads marks one that is named once and alone, and isLabel one that has a colon after it too.
 	heads, isLabel bool
 	// holds marks a topic that is followed by a list of entities.
 	holds bool
@@ -47,7 +47,7 @@ func objection(n noun, described, kept bool) error {
 		return errors.New(explain(n))
 	case n.verbal() || len(n) > 1 && (is("selective", n[0]) && (!described && (!is("regular", n[0]) || !n.endsIn("thing")) || n[0] == "private") || is("operation", n[0]) && !is("pastime", n[0]) || participle(n[0]) && !n.endsIn("thing") && !described):
 		return fmt.Errorf("%q was not understood", n.String())
-	case participle(n.head()) && !n.endsIn("thing"), len(n) > 1 && doing(n[0]):
+	case len(n) == 2 && !described && is("page part", n[0]) && is("command", n.singular().head()), participle(n.head()) && !n.endsIn("thing"), len(n) > 1 && doing(n[0]):
 		return fmt.Errorf("%q was not understood as records to keep", n.String())
 	case described:
 		return nil
@@ -70,7 +70,7 @@ func (m *model) adopt(s *subject, kept bool) error {
 			return err
 		}
 		var err error
-		if s.entity, err = m.declareShort(s.noun); err != nil {
+		if s.entity, err = m.declareShort(s); err != nil {
 			return err
 		}
 		if s.noun.endsIn("keepable feature") {
@@ -83,9 +83,14 @@ func (m *model) adopt(s *subject, kept bool) error {
 }
 
 // declareShort declares "anime studios" as studios, if the goal goes on to call them so.
-func (m *model) declareShort(n noun) (*entity, error) {
+func (m *model) declareShort(s *subject) (*entity, error) {
+	n := s.noun
 	last := n[len(n)-1:]
-	if m.spec != nil || !m.short[n.singular()[max(0, len(n)-2):].name()] || m.named(last) != nil || !m.described[last.singular().head()] ||
+	isShortened := !s.described && m.short[n.singular()[max(0, len(n)-2):].name()]
+	if ending := m.describedEnding(n.singular()); s.heads && ending != "" {
+		last, isShortened = noun{ending}, true
+	}
+	if m.spec != nil || !isShortened || m.named(last) != nil || !m.described[last.singular().head()] ||
 		blueprint.ReservedPath(blueprint.Plural(last.head())) || is("account holder", last...) {
 		return m.declare(n)
 	}
@@ -94,6 +99,19 @@ func (m *model) declareShort(n noun) (*entity, error) {
 		e.long = n.singular().name()
 	}
 	return e, err
+}
+
+// describedEnding returns the "plant" of "houseplant", if the goal gives fields to that alone.
+func (m *model) describedEnding(n noun) string {
+	const shortest = 4
+	word := n.head()
+	for i := shortest; i <= len(word)-shortest && !m.described[word]; i++ {
+		meaning, _ := lookup("synonym", word[i:])
+		if m.described[word[i:]] && (!is("thing", word) || meaning == word) {
+			return word[i:]
+		}
+	}
+	return ""
 }
 
 // mention finds the entity that a sentence is about, or else makes it.

@@ -1,7 +1,7 @@
 package goal
 
 import (
-	"slices"
+	"strings"
 
 	"forge/synth/internal/blueprint"
 	"forge/synth/internal/prose"
@@ -78,5 +78,5 @@ func phraseOf(c class) slot {
 func (p *parser) atRiskyWord() bool {
 	word := noun{p.Peek(0)}
 	return p.Sees("feature", "dynamic", "stack", "kind", "front end") || word.behaviour() || word.endsIn("effect", "deed") ||
-		slices.ContainsFunc(p.Token(0).Parts, doing)
+		doing(word[0]) || participle(word[0]) && doing(strings.TrimSuffix(word[0], "ed")+"ing")
 }

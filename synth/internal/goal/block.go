@@ -60,7 +60,7 @@ func (p *parser) fieldBlock(owners []*subject, how style) bool {
 	if !p.Token(0).EndsLine {
 		return colon && p.members(owners, how)
 	}
-	if !colon && (p.Token(0).Start != p.Token(0).End || !is("field", p.Peek(1))) {
+	if !colon && (p.Token(0).Start != p.Token(0).End || !is("field", p.Peek(1)) && !p.Ahead(func() bool { return p.Word(stop) && p.typedLine() })) {
 		return false
 	}
 	lines := 0
@@ -87,14 +87,26 @@ func (p *parser) fieldLine(owners []*subject, how style) bool {
 
 // opensBlock reports whether a line begins another entity or section.
 func (p *parser) opensBlock() bool {
+	isField := p.typedLine()
 	n, found := p.entityName()
 	switch {
-	case !found:
+	case !found || isField:
 		return false
 	case p.Word(":", "(", "-"):
 		return p.Token(0).EndsLine || p.mostlyFields() || is("heading", n...) && !is("field", n...)
 	}
 	return p.Token(0).EndsLine && (n.behaviour() || !knownField(n) && n.endsIn("thing") && is("field", p.Peek(1)) || is("heading", n...) && !knownField(n))
+}
+
+// blocksBelow reports whether the line ends here, and the next gives the fields of an entity.
+func (p *parser) blocksBelow() bool {
+	return p.Ahead(func() bool {
+		if p.Word(":"); !p.Token(0).EndsLine || !p.Word(stop) || p.Sees("fields", "heading") && !p.Sees("thing") {
+			return false
+		}
+		_, found := p.entityName()
+		return found && p.Word(":", "(") && p.mostlyFields()
+	})
 }
 
 // mostlyFields reports whether a list of fields is ahead, and not a list of values or traits.
@@ -175,6 +187,12 @@ func (p *parser) ownerAfter(named *noun) bool {
 	n, found := p.entityName()
 	*named = n
 	return found && p.atBoundary()
+}
+
+// fieldsAhead reports whether a list of two or more fields begins at the cursor.
+func (p *parser) fieldsAhead() bool {
+	fields, things, _ := p.countItems()
+	return fields > 1 && fields > things
 }
 
 // countItems counts the items of the list ahead that are surely fields, those that are surely entities, and all.

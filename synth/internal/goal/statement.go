@@ -2,6 +2,7 @@ package goal
 
 import (
 	"slices"
+	"strings"
 
 	"forge/synth/internal/blueprint"
 )
@@ -36,7 +37,10 @@ func (p *parser) clauseAhead() bool {
 // sentenceStart accepts a subject and the start of what is said of it.
 func (p *parser) sentenceStart() bool {
 	p.Accept("each", "determiner")
-	_, found := p.entityName()
+	n, found := p.entityName()
+	if found && p.repeated(n) && !knownField(n) && !is("many", p.Peek(-len(n)-1)) && (p.atOpenWord() && p.verbAfter(n) || p.Sees("joins") || p.At("is", "are") && p.Sees("belongs")) {
+		return true
+	}
 	p.Word("that", "which")
 	return found && p.Peek(-1) != "that" && p.Peek(-1) != "which" &&
 		(p.Sees("verb") && !p.Sees("field") || p.At("belongs", "belong") || p.After("modal", func() bool { return p.Sees("verb", "belongs", "joins") }))
@@ -81,6 +85,7 @@ func (p *parser) canBeSubject(n noun) bool {
 	isField := is("field", n...) && !n.plural() && !n.endsIn("thing") && (!p.At("has", "have") || numeric(n))
 	isDemand := (p.Sees("demanding") || n.endsIn("field") && p.Sees("copula")) && !p.repeated(n) && !is("generic", n.singular()...) && !isThing
 	isProject := is("app", n.head()) && !n.endsIn("thing") || is("service", n.head()) && !isThing || len(n) > 1 && is("domain", n...) && !p.repeated(n) && p.At("with")
+	isProject = isProject && !strings.HasSuffix(p.Peek(-1), "_")
 	isFigure := p.lead == leadWith && numeric(n.singular()) && !n.endsIn("thing") // "with prices in many currencies"
 	return !isProject && !isFigure && (!p.hasFields || !isField && !isDemand)
 }

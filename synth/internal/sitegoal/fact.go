@@ -16,6 +16,9 @@ func (p *parser) labelled() bool {
 	if currency, found := p.Value("currency"); found {
 		return settle(&m.site.Currency, currency) && p.need(blueprint.NeedSiteText, currency)
 	}
+	if p.Try(p.labelAfter) {
+		return true
+	}
 	label, found := p.Value("label")
 	if label == "name" && p.Try(func() bool { // "my name (Ann Lee)"
 		if !p.Word("(") {
@@ -43,9 +46,26 @@ func (p *parser) labelled() bool {
 	case label == "summary":
 		return isAnnounced && p.showPhrase(&m.site.Summary) && p.about("fact")
 	case label == "tagline":
-		return (isAnnounced || p.atCapital()) && p.showPhrase(&m.site.Tagline) && p.about("fact")
+		return (isAnnounced || p.atCapital()) && p.showPhrase(&m.site.Tagline) && (p.Accept("in the hero") || true) && p.about("fact")
 	}
 	return label == "action" && p.At(quoted) && p.action()
+}
+
+// labelAfter accepts `"Stories live here" as the headline`.
+func (p *parser) labelAfter() bool {
+	site := &p.Memory.site
+	text, isQuoted := p.atom(quoted)
+	if !isQuoted {
+		return false
+	} else if p.Accept("in the hero") {
+		return p.show(&site.Tagline, text) && p.about("fact")
+	} else if !p.Accept("as") {
+		return false
+	}
+	p.Accept("determiner")
+	label, _ := p.Value("label")
+	setting := map[string]*string{"name": &site.Name, "tagline": &site.Tagline, "summary": &site.Summary}[label]
+	return setting != nil && p.show(setting, text) && p.about("fact")
 }
 
 // button accepts `a "Book now" button` and "a sign up button".
@@ -137,10 +157,11 @@ func (p *parser) contactFact() bool {
 		p.Accept("copula")
 	}
 	if address, found := p.atom(email); found {
+		p.Accept("among contacts")
 		return p.show(&site.Email, address) && p.about("fact")
 	}
 	number, found := p.atom(phone)
-	p.Accept("prominently") // the hero shows it
+	p.Accept("prominently", "among contacts") // the hero shows it
 	return found && p.show(&site.Phone, number) && p.about("fact")
 }
 

@@ -13,10 +13,14 @@ import (
 func (p *parser) head() bool {
 	m := &p.Memory
 	isKnown := m.hasHead
+	if p.Accept("lacks a site") || isKnown && p.Accept("another site") || !isKnown && m.last == "subject" && p.Accept("on the web") {
+		m.hasHead, m.genre = true, cmp.Or(m.genre, "site")
+		return p.need(blueprint.NeedSite, "") && p.about("head")
+	}
 	if !p.mayBeHead() {
 		return false
 	}
-	p.Accept("determiner")
+	_ = p.Accept("determiner") || p.Span("page count") == 0 && p.Word("one")
 	for n := 0; n < 12 && (p.Try(p.siteAdjective) || n > 0 && p.Word(",", "and")); {
 		n++
 	}
@@ -55,6 +59,11 @@ func (p *parser) head() bool {
 		p.need(blueprint.NeedSite, "")
 	}
 	return p.about("head")
+}
+
+// headWithArticle accepts the end of "give my bakery a website".
+func (p *parser) headWithArticle() bool {
+	return !p.Memory.hasHead && !lexicon().Is("idle", p.Peek(-1)) && p.Word("a", "an") && p.Sees("site")
 }
 
 // mayBeHead reports whether a word such as "website" could name the project here. It does not in "check a website",

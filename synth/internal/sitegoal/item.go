@@ -169,6 +169,9 @@ func (p *parser) itemName(l *list, item *blueprint.SiteItem) bool {
 	if len(words) == 0 || len(words) > 6 || isCount || lexicon().Is("function word", words[len(words)-1]) || !l.isLiteral && holds("layout word", words) {
 		return false
 	}
+	if !l.isLiteral && (namesWorkings(words) || isOrder(words) && l.kind != "steps" && l.kind != "schedule" && l.kind != "faq") {
+		return false
+	}
 	return !asksForMore(words) || l.isLiteral && (l.isFenced || p.isFollowedByItem(l) || l.kind == "skills" && holds("technology", words)) && !holds("effect", words) ||
 		l.kind == "services" && lexicon().Is("service", words...)
 }

@@ -37,6 +37,7 @@ func (p *parser) items(kind string, isBare bool) bool {
 			return p.lines(l)
 		}
 	case p.Word("-"), p.Try(func() bool { p.Word(","); return p.Accept("such as") }), p.Accept("copula"), kind == "faq" && p.Accept("covering"),
+		kind == "features" && p.Word("highlighting", "about", "on"),
 		kind == "services" && p.Word("in"):
 		p.Word(":")
 	case kind == "menu" && p.Try(func() bool { return p.Accept("with") && p.menuHeadings() }):

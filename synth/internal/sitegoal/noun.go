@@ -28,7 +28,8 @@ func (p *parser) openTitle() (kind string) {
 			}
 			words := p.Words(start, p.Pos)
 			_, isOwner := lexicon().LookupEnding("business", words)
-			return found && (!isOwner || p.Memory.site.Subject != "") && !p.Sees("titled", "topic") && !p.isGlued() && !asksForMore(words)
+			isLoose := lexicon().Is("loose noun", p.Peek(-1)) && slices.ContainsFunc(modifiers, func(w string) bool { return !isKnownModifier(w) && !isThing(w) && w != "'s" })
+			return found && !isLoose && (!isOwner || p.Memory.site.Subject != "") && !p.Sees("titled", "topic") && !p.isGlued() && !asksForMore(words) && !namesWorkings(words)
 		}) {
 			return kind
 		}
@@ -41,7 +42,7 @@ func (p *parser) mayBeginTitle() bool {
 	before := p.Peek(-1)
 	isVerbDue := lexicon().Is("relative", before) || slices.Contains([]string{"should", "must", "to", "so", "it", "can", "i", "we", "they", "will", "would"}, before) ||
 		p.Memory.last == "subject" && p.Pos == p.clauseEnd
-	isNameDue := p.Memory.site.Name == "" && p.Memory.last == "subject" && before == "," && p.atCapital() && p.raw(1) != p.Peek(1)
+	isNameDue := p.Memory.site.Name == "" && (p.Memory.last == "subject" || p.Memory.last == "head") && before == "," && p.atCapital() && p.raw(1) != p.Peek(1)
 	return !isVerbDue && !isNameDue && (!p.Sees("idle") || p.Sees("qualifier")) && !p.Sees("trait")
 }
 
@@ -108,9 +109,31 @@ func namesContent(words []string) bool {
 	if trade, found := lexicon().LookupEnding("trade", words); found {
 		return trade != "saas" && trade != "app"
 	}
-	singulars := []string{noun, strings.TrimSuffix(noun, "s"), strings.TrimSuffix(noun, "es"), strings.TrimSuffix(noun, "ies") + "y"}
-	return slices.ContainsFunc(singulars, func(w string) bool { return lexicon().Is("thing", w) }) || lexicon().Is("ware", noun) ||
+	if len(words) > 1 && lexicon().Is("loose noun", noun) {
+		return false
+	}
+	return isThing(noun) || lexicon().Is("ware", noun) ||
 		lexicon().Is("section", noun) && len(words) == 1 || lexicon().Is("people", noun) || isPlural(noun) && !namesAction(noun) && !lexicon().Is("major", noun)
+}
+
+func isThing(noun string) bool {
+	singulars := []string{noun, strings.TrimSuffix(noun, "s"), strings.TrimSuffix(noun, "es"), strings.TrimSuffix(noun, "ies") + "y"}
+	return slices.ContainsFunc(singulars, func(w string) bool { return lexicon().Is("thing", w) })
+}
+
+// namesWorkings reports whether words are about what the site itself does, or name a tool: "slot holds", "tip splitter".
+func namesWorkings(words []string) bool {
+	_, isTool := lexicon().LookupEnding("tool", words)
+	return isTool && len(words) > 1 || holds("workings", words)
+}
+
+// isOrder reports whether an item reads as a verb and its object. "Hide old items" does, and "lock repair" does not.
+func isOrder(words []string) bool {
+	noun := words[len(words)-1]
+	if len(words) < 2 || !lexicon().Is("verb", words[0]) || isKnownModifier(words[0]) || isThing(words[0]) || words[1] == "and" || words[1] == "of" {
+		return false
+	}
+	return len(words) > 2 && !lexicon().Is("ware", noun) && !strings.HasSuffix(noun, "ing") || lexicon().Is("data", noun) || lexicon().Is("section", noun) && !lexicon().Is("ware", noun) || lexicon().Is("people", noun)
 }
 
 // namesAction reports whether a plural is made from a verb, as "renewals" and "transfers" are, and so may be a wish.
@@ -138,5 +161,5 @@ func isPlainTopic(words []string) bool {
 			return false
 		}
 	}
-	return !asksForMore(words) && !holds("layout word", words) && !holds("color", words) && !holds("theme", words)
+	return !asksForMore(words) && !namesWorkings(words) && !holds("layout word", words) && !holds("color", words) && !holds("theme", words)
 }

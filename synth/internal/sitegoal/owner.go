@@ -10,7 +10,7 @@ import (
 // owner accepts whose site it is: "for my bakery", "for Jane Doe", "I run a bakery".
 func (p *parser) owner() bool {
 	m := &p.Memory
-	isIntroduction := p.Accept("introduction") || m.last == "subject" && p.Sees("founding") && p.Word(p.Peek(0))
+	isIntroduction := p.Accept("introduction") || p.Peek(-1) == stop && p.Sees("opening introduction") && lexicon().Is("determiner", p.Peek(1)) && p.Accept("opening introduction") || m.last == "subject" && p.Sees("founding") && p.Word(p.Peek(0))
 	if p.At("about") && p.Span("section") > 1 {
 		return false
 	}
@@ -20,7 +20,7 @@ func (p *parser) owner() bool {
 	if m.hasHead && m.site.Subject == "" && p.At("my", "our") && lexicon().Is("shows", p.Peek(-1)) && !p.Ahead(p.section) {
 		return p.Accept("determiner") && p.subject() && m.site.Trade != "" // "where I can show my jewelry"
 	}
-	isLate := m.site.Subject+m.site.Name == "" && p.At("for") && slices.Contains([]string{"my", "our", "a", "an"}, p.Peek(1))
+	isLate := m.site.Subject+m.site.Name == "" && p.At("for") && (slices.Contains([]string{"my", "our", "a", "an", quoted}, p.Peek(1)) || p.Peek(-1) == ")")
 	if m.last == "subject" && m.site.Subject != "" && p.Accept("aimed at") {
 		return p.audience()
 	}
@@ -52,6 +52,9 @@ func (p *parser) subjectOrName(isIntroduction bool) bool {
 	if isIntroduction && m.site.Subject != "" && !p.atCapital() {
 		return false // "I run evening classes" gives no name
 	}
+	if p.Try(func() bool { return p.Accept("business") && p.At(quoted) }) { // `company "Nordholz"`
+		return p.about("subject")
+	}
 	return p.Try(p.bareName) || (p.Sees("trade", "describes") || m.genre == "promo" || m.genre == "shop") && p.subject() && (p.Try(p.nameAfterSubject) || true)
 }
 
@@ -73,10 +76,38 @@ func (p *parser) openingSubject() bool {
 		name, found := p.properName()
 		return found && p.Word("is", "are") && p.Accept("determiner") && p.show(&p.Memory.site.Name, name)
 	})
+	if p.Try(p.openingName) || p.Try(p.namedPerson) {
+		return true
+	}
 	p.Accept("determiner")
 	p.Skip("mood")
 	start := p.Pos
 	return p.subject() && isBusiness(p.Words(start, p.Pos)) && (p.Try(p.nameAfterSubject) || true) && !p.Sees("site")
+}
+
+// openingName accepts a name that tells its trade, and is no mere description in capitals: "Brightwater Kayak Tours".
+func (p *parser) openingName() bool {
+	start := p.Pos
+	name, _ := p.properName()
+	words := p.Words(start, p.Pos)
+	if len(words) < 2 || name == strings.ToUpper(name) || !isBusiness(words) || asksForMore(words) || holds("site", words) || !p.At(stop) && !p.Sees("launching", "idle") && !p.Ahead(p.headWithArticle) ||
+		!slices.ContainsFunc(words, func(w string) bool { return !lexicon().Knows(w) }) {
+		return false
+	}
+	p.guessTrade(words)
+	return p.show(&p.Memory.site.Name, name) && p.about("subject")
+}
+
+// namedPerson accepts "Kenji Mori, illustrator".
+func (p *parser) namedPerson() bool {
+	start := p.Pos
+	name, _ := p.properName()
+	if words := p.Words(start, p.Pos); len(words) < 2 || lexicon().Knows(words[0]) || asksForMore(words) || !p.Word(",", "-") {
+		return false
+	}
+	p.Accept("determiner")
+	start = p.Pos
+	return p.subject() && isBusiness(p.Words(start, p.Pos)) && p.show(&p.Memory.site.Name, name)
 }
 
 func isBusiness(words []string) bool { return holds("trade", words) || holds("business", words) }
@@ -136,8 +167,20 @@ func (p *parser) nameAfterSubject() bool {
 	start := p.Pos
 	isAdjacent := p.followsWord()
 	name, found := p.properName()
+	if found && strings.HasPrefix(p.raw(0), "«") && p.Word(quoted) { // Пекарня «Колосок»
+		name = p.since(start)
+	} else if !found && isAdjacent && p.atCoinedName() {
+		name, found = p.raw(0), p.Word(p.Peek(0))
+	}
 	words := p.Words(start, p.Pos)
 	return found && (!asksForMore(words) || len(words) > 1 && isBusiness(words) && !asksForMore(words[1:]) || isAdjacent && len(words) > 1 && !asksForMore(words[len(words)-1:])) && p.show(&p.Memory.site.Name, name)
+}
+
+// atCoinedName reports whether a word in lower case can only be a name, as in "my app pocketpond".
+func (p *parser) atCoinedName() bool {
+	word := p.Peek(0)
+	return lexicon().Is("takes a name", p.Peek(-1)) && p.atWord() && !lexicon().Knows(word) && !isParticiple(word) && !isPlural(word) && !isAdjective(word) &&
+		!lexicon().Is("occupation ending", lastLetters(word)) && slices.Contains([]string{stop, ",", ":", "with"}, p.Peek(1))
 }
 
 // apposition accepts a subject beside a name, as in "Jane Doe, a photographer", or a name beside a subject.

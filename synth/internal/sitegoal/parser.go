@@ -52,6 +52,8 @@ type parser struct {
 	clauseEnd int
 	// opening is set once the owner speaks of the business, in this sentence.
 	opening *opening
+	// sentence is where the present one began.
+	sentence opening
 }
 
 var bullet = regexp.MustCompile(`^\s*([-*+•◦▪‣·●]|\d+[.)])`)
@@ -60,7 +62,7 @@ var bullet = regexp.MustCompile(`^\s*([-*+•◦▪‣·●]|\d+[.)])`)
 func (p *parser) read(text string) {
 	gathered := p.Memory
 	p.Cursor = prose.NewCursor[memory](lexicon(), text)
-	p.Tokens, p.Memory, p.bulleted = fuse(p.Text, p.Tokens), gathered, map[string]bool{}
+	p.Tokens, p.Memory, p.bulleted = respell(p.Text, fuse(p.Text, p.Tokens)), gathered, map[string]bool{}
 	for line := range strings.Lines(text) {
 		if bullet.MatchString(line) {
 			p.bulleted[lexicon().OneLine(line)] = true
@@ -70,10 +72,18 @@ func (p *parser) read(text string) {
 		if p.At(stop) {
 			p.lost, p.opening, p.Memory.last, p.Memory.isPurpose = false, nil, "", false
 		}
-		if p.noteStatement(); !p.punctuation() && !p.clause() && !p.idle() && !p.glue() && !p.statement() {
+		if p.Peek(-1) == stop {
+			p.sentence = opening{p.Pos, len(p.claims), p.Memory}
+		}
+		if p.noteStatement(); !p.step() {
 			p.giveUp()
 		}
 	}
+}
+
+// step reads on in the first way that fits, and reports whether any did.
+func (p *parser) step() bool {
+	return p.punctuation() || p.signature() || p.clause() || p.idle() || p.glue() || p.openers() || p.statement() || p.background()
 }
 
 func (p *parser) punctuation() bool { return p.Word(stop, ",", "(", ")", ":", "-", "/", "?") }
@@ -91,7 +101,7 @@ func (p *parser) glue() bool {
 
 // closedRules take no free text, unless a word of the vocabulary announces it.
 func (p *parser) closedRules() []func() bool {
-	return []func() bool{p.heading, p.negation, p.trait, p.style, p.frame, p.cart, p.social, p.section, p.purpose, p.contactFact, p.hours, p.address, p.labelled, p.button, p.featured, p.each}
+	return []func() bool{p.heading, p.negation, p.trait, p.style, p.frame, p.cart, p.social, p.section, p.purpose, p.contactFact, p.hours, p.address, p.labelled, p.button, p.featured, p.each, p.remark}
 }
 
 func (p *parser) rules() []func() bool {
@@ -143,12 +153,12 @@ func (p *parser) atBoundary() bool {
 	switch {
 	case p.isGlued():
 		return false
-	case p.AtPause(), p.Peek(-1) == stop, p.Peek(-1) == ":", p.Peek(-1) == "-", p.At("?", quoted, email, phone, link), p.Sees("idle", "glue", "boundary", "no", "called", "so that"), p.Ahead(p.visitorsCan):
+	case p.AtPause(), p.Peek(-1) == stop, p.Peek(-1) == ":", p.Peek(-1) == "=", p.Peek(-1) == "-", p.At("?", quoted, email, phone, link), p.Sees("idle", "glue", "boundary", "no", "called", "so that"), p.Ahead(p.visitorsCan):
 		return true
-	case p.Memory.last == "only", p.Memory.last == "head" && p.Sees("for"):
+	case p.Memory.last == "only", p.At("only") && p.Peek(1) == stop && lexicon().Is("major", p.Peek(-1)), p.Memory.last == "head" && p.Sees("for"):
 		return true
 	case slices.Contains([]string{"head", "subject", "fact"}, p.Memory.last):
-		return p.Sees("contact word", "opening", "relative", "offering", "doing", "since", "prominently", "selling point", "aimed at", "launching", "founding", "scenery")
+		return p.Ahead(p.headWithArticle) || p.Sees("contact word", "opening", "relative", "offering", "doing", "since", "prominently", "selling point", "aimed at", "launching", "founding", "scenery")
 	}
 	return slices.Contains(blueprint.SiteKinds, p.Memory.last) && p.Sees("major") || p.Memory.last == "hero" && p.Sees("major")
 }

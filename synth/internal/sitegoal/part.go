@@ -9,6 +9,9 @@ import (
 
 // heading accepts a word that only introduces a list: "Sections:", "with these pages:".
 func (p *parser) heading() bool {
+	if p.Try(func() bool { return p.Peek(-1) == stop && p.Accept("line label") && p.Word(":", "=", "-") }) {
+		return p.about("")
+	}
 	p.Accept("determiner")
 	p.Try(func() bool {
 		_, found := p.Number()
@@ -21,11 +24,14 @@ func (p *parser) heading() bool {
 		return p.Memory.pages != 1 && (p.Word(":", "for", "-") || p.At("(", stop) && p.Peek(-2) == "separate" || p.At("(")) && p.need(blueprint.NeedSitePages, "") && p.about("")
 	}
 	if p.Word("sections") {
-		return (p.Word(":", "for", "-", "on") || p.At("(")) && p.about("")
+		if p.Word("only") {
+			p.Memory.hasNothingImplied = true
+		}
+		return (p.Word(":", "=", "for", "-", "on") || p.At("(")) && p.about("")
 	}
 	if p.Accept("only") {
 		p.Memory.hasNothingImplied = true
-		return p.Sees("determiner", "section", "frame") && p.about("only")
+		return (p.Sees("determiner", "section", "frame") || p.At(stop) && lexicon().Is("major", p.Peek(-2)) && p.Memory.last != "team") && p.about("only")
 	}
 	return p.Accept("heading") && p.Word(":") && p.about("")
 }
@@ -69,19 +75,27 @@ func (p *parser) cart() bool {
 
 // negation accepts "no pricing or FAQ", and "the cart is not needed".
 func (p *parser) negation() bool {
+	if p.At("without") && p.followsDenial() {
+		return false
+	}
 	if p.Accept("no") {
-		return p.unwanted() && (p.Try(p.moreUnwanted) || true) && (p.Accept("needed") || true) && p.about("")
+		p.Word(":", "is")
+		isDefinite := p.At("the") // "skip the pricing and the FAQ"
+		return p.unwanted() && (p.Try(func() bool { return p.moreUnwanted(isDefinite) }) || true) && (p.Accept("needed") || true) && p.about("")
+	}
+	if p.Word("leave", "keep", "take") {
+		return p.unwanted() && p.Word("out", "off") && p.about("")
 	}
 	return p.unwanted() && p.Accept("not needed") && p.about("")
 }
 
 // moreUnwanted accepts the rest of a list that ends in "or". After "and" or a comma alone, a wish may follow.
-func (p *parser) moreUnwanted() bool {
+func (p *parser) moreUnwanted(isDefinite bool) bool {
 	for n := 0; n < lookahead && p.Try(func() bool { return p.Word(",", "/") && p.unwanted() }); {
 		n++
 	}
 	p.Word(",")
-	return p.Peek(-2) == "/" || (p.Word("or", "nor") || p.Peek(-1) != "," && p.At("and") && !p.clauseHasArticle() && p.Word("and")) && p.unwanted()
+	return p.Peek(-2) == "/" || (p.Word("or", "nor") || p.Peek(-1) != "," && p.At("and") && (!p.clauseHasArticle() || isDefinite && p.Peek(1) == "the") && p.Word("and")) && p.unwanted()
 }
 
 func (p *parser) clauseHasArticle() bool { return lexicon().Is("determiner", p.Peek(1)) }
@@ -89,6 +103,9 @@ func (p *parser) clauseHasArticle() bool { return lexicon().Is("determiner", p.P
 func (p *parser) unwanted() bool {
 	m := &p.Memory
 	p.Skip("determiner")
+	if !m.site.Cart && p.Word("checkout") { // a cart has one, which sends a request
+		return p.need(blueprint.NeedSiteLacks, "cart")
+	}
 	longest := max(p.Span("section"), p.Span("frame"), p.Span("cart"), p.Span("theme"), p.Span("absent"), p.Span("beyond"))
 	var part string
 	switch longest {

@@ -5,7 +5,8 @@ import "forge/synth/internal/blueprint"
 // visitorsCan accepts the start of "so people can ...", "a way for clients to ..." and "that lets guests ...".
 func (p *parser) visitorsCan() bool {
 	isIntroduced := p.Accept("so that")
-	return p.Accept("visitor") && (p.Accept("can") || isIntroduced && (p.Word("to") || true))
+	isSubject := p.Peek(-1) == stop
+	return p.Accept("visitor") && (p.Accept("can") || isIntroduced && (p.Word("to") || true) || isSubject && p.Sees("browses"))
 }
 
 // purpose accepts what visitors are to do, where a part of the site lets them: "so customers can get in touch".
@@ -18,12 +19,14 @@ func (p *parser) purpose() bool {
 	p.Accept("easily")
 	if p.Span("look at") > p.Span("act") {
 		isSent := p.Sees("sends")
-		return p.Accept("look at") && p.section() && (!isSent || takesForm(m.last))
+		return p.Accept("look at") && (p.Try(p.section) || p.frame()) && (!isSent || takesForm(m.last))
 	}
-	value, found := p.Value("act")
-	if !found && p.Word("add", "put") && isPlainTopic(p.run(3)) && p.Accept("into the cart") {
-		value, found = "cart", true
+	if p.Try(func() bool { // "pick teas from a catalogue"
+		return p.Word("pick", "choose", "select") && isPlainTopic(p.run(2)) && p.Word("from") && p.section() && (m.last == "menu" || m.last == "catalogue")
+	}) {
+		return true
 	}
+	value, found := p.act()
 	if !found {
 		return false
 	} else if value == "cart" {
@@ -36,4 +39,17 @@ func (p *parser) purpose() bool {
 		p.Accept("reason to write")
 	}
 	return p.need(blueprint.NeedSitePart, section.Title) && p.about(section.Kind)
+}
+
+// act accepts what a visitor does, and returns the "kind:Title" of the section that lets them, or "cart".
+func (p *parser) act() (string, bool) {
+	if p.Try(func() bool {
+		return p.Word("ask", "enquire", "inquire") && p.Word("about") && (p.Accept("determiner") || true) && isPlainTopic(p.run(3)) && p.Peek(-1) != "about"
+	}) {
+		return "contact:Contact", true
+	}
+	if value, found := p.Value("act"); found {
+		return value, true
+	}
+	return "cart", p.Word("add", "put", "drop") && (p.Word("them") || isPlainTopic(p.run(3))) && p.Accept("into the cart")
 }

@@ -10,10 +10,18 @@ import (
 
 // describesSite reports whether a goal with no word for a site still has a business, and parts that only sites have:
 // "Tattoo studio with a gallery and an FAQ". It takes two such parts, or one beside a cart or in a goal that was understood whole.
+// With a hero among them, any business will do, or none.
 func (p *parser) describesSite() bool {
 	site, signs := &p.Memory.site, p.signs()
 	_, isProgram := lexicon().LookupEnding("program", strings.Fields(strings.ToLower(site.Subject)))
+	if signs > 1 && !p.hasUnmet() && slices.ContainsFunc(p.claims, namesFrame) {
+		return true
+	}
 	return site.Trade != "" && !isProgram && site.Trade != "app" && site.Trade != "saas" && (signs > 1 || signs == 1 && (site.Cart || !p.hasUnmet()))
+}
+
+func namesFrame(claim blueprint.Claim) bool {
+	return slices.Contains(claim.Needs, blueprint.Need{Kind: blueprint.NeedSitePart, Name: "hero"})
 }
 
 // signs counts the clauses that name a part which only sites have, or give its prices.

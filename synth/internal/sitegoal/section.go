@@ -51,7 +51,7 @@ func (p *parser) section() bool {
 	m := &p.Memory
 	isInFrame := (m.last == "hero" || m.last == "footer") && !p.followsSeparator()
 	start := p.Pos
-	if p.namesTheWhole() {
+	if p.namesTheWhole() || p.At("work", "works") && lexicon().Is("before verb", p.Peek(-1)) {
 		return false
 	}
 	value, count, found := p.sectionName()
@@ -138,6 +138,8 @@ func (p *parser) content(kind string, isBare bool) bool {
 	switch {
 	case p.Try(func() bool { return p.details(kind) }), p.Try(func() bool { return p.itemCount() && p.atBoundary() }), p.Accept("what we have"):
 		return true
+	case p.At("online") && lexicon().Is("put online", p.Peek(-1)):
+		return p.Word("online")
 	case kind == "hours":
 		return (p.Word(":", "(", "-") || p.Accept("copula") || true) && p.hourRows()
 	case kind == "location":

@@ -18,11 +18,16 @@ func (p *parser) trait() bool {
 
 func (p *parser) traitWord() bool {
 	needs, found := p.Value("trait")
+	return found && p.needAll(needs)
+}
+
+// needAll adds needs that are written "kind" or "kind:name", with spaces between them.
+func (p *parser) needAll(needs string) bool {
 	for need := range strings.FieldsSeq(needs) {
 		kind, name, _ := strings.Cut(need, ":")
 		p.need(blueprint.NeedKind(kind), name)
 	}
-	return found
+	return true
 }
 
 // style accepts words about the theme, the colours and the look: "a warm feel", "navy and gold", "accent: #0a7".
@@ -60,9 +65,9 @@ func (p *parser) style() bool {
 
 func (p *parser) followsSeparator() bool {
 	for back := -1; back > -6; back-- {
-		if word := p.Peek(back); word == "," || word == "and" || word == stop || word == ")" {
+		if word := p.Peek(back); word == "," || word == "/" || word == "and" || word == stop || word == ")" {
 			return true
-		} else if lexicon().Is("section", word) && !lexicon().Is("idle", word) || lexicon().Is("frame", word) || lexicon().Is("section word", word) {
+		} else if (lexicon().Is("section", word) || lexicon().Is("section word", word)) && !lexicon().Is("idle", word) || lexicon().Is("frame", word) {
 			break
 		}
 	}
@@ -114,6 +119,10 @@ func (p *parser) theme() bool {
 	default:
 		if p.Try(func() bool { return p.Word("with") && p.Word("a") && p.Word("toggle", "switch") && p.AtPause() }) {
 			p.need(blueprint.NeedSitePart, "toggle")
+		}
+		if site.Theme != "" && site.Theme != theme && !slices.Contains(site.Without, "toggle") && (p.Peek(-1) == "mode" || p.Sees("second theme")) {
+			p.Accept("second theme")
+			return p.need(blueprint.NeedSitePart, "toggle") // "light, with a dark mode too"
 		}
 		return settle(&site.Theme, theme) && p.need(blueprint.NeedSiteTheme, theme)
 	}

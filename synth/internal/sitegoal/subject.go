@@ -33,6 +33,9 @@ func (p *parser) guessTrade(words []string) {
 	if _, isWeak := lexicon().LookupEnding("weak trade", words); isWeak || slices.Contains(words, "and") { // a "carpentry workshop" is no event
 		ending, within = within, ending
 	}
+	if slices.Contains(words, "workshop") && ending == "shop" { // nor is a "furniture workshop"
+		within = "craft"
+	}
 	if len(words) > 1 && words[0] == "boutique" {
 		within, _ = lexicon().LookupWithin("trade", words[1:])
 	}
@@ -78,7 +81,9 @@ func (p *parser) subjectWords() (end int) {
 	start, end := p.Pos, p.Pos
 	for p.Pos-start < 8 && (p.Pos == start || !p.Sees("site word", "aimed at", "launching", "scenery") && (end < p.Pos || !p.Sees("doing") || !isPlural(p.Peek(0)) || p.Sees("trade")) && (end < p.Pos || !p.atCapital() || p.atDigit() || p.Sees("trade", "business"))) {
 		if p.Accept("trade", "business") {
-			end = p.Pos
+			if end = p.Pos; p.atCoinedName() {
+				break
+			}
 		} else if !p.Try(p.joinedTrade) && len(p.run(1)) == 0 && !p.Try(func() bool { return p.Pos > start && p.isGlued() && p.Word(p.Peek(0)) }) {
 			break
 		}

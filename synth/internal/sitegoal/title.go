@@ -59,10 +59,12 @@ func (p *parser) count() (n float64, found bool) {
 // "a section for", "a section about", or a number.
 func (p *parser) title(isHeld, isExplained, isCounted bool) (value string) {
 	if title, isQuoted := p.atom(quoted); isQuoted {
-		if !p.Sees("section word", "page word") {
+		if value = quotedSection(title); strings.HasPrefix(value, "contact:") && p.Word("form") {
+			return value
+		} else if !p.Sees("section word", "page word") {
 			return ""
 		}
-		return quotedSection(title)
+		return value
 	}
 	known := p.Pos + p.Span("section")
 	for _, title := range []func() string{p.clauseTitle, p.formTitle} {
@@ -117,7 +119,7 @@ func (p *parser) ownTitle(isExplained bool) string {
 		}
 		isQualified := p.Pos > start
 		kind, _ = p.Value("titled")
-		return isQualified && kind != ""
+		return isQualified && kind != "" && !namesWorkings(p.Words(start, p.Pos))
 	}) || !p.probing && p.Memory.isUnderWay() && titled(func() bool {
 		kind = p.openTitle()
 		return kind != ""
@@ -131,7 +133,7 @@ func (p *parser) ownTitle(isExplained bool) string {
 		return len(words) > 0 && !asksForMore(words) && !holds("layout word", words) &&
 			(p.Accept("information") || isExplained || p.Memory.isUnderWay() && p.At("section", "page") && isPlainTopic(words))
 	})
-	if !found {
+	if _, isSite := lexicon().LookupEnding("site word", p.Words(start, p.Pos+1)); !found || isSite && p.At("page") {
 		return ""
 	}
 	if kind == "text" {

@@ -16,9 +16,6 @@ func (p *parser) labelled() bool {
 	if currency, found := p.Value("currency"); found {
 		return settle(&m.site.Currency, currency) && p.need(blueprint.NeedSiteText, currency)
 	}
-	if p.Try(p.labelAfter) {
-		return true
-	}
 	label, found := p.Value("label")
 	if label == "name" && p.Try(func() bool { // "my name (Ann Lee)"
 		if !p.Word("(") {
@@ -55,11 +52,10 @@ func (p *parser) labelled() bool {
 func (p *parser) labelAfter() bool {
 	site := &p.Memory.site
 	text, isQuoted := p.atom(quoted)
-	if !isQuoted {
-		return false
-	} else if p.Accept("in the hero") {
+	if isQuoted && p.Accept("in the hero") {
 		return p.show(&site.Tagline, text) && p.about("fact")
-	} else if !p.Accept("as") {
+	}
+	if !isQuoted || !p.Accept("as") {
 		return false
 	}
 	p.Accept("determiner")

@@ -9,14 +9,23 @@ import (
 	"forge/synth/internal/blueprint"
 )
 
-// head accepts the words for the site itself: "a dark one-page bakery website".
-func (p *parser) head() bool {
+// head accepts the words for the site itself.
+func (p *parser) head() bool { return p.impliedHead() || p.namedHead() }
+
+// impliedHead accepts "we have no website yet", and the end of "put my bakery on the web".
+func (p *parser) impliedHead() bool {
+	m := &p.Memory
+	if !p.Accept("lacks a site") && (!m.hasHead || !p.Accept("another site")) && (m.hasHead || m.last != "subject" || !p.Accept("on the web")) {
+		return false
+	}
+	m.hasHead, m.genre = true, cmp.Or(m.genre, "site")
+	return p.need(blueprint.NeedSite, "") && p.about("head")
+}
+
+// namedHead accepts "a dark one-page bakery website".
+func (p *parser) namedHead() bool {
 	m := &p.Memory
 	isKnown := m.hasHead
-	if p.Accept("lacks a site") || isKnown && p.Accept("another site") || !isKnown && m.last == "subject" && p.Accept("on the web") {
-		m.hasHead, m.genre = true, cmp.Or(m.genre, "site")
-		return p.need(blueprint.NeedSite, "") && p.about("head")
-	}
 	if !p.mayBeHead() {
 		return false
 	}
@@ -27,10 +36,8 @@ func (p *parser) head() bool {
 	if !isKnown && p.Try(p.onlineShop) {
 		return true
 	}
-	if p.Span("site") == 0 || p.Span("site") < p.Span("trade") {
-		if !p.beforeSite() {
-			return false
-		}
+	if (p.Span("site") == 0 || p.Span("site") < p.Span("trade")) && !p.beforeSite() {
+		return false
 	}
 	noun := p.Words(p.Pos, p.Pos+p.Span("site"))
 	genre, found := p.Value("site")

@@ -145,6 +145,9 @@ func (p *parser) leavesList(l *list) bool {
 	}) {
 		return false // the "classic" of "menu: classic, spicy"
 	}
+	if had := len(p.focused().Items); had > 0 && had < p.focused().Count && slices.Contains(blueprint.SiteKinds, about) && !p.Sees("determiner", "section") {
+		return false // the "fair prices" of "three features: ..."
+	}
 	isClause := length > 0 && (!slices.Contains(minorKinds, about) || p.Sees("major", "determiner") || holds("section word", p.Words(p.Pos, p.Pos+length)))
 	return isClause && !p.At(quoted) && (!l.isFenced || l.onLines && !l.isLiteral || !l.isLiteral && about == "") && (l.kind != "skills" || about != "")
 }
@@ -169,11 +172,20 @@ func (p *parser) itemName(l *list, item *blueprint.SiteItem) bool {
 	if len(words) == 0 || len(words) > 6 || isCount || lexicon().Is("function word", words[len(words)-1]) || !l.isLiteral && holds("layout word", words) {
 		return false
 	}
-	if !l.isLiteral && (namesWorkings(words) || isOrder(words) && l.kind != "steps" && l.kind != "schedule" && l.kind != "faq") {
+	if l.readsAsWish(words) {
 		return false
 	}
 	return !asksForMore(words) || l.isLiteral && (l.isFenced || p.isFollowedByItem(l) || l.kind == "skills" && holds("technology", words)) && !holds("effect", words) ||
 		l.kind == "services" && lexicon().Is("service", words...)
+}
+
+// readsAsWish reports whether an item asks for behaviour, though none of its words is known to.
+func (l *list) readsAsWish(words []string) bool {
+	if l.isLiteral {
+		return false
+	}
+	takesVerbs := l.kind == "steps" || l.kind == "schedule" || l.kind == "faq"
+	return namesWorkings(words) || !takesVerbs && isOrder(words) || l.mayWish && !namesContent(words) && !holds("selling point", words) && !lexicon().Is("topic", words[len(words)-1])
 }
 
 // itemWords accepts all that an item's name could hold.

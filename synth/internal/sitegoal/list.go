@@ -17,8 +17,10 @@ type list struct {
 	needsSign, needsPrice bool
 	// isLiteral says that items describe the caller's own product or work, so "search" is content and no wish.
 	isLiteral bool
-	onLines   bool
-	group     string
+	// mayWish says that items could as well be wishes for the site, so each must be known to be content.
+	mayWish bool
+	onLines bool
+	group   string
 }
 
 // items accepts what introduces a list, and its items. A bare "Features:" may list wishes for the site itself.
@@ -26,6 +28,7 @@ func (p *parser) items(kind string, isBare bool) bool {
 	trade := p.Memory.site.Trade
 	l := list{kind: kind, isLiteral: kind == "skills" || kind == "projects" || kind == "timeline" ||
 		(kind == "features" && !isBare || kind == "pricing") && (trade == "saas" || trade == "app")}
+	l.mayWish = kind == "features" && isBare && trade != "saas" && trade != "app"
 	switch {
 	case p.Word("("):
 		l.isFenced = true

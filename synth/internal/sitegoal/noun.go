@@ -156,7 +156,7 @@ func isPlainTopic(words []string) bool {
 		if lexicon().Is("active", word) && !lexicon().Is("qualifier", word) && !holds("trade", words[i:min(i+2, len(words))]) {
 			return false
 		}
-		isActive := lexicon().Is("network", word) || lexicon().Is("no", word) || i == 0 && lexicon().Is("verb", word)
+		isActive := lexicon().Is("network", word) || lexicon().Is("no", word) || lexicon().Is("denial", word) && word != "zero" || i == 0 && lexicon().Is("verb", word)
 		if !isKnownModifier(word) && (isActive || len(word) > len("table") && (strings.HasSuffix(word, "able") || strings.HasSuffix(word, "ible") || strings.HasSuffix(word, "ed"))) {
 			return false
 		}

@@ -76,6 +76,9 @@ func (p *parser) openingSubject() bool {
 		name, found := p.properName()
 		return found && p.Word("is", "are") && p.Accept("determiner") && p.show(&p.Memory.site.Name, name)
 	})
+	if p.At("make", "build", "give") && p.Ahead(func() bool { p.Pos++; return p.openingName() }) {
+		return false // the verb of "Make Bramble Bakery a website" is no part of the name
+	}
 	if p.Try(p.openingName) || p.Try(p.namedPerson) {
 		return true
 	}
@@ -90,7 +93,7 @@ func (p *parser) openingName() bool {
 	start := p.Pos
 	name, _ := p.properName()
 	words := p.Words(start, p.Pos)
-	if len(words) < 2 || name == strings.ToUpper(name) || !isBusiness(words) || asksForMore(words) || holds("site", words) || !p.At(stop) && !p.Sees("launching", "idle") && !p.Ahead(p.headWithArticle) ||
+	if len(words) < 2 || lexicon().Is("idle", words[0]) || name == strings.ToUpper(name) || !isBusiness(words) || asksForMore(words) || holds("site", words) || !p.At(stop) && !p.Sees("launching", "idle") && !p.Ahead(p.headWithArticle) ||
 		!slices.ContainsFunc(words, func(w string) bool { return !lexicon().Knows(w) }) {
 		return false
 	}
@@ -114,6 +117,10 @@ func isBusiness(words []string) bool { return holds("trade", words) || holds("bu
 
 // audience accepts the end of "an app for dog owners", as part of the subject.
 func (p *parser) audience() bool {
+	joint := " for "
+	if p.Peek(-1) == "of" {
+		joint = " of "
+	}
 	p.Word("my", "our")
 	start := p.Pos
 	isProper := p.atCapital()
@@ -125,7 +132,7 @@ func (p *parser) audience() bool {
 	if p.Memory.site.Trade == "shop" {
 		p.guessTrade(words)
 	}
-	p.Memory.site.Subject += " for " + p.since(start)
+	p.Memory.site.Subject += joint + p.since(start)
 	return p.need(blueprint.NeedSiteText, p.since(start))
 }
 
@@ -173,6 +180,9 @@ func (p *parser) nameAfterSubject() bool {
 		name, found = p.raw(0), p.Word(p.Peek(0))
 	}
 	words := p.Words(start, p.Pos)
+	if p.Memory.site.Subject+p.Memory.site.Trade == "" {
+		p.guessTrade(words)
+	}
 	return found && (!asksForMore(words) || len(words) > 1 && isBusiness(words) && !asksForMore(words[1:]) || isAdjacent && len(words) > 1 && !asksForMore(words[len(words)-1:])) && p.show(&p.Memory.site.Name, name)
 }
 
@@ -204,12 +214,12 @@ func (p *parser) apposition() bool {
 		return true
 	}
 	start := p.Pos
-	hasArticle := p.Accept("determiner")
+	mayBeOccupation := p.Accept("determiner") && m.site.Subject == "" // after a subject, "a tip splitter" is a wish
 	if m.site.Name == "" && (m.site.Subject != "" || !p.Sees("trade") || p.Sees("section", "topic")) || !p.subject() {
 		return false
 	}
 	words := p.Words(start, p.Pos)
-	return isBusiness(words) || hasArticle && lexicon().Is("occupation ending", lastLetters(words[len(words)-1]))
+	return isBusiness(words) || mayBeOccupation && !namesWorkings(words) && lexicon().Is("occupation ending", lastLetters(words[len(words)-1]))
 }
 
 func lastLetters(word string) string { return word[max(0, len(word)-3):] }
@@ -234,7 +244,7 @@ func (p *parser) place() bool {
 	}
 	p.Word("the")
 	p.Accept("part of town")
-	if length, _ := p.closedClause(); length > 0 && !p.atCapital() || p.atDigit() {
+	if length, _ := p.closedClause(); length > 0 && !p.atCapital() || p.atDigit() || p.Sees("month") && p.Peek(1) == stop {
 		return false
 	}
 	if _, isProper := p.properName(); !isProper && (p.Peek(-1) == "the" && m.site.Date == "" || !p.townInLowerCase()) {

@@ -101,7 +101,7 @@ func (p *parser) glue() bool {
 
 // closedRules take no free text, unless a word of the vocabulary announces it.
 func (p *parser) closedRules() []func() bool {
-	return []func() bool{p.heading, p.negation, p.trait, p.style, p.frame, p.cart, p.social, p.section, p.purpose, p.contactFact, p.hours, p.address, p.labelled, p.button, p.featured, p.each, p.remark}
+	return []func() bool{p.heading, p.negation, p.trait, p.style, p.frame, p.cart, p.social, p.section, p.purpose, p.contactFact, p.hours, p.address, p.labelled, p.labelAfter, p.button, p.featured, p.each, p.remark}
 }
 
 func (p *parser) rules() []func() bool {

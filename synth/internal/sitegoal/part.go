@@ -24,13 +24,14 @@ func (p *parser) heading() bool {
 		return p.Memory.pages != 1 && (p.Word(":", "for", "-") || p.At("(", stop) && p.Peek(-2) == "separate" || p.At("(")) && p.need(blueprint.NeedSitePages, "") && p.about("")
 	}
 	if p.Word("sections") {
+		p.Try(func() bool { return p.Word(",") && p.Accept("idle") && p.At(":") }) // "sections, in order:"
 		if p.Word("only") {
 			p.Memory.hasNothingImplied = true
 		}
 		return (p.Word(":", "=", "for", "-", "on") || p.At("(")) && p.about("")
 	}
 	if p.Accept("only") {
-		p.Memory.hasNothingImplied = true
+		p.Memory.hasNothingImplied = p.Memory.hasNothingImplied || !p.Ahead(p.head) // not for "just a landing page"
 		return (p.Sees("determiner", "section", "frame") || p.At(stop) && lexicon().Is("major", p.Peek(-2)) && p.Memory.last != "team") && p.about("only")
 	}
 	return p.Accept("heading") && p.Word(":") && p.about("")

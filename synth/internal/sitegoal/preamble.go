@@ -49,7 +49,7 @@ func (p *parser) signature() bool {
 func (p *parser) background() bool {
 	from := p.sentence
 	return !from.memory.hasHead && !p.lost && p.Try(func() bool {
-		for p.Pos-from.at < lookahead && !p.At(stop, "so") {
+		for p.Pos-from.at < lookahead && !p.At(stop) && (!p.At("so", "and", ",", "-", "we", "i", "that") || !p.Ahead(p.turnsToSite)) {
 			p.Pos++
 		}
 		words, text, found := p.Words(from.at, p.Pos), p.claimText(from.at), p.Memory.site
@@ -60,11 +60,16 @@ func (p *parser) background() bool {
 		p.Memory = from.memory
 		site := &p.Memory.site
 		site.Name, site.Subject, site.Trade, site.Place = found.Name, found.Subject, found.Trade, found.Place
-		if !p.At(stop) && !p.openers() {
+		if !p.At(stop) && !p.turnsToSite() {
 			return false
 		}
 		p.claims, p.opening = p.claims[:from.claims], nil
 		p.Memory.note("\"" + text + "\" was taken for background, and nothing was built for it.")
 		return true
 	})
+}
+
+func (p *parser) turnsToSite() bool {
+	p.Word(",", "-")
+	return p.openers() || p.Ahead(p.head)
 }

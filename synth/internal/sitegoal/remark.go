@@ -43,10 +43,15 @@ func (p *parser) remark() bool {
 			return true
 		})
 	}
-	if best.name == "" || best.name == "both themes" && p.Memory.site.Theme != "" && holds("system theme", p.Words(p.Pos, end)) {
+	words := p.Words(p.Pos, end)
+	_, endsInSite := lexicon().LookupEnding("site", words)
+	if best.name == "" || !p.Memory.hasHead && (endsInSite || holds("site word", words)) { // "a static site" names it
 		return false
 	}
-	if slices.Contains(p.Words(p.Pos, end), "wcag") {
+	if best.name == "both themes" && p.Memory.site.Theme != "" && holds("system theme", words) {
+		return false // a theme that was named does not follow the system
+	}
+	if slices.Contains(words, "wcag") {
 		p.Memory.note("Of WCAG AA, the site is built to the rules on contrast. It has had no audit against the others.")
 	}
 	p.Pos = end
@@ -56,21 +61,21 @@ func (p *parser) remark() bool {
 // remarkEnd returns the last place at which a remark on the guarantee could end, or 0.
 func (p *parser) remarkEnd(g guarantee) (end int) {
 	key, company := prose.Class("names "+g.name), prose.Class("with "+g.name)
-	isNamed, denials := false, 0
-	for start := p.Pos; p.Pos-start < lookahead; {
-		length := max(p.Span(key), p.Span(company), p.Span("in a remark"), p.Span("denial"))
-		if length == 0 || p.Span("beyond") > length || isNamed && p.turnsToPart(g, key) {
+	start := p.Pos
+	if g.isDenied { // the denial comes first: "take payments without a server" is a wish
+		p.Skip("in a remark")
+		if !p.Accept("denial") {
+			return 0
+		}
+	}
+	for isNamed := false; p.Pos-start < lookahead && (!isNamed || !p.turnsToPart(g, key)); {
+		from, keyLength := p.Pos, p.Span(key)
+		deniesAgain := g.isDenied && (p.At("nor") || p.Peek(-1) == "and" || p.Peek(-1) == "so") // not "don't skip the analytics"
+		if !p.skipLongest(key, company, "in a remark") && (!deniesAgain || !p.Accept("denial")) {
 			break
 		}
-		if p.Span(key) == length {
-			isNamed = true
-		} else if p.Span("denial") == length {
-			if denials++; denials > 1 && !slices.Contains([]string{"and", "so"}, p.Peek(-1)) && !p.At("nor") {
-				break // "don't skip the analytics"
-			}
-		}
-		p.Pos += length
-		if isNamed && g.isDenied == (denials > 0) && (p.AtPause() || p.At("but", "with", "plus")) && !lexicon().Is("unfinished", p.Peek(-1)) {
+		isNamed = isNamed || p.Pos-from == keyLength
+		if isNamed && (p.AtPause() || p.At("but", "with", "plus")) && !lexicon().Is("unfinished", p.Peek(-1)) {
 			end = p.Pos
 		}
 	}

@@ -13,8 +13,9 @@ import (
 // With a hero among them, any business will do, or none.
 func (p *parser) describesSite() bool {
 	site, signs := &p.Memory.site, p.signs()
-	_, isProgram := lexicon().LookupEnding("program", strings.Fields(strings.ToLower(site.Subject)))
-	if signs > 1 && !p.hasUnmet() && slices.ContainsFunc(p.claims, namesFrame) {
+	subject := strings.Fields(strings.ToLower(site.Subject))
+	_, isProgram := lexicon().LookupEnding("program", subject)
+	if signs > 1 && !p.hasUnmet() && !holds("other kind", subject) && slices.ContainsFunc(p.claims, namesFrame) {
 		return true
 	}
 	return site.Trade != "" && !isProgram && site.Trade != "app" && site.Trade != "saas" && (signs > 1 || signs == 1 && (site.Cart || !p.hasUnmet()))

@@ -65,7 +65,7 @@ func (p *parser) style() bool {
 
 func (p *parser) followsSeparator() bool {
 	for back := -1; back > -6; back-- {
-		if word := p.Peek(back); word == "," || word == "/" || word == "and" || word == stop || word == ")" {
+		if word := p.Peek(back); slices.Contains([]string{",", "/", "and", stop, ")", "followed", "then"}, word) {
 			return true
 		} else if (lexicon().Is("section", word) || lexicon().Is("section word", word)) && !lexicon().Is("idle", word) || lexicon().Is("frame", word) {
 			break

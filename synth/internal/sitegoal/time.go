@@ -118,7 +118,8 @@ func (p *parser) date() bool {
 	isBracketed := p.Word("(")
 	p.Word("on", ":", "in")
 	start := p.Pos
-	if !p.Try(p.calendar) && (!p.At(phone) || len(p.raw(0)) != len("2031-06-14") || p.raw(0)[4] != '-' || !p.Word(phone)) {
+	isMonth := p.Peek(-1) == "in" && p.Peek(1) == stop && p.Accept("month")
+	if !isMonth && !p.Try(p.calendar) && (!p.At(phone) || len(p.raw(0)) != len("2031-06-14") || p.raw(0)[4] != '-' || !p.Word(phone)) {
 		return false
 	}
 	p.Try(func() bool { p.Word("at", ","); return p.At(clock, "from") && p.times() != "" })

@@ -21,7 +21,7 @@ func lazily(pattern string) func() *regexp.Regexp {
 }
 
 // opening matches the start of JSON, or of YAML after its comments and directives.
-var opening = lazily(`^[\s\x{FEFF}]*(?:[{\[]|(?:(?:#[^\r\n]*|%[^\r\n]*|---[ \t]*(?:#[^\r\n]*)?)[\r\n]\s*)*["']?[\w$-]+["']?[ \t]*:(?:\s|$))`)
+var opening = lazily(`^[\s\x{FEFF}]*(?:[{\[]|(?:(?:#[^\r\n]*|%[^\r\n]*|---[ \t]*(?:#[^\r\n]*)?)[\r\n]\s*)*["']?[\w$-]+["']?[ \t]*:(?:[\s\x{A0}]|$))`)
 
 // Recognizes reports whether a text is JSON or YAML, and so is meant for Read.
 func Recognizes(text string) bool { return opening().MatchString(text) }

@@ -87,6 +87,7 @@ func TestRefusals(t *testing.T) {
 		{"cycle", withProperty("3.0.0", `{$ref: '#/components/schemas/Loop'}`), "line 14 of the document: its references form a cycle"},
 		{"broken JSON", "{\n\"openapi\": \"3.0.0\"\n\"paths\": {}}", "line 3 of the document: it is not JSON"},
 		{"broken YAML", "openapi: 3.0.0\npaths:\n\t/a: {}", "not YAML: line 3"},
+		{"no-break space", "openapi:\u00a03.0.0\npaths: {}", "not YAML: line 2"},
 		{"key twice", "openapi: 3.0.0\npaths: {}\npaths: {}", `line 3 of the document: the key "paths" appears twice`},
 		{"key twice in JSON", "{\"a\": 1,\n\"a\": 2}", "line 2 of the document: the key"},
 		{"two documents", "openapi: 3.0.0\n---\nopenapi: 3.0.0", "more than one"},

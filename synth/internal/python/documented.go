@@ -31,16 +31,16 @@ type definitions struct {
 // typedDict takes members as a dict has them, and writes a class if their names allow.
 func (d *definitions) typedDict(name string, members []string) string {
 	name = d.names.Take(name, reservedClasses, "Value")
-	class := "\nclass " + name + "(TypedDict):\n"
+	class := []string{"", "class " + name + "(TypedDict):"}
 	for _, member := range members {
 		key, annotation, _ := strings.Cut(member, ": ")
 		if key = strings.Trim(key, `"`); strings.ContainsAny(key, ".-") || isAmong(keywords+"None True False", key) {
 			d.Lines = append(d.Lines, fmt.Sprintf("%s = TypedDict(%q, {%s})", name, name, strings.Join(members, ", ")))
 			return name
 		}
-		class += "    " + key + ": " + annotation + "\n"
+		class = append(class, "    "+key+": "+annotation)
 	}
-	d.Lines = append(d.Lines, class)
+	d.Lines = append(d.Lines, strings.Join(class, "\n")+"\n")
 	return name
 }
 

@@ -135,11 +135,12 @@ func (p *goPart) warm(ctx context.Context, imports map[string]bool) error {
 			program = fmt.Appendf(program, "import _ %q\n", name)
 		}
 	}
-	if err := work.Sub(p.dir).Write("forge-warm/warm.go", program); err != nil {
+	stub := work.Sub(p.dir).Sub("forge-warm")
+	if err := errors.Join(work.Sub(p.dir).Write("forge-warm/warm.go", program), stub.Write("warm_test.go", []byte("package warm\n"))); err != nil {
 		return err
 	}
-	// What does not compile is reported by the real build.
-	for _, args := range [][]string{append([]string{"build", "--"}, outside...), {"vet", "./forge-warm"}} {
+	// What does not compile is reported by the real build. `go test` vets with other flags, and so keeps other facts.
+	for _, args := range [][]string{append([]string{"build", "--"}, outside...), {"vet", "./forge-warm"}, {"test", "-c", "-o", os.DevNull, "./forge-warm"}} {
 		if _, err := p.golang.box.Run(ctx, trusted(args...)); err != nil {
 			return err
 		}

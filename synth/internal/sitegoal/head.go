@@ -9,24 +9,35 @@ import (
 	"forge/synth/internal/blueprint"
 )
 
-// head accepts the words for the site itself: "a dark one-page bakery website".
-func (p *parser) head() bool {
+// head accepts the words for the site itself.
+func (p *parser) head() bool { return p.impliedHead() || p.namedHead() }
+
+// impliedHead accepts "we have no website yet", and the end of "put my bakery on the web".
+func (p *parser) impliedHead() bool {
+	m := &p.Memory
+	if !p.Accept("lacks a site") && (!m.hasHead || !p.Accept("another site")) && (m.hasHead || m.last != "subject" || !p.Accept("on the web")) {
+		return false
+	}
+	m.hasHead, m.genre = true, cmp.Or(m.genre, "site")
+	return p.need(blueprint.NeedSite, "") && p.about("head")
+}
+
+// namedHead accepts "a dark one-page bakery website".
+func (p *parser) namedHead() bool {
 	m := &p.Memory
 	isKnown := m.hasHead
 	if !p.mayBeHead() {
 		return false
 	}
-	p.Accept("determiner")
+	_ = p.Accept("determiner") || p.Span("page count") == 0 && p.Word("one")
 	for n := 0; n < 12 && (p.Try(p.siteAdjective) || n > 0 && p.Word(",", "and")); {
 		n++
 	}
 	if !isKnown && p.Try(p.onlineShop) {
 		return true
 	}
-	if p.Span("site") == 0 || p.Span("site") < p.Span("trade") {
-		if !p.beforeSite() {
-			return false
-		}
+	if (p.Span("site") == 0 || p.Span("site") < p.Span("trade")) && !p.beforeSite() {
+		return false
 	}
 	noun := p.Words(p.Pos, p.Pos+p.Span("site"))
 	genre, found := p.Value("site")
@@ -55,6 +66,11 @@ func (p *parser) head() bool {
 		p.need(blueprint.NeedSite, "")
 	}
 	return p.about("head")
+}
+
+// headWithArticle accepts the end of "give my bakery a website".
+func (p *parser) headWithArticle() bool {
+	return !p.Memory.hasHead && !lexicon().Is("idle", p.Peek(-1)) && p.Word("a", "an") && p.Sees("site")
 }
 
 // mayBeHead reports whether a word such as "website" could name the project here. It does not in "check a website",

@@ -6,7 +6,7 @@ import "strings"
 
 // focusMembers accepts fields after "with", for the entities last spoken of.
 func (p *parser) focusMembers() bool {
-	isAsked := (p.Peek(-1) == "and" || p.Peek(-1) == ",") && (p.Sees("who", "whether", "when", "question") || p.At("which") && p.nameAhead() || p.wasQuestion() || p.theirField())
+	isAsked := (p.Peek(-1) == "and" || p.Peek(-1) == "," || p.hasFields && (p.lead == leadKeep || p.lead == leadRecord)) && (p.Sees("who", "whether", "when", "question") || p.At("which") && p.nameAhead() || p.wasQuestion() || p.theirField())
 	if isAsked && len(p.Memory.focus) == 1 {
 		s := p.Memory.focus[0]
 		p.do(phaseMembers, func(*model) error {
@@ -33,7 +33,8 @@ func (p *parser) fieldHeading() bool {
 	owners := p.Memory.focus
 	if !p.Sees("fields") {
 		n, found := p.noun("fields")
-		if p.Word(",", "-"); !found || n.behaviour() || p.At("field") && p.Peek(1) != ":" {
+		isLine := found && p.Token(-len(n)-1).EndsLine && p.Token(0).EndsLine && !n.holds("service") && !n.holds("app") && !n.holds("heading") && !n.endsIn("keeper")
+		if _ = p.Word(",", "-") || isLine && p.Word(stop); !found || n.behaviour() || p.At("field") && p.Peek(1) != ":" {
 			return false
 		}
 		owners = []*subject{p.subjectFor(n)}
@@ -185,14 +186,19 @@ func (p *parser) ownerAfter(named *noun) bool {
 		return true
 	}
 	n, found := p.entityName()
-	*named = n
+	if focus := p.Memory.focus; !found || p.repeated(n) || len(focus) != 1 || focus[0].topic || p.hasFields {
+		*named = n // else it is another word for what was just named: "cows. Note the tag of every animal"
+	}
 	return found && p.atBoundary()
 }
 
 // fieldsAhead reports whether a list of two or more fields begins at the cursor.
 func (p *parser) fieldsAhead() bool {
-	fields, things, _ := p.countItems()
-	return fields > 1 && fields > things
+	fields, things, all := p.countItems()
+	return fields > 1 && fields > things || fields == 1 && things == 0 && all > 1 && !p.Ahead(func() bool {
+		mem, _ := p.item(styleList, false, true)
+		return mem.noun.plural() || mem.noun.behaviour()
+	})
 }
 
 // countItems counts the items of the list ahead that are surely fields, those that are surely entities, and all.

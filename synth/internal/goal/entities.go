@@ -97,7 +97,7 @@ func (p *parser) possessor() *subject {
 }
 
 func (p *parser) relateToLast(last, s *subject, possessed bool) {
-	isShared := p.At("that", "which", "who") && !is("copula", p.Peek(1)) && p.Peek(1) != "they" || p.At("they", "they've") && !is("has", p.Peek(1)) && !is("owns", p.Peek(1))
+	isShared := p.At("that", "which", "who") && !is("copula", p.Peek(1)) && p.Peek(1) != "they" && p.Peek(1) != "live" || p.At("they", "they've") && !is("has", p.Peek(1)) && !is("owns", p.Peek(1))
 	if possessed {
 		p.relate([]*subject{last}, s, (*model).possesses)
 	} else if p.ofThem(s) {
@@ -132,7 +132,7 @@ func (p *parser) ofThem(s *subject) bool {
 		if relative {
 			p.Accept("copula")
 		}
-		if pastForm(p.Peek(0)) || hasSuffix(p.Peek(0), "ing") || relative && p.atOpenWord() && !p.Sees("command", "dynamic") {
+		if pastForm(p.Peek(0)) || hasSuffix(p.Peek(0), "ing") || relative && p.atOpenWord() && (!p.Sees("command", "dynamic") || p.At("live")) {
 			p.Pos++
 		}
 		return (p.Word("in", "on", "at", "to", "for", "from", "inside", "of") || relative) && p.Word("them", "each") && (p.Word("one") || true) && p.atBoundary()

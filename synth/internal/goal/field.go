@@ -1,6 +1,7 @@
 package goal
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -62,7 +63,7 @@ func (mem *member) namesRecords(owner *subject) bool {
 // attach gives a member to its owner, as a field or as a relation.
 func (m *model) attach(s *subject, mem *member) error {
 	other := mem.entity
-	if other == nil && !hasAspect(mem.traits, aspectValues) && !hasAspect(mem.traits, aspectType) {
+	if other == nil && !hasAspect(mem.traits, aspectReference) && !hasAspect(mem.traits, aspectValues) && !hasAspect(mem.traits, aspectType) {
 		if other = m.named(mem.noun); other == nil && !mem.noun.plural() && (mem.noun.endsIn("thing") && !is("naming", mem.noun...) && !is("omissible", mem.noun...) || !knownField(mem.noun)) {
 			other = m.shortened(mem.noun)
 		}
@@ -184,7 +185,7 @@ func (m *model) referenceIn(e *entity, n noun, traits []trait) (target *entity, 
 		return nil, "", nil
 	}
 	if i := slices.IndexFunc(traits, func(t trait) bool { return t.aspect == aspectReference }); i >= 0 && target == nil {
-		if target = m.find(nounOf(traits[i].text)); target == nil {
+		if target = m.find(nounOf(cmp.Or(traits[i].text, n.name()))); target == nil {
 			return nil, "", fmt.Errorf("%q refers to something that is not one of the entities", n.String())
 		}
 	}

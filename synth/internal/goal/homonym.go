@@ -41,7 +41,7 @@ func (p *parser) entityHomonym() func() ([]prose.Token, bool) {
 	described := map[string]bool{}
 	for p.Pos = 0; !p.Done(); p.Pos++ {
 		n := noun{p.Peek(0)}
-		if is("homonym", n.singular()...) && (n.plural() && (p.fieldsFollow(0) || p.Peek(-1) == "for") || p.Peek(-2) == "entity" && p.Peek(-1) == ":") {
+		if is("homonym", n.singular()...) && (n.plural() && (p.fieldsFollow(0) || p.Peek(-1) == "for") || p.Peek(-2) == "entity" && p.Peek(-1) == ":" || p.Peek(-2) == "to" && p.Peek(1) == "(") {
 			described[n.singular().head()] = true
 		}
 	}
@@ -50,7 +50,8 @@ func (p *parser) entityHomonym() func() ([]prose.Token, bool) {
 		isCounted := before == "each" || before == "every" || is("article", before) && p.Pos > 1 && !is("filler", p.Peek(-2)) || before == stop && after == ":" || before == ":" && p.Peek(-2) == "entity" ||
 			is("article", before) && (is("verb", after) || is("copula", after) || after == "belongs")
 		isSaid := is("verb", after) || is("copula", after) || is("modal", after) || slices.Contains([]string{"belongs", "runs", stop, ",", ")", "and", ":", "("}, after)
-		if described[p.Peek(0)] && isCounted && isSaid {
+		isService := before == "for" && p.Sees("service") && (noun{p.Peek(0)}).plural() && p.fieldsFollow(0) // "API for endpoints with a path"
+		if described[p.Peek(0)] && isCounted && isSaid || isService {
 			return p.asName()
 		}
 		isModifier := p.Sees("state modifier") || p.Span("provable") == 1 && !p.At("crud") && !participle(p.Peek(0)) && !(noun{p.Peek(0)}).process()

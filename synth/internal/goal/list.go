@@ -64,14 +64,15 @@ func (p *parser) members(owners []*subject, how style) bool {
 func (p *parser) nextItem(l *list) bool {
 	before, isLater := p.Pos, len(l.items) > 0
 	semicolon := isLater && p.Text[p.Token(0).Start:p.Token(0).End] == ";" && !p.Token(0).EndsLine && p.Word(stop)
-	if isLater && !semicolon && (!p.Separator() || p.Peek(-1) == "or") {
+	plus := isLater && p.Try(func() bool { p.Word(","); return p.Accept("besides") })
+	if isLater && !semicolon && !plus && (!p.Separator() || p.Peek(-1) == "or") {
 		return false
 	}
-	joined, start := isLater && p.Peek(-1) == "and", p.Pos
+	joined, start := plus || isLater && p.Peek(-1) == "and", p.Pos
 	var mem *member
 	if !p.Try(func() (found bool) {
 		mem, found = p.item(l.how, l.bracketed, isLater)
-		return found && (!semicolon || l.bracketed || mem.surelyField() && p.AtPause() && !p.At(":"))
+		return found && (!plus || mem.addedField() && p.AtPause()) && (!semicolon || l.bracketed || mem.surelyField() && p.AtPause() && !p.At(":"))
 	}) {
 		return l.bracketed && isLater && p.skipItem(before)
 	}
@@ -87,6 +88,11 @@ func (p *parser) nextItem(l *list) bool {
 // surelyField reports whether an item after a semicolon goes on with the list, and begins no sentence.
 func (mem *member) surelyField() bool {
 	return mem.known() && !mem.described && !pastForm(mem.noun.head()) && !mem.article && !mem.noun.endsIn("thing")
+}
+
+// addedField reports whether an item after "plus" goes on with the list, and asks for nothing else.
+func (mem *member) addedField() bool {
+	return !mem.noun.plural() && !mem.noun.behaviour() && !mem.noun.endsIn("derivable", "effect") && (is("field", mem.noun.head()) || mem.definite && mem.repeated)
 }
 
 // judge marks each item by what the others say of the list.

@@ -77,7 +77,7 @@ func (p *parser) nameAhead() bool {
 			return found && p.AtPause()
 		}
 		n, found := p.fieldName()
-		return found && len(n) > 1 && !is("verb", n[1]) && (!n.plural() || is("field", n...) || is("boolean prefix", n[0]) || is("omissible", n.singular().head()) && !is("operation", n[0]) && !is("query", n[0]) && !is("record", n[0])) && knownField(n) && !n.behaviour() && p.AtPause()
+		return found && len(n) > 1 && (!is("verb", n[1]) || is("field", n...)) && (!n.plural() || is("field", n...) || is("boolean prefix", n[0]) || is("omissible", n.singular().head()) && !is("operation", n[0]) && !is("query", n[0]) && !is("record", n[0])) && knownField(n) && !n.behaviour() && p.AtPause()
 	})
 }
 
@@ -112,7 +112,7 @@ func (p *parser) fieldName() (noun, bool) {
 
 func (p *parser) plainName() (noun, bool) {
 	start := p.Pos
-	n, found := p.noun("trait", "default", "type keyword", "bound", "field noun", "one of", "belongs", "copula")
+	n, found := p.noun("trait", "default", "type keyword", "bound", "field noun", "one of", "belongs", "copula", "key mark")
 	if found && p.Pos-start > 1 && p.At("/") && choice(n[:len(n)-1]) && len(p.Token(-1).Parts) == 1 && !is("field", n...) { // "priority low/high"
 		p.Pos--
 		return n[:len(n)-1], true
@@ -212,6 +212,10 @@ func (p *parser) ofTail(head noun) []string {
 	}
 	p.Word("the")
 	n, found := p.plainName()
+	if found && p.At("per") && is("period", p.Peek(1)) {
+		p.Pos += 2
+		return slices.Concat(noun{link}, n, p.Words(p.Pos-2, p.Pos))
+	}
 	if !found || len(n) > 2 || !p.AtPause() && !p.Sees("trait", "type") {
 		return nil
 	}
@@ -221,7 +225,7 @@ func (p *parser) ofTail(head noun) []string {
 // particleTail accepts the end of "recorded at", "sold on date", "percent off" and "roll no".
 func (p *parser) particleTail(head noun) []string {
 	particle := p.Peek(0)
-	if is("query", head.head()) && particle == "by" || !p.Accept("particle") {
+	if is("query", head.head()) && particle == "by" || particle == "no" && p.Sees("bound") || !p.Accept("particle") {
 		return nil
 	}
 	if pastForm(head.head()) && (particle == "up" || particle == "off" || particle == "out" || particle == "in") && p.Word("at", "on", "by", "to") && p.AtPause() {

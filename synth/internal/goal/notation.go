@@ -22,7 +22,7 @@ func (p *parser) typed() string {
 
 // declaration drops the keywords of "interface Drone {", "type Sensor struct {" and "class Book(BaseModel):".
 func (p *parser) declaration() ([]prose.Token, bool) {
-	if p.Peek(-1) != stop && p.Peek(-1) != ":" || !p.Accept("declarer") || !p.atOpenWord() {
+	if p.Peek(-1) != stop && p.Peek(-1) != ":" && p.Peek(-1) != "for" || !p.Accept("declarer") || !p.atOpenWord() {
 		return nil, false
 	}
 	name := p.Token(0)

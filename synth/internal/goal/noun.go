@@ -123,7 +123,7 @@ func (p *parser) atOpenWord() bool {
 func (p *parser) noun(until ...class) (noun, bool) {
 	var n noun
 	for taken := range maxNounWords {
-		if taken > 0 && (p.Sees(until...) || p.Sees("boundary", "courtesy") || p.verbAfter(n)) {
+		if taken > 0 && (p.Sees(until...) || p.Sees("boundary", "courtesy", "relation") || p.verbAfter(n)) {
 			break
 		}
 		parts, found := p.nameWord()

@@ -98,12 +98,18 @@ func newParser(text string, earlier *firstReading) *parser {
 	p.replaceAll(p.keyword)
 	p.reword(earlier)
 	p.replaceAll(p.entityHomonym())
+	p.count()
+	p.replaceAll(p.fieldsFirst)
+	p.replaceAll(p.preamble)
+	return p
+}
+
+func (p *parser) count() {
 	for _, t := range p.Tokens {
 		if len(t.Parts) > 0 {
 			p.counts[noun(t.Parts).singular().head()]++
 		}
 	}
-	return p
 }
 
 // parse cuts the text into clauses, starting from a focus.
@@ -149,7 +155,7 @@ func (p *parser) rules() []func() bool {
 		return append(rules, p.bareService, p.setting)
 	}
 	return append(rules, p.heading, p.operations, p.onlyOperations, p.placing, p.mark, p.cascade, p.uniqueTogether, p.allFields, p.chain, p.relationship, p.forEach,
-		p.fieldHeading, p.setting, p.topic, p.fieldRule, p.both, p.statement, p.focusPredicates, p.focusMembers, p.looseFields, p.entities)
+		p.fieldHeading, p.setting, p.topic, p.fieldRule, p.both, p.statement, p.focusPredicates, p.focusMembers, p.looseFields, p.entities, p.looseTie)
 }
 
 // clause accepts the longest clause that any rule finds. Among equals the first rule wins.

@@ -251,14 +251,23 @@ func (m *model) uniqueTogether(fields []fieldMention) error {
 	return nil
 }
 
-// allFields accepts "all fields are required".
+// allFields accepts "all fields are required", and "everything but the name is optional".
 func (p *parser) allFields() bool {
 	var traits []trait
 	if !p.Accept("all fields") {
 		return false
 	}
-	p.Accept("copula")
-	return p.namedTrait(&traits) && hasAspect(traits, aspectPresence) && p.do(phaseWishes, func(m *model) error {
+	var others []fieldMention
+	except := func() bool { p.Word(","); return p.Accept("except") && p.fieldMentions(&others) }
+	isEarly := p.Try(except)
+	if p.Accept("copula"); !p.namedTrait(&traits) || !hasAspect(traits, aspectPresence) {
+		return false
+	}
+	if !isEarly && !p.Try(except) {
+		others = nil
+	}
+	opposite := map[string]string{"optional": "required", "required": "optional"}[traits[0].text]
+	return p.limit(others, namedTraits[opposite]) && p.do(phaseWishes, func(m *model) error {
 		return m.each(nil, func(e *entity) (err error) {
 			for _, f := range e.Fields {
 				if f.Auto == "" && !hasAspect(e.traits[f.Name], aspectPresence) && !hasAspect(e.traits[f.Name], aspectDefault) {

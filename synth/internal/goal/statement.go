@@ -12,6 +12,9 @@ func (p *parser) clauseAhead() bool {
 	if p.pluralNoun() {
 		return false
 	}
+	if p.Sees("relation") {
+		return true
+	}
 	if (p.Sees("field") && p.Sees("belongs") || p.Sees("modifier") && p.Sees("filler")) && p.Peek(1) == "," {
 		return false // "reference, origin"
 	}

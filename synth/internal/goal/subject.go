@@ -41,6 +41,8 @@ func (s *subject) isSingle() bool { return s != nil && !s.noun.plural() && !s.no
 func objection(n noun, described, kept bool) error {
 	known := is("thing", n.singular()...)
 	switch {
+	case len(n) == 1 && is("no records", n...), len(n.singular().head()) == 1:
+		return fmt.Errorf("%q was not understood as records to keep", n.String())
 	case known, described && n.plural() && n.endsIn("thing") && !doing(n[0]) && !n.holds("dynamic") && !n.holds("stack") && !n.verbal(), described && n.endsIn("keepable feature") && !n[:len(n)-1].behaviour():
 		return nil
 	case n.behaviour() && (!described || n.holds("stack") || n.holds("dynamic") || !n.endsIn("thing") && (n.endsIn("feature", "front end", "kind") || !n.plural())):

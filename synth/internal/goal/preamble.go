@@ -1,0 +1,92 @@
+package goal
+
+import (
+	"slices"
+
+	"forge/synth/internal/prose"
+)
+
+// This file reads the many ways to say no more than "these are the fields".
+
+// preamble rewrites "what I need to know about each cow is" as "each cow has", if a list of fields follows. It may hold
+// the name of one entity, and else only words that can ask for nothing but storage.
+func (p *parser) preamble() ([]prose.Token, bool) {
+	const most = 16
+	from := p.Pos
+	if from == 0 || p.Peek(-1) != stop && (p.Peek(-1) != "," || !p.Sees("speaker")) {
+		return nil, false
+	}
+	var owner, named []prose.Token
+	end, isAnchored := from, false
+	for p.Pos-from < most && p.Peek(-1) != ":" && p.preambleWord(&named, &isAnchored) {
+		if isAnchored && !p.At(",", ":") && p.onlyFieldsAhead() {
+			end, owner = p.Pos, named
+		}
+	}
+	if p.Pos = end; end == from {
+		return nil, false
+	}
+	if owner == nil {
+		return p.spelled(from, "fields", ":")
+	}
+	words, _ := p.spelled(from, "each", "has")
+	return slices.Concat(words[:1], owner, words[1:]), true
+}
+
+// preambleWord accepts a word of a preamble, or the one entity that it may name.
+func (p *parser) preambleWord(named *[]prose.Token, isAnchored *bool) bool {
+	start := p.Pos
+	switch {
+	case p.Sees("field") && (p.Peek(1) == "," || p.Peek(1) == "and" || p.Peek(1) == "(") && !is("every", p.Peek(-1)):
+		return false
+	case p.Accept("about fields"):
+		*isAnchored = true
+	case p.Accept("preamble"), *named != nil && p.Word(","):
+	case *named == nil && p.atOpenWord() && p.repeated(p.Token(0).Parts):
+		for p.Pos++; p.Pos-start < maxNounWords && p.atOpenWord() && !p.Sees("about fields", "preamble") && p.repeated(p.Token(0).Parts); {
+			p.Pos++
+		}
+		*named = p.Tokens[start:p.Pos]
+		n := noun(p.Words(start, p.Pos))
+		return !n.behaviour() && (!knownField(n) || n.endsIn("thing")) && !is("service", n.head()) && !is("app", n.head()) && !n.endsIn("account holder")
+	default:
+		return false
+	}
+	return true
+}
+
+// onlyFieldsAhead reports whether a list of fields begins at the cursor, and is not the subject of a rule.
+func (p *parser) onlyFieldsAhead() bool {
+	return p.fieldsAhead() && !p.Ahead(func() bool {
+		var fields []fieldMention
+		return p.fieldMentions(&fields) && p.Sees("copula", "modal", "cannot") || p.Pos > 0 && p.Sees("query")
+	})
+}
+
+// fieldsFirst rewrites "store the name and age of my goats" as "store goats (name and age)".
+func (p *parser) fieldsFirst() ([]prose.Token, bool) {
+	from := p.Pos
+	if !is("record", p.Peek(-1)) && p.Peek(-1) != "for" || !p.At("the") {
+		return nil, false
+	}
+	last := from
+	for ; p.Pos-from < lookahead && !p.At(stop, ":") && !p.Sees("of all"); p.Pos++ {
+		if p.At("and") {
+			last = p.Pos
+		}
+	}
+	end := p.Pos
+	if last == from || end-last > maxNounWords || !p.Accept("of all") {
+		return nil, false
+	}
+	start := p.Pos
+	n, found := p.entityName()
+	if !found || !n.plural() && !n.uncounted() || !p.atBoundary() || !p.Ahead(func() bool { p.Pos = from; return p.fieldsAhead() }) {
+		return nil, false
+	}
+	owner := slices.Clone(p.Tokens[start:p.Pos])
+	for i := range owner {
+		owner[i].Start = p.Tokens[from].Start
+	}
+	return slices.Concat(owner, []prose.Token{p.added("(")}, p.Tokens[from:end], []prose.Token{p.added(")")}), true
+}

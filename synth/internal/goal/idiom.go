@@ -121,8 +121,9 @@ func (p *parser) idiom(among []idiom) ([]prose.Token, bool) {
 	return tokens, true
 }
 
+// isDoubted reports whether the first reading failed at one of the tokens of a match, or at the one that it leads to.
 func (p *parser) isDoubted(length int) bool {
-	return slices.ContainsFunc(p.Tokens[p.Pos:p.Pos+length], func(t prose.Token) bool {
+	return slices.ContainsFunc(p.Tokens[p.Pos:p.Pos+length+1], func(t prose.Token) bool {
 		return slices.Contains(p.wording.doubted[t.Start:t.End], true)
 	})
 }

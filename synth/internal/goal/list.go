@@ -51,7 +51,7 @@ func (p *parser) members(owners []*subject, how style) bool {
 	p.Accept("etc")
 	p.Try(func() bool {
 		var n noun
-		return len(l.items) > 0 && p.At("of", "about") && owners[0] != nil && p.ownerAfter(&n) && (n == nil || n.head() == owners[0].noun.singular().head())
+		return len(l.items) > 0 && p.At("of", "about", "for", "on") && owners[0] != nil && p.ownerAfter(&n) && (n == nil || n.head() == owners[0].noun.singular().head())
 	})
 	l.judge()
 	for _, mem := range l.items {
@@ -92,7 +92,7 @@ func (mem *member) surelyField() bool {
 
 // addedField reports whether an item after "plus" goes on with the list, and asks for nothing else.
 func (mem *member) addedField() bool {
-	return !mem.noun.plural() && !mem.noun.behaviour() && !mem.noun.endsIn("derivable", "effect") && (is("field", mem.noun.head()) || mem.definite && mem.repeated)
+	return !mem.noun.plural() && !mem.noun.behaviour() && !mem.noun.endsIn("derivable", "deed") && !mem.noun.holds("effect") && (is("field", mem.noun.head()) || mem.definite && mem.repeated)
 }
 
 // judge marks each item by what the others say of the list.

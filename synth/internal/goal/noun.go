@@ -71,7 +71,8 @@ func (n noun) worked() bool {
 		next := n[i+1]
 		if word == "self" && (hasSuffix(next, "ing") || pastForm(next)) && !is("harmless with self", next) ||
 			hasSuffix(word, "ly") && !is("harmless adverb", word) && (pastForm(next) || doing(next)) ||
-			is("worked out", word) && !is("particle", next) && next != "date" {
+			is("machine", word) && pastForm(next) && i+2 < len(n) ||
+			is("worked out", word) && !is("particle", next) && !is("named by doing", noun{next}.singular()...) {
 			return true
 		}
 	}
@@ -169,4 +170,36 @@ func (p *parser) nameWord() ([]string, bool) {
 	}
 	p.Pos++
 	return p.Token(-1).Parts, true
+}
+
+// promises reports whether the words before "API" say what the project does or is like, and not what it keeps: "tax
+// estimator", "fraud-flagging payments", "collaborative".
+func (n noun) promises() bool {
+	if is("domain", n...) || is("thing", n.singular()...) {
+		return false
+	}
+	isPlain := func(word string) bool {
+		return noun{word}.endsIn("thing", "domain", "pastime", "person", "keeper", "no adjective")
+	}
+	last := n.head()
+	isQuality := hasSuffix(last, "ive", "ible", "able", "less", "ful", "ous", "lingual") || participle(last) || len(n) == 1 && len(last) == 1
+	isTongue := is("tongue", n[0]) && (len(n) == 1 || len(n) == 2 && last == "language")
+	return (isQuality || isTongue) && !isPlain(last) || isTongue && len(n) == 2 || n.promisesByEnding() ||
+		slices.ContainsFunc(n, func(word string) bool { return working(word) && !isPlain(word) })
+}
+
+// promisesByEnding reports whether a word after the first ends a compound such as "location-aware".
+func (n noun) promisesByEnding() bool {
+	return slices.ContainsFunc(n[1:], func(word string) bool { return is("promise", word) })
+}
+
+// working reports whether a word names the doing, or the doer, of something that only a program with logic does.
+func working(word string) bool {
+	for _, ending := range []string{"ing", "er", "or"} {
+		stem, found := strings.CutSuffix(word, ending)
+		if found && stem != "" && slices.ContainsFunc([]string{stem, stem + "e", stem[:len(stem)-1], stem[:len(stem)-1] + "y"}, func(verb string) bool { return is("work out", verb) }) {
+			return true
+		}
+	}
+	return false
 }

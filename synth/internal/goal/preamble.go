@@ -18,8 +18,8 @@ func (p *parser) preamble() ([]prose.Token, bool) {
 	}
 	var owner, named []prose.Token
 	end, isAnchored := from, false
-	for p.Pos-from < most && p.Peek(-1) != ":" && p.preambleWord(&named, &isAnchored) {
-		if isAnchored && !p.At(",", ":") && p.onlyFieldsAhead() {
+	for at := from; at-from < most && !p.endsPreamble(from) && p.preambleWord(&named, &isAnchored); at = p.Pos {
+		if isAnchored && !p.At(",", ":") && !p.couldBeginName(at, end == at && end > from) && p.onlyFieldsAhead() {
 			end, owner = p.Pos, named
 		}
 	}
@@ -31,6 +31,20 @@ func (p *parser) preamble() ([]prose.Token, bool) {
 	}
 	words, _ := p.spelled(from, "each", "has")
 	return slices.Concat(words[:1], owner, words[1:]), true
+}
+
+// endsPreamble reports whether the cursor is after a colon, or at the name of an entity such as "stores:".
+func (p *parser) endsPreamble(from int) bool {
+	return p.Peek(-1) == ":" || p.Pos == from && p.Sees("also noun") && (p.Peek(1) == ":" || p.Peek(1) == "(" || is("verb", p.Peek(1)))
+}
+
+// couldBeginName reports whether the word that was just accepted may be that of "a tracking code".
+func (p *parser) couldBeginName(at int, isSpare bool) bool {
+	word := p.Peek(-1)
+	if p.Pos-at > 1 || is("function", word) || word == ":" || word == "," || is("fields", word) || is("has", word) && (noun{word}).plural() {
+		return false
+	}
+	return isSpare || !is("about fields", word) || is("determiner", p.Peek(-2))
 }
 
 // preambleWord accepts a word of a preamble, or the one entity that it may name.
@@ -59,7 +73,11 @@ func (p *parser) preambleWord(named *[]prose.Token, isAnchored *bool) bool {
 func (p *parser) onlyFieldsAhead() bool {
 	return p.fieldsAhead() && !p.Ahead(func() bool {
 		var fields []fieldMention
-		return p.fieldMentions(&fields) && p.Sees("copula", "modal", "cannot") || p.Pos > 0 && p.Sees("query")
+		p.Accept("determiner")
+		if p.Sees("aggregate") || (noun{p.Peek(0)}).plural() && !p.Sees("field") && (p.Peek(1) == ":" || p.Peek(1) == "(") {
+			return true
+		}
+		return p.fieldMentions(&fields) && p.Sees("copula", "modal", "cannot") || p.Sees("query")
 	})
 }
 

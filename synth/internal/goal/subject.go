@@ -43,7 +43,7 @@ func objection(n noun, described, kept bool) error {
 	switch {
 	case len(n) == 1 && is("no records", n...), len(n.singular().head()) == 1:
 		return fmt.Errorf("%q was not understood as records to keep", n.String())
-	case known, described && n.plural() && n.endsIn("thing") && !doing(n[0]) && !n.holds("dynamic") && !n.holds("stack") && !n.verbal(), described && n.endsIn("keepable feature") && !n[:len(n)-1].behaviour():
+	case known, described && n.plural() && n.endsIn("thing") && !doing(n[0]) && !n.holds("dynamic") && !n.holds("stack") && !n.verbal(), described && n.endsIn("keepable feature", "keepable alone") && !n[:len(n)-1].behaviour():
 		return nil
 	case n.behaviour() && (!described || n.holds("stack") || n.holds("dynamic") || !n.endsIn("thing") && (n.endsIn("feature", "front end", "kind") || !n.plural())):
 		return errors.New(explain(n))
@@ -71,11 +71,14 @@ func (m *model) adopt(s *subject, kept bool) error {
 		if err := objection(s.noun, s.described || m.described[s.noun.singular().head()] && !s.noun.behaviour(), kept); err != nil && m.spec == nil {
 			return err
 		}
+		if len(m.entities) > 0 && s.noun.endsIn("keepable alone") && !is("thing", s.noun.singular()...) && m.spec == nil {
+			return errors.New(explain(s.noun))
+		}
 		var err error
 		if s.entity, err = m.declareShort(s); err != nil {
 			return err
 		}
-		if s.noun.endsIn("keepable feature") {
+		if s.noun.endsIn("keepable feature", "keepable alone") {
 			m.assume("%q are only kept as records; the project does nothing else with them.", s.entity.Plural)
 		}
 	}
@@ -88,7 +91,7 @@ func (m *model) adopt(s *subject, kept bool) error {
 func (m *model) declareShort(s *subject) (*entity, error) {
 	n := s.noun
 	last := n[len(n)-1:]
-	isShortened := !s.described && m.short[n.singular()[max(0, len(n)-2):].name()]
+	isShortened := m.short[n.singular()[max(0, len(n)-2):].name()]
 	if ending := m.describedEnding(n.singular()); s.heads && ending != "" {
 		last, isShortened = noun{ending}, true
 	}
@@ -143,6 +146,9 @@ func (m *model) resolveTopic(s *subject) error {
 	n := s.noun
 	if n.behaviour() && !is("thing", n.singular()...) && m.matching(n) == nil || n.verbal() && !n.endsIn("domain") {
 		return m.losePurpose(errors.New(explain(n)))
+	}
+	if !s.described && m.named(n) == nil && n.promises() || len(n) > 1 && n.promisesByEnding() {
+		return m.losePurpose(fmt.Errorf("%q says what the project does, which needs a model", n.String()))
 	}
 	if m.title == "" {
 		m.title, m.isTitleMadeUp = titleOf(n), true

@@ -116,11 +116,12 @@ func (p *parser) mostlyFields() bool {
 	p.Ahead(func() bool {
 		return !p.Ahead(func() bool { return p.traitList(new([]trait)) && p.At(")", stop) }) && p.List(func() bool {
 			p.Skip("article", "trait")
+			isKeyword := p.atKeyword()
 			n, found := p.fieldName()
 			if found {
 				all++
 			}
-			if kind, _ := fieldKind(n); found && kind != "" && kind != "boolean" {
+			if kind, _ := fieldKind(n); found && kind != "" && kind != "boolean" || isKeyword {
 				known++
 			}
 			p.skipBrackets()

@@ -2,6 +2,7 @@ package goal
 
 import (
 	"slices"
+	"strings"
 
 	"forge/synth/internal/prose"
 )
@@ -54,7 +55,7 @@ func (p *parser) entityHomonym() func() ([]prose.Token, bool) {
 		if described[p.Peek(0)] && isCounted && isSaid || isService {
 			return p.asName()
 		}
-		isModifier := p.Sees("state modifier") || p.Span("provable") == 1 && !p.At("crud") && !participle(p.Peek(0)) && !(noun{p.Peek(0)}).process()
+		isModifier := p.Sees("state modifier") || p.Sees("provable") && !p.At("crud") && !participle(p.Peek(0)) && !(noun{p.Peek(0)}).process()
 		if before == "for" && isModifier && (noun{after}).plural() && p.fieldsFollow(1) {
 			return p.asName() // "saved queries"
 		}
@@ -81,6 +82,11 @@ func (p *parser) keyword() ([]prose.Token, bool) {
 		return p.asName()
 	}
 	return nil, false
+}
+
+// atKeyword reports whether the word at the cursor is one that keyword made a name of.
+func (p *parser) atKeyword() bool {
+	return strings.HasSuffix(p.Peek(0), "_") && is("keyword", p.Token(0).Parts...)
 }
 
 // listBehind returns the word that opened the list of the cursor, and how many known fields are in it so far. The word

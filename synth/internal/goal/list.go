@@ -101,7 +101,9 @@ func (l *list) judge() {
 		markLoose(l.items, l.owners[0])
 	}
 	singulars := len(slices.DeleteFunc(slices.Clone(l.items), func(mem *member) bool { return mem.noun.plural() || mem.article }))
+	isQuestion := !slices.ContainsFunc(l.items, func(mem *member) bool { return !mem.definite || !is("aggregate", mem.noun...) }) // "the total and the count"
 	for i, mem := range l.items {
+		mem.doubtful = mem.doubtful || isQuestion && len(l.items) > 1
 		isInner := i > 0 && slices.ContainsFunc(l.items[i+1:], func(later *member) bool { return later.known() && !later.noun.plural() })
 		mem.sure = mem.sure || isInner
 		mem.flat = ((l.bare || isInner) && singulars > 1 || l.possessed) && !mem.repeated && !mem.many && !mem.described
@@ -120,7 +122,7 @@ func markLoose(all []*member, owner *subject) {
 	peers := owner != nil && owner.topic && things > 1 && !slices.ContainsFunc(all, func(mem *member) bool { return !mem.noun.plural() || len(mem.traits) > 0 })
 	for i, mem := range all {
 		mem.peer = peers && !is("omissible", mem.noun.singular()...) && (mem.noun.endsIn("thing") || !knownField(mem.noun.singular()))
-		featureLike := mem.noun.process() && (!mem.article || known == 0 || hasSuffix(mem.noun.head(), "ing", "ly")) || participle(mem.noun.head()) && !mem.known() || len(mem.noun) > 1 && !mem.article && (mem.noun.plural() || !mem.joined)
+		featureLike := mem.noun.process() && (!mem.article || known == 0 || hasSuffix(mem.noun.head(), "ly") || doing(mem.noun.head()) || working(mem.noun.head()) || len(mem.noun) > 1 && hasSuffix(mem.noun.head(), "ing")) || participle(mem.noun.head()) && !mem.known() || len(mem.noun) > 1 && !mem.article && (mem.noun.plural() || !mem.joined)
 		isLast := !slices.ContainsFunc(all[i:], (*member).known)
 		mem.doubtful = isLast && (known == 0 || featureLike || known*2 < len(all) && !mem.article && (known < 2 || len(mem.noun) > 1)) ||
 			mem.noun.plural() && len(mem.traits) == 0 && !is("field", mem.noun.head()) && !familiar(mem.noun) && len(mem.noun) > 1 && i == len(all)-1

@@ -83,7 +83,7 @@ func (p *parser) member(how style) (*member, bool) {
 	mem := &member{}
 	p.memberPrefix(mem)
 	var found bool
-	mem.keyword = is("keyword", p.Token(0).Parts...) && strings.HasSuffix(p.Peek(0), "_")
+	mem.keyword = p.atKeyword()
 	if mem.noun, found = p.memberName(mem); !found || how == styleLoose && !mem.keyword && mem.noun.behaviour() && !knownField(mem.noun) && !is("password", mem.noun...) {
 		return nil, false
 	}

@@ -147,7 +147,7 @@ func (m *model) resolveTopic(s *subject) error {
 	if n.behaviour() && !is("thing", n.singular()...) && m.matching(n) == nil || n.verbal() && !n.endsIn("domain") {
 		return m.losePurpose(errors.New(explain(n)))
 	}
-	if !s.described && m.named(n) == nil && n.promises() || len(n) > 1 && n.promisesByEnding() {
+	if !s.described && m.named(n) == nil && n.promises() || len(n) > 1 && (n.promisesByEnding() || hasSuffix(n.head(), "ing") && n.promises()) {
 		return m.losePurpose(fmt.Errorf("%q says what the project does, which needs a model", n.String()))
 	}
 	if m.title == "" {

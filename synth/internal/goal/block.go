@@ -147,7 +147,7 @@ func (p *parser) skipBrackets() bool {
 func (p *parser) looseFields() bool {
 	before := p.Peek(-1)
 	opened := before == "(" || before == ":" || before == "-"
-	if !opened && before != stop && before != "," && before != "just" && p.lead != leadRecord && p.lead != leadKeep || len(p.Memory.focus) == 0 && !p.projectNamed() {
+	if !opened && before != stop && before != "," && before != "just" && (p.hasFields || before != "need" && before != "want") && p.lead != leadRecord && p.lead != leadKeep || len(p.Memory.focus) == 0 && !p.projectNamed() {
 		return false
 	}
 	isHeader := p.Ahead(func() bool {

@@ -51,7 +51,7 @@ func (e *entity) bare() bool {
 			return f.Name == fields[0] || nounOf(f.Name).endsIn("naming") && (f.Name != "name" || fields[0] != "body")
 		}) || own == 0
 	}
-	return own == 0 && (references < 2 || len(fields) > 0 && !nounOf(e.Name).endsIn("link name"))
+	return own == 0 && (references < 2 || len(fields) > 0 && !nounOf(e.Name).endsIn("link name") && e.Field(nounOf(e.Name).head()+"_id") == nil)
 }
 
 func (m *model) inventFields(e *entity) {

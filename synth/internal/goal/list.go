@@ -87,7 +87,7 @@ func (p *parser) nextItem(l *list) bool {
 
 // surelyField reports whether an item after a semicolon goes on with the list, and begins no sentence.
 func (mem *member) surelyField() bool {
-	return mem.known() && !mem.described && !pastForm(mem.noun.head()) && !mem.article && !mem.noun.endsIn("thing")
+	return mem.known() && !mem.described && !pastForm(mem.noun.head()) && !mem.article && (!mem.noun.endsIn("thing") || !mem.noun.plural() && !mem.repeated)
 }
 
 // addedField reports whether an item after "plus" goes on with the list, and asks for nothing else.

@@ -99,7 +99,7 @@ func (p *parser) member(how style) (*member, bool) {
 			return p.Word("(") && !p.Sees("relation") && (p.mostlyFields() || entityLike && !mem.noun.endsIn("field") && !p.Sees("example") &&
 				(!p.Sees("trait", "type", "bound", "unit") || p.Sees("field") && (p.Peek(1) == "," && !is("trait", p.Peek(2)) || mem.repeated)))
 		})
-		return fields && (entityLike || mem.noun.endsIn("thing")) && p.fieldBlock(self, styleList) ||
+		return fields && (entityLike || mem.noun.endsIn("thing") || mem.noun.plural() && numeric(mem.noun)) && p.fieldBlock(self, styleList) ||
 			entityLike && p.nestedMembers(self)
 	})
 	if mem.described = nested; !nested {

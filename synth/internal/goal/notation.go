@@ -38,6 +38,9 @@ func (p *parser) braces() ([]prose.Token, bool) {
 	if p.typed() != "{" {
 		return nil, false
 	}
+	if p.Pos == 0 || p.Peek(-1) == "(" || p.Peek(-1) == "," {
+		return p.settings()
+	}
 	tokens := []prose.Token{p.Token(0)}
 	p.Pos++
 	for n := 0; n < maxMembers && !p.Done() && p.typed() != "{"; n++ {
@@ -69,6 +72,29 @@ func (p *parser) braces() ([]prose.Token, bool) {
 		}
 	}
 	return nil, false
+}
+
+// settings makes a line of each member of a JSON object that is the whole goal: {"entity": "boat", "fields": ["name"]}.
+func (p *parser) settings() (tokens []prose.Token, found bool) {
+	depth := 0
+	if p.Pos > 0 {
+		return nil, false
+	}
+	for p.Pos++; !p.Done() && p.typed() != "{" && p.typed() != "}"; p.Pos++ {
+		t := p.Token(0)
+		switch t.Quote = 0; {
+		case p.typed() == "[":
+			depth++
+		case p.typed() == "]":
+			depth--
+		case p.At(stop):
+		case p.At(",") && depth == 0:
+			tokens = append(tokens, prose.Token{Word: stop, Start: t.Start, End: t.End})
+		default:
+			tokens = append(tokens, t)
+		}
+	}
+	return tokens, !p.Done() && p.typed() == "}" && p.Word(")")
 }
 
 // quoted accepts the tokens between one pair of quotes.

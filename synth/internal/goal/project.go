@@ -184,7 +184,8 @@ func (p *parser) takeTopics(nouns []noun, kept, isService bool) {
 		p.do(phaseTopics, func(m *model) error { return m.resolveTopic(s) })
 	}
 	p.Memory.focus = p.Memory.focus[:1]
-	p.Try(func() bool { return p.At("(", ":", "-") && p.fieldBlock(p.Memory.focus, styleLoose) })
+	isColumn := p.Token(0).EndsLine && is("field", p.Peek(1)) && p.Token(2).EndsLine && p.Token(4).EndsLine // one word on each line
+	p.Try(func() bool { return (p.At("(", ":", "-") || isColumn) && p.fieldBlock(p.Memory.focus, styleLoose) })
 }
 
 func (p *parser) keeperOrService() bool { return p.Accept("record") && p.Sees("keeper", "service") }
@@ -335,7 +336,7 @@ func (p *parser) heading() bool {
 		return false
 	}
 	thing := noun{p.Peek(0)}.endsIn("thing")
-	if !p.Accept("heading") || !p.At(":") && !p.Token(0).EndsLine {
+	if value, found := p.Value("heading"); !found || !p.At(":") && (value == "" || !p.At("-") || !p.Ahead(func() bool { p.Pos++; _, named := p.entityName(); return named && p.At(":", "(") })) && !p.Token(0).EndsLine {
 		return false
 	}
 	return !thing || p.Ahead(p.projectLine) || !p.Ahead(func() bool { p.Word(":"); p.Word(stop); return p.Sees("field") && p.mostlyFields() })

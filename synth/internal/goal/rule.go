@@ -138,6 +138,9 @@ func (p *parser) fieldRule() bool {
 	if len(fields) > 1 && (p.lead == leadWith || !p.Sees("copula", "trait")) {
 		return false // a list of what an entity has, of which the rule concerns only the last
 	}
+	if p.lead == leadFor && !p.hasFields && fields[0].name.plural() && p.At("(") {
+		return false // "API for berths (number)"
+	}
 	if last := fields[len(fields)-1].name; p.Sees("belongs") && p.Sees("foreign key") && p.repeated(last) && !knownField(last) {
 		return false // it is said of an entity
 	}

@@ -91,7 +91,7 @@ func (m *model) adopt(s *subject, kept bool) error {
 func (m *model) declareShort(s *subject) (*entity, error) {
 	n := s.noun
 	last := n[len(n)-1:]
-	isShortened := m.short[n.singular()[max(0, len(n)-2):].name()]
+	isShortened := m.short[n.singular().name()]
 	if ending := m.describedEnding(n.singular()); s.heads && ending != "" {
 		last, isShortened = noun{ending}, true
 	}
@@ -112,7 +112,7 @@ func (m *model) describedEnding(n noun) string {
 	word := n.head()
 	for i := shortest; i <= len(word)-shortest && !m.described[word]; i++ {
 		meaning, _ := lookup("synonym", word[i:])
-		if m.described[word[i:]] && (!is("thing", word) || meaning == word) {
+		if whole, _ := lookup("synonym", word); m.described[word[i:]] && (!is("thing", word) || meaning != "" && meaning == whole) {
 			return word[i:]
 		}
 	}

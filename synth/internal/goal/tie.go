@@ -21,7 +21,10 @@ type tie struct {
 func (p *parser) looseTie() bool {
 	const most = 20
 	var t tie
-	for start := p.Pos; !p.At(stop, ",", ")"); {
+	if p.At("or", "also") {
+		return false
+	}
+	for start := p.Pos; !p.At(stop, ",", ")") && (!p.At("and") || len(t.ends) == 1 && p.Word("and")); {
 		if p.Pos-start > most || !p.tieWord(&t) {
 			return false
 		}
@@ -73,16 +76,16 @@ func (p *parser) tieWord(t *tie) bool {
 // cardinality returns the kind of relation from the first end to the second, unless the words leave it open.
 func (t *tie) cardinality() (string, bool) {
 	has := func(sense string) bool { return slices.Contains(t.senses, sense) }
-	switch isPart, isWhole := has("part"), has("whole"); {
+	switch isPart, isWhole := has("part") || has("child"), has("whole"); {
 	case len(t.ends) != 2:
 		return "", false
 	case t.kind != "":
 		return t.kind, !has("only")
 	case isWhole && t.isMany[1] && !t.isMany[0]:
-		return "one", !has("only")
+		return "one", !has("only") && !has("child")
 	case isWhole && t.isMany[1]:
 		return "many", !has("only") && has("many") && !t.ends[0].plural()
-	case isPart && !isWhole && !t.isMany[1]:
+	case isPart && !isWhole && (!t.isMany[1] || has("child")):
 		return "back", !has("many")
 	case isPart && !isWhole && has("many"):
 		return "many", !has("only")

@@ -138,6 +138,10 @@ func (p *parser) colonTraits(name noun, traits *[]trait) bool {
 	}) {
 		return true
 	}
+	if target := noun(p.Token(0).Parts); len(target) > 0 && p.Peek(-1) == ":" && slices.Equal(target, name) && p.Word(p.Peek(0)) {
+		*traits = append(*traits, trait{aspect: aspectReference, text: target.name()}) // "owner: Owner"
+		return true
+	}
 	return (choice(name) || !p.mostlyFields()) && p.values(traits, 2)
 }
 
@@ -330,7 +334,10 @@ func (p *parser) referenceTrait(traits *[]trait) bool {
 		return false
 	}
 	p.Accept("determiner")
-	n, _ := p.noun("trait")
+	var n noun
+	if !p.Try(func() (found bool) { found = p.Word("("); n, _ = p.noun(); return found && len(n) > 0 && p.Word(")") }) {
+		n, _ = p.noun("trait")
+	}
 	*traits = append(*traits, trait{aspect: aspectReference, text: n.name()})
 	return true
 }

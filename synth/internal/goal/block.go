@@ -1,6 +1,10 @@
 package goal
 
-import "strings"
+import (
+"strings"
+"unicode"
+"unicode/utf8"
+)
 
 // This file finds where a list of fields begins, and whose it is.
 
@@ -89,6 +93,7 @@ func (p *parser) fieldLine(owners []*subject, how style) bool {
 // opensBlock reports whether a line begins another entity or section.
 func (p *parser) opensBlock() bool {
 	isField := p.typedLine()
+	isTitled := p.repeated(noun{p.Peek(0)}) || p.capital(0) && !p.capital(2) // it stands out from the lines of fields
 	n, found := p.entityName()
 	switch {
 	case !found || isField:
@@ -96,7 +101,20 @@ func (p *parser) opensBlock() bool {
 	case p.Word(":", "(", "-"):
 		return p.Token(0).EndsLine || p.mostlyFields() || is("heading", n...) && !is("field", n...)
 	}
-	return p.Token(0).EndsLine && (n.behaviour() || !knownField(n) && n.endsIn("thing") && is("field", p.Peek(1)) || is("heading", n...) && !knownField(n))
+	return p.Token(0).EndsLine && (n.behaviour() || !knownField(n) && !n.plural() && isTitled && p.Ahead(p.fieldBelow) || !knownField(n) && n.endsIn("thing") && is("field", p.Peek(1)) || is("heading", n...) && !knownField(n))
+}
+
+func (p *parser) capital(offset int) bool {
+	first, _ := utf8.DecodeRuneInString(p.Text[p.Token(offset).Start:])
+	return unicode.IsUpper(first)
+}
+
+func (p *parser) fieldBelow() bool {
+	if !p.Word(stop) {
+		return false
+	}
+	n, found := p.fieldName()
+	return found && knownField(n)
 }
 
 // blocksBelow reports whether the line ends here, and the next gives the fields of an entity.

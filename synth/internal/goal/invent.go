@@ -62,6 +62,9 @@ func (m *model) inventFields(e *entity) {
 	} else if len(e.Links()) > 1 && names[0] == "name" && slices.Contains(names, "date") {
 		names = names[1:] // an appointment of a doctor with a patient needs no name
 	}
+	if len(e.traits) > 3 {
+		names = names[:1] // so long a list lacks only what tells its rows apart
+	}
 	var invented []blueprint.Field
 	var added []string
 	anyRequired := slices.ContainsFunc(e.Fields, func(f blueprint.Field) bool { return f.Required() && f.Reference == nil })
@@ -169,7 +172,7 @@ func (m *model) settleTypes(e *entity) {
 	for _, f := range e.Fields {
 		entry, _ := lookup("type beside", f.Name)
 		words := strings.Fields(entry)
-		if len(words) > 0 && len(e.traits[f.Name]) == 0 && slices.ContainsFunc(words[1:], func(name string) bool { return e.Field(name) != nil }) {
+		if len(words) > 0 && len(e.traits[f.Name]) == 0 && slices.ContainsFunc(words[1:], func(name string) bool { return e.Field(name) != nil || nounOf(e.Name).head() == name }) {
 			_ = m.setField(e, f.Name, []trait{{aspect: aspectType, text: words[0]}}) // it has no traits to conflict with
 		}
 	}

@@ -214,6 +214,9 @@ func (m *model) matching(n noun) *entity {
 			return e
 		}
 	}
+	if len(n) == 2 && n.singular().head() == "idea" && m.described[n[0]] && !m.described["idea"] {
+		return m.named(n[:1]) // "gift ideas, where each gift has..."
+	}
 	meaning, found := lookupEnding("synonym", n.singular())
 	return m.first(func(e *entity) bool {
 		other, _ := lookup("synonym", nounOf(e.Name)...)

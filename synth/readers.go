@@ -16,11 +16,13 @@ var readers = []func(blueprint.Request) blueprint.Reading{
 }
 
 // bestReading prefers one that builds something, then the one that leaves the fewest letters unmet, then the later.
+// A tool that keeps records gives way only to a reading with nothing unmet, as its words are often a script's too.
 func bestReading(request blueprint.Request) blueprint.Reading {
 	best := readers[0](request)
 	for _, read := range readers[1:] {
 		switch next := read(request); {
 		case len(next.Claims) == 0:
+		case best.Blueprint != nil && best.Blueprint.Kind == blueprint.KindCLI && unmetLength(next) > 0:
 		case best.Blueprint == nil, next.Blueprint != nil && unmetLength(next) <= unmetLength(best):
 			best = next
 		}

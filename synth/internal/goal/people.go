@@ -44,7 +44,7 @@ func (p *parser) story(isLate bool) (things noun, found bool) {
 			continue
 		}
 		word := noun{p.Peek(0)}
-		if p.Pos-start > lookahead || p.Sees("demand", "service word", "cli", "feature") || p.At("(", ":") || word.behaviour() || isLate && word.endsIn("effect", "deed") {
+		if p.Pos-start > lookahead || p.Sees("demand", "service word", "cli", "feature") || p.At("(", ":") || word.behaviour() || isLate && p.atRiskyWord() {
 			return nil, false
 		}
 		if p.atOpenWord() && word.plural() && (things == nil || word.endsIn("thing")) && !is("unit", word...) {

@@ -24,7 +24,7 @@ func (p *parser) title() ([]prose.Token, bool) {
 			p.Pos++
 		}
 	}
-	if title == "" || !isQuoted && !p.atBoundary() && !p.Sees("record") {
+	if title == "" || !hasCue && !p.standsAsTitle(from, title) || !isQuoted && !p.atBoundary() && !p.Sees("record") {
 		return nil, false
 	}
 	if p.wording.title = title; p.At(",") && is("after title", p.Peek(1)) {
@@ -38,7 +38,7 @@ func (p *parser) titleCue() bool {
 	if (p.Peek(-1) == stop || p.Peek(-1) == "," || p.Peek(-1) == "and") && p.Accept("title cue") {
 		return true
 	}
-	if !p.afterProject() {
+	if !p.afterProject() || p.hasListedBefore(p.Pos) && !is("project word", p.Peek(-1)) {
 		return false
 	}
 	p.Try(func() bool { p.Word(","); return p.Accept("titled") })
@@ -48,6 +48,25 @@ func (p *parser) titleCue() bool {
 func (p *parser) afterProject() bool {
 	word := p.Peek(-1)
 	return p.Token(-1).Quote == 0 && (is("project word", word) || is("app", word) || is("service", word) || is("domain", word) || is("title bearer", word))
+}
+
+// standsAsTitle reports whether quoted words with no cue are a title, as in `the school "Babel"`, and not fields or
+// values, as in `to store "name" and "price"`.
+func (p *parser) standsAsTitle(from int, title string) bool {
+	before := p.Words(max(0, from-maxNounWords), from)
+	isNamed := from <= maxNounWords || slices.ContainsFunc(before, func(word string) bool { return is("determiner", word) })
+	isVerb := is("record", before[len(before)-1]) && (len(before) == 1 || is("function", before[len(before)-2]))
+	return isNamed && !isVerb && !p.hasListedBefore(from) && !unicode.IsLower([]rune(title)[0]) && p.Token(1).Quote == 0 && p.Token(2).Quote == 0
+}
+
+// hasListedBefore reports whether a list of fields may have begun in the sentence before a position.
+func (p *parser) hasListedBefore(at int) bool {
+	for _, t := range slices.Backward(p.Tokens[max(0, at-lookahead):at]) {
+		if t.Word == stop || t.Word == "(" || is("has", t.Word) {
+			return t.Word != stop
+		}
+	}
+	return false
 }
 
 // quotedTitle accepts words in any kind of quotation marks.

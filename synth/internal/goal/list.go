@@ -51,7 +51,7 @@ func (p *parser) members(owners []*subject, how style) bool {
 	p.Accept("etc")
 	p.Try(func() bool {
 		var n noun
-		return len(l.items) > 0 && p.At("of", "about") && owners[0] != nil && p.ownerAfter(&n) && (n == nil || n.head() == owners[0].noun.singular().head())
+		return len(l.items) > 0 && p.At("of", "about", "for", "on") && owners[0] != nil && p.ownerAfter(&n) && (n == nil || n.head() == owners[0].noun.singular().head())
 	})
 	l.judge()
 	for _, mem := range l.items {
@@ -64,14 +64,15 @@ func (p *parser) members(owners []*subject, how style) bool {
 func (p *parser) nextItem(l *list) bool {
 	before, isLater := p.Pos, len(l.items) > 0
 	semicolon := isLater && p.Text[p.Token(0).Start:p.Token(0).End] == ";" && !p.Token(0).EndsLine && p.Word(stop)
-	if isLater && !semicolon && (!p.Separator() || p.Peek(-1) == "or") {
+	plus := isLater && p.Try(func() bool { p.Word(","); return p.Accept("besides") })
+	if isLater && !semicolon && !plus && (!p.Separator() || p.Peek(-1) == "or") {
 		return false
 	}
-	joined, start := isLater && p.Peek(-1) == "and", p.Pos
+	joined, start := plus || isLater && p.Peek(-1) == "and", p.Pos
 	var mem *member
 	if !p.Try(func() (found bool) {
 		mem, found = p.item(l.how, l.bracketed, isLater)
-		return found && (!semicolon || l.bracketed || mem.surelyField() && p.AtPause() && !p.At(":"))
+		return found && (!plus || mem.addedField() && p.AtPause()) && (!semicolon || l.bracketed || mem.surelyField() && p.AtPause() && !p.At(":"))
 	}) {
 		return l.bracketed && isLater && p.skipItem(before)
 	}
@@ -89,13 +90,20 @@ func (mem *member) surelyField() bool {
 	return mem.known() && !mem.described && !pastForm(mem.noun.head()) && !mem.article && !mem.noun.endsIn("thing")
 }
 
+// addedField reports whether an item after "plus" goes on with the list, and asks for nothing else.
+func (mem *member) addedField() bool {
+	return !mem.noun.plural() && !mem.noun.behaviour() && !mem.noun.endsIn("derivable", "deed") && !mem.noun.holds("effect") && (is("field", mem.noun.head()) || mem.definite && mem.repeated)
+}
+
 // judge marks each item by what the others say of the list.
 func (l *list) judge() {
 	if l.how == styleLoose {
 		markLoose(l.items, l.owners[0])
 	}
 	singulars := len(slices.DeleteFunc(slices.Clone(l.items), func(mem *member) bool { return mem.noun.plural() || mem.article }))
+	isQuestion := !slices.ContainsFunc(l.items, func(mem *member) bool { return !mem.definite || !is("aggregate", mem.noun...) }) // "the total and the count"
 	for i, mem := range l.items {
+		mem.doubtful = mem.doubtful || isQuestion && len(l.items) > 1
 		isInner := i > 0 && slices.ContainsFunc(l.items[i+1:], func(later *member) bool { return later.known() && !later.noun.plural() })
 		mem.sure = mem.sure || isInner
 		mem.flat = ((l.bare || isInner) && singulars > 1 || l.possessed) && !mem.repeated && !mem.many && !mem.described
@@ -114,7 +122,7 @@ func markLoose(all []*member, owner *subject) {
 	peers := owner != nil && owner.topic && things > 1 && !slices.ContainsFunc(all, func(mem *member) bool { return !mem.noun.plural() || len(mem.traits) > 0 })
 	for i, mem := range all {
 		mem.peer = peers && !is("omissible", mem.noun.singular()...) && (mem.noun.endsIn("thing") || !knownField(mem.noun.singular()))
-		featureLike := mem.noun.process() && (!mem.article || known == 0 || hasSuffix(mem.noun.head(), "ing", "ly")) || participle(mem.noun.head()) && !mem.known() || len(mem.noun) > 1 && !mem.article && (mem.noun.plural() || !mem.joined)
+		featureLike := mem.noun.process() && (!mem.article || known == 0 || hasSuffix(mem.noun.head(), "ly") || doing(mem.noun.head()) || working(mem.noun.head()) || len(mem.noun) > 1 && hasSuffix(mem.noun.head(), "ing")) || participle(mem.noun.head()) && !mem.known() || len(mem.noun) > 1 && !mem.article && (mem.noun.plural() || !mem.joined)
 		isLast := !slices.ContainsFunc(all[i:], (*member).known)
 		mem.doubtful = isLast && (known == 0 || featureLike || known*2 < len(all) && !mem.article && (known < 2 || len(mem.noun) > 1)) ||
 			mem.noun.plural() && len(mem.traits) == 0 && !is("field", mem.noun.head()) && !familiar(mem.noun) && len(mem.noun) > 1 && i == len(all)-1

@@ -67,7 +67,7 @@ func (p *goPart) lint(ctx context.Context, work workspaces.Folder) (Outcome, err
 func (p *goPart) compile(context.Context, workspaces.Folder) (Outcome, error) { return Outcome{}, nil }
 
 func (p *goPart) typeCheck(ctx context.Context, work workspaces.Folder) (Outcome, error) {
-	return p.run(ctx, work, "build", "compile-error", "-o", "/dev/null")
+	return p.run(ctx, work, "build", "compile-error", "-o", "/dev/null", "-ldflags=-w")
 }
 
 func (p *goPart) run(ctx context.Context, work workspaces.Folder, verb, rule string, flags ...string) (Outcome, error) {

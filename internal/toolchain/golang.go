@@ -52,7 +52,7 @@ func (g *goTools) objects() string { return filepath.Join(g.cacheDir, "objects")
 var noProxy = regexp.MustCompile(`dial tcp|no such host|connection refused|i/o timeout|TLS handshake|: EOF`)
 
 // moduleLine matches the lines of go.mod that name the project itself, and so do not decide its dependencies.
-var moduleLine = regexp.MustCompile(`(?m)^(module|tool) .*`)
+var moduleLine = regexp.MustCompile(`(?m)^(module|tool|ignore) .*`)
 
 // install fetches the modules that the part needs, and compiles them and the standard library into the shared cache.
 func (p *goPart) install(ctx context.Context) (err error) {
@@ -74,18 +74,38 @@ func (p *goPart) install(ctx context.Context) (err error) {
 		}
 	}
 	maps.DeleteFunc(imports, func(_ string, isOutside bool) bool { return !isOutside })
-	// Go drops what it has not used for five days, so an entry holds for one.
-	warm := entryFor(p.golang.cacheDir, "warm", slices.Concat(slices.Sorted(maps.Keys(imports)),
-		[]string{p.env.GOROOT, p.env.GOVERSION, string(p.fetched()), time.Now().Format(time.DateOnly)})...)
-	if err := warm.ensure(ctx, func() error { return p.warm(ctx, imports) }); err != nil {
+	if err := p.ensureWarm(ctx, imports); err != nil {
 		return err
 	}
 	return errors.Join(p.fetched().ensure(ctx, func() error { return nil }), linkObjects(p.golang.objects(), p.objects()))
 }
 
+// ensureWarm warms the imports, unless each has been today, perhaps for another project with the same modules. Go drops
+// what it has not used for five days.
+func (p *goPart) ensureWarm(ctx context.Context, imports map[string]bool) error {
+	today := []string{p.env.GOROOT, p.env.GOVERSION, string(p.fetched()), time.Now().Format(time.DateOnly)}
+	marks := workspaces.Folder(entryFor(p.golang.cacheDir, "compiled", today...))
+	cold := slices.DeleteFunc(slices.Sorted(maps.Keys(imports)), func(name string) bool {
+		_, err := marks.Text(string(entryFor("", "import", name)))
+		return err == nil
+	})
+	if len(cold) == 0 {
+		return nil
+	}
+	return entryFor(p.golang.cacheDir, "warm", append(today, cold...)...).ensure(ctx, func() error {
+		err := errors.Join(p.warm(ctx, imports), os.MkdirAll(string(marks), 0o755))
+		for _, name := range cold {
+			if err == nil {
+				err = marks.Write(string(entryFor("", "import", name)), nil)
+			}
+		}
+		return err
+	})
+}
+
 // fetched is ready once the shared cache has the part's modules.
 func (p *goPart) fetched() cacheEntry {
-	return entryFor(p.golang.cacheDir, "fetched", moduleLine.ReplaceAllString(p.read("go.mod"), ""), p.read("go.sum"))
+	return entryFor(p.golang.cacheDir, "fetched", append(strings.Fields(moduleLine.ReplaceAllString(p.read("go.mod"), "")), p.read("go.sum"))...)
 }
 
 func (p *goPart) warm(ctx context.Context, imports map[string]bool) error {

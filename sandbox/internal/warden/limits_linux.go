@@ -11,14 +11,14 @@ import (
 const (
 	processInterval = 25 * time.Millisecond
 	diskInterval    = 200 * time.Millisecond
-	// restFactor stretches an interval where a look is slow, so that looking takes at most a fifth of a core.
-	restFactor = 4
+	// These stretch an interval where a look is slow, so that looking takes at most a fifth of a core, and a twentieth.
+	processRest, diskRest = 4, 19
 	// threadsPerProcess turns the limit on processes into one on all their threads.
 	threadsPerProcess = 8
 )
 
 // watch takes a look at intervals, and kills the command if a look names a limit.
-func (r *run) watch(interval time.Duration, look func() string) {
+func (r *run) watch(interval, restFactor time.Duration, look func() string) {
 	for rest := interval; ; {
 		select {
 		case <-r.reaped:

@@ -36,8 +36,8 @@ func newRun(s *server, launch Launch, c *cell) *run {
 
 func (r *run) supervise() {
 	var watchers sync.WaitGroup
-	watchers.Go(func() { r.watch(processInterval, r.processLimit) })
-	watchers.Go(func() { r.watch(diskInterval, func() string { return r.diskLimit(descendants()) }) })
+	watchers.Go(func() { r.watch(processInterval, processRest, r.processLimit) })
+	watchers.Go(func() { r.watch(diskInterval, diskRest, func() string { return r.diskLimit(descendants()) }) })
 	ending := Ending{ExitCode: r.reap()}
 	close(r.reaped)
 	watchers.Wait()

@@ -24,11 +24,13 @@ const (
 
 var programs = []string{"chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "chrome-headless-shell"}
 
-// Chromium's own sandbox cannot start inside Forge's, which takes its place.
+// Chromium's own sandbox cannot start inside Forge's, which takes its place. The features that are off would
+// render its own toolbar, at more cost than the pages.
 var flags = strings.Fields(`--headless --remote-debugging-pipe --no-first-run --no-default-browser-check --disable-gpu
 	--disable-dev-shm-usage --disable-background-networking --disable-component-update --disable-sync --disable-quic
 	--disable-breakpad --disable-extensions --disable-site-isolation-trials --hide-scrollbars --mute-audio --password-store=basic
-	--force-color-profile=srgb --proxy-server=0.0.0.0:0 --proxy-bypass-list=<-loopback>`)
+	--force-color-profile=srgb --proxy-server=0.0.0.0:0 --proxy-bypass-list=<-loopback>
+	--disable-features=PreloadTopChromeWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,WebUIReloadButton`)
 
 // Find returns the path of the named Chromium, or if that is empty of the first on PATH.
 func Find(setting string) (string, error) {

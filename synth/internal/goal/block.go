@@ -1,9 +1,9 @@
 package goal
 
 import (
-"strings"
-"unicode"
-"unicode/utf8"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // This file finds where a list of fields begins, and whose it is.

@@ -72,9 +72,12 @@ func (p *parser) nextItem(l *list) bool {
 	var mem *member
 	if !p.Try(func() (found bool) {
 		mem, found = p.item(l.how, l.bracketed, isLater)
+		if found && isLater && !p.atBoundary() {
+			return false
+		}
 		return found && (!plus || mem.addedField() && p.AtPause()) && (!semicolon || l.bracketed || mem.surelyField() && p.AtPause() && !p.At(":"))
 	}) {
-		return l.bracketed && isLater && p.skipItem(before)
+		return isLater && (l.bracketed || !joined && !semicolon && !l.items[len(l.items)-1].joined && p.Ahead(p.fieldAfterItem)) && p.skipItem(before)
 	}
 	closed := isLater && l.items[len(l.items)-1].joined // after the item that follows an "and", a comma may begin a new clause
 	if closed && !joined && !mem.described && !mem.article && !knownField(mem.noun) || isLater && p.nextEntity(mem, l.items, l.owners) {
@@ -189,10 +192,25 @@ func (p *parser) wordyMember(mem *member, bracketed bool) (found bool) {
 	return p.AtPause()
 }
 
-// skipItem passes over an item in brackets that is not understood, so that the others are still read.
+// fieldAfterItem reports whether the list surely goes on after the item at the cursor, which begins no clause.
+func (p *parser) fieldAfterItem() bool {
+	if p.clauseAhead() || p.Sees("command", "operation") && !p.Sees("field") {
+		return false
+	}
+	for n := 0; n < lookahead && !p.At(",", "(", ":", stop); n++ {
+		p.Pos++
+	}
+	if !p.At(",") || !p.Separator() {
+		return false
+	}
+	mem, found := p.item(styleList, false, true)
+	return found && is("field", mem.noun.head()) && !mem.noun.plural() && p.At(",", "and", stop)
+}
+
+// skipItem passes over an item that is not understood, so that the others are still read.
 func (p *parser) skipItem(before int) bool {
 	start := p.Pos
-	if p.Sees("belongs", "has", "each", "modal", "provable", "query") {
+	if p.Sees("belongs", "has", "every", "modal", "provable", "query") {
 		return false
 	}
 	for p.Pos-start < lookahead && !p.At(",", ")", stop) {

@@ -17,7 +17,7 @@ func (p *parser) subjectMatter() bool {
 	return p.Try(func() bool {
 		start := p.Pos
 		first, found := p.description()
-		if !found {
+		if !found || len(p.Memory.focus) > 0 && !p.Memory.focus[0].topic && p.Token(start-p.Pos-1).Word == "," {
 			return false
 		}
 		p.do(phaseDescribed, func(m *model) error { m.keepsRecords = true; return nil })

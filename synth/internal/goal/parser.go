@@ -297,7 +297,7 @@ func (p *parser) resumes() bool {
 }
 
 // recordsResume reports whether words that are surely the request begin here: a name for the project that leads to its
-// records, or an entity with its fields.
+// records, or an entity with its fields or its owner.
 func (p *parser) recordsResume() bool {
 	return p.Ahead(func() bool { return p.Sees("article") && p.bareService() && p.At("for") }) || p.Ahead(func() bool {
 		if !p.Separator() && !p.Word("for", ":", "-") {
@@ -305,6 +305,9 @@ func (p *parser) recordsResume() bool {
 		}
 		p.Accept("each", "determiner")
 		n, found := p.entityName()
+		if found && p.Peek(-len(n)-1) == "each" && p.repeated(n) && p.Sees("belongs") {
+			return true
+		}
 		return found && objection(n, true, true) == nil && (n.plural() || p.At("has")) && p.Word("(", "with", "has", "have") && p.fieldsAhead()
 	})
 }

@@ -106,7 +106,7 @@ func (p *parser) whole(optional, isAssigned bool) (noun, linker, bool) {
 	p.Accept("piece of")
 	optional = p.Word("optional") || optional || atMostOne
 	n, found := p.entityName()
-	if !found || isOurs || is("period", n.singular()...) && !n.endsIn("thing") || !p.atBoundary() || !n.endsIn("thing") && (!determined && !n.plural() || isDefinite && !p.repeated(n)) {
+	if !found || isOurs || is("period", n.singular()...) && !n.endsIn("thing") || !p.atBoundary() || !n.endsIn("thing") && (!determined && !n.plural() && !p.At("(") || isDefinite && !p.repeated(n)) {
 		return nil, nil, false
 	}
 	optional = p.Try(func() bool { return p.Word("(") && p.Word("optional") && p.Word(")") }) || optional
@@ -137,7 +137,11 @@ func (p *parser) byline() bool {
 	if p.At("on") && is("shared", noun{p.Peek(-1)}.singular()...) && p.repeated(noun{p.Peek(1)}) {
 		return p.Word("on")
 	}
-	return (p.Peek(-1) == "each" || p.Peek(-1) == ")" && p.Peek(2) == "(") && p.Word("by", "from", "at", "for")
+	if p.Peek(-1) != ")" && p.At("within", "inside", "in", "at", "under") && (noun{p.Peek(-1)}).plural() && (p.Peek(-2) == "," || p.Peek(-2) == "and") &&
+		(noun{p.Peek(1)}).plural() && p.repeated(noun{p.Peek(1)}) {
+		return p.Word(p.Peek(0)) // "marinas, and berths within marinas"
+	}
+	return (p.Peek(-1) == "each" || p.Peek(-1) == ")" && p.Peek(2) == "(") && p.Word("by", "from", "at", "for", "per")
 }
 
 // links accepts "links a book to a member".

@@ -150,6 +150,8 @@ func fieldObjection(n noun, mem *member) error {
 	switch {
 	case exact && !mem.doubtful, mem.keyword:
 		return nil
+	case is("no field", n...):
+		return fmt.Errorf("%q was not understood as a field", n.String())
 	case n.worked(), n.holds("dynamic") || n.holds("guarded") || n.behaviour() && !describesData(n):
 		return fmt.Errorf("%q: %s", n.String(), explain(n))
 	case len(n) > 1 && is("rule word", n[0]) && !is("particle", n.head()) && (n.head() != "date" || !pastForm(n[0]) && n[0] != "frozen" || n[0] == "fixed"):

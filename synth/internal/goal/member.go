@@ -117,7 +117,7 @@ func (p *parser) member(how style) (*member, bool) {
 
 // nestedMembers accepts ", each with a quantity" after a member that is an entity.
 func (p *parser) nestedMembers(self []*subject) bool {
-	if p.Word(",") && !p.At("each") && (!p.At("with") || !is("many", p.Peek(-3))) {
+	if p.Word(",") && !p.At("each") && (!p.At("which") || p.Peek(1) != "have" || !self[0].noun.endsIn("thing")) && (!p.At("with") || !is("many", p.Peek(-3))) {
 		return false
 	}
 	pronoun := p.Word("each", "that", "which")

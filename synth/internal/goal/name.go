@@ -142,6 +142,8 @@ func (p *parser) wordyWords(isQuestion bool) (n noun) {
 		switch {
 		case p.Sees("provable", "query", "stack word", "service word", "record") && !p.Sees("field") && !is("speaker", p.Peek(-1)):
 			return nil
+		case len(n) > 1 && p.At("is", "are") && (is("article", p.Peek(1)) || is("field", p.Peek(1)) && !pastForm(p.Peek(1))):
+			return nil // a sentence: "where the main parts are title..."
 		case p.Sees("unsaid") && (isQuestion || p.At("the", "a", "an", "i", "i'm", "we")):
 		case p.atOpenWord() || p.Sees("in name") || p.Pos == start && isQuestion || p.At("from", "by", "with") && isQuestion:
 			n = append(n, p.Token(0).Parts...)

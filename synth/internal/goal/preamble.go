@@ -13,7 +13,7 @@ import (
 func (p *parser) preamble() ([]prose.Token, bool) {
 	const most = 16
 	from := p.Pos
-	if from == 0 || p.Peek(-1) != stop && (p.Peek(-1) != "," || !p.Sees("speaker")) {
+	if from == 0 || p.Peek(-1) != stop && (p.Peek(-1) != "," || !p.Sees("speaker") && !p.Word("where")) {
 		return nil, false
 	}
 	var owner, named []prose.Token

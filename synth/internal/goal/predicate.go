@@ -66,7 +66,7 @@ func (p *parser) relatingVerb(passive bool) bool {
 			is("changing verb", stem)) && !is("relating verb", stem)
 	})
 	isPlace := passive && slices.Contains([]string{"in", "at", "on"}, p.Peek(1)) && is("article", p.Peek(2)) && is("placed", verb...)
-	if isDeed && !isPlace || verb.behaviour() || (p.Sees("thing", "person", "field") || p.plainPlural(0) || verb.plural() && is("verb", p.Peek(1))) && !p.Sees("relating verb") && !passive && (p.Peek(-1) == "and" || p.Peek(-1) == ",") || passive && !pastForm(verb[0]) && verb[0] != "available" || p.Sees("service", "app", "keeper") && !p.Sees("record") {
+	if isDeed && !isPlace || verb.behaviour() || (p.Sees("thing", "person", "field") || p.plainPlural(0) || verb.plural() && (is("verb", p.Peek(1)) || verb.endsIn("thing") && p.Peek(-2) == "," && is("preposition", p.Peek(1)))) && !p.Sees("relating verb") && !passive && (p.Peek(-1) == "and" || p.Peek(-1) == ",") || passive && !pastForm(verb[0]) && verb[0] != "available" || p.Sees("service", "app", "keeper") && !p.Sees("record") {
 		return false
 	}
 	return p.openWord()

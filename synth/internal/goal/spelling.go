@@ -66,7 +66,7 @@ func (p *parser) dataFile() ([]prose.Token, bool) {
 func (p *parser) marks() ([]prose.Token, bool) {
 	from, t := p.Pos, p.Token(0)
 	switch {
-	case p.Text[t.Start:t.End] == "." && !t.EndsLine && (p.Peek(1) == "," || p.Peek(1) == ")" || is("abbreviation", p.Peek(-1)) && !is("each", p.Peek(1))):
+	case p.Text[t.Start:t.End] == "." && !t.EndsLine && (p.Peek(1) == "," || p.Peek(1) == ")" || p.Peek(-1) == "no" && is("field", p.Peek(-2), "no") && is("trait", p.Peek(1)) || is("abbreviation", p.Peek(-1)) && !is("each", p.Peek(1))):
 		p.Pos++
 		return nil, true
 	case t.Word == "/" && is("period", p.Peek(1)) && p.Text[t.Start] == '/' && is("priced", p.Peek(-1)):

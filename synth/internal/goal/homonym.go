@@ -42,25 +42,38 @@ func (p *parser) entityHomonym() func() ([]prose.Token, bool) {
 	described := map[string]bool{}
 	for p.Pos = 0; !p.Done(); p.Pos++ {
 		n := noun{p.Peek(0)}
-		if is("homonym", n.singular()...) && (n.plural() && (p.fieldsFollow(0) || p.Peek(-1) == "for") || p.Peek(-2) == "entity" && p.Peek(-1) == ":" || p.Peek(-2) == "to" && p.Peek(1) == "(") {
+		if is("homonym", n.singular()...) && (n.plural() && (p.fieldsFollow(0) || p.Peek(-1) == "for") || p.afterEntityKey()) {
 			described[n.singular().head()] = true
 		}
 	}
 	return func() ([]prose.Token, bool) {
-		before, after := p.Peek(-1), p.Peek(1)
-		isCounted := before == "each" || before == "every" || is("article", before) && p.Pos > 1 && !is("filler", p.Peek(-2)) || before == stop && after == ":" || before == ":" && p.Peek(-2) == "entity" ||
-			is("article", before) && (is("verb", after) || is("copula", after) || after == "belongs")
-		isSaid := is("verb", after) || is("copula", after) || is("modal", after) || slices.Contains([]string{"belongs", "runs", stop, ",", ")", "and", ":", "("}, after)
-		isService := before == "for" && p.Sees("service") && (noun{p.Peek(0)}).plural() && p.fieldsFollow(0) // "API for endpoints with a path"
-		if described[p.Peek(0)] && isCounted && isSaid || isService {
+		if described[p.Peek(0)] && p.atOneRecord() || p.beginsRecords() {
 			return p.asName()
-		}
-		isModifier := p.Sees("state modifier") || p.Sees("provable") && !p.At("crud") && !participle(p.Peek(0)) && !(noun{p.Peek(0)}).process()
-		if before == "for" && isModifier && (noun{after}).plural() && p.fieldsFollow(1) {
-			return p.asName() // "saved queries"
 		}
 		return nil, false
 	}
+}
+
+func (p *parser) afterEntityKey() bool { return p.Peek(-2) == "entity" && p.Peek(-1) == ":" }
+
+// atOneRecord reports whether the word at the cursor stands where a record does, and not where the project does.
+func (p *parser) atOneRecord() bool {
+	before, after := p.Peek(-1), p.Peek(1)
+	isSubject := is("verb", after) || is("copula", after) || after == "belongs"
+	isCounted := is("every", before) || is("article", before) && (isSubject || p.Pos > 1 && !is("filler", p.Peek(-2)) || p.Peek(-2) == "to") ||
+		before == stop && after == ":" || p.afterEntityKey()
+	return isCounted && (isSubject || is("modal", after) || slices.Contains([]string{"runs", stop, ",", ")", "and", ":", "("}, after))
+}
+
+// beginsRecords reports whether a word of the grammar begins the name of records that have fields: "for saved queries
+// with...", "for endpoints with...".
+func (p *parser) beginsRecords() bool {
+	if p.Peek(-1) != "for" {
+		return false
+	}
+	word := noun{p.Peek(0)}
+	isModifier := p.Sees("state modifier") || p.Sees("provable") && !p.At("crud") && !participle(word[0]) && !word.process()
+	return isModifier && (noun{p.Peek(1)}).plural() && p.fieldsFollow(1) || p.Sees("service") && word.plural() && p.fieldsFollow(0)
 }
 
 // keyword makes a name of a programmer's word that is a whole item in a list of fields.

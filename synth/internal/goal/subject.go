@@ -41,7 +41,7 @@ func (s *subject) isSingle() bool { return s != nil && !s.noun.plural() && !s.no
 func objection(n noun, described, kept bool) error {
 	known := is("thing", n.singular()...)
 	switch {
-	case len(n) == 1 && is("no records", n...), len(n.singular().head()) == 1:
+	case namesNoRecords(n, described):
 		return fmt.Errorf("%q was not understood as records to keep", n.String())
 	case known, described && n.plural() && n.endsIn("thing") && !doing(n[0]) && !n.holds("dynamic") && !n.holds("stack") && !n.verbal(), described && n.endsIn("keepable feature", "keepable alone") && !n[:len(n)-1].behaviour():
 		return nil
@@ -49,7 +49,7 @@ func objection(n noun, described, kept bool) error {
 		return errors.New(explain(n))
 	case n.verbal() || len(n) > 1 && (is("selective", n[0]) && (!described && (!is("regular", n[0]) || !n.endsIn("thing")) || n[0] == "private") || is("operation", n[0]) && !is("pastime", n[0]) || participle(n[0]) && !n.endsIn("thing") && !described):
 		return fmt.Errorf("%q was not understood", n.String())
-	case len(n) == 2 && !described && is("page part", n[0]) && is("command", n.singular().head()), participle(n.head()) && !n.endsIn("thing"), len(n) > 1 && doing(n[0]):
+	case participle(n.head()) && !n.endsIn("thing"), len(n) > 1 && doing(n[0]):
 		return fmt.Errorf("%q was not understood as records to keep", n.String())
 	case described:
 		return nil
@@ -59,6 +59,12 @@ func objection(n noun, described, kept bool) error {
 		return fmt.Errorf("%q was not understood as records to keep; list their fields", n.String())
 	}
 	return nil
+}
+
+// namesNoRecords reports whether a noun only speaks of the records ("the former"), or is a sentence ("form shows").
+func namesNoRecords(n noun, described bool) bool {
+	last := n.singular().head()
+	return is("no records", n...) || len(last) == 1 || len(n) == 2 && !described && is("page part", n[0]) && is("command", last)
 }
 
 // adopt makes the subject an entity, unless its name is unfit.

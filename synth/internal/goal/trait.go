@@ -65,12 +65,21 @@ func (p *parser) fieldTraits(mem *member) {
 		p.tryTraits(&mem.traits, p.trailingTrait) || p.otherUnit(mem) || p.tryTraits(&mem.traits, func(traits *[]trait) bool { return p.bareValues(mem.noun, traits) })); {
 		n++
 	}
+	if numeric(mem.noun) && slices.ContainsFunc(mem.traits, isFormula) {
+		mem.traits = slices.DeleteFunc(mem.traits, isFormula)
+		p.fail(fmt.Errorf("working out the %s cannot be built without a model", mem.noun))
+	}
 	if !hasAspect(mem.traits, aspectValues) && p.tryTraits(&mem.traits, func(traits *[]trait) bool { return p.codes(mem.noun, traits) }) {
 		return
 	}
 	if start := p.Pos; !p.Ahead(func() bool { return p.Word("(") && (p.clauseAhead() || p.Sees("relation")) }) && p.skipBrackets() {
 		p.fail(fmt.Errorf("%q was not understood", p.Source(start, p.Pos)))
 	}
+}
+
+// isFormula reports whether what looks like the values of a choice is a division: "bmi (weight / height)".
+func isFormula(t trait) bool {
+	return len(t.values) == 2 && !slices.ContainsFunc(t.values, func(value string) bool { return len(value) <= len("high") || !numeric(nounOf(value)) })
 }
 
 // otherUnit accepts "in furlongs" after the name of a number.

@@ -1,4 +1,5 @@
 // Evaluated in the page. It makes one step of a journey and returns "", or else says what stands in the way.
+// oxlint-disable no-unused-expressions -- Forge calls it
 /** @param {{action: string, target: string, value: string}} step */
 ({ action, target, value }) => {
   /** @param {string} text */

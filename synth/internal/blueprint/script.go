@@ -128,7 +128,7 @@ const (
 	StepFill     StepKind = "fill"    // the empty cells of Columns, or of all, with Value
 	StepNumbers  StepKind = "numbers" // columns of numbers in text become numbers
 	StepRound    StepKind = "round"   // the numbers in Columns, to Value places
-	StepPeriod   StepKind = "period"  // adds the column Value, "year", "quarter", "month", "week" or "day", from the date in Columns, unless it is there
+	StepPeriod   StepKind = "period"  // adds the column Value, "year", "quarter", "month", "week", "weekday" or "day", from the date in Columns, unless it is there
 	StepParent   StepKind = "parent"  // adds the column Value: the outermost folder of the path in Columns, or "."
 	StepSelect   StepKind = "select"  // Columns
 	StepDrop     StepKind = "drop"

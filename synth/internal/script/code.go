@@ -92,7 +92,7 @@ func (p *project) writeSteps() {
 	}
 }
 
-var periodLayouts = map[string]string{"year": "%Y", "month": "%Y-%m", "day": "%Y-%m-%d", "week": "%G-W%V", "quarter": "%Y-Q{quarter}", "today": "%Y-%m-%d", "yesterday": "%Y-%m-%d"}
+var periodLayouts = map[string]string{"year": "%Y", "month": "%Y-%m", "day": "%Y-%m-%d", "week": "%G-W%V", "weekday": "%A", "quarter": "%Y-Q{quarter}", "today": "%Y-%m-%d", "yesterday": "%Y-%m-%d"}
 
 func (s *step) body() []string {
 	returns := func(function string, arguments ...string) []string {

@@ -166,11 +166,13 @@ func (g grid) changed(columns []blueprint.Term, change func(string) string) [][]
 	})
 }
 
-// datePart returns the "year", "quarter", "month", "week" or "day" of a date.
+// datePart returns the "year", "quarter", "month", "week", "weekday" or "day" of a date.
 func datePart(date, part string) string {
 	switch {
 	case date == "":
 		return ""
+	case part == "weekday":
+		return moment(date).Weekday().String()
 	case part == "quarter":
 		return fmt.Sprintf("%s-Q%d", date[:4], (moment(date).Month()-1)/3+1)
 	case part == "week":

@@ -123,7 +123,7 @@ func (d dice) ofRows() *blueprint.Blueprint {
 	steps := slices.Concat(
 		some(d, pick(d, on(blueprint.StepTrim), on(blueprint.StepLower, "city"), on(blueprint.StepUpper, "city"), on(blueprint.StepNonBlank),
 			with(on(blueprint.StepRound, "amount"), term{Text: "1"}),
-			on(blueprint.StepTitle, "city"), on(blueprint.StepComplete), with(on(blueprint.StepFill, "city"), term{Text: "n/a"}), with(on(blueprint.StepPeriod, "due"), term{Text: pick(d, "month", "week", "quarter")}))),
+			on(blueprint.StepTitle, "city"), on(blueprint.StepComplete), with(on(blueprint.StepFill, "city"), term{Text: "n/a"}), with(on(blueprint.StepPeriod, "due"), term{Text: pick(d, "month", "weekday", "week", "quarter")}))),
 		[]blueprint.ScriptStep{filter}[:min(1, d.IntN(4))],
 		some(d, pick(d, on(blueprint.StepUnique), with(on(blueprint.StepUnique, "city"), term{Text: "last"}), repeated)),
 		some(d, pick(d, group, group, on(blueprint.StepDescribe, "amount")), sort, with(on(pick(d, blueprint.StepFirst, blueprint.StepLast)), count),

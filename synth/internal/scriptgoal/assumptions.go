@@ -13,7 +13,7 @@ var stepAssumptions = map[blueprint.StepKind]string{
 	blueprint.StepSort:     "Sorting puts numbers in numeric order, then text in any letter case, then empty cells.",
 	blueprint.StepGroup:    "Figures leave out empty cells, and averages are rounded to six places.",
 	blueprint.StepDescribe: "The statistics are count, sum, mean, median, min, max and the standard deviation of a sample.",
-	blueprint.StepPeriod:   "A month or a year is the column of that name if there is one, and else comes from a date.",
+	blueprint.StepPeriod:   "A period, such as a month, is the column of that name if there is one, and else comes from a date.",
 	blueprint.StepTwins:    "Files are duplicates if their bytes are the same.",
 	blueprint.StepSpares:   "Of files with the same bytes, the first by path stays.",
 }

@@ -43,6 +43,11 @@ func (p *parser) selection() bool {
 	})
 }
 
+// paring accepts "cut a CSV down to the id and title columns".
+func (p *parser) paring() bool {
+	return p.Accept("pare") && p.plainObject() && p.skip("down") && p.Word("to") && p.skip("only") && p.chosenColumns(true)
+}
+
 // areColumns reports whether a list surely names columns, and not rows as "keep the winners" does.
 func (p *parser) areColumns(start int, columns []term, mayBeOne bool) bool {
 	isUnknown := func(t term) bool {

@@ -12,7 +12,7 @@ import (
 // me a CSV every month". It must name the input, and may hold no word that could be a wish or a warning.
 func (p *parser) background() bool {
 	m, start := &p.Memory, p.Pos
-	if p.Peek(-1) != prose.Stop || p.doesSomething() {
+	if p.Peek(-1) != prose.Stop && (p.Peek(-1) != "and" && p.Peek(-1) != ":" || len(p.clauses) > 0) || p.doesSomething() {
 		return false
 	}
 	if p.Try(p.introduction) {
@@ -24,7 +24,7 @@ func (p *parser) background() bool {
 	// What follows a comma or an "and" could be a wish, unless it goes on with the tale.
 	ends := func() bool {
 		return p.At(prose.Stop, ":", "so") || p.Ahead(func() bool {
-			return p.Separator() && !p.Sees("topic", "file kind", "clutter", "habit") && !p.Ahead(p.narrator)
+			return p.Separator() && (p.Ahead(p.consumer) || !p.Sees("topic", "file kind", "clutter", "habit") && !p.Ahead(p.narrator))
 		})
 	}
 	isAbout := false
@@ -32,9 +32,10 @@ func (p *parser) background() bool {
 		var folder string
 		switch {
 		case p.ofFiles && p.Try(func() bool { return p.folder(&folder, true) && p.looksIn(folder) }), p.ofFiles && p.Accept("clutter"),
-			!p.ofFiles && p.Try(p.source):
+			!p.ofFiles && (p.Try(p.source) || isAbout && p.Sees("has") && p.Try(p.layout)):
 			isAbout = true
-		case p.Sees("caveat", "request") || p.atLiteral() || p.Pos-start > prose.Lookahead/2:
+		case p.Accept("doublet"):
+		case p.Sees("caveat", "request") || !p.ofFiles && p.Sees("format") || p.atLiteral() || p.Pos-start > prose.Lookahead/2:
 			return false
 		default:
 			p.Pos++
@@ -65,6 +66,9 @@ func (p *parser) narrator() bool {
 	if p.Word("i", "we") {
 		return p.skip("habit") && p.Accept("narration")
 	}
+	if p.Try(p.thirdPerson) {
+		return true
+	}
 	if !p.Word("my", "our") {
 		return p.Accept("complaint")
 	}
@@ -85,6 +89,10 @@ func (p *parser) purpose() bool {
 		return false
 	}
 	for n := 0; !p.AtPause(); n++ {
+		if p.Accept("with someone") {
+			p.Accept("someone")
+			return p.AtPause()
+		}
 		if p.Sees("request", "where") || n > 6 {
 			return false
 		}
@@ -133,6 +141,12 @@ func isOfSort(script *blueprint.Script, sort string) bool {
 		return has(func(kind blueprint.StepKind) bool { return places[kind] <= thins || places[kind] >= shapes })
 	case "summary":
 		return has(func(kind blueprint.StepKind) bool { return places[kind] == groups })
+	case "duplicates":
+		return has(func(kind blueprint.StepKind) bool { return places[kind] == thins || kind == blueprint.StepSpares })
+	case "fewer columns":
+		return has(func(kind blueprint.StepKind) bool { return places[kind] == shapes })
+	case "harmless":
+		return !script.Sink.Medium.Destroys()
 	case "analysis":
 		return len(script.Steps) > 0
 	case "same order":
@@ -142,7 +156,7 @@ func isOfSort(script *blueprint.Script, sort string) bool {
 	}
 	return map[string]bool{
 		"rows": script.Source.Medium.IsData(), "several": script.Source.IsSeveral(), "action": script.Sink.Medium.Acts(),
-		"csv": strings.HasSuffix(source, "sv") || strings.HasSuffix(sink, "sv"), "csv input": strings.HasSuffix(source, "sv"),
+		"csv": strings.HasSuffix(source, "sv") || strings.HasSuffix(sink, "sv"), "csv output": sink == "csv", "csv input": strings.HasSuffix(source, "sv"),
 		"json input": strings.HasPrefix(source, "json"), "json output": sink == "json", "rename": script.Sink.Medium == blueprint.ToRename, "zip": script.Sink.Medium == blueprint.ToZip,
 		"transfer": script.Sink.Medium == blueprint.ToCopy || script.Sink.Medium == blueprint.ToMove,
 	}[sort]

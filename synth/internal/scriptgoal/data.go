@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"forge/synth/internal/blueprint"
+	"forge/synth/internal/prose"
 )
 
 // formatOf returns the format that a file's name shows, if any.
@@ -103,7 +104,7 @@ func (p *parser) details(file *dataFile) {
 		isFound := !p.ofFiles && p.Accept("holding") && !p.Ahead(func() bool { return !p.Sees("format") && !p.atLiteral() && p.subset(&where) }) &&
 			p.skip("list of", "determiner", "plain") && !p.Sees("figure", "only") && !p.Ahead(p.atColumnList) &&
 			p.description(&described, func() bool {
-				return !p.Sees("topic", "row") && !p.atKnownPlural() && !p.atUnknownPlural() && (strings.HasSuffix(p.Peek(-1), "s") || lexicon().Is("row", p.Peek(-1)) || lexicon().Is("topic", p.Peek(-1)))
+				return !p.Sees("topic", "row") && !p.atKnownPlural() && !p.atUnknownPlural() && (strings.HasSuffix(p.Peek(-1), "s") || p.Peek(-2) == "of" && p.At(":", prose.Stop) || lexicon().Is("row", p.Peek(-1)) || lexicon().Is("topic", p.Peek(-1)))
 			})
 		if isFound = isFound && !p.Sees("field"); isFound {
 			*file = described

@@ -52,6 +52,9 @@ func (p *parser) archive() bool {
 	if !hasNoun || p.Sees("folder", "files") || !hasLead && (m.hasFiles && !m.backsUp && !lexicon().Is("pronoun", p.Peek(1)) || !p.At("of", "from", "with", "containing", "backup")) {
 		return false
 	}
+	if format == "" && p.Peek(-1) == "backup" && (m.sink.Medium == blueprint.ToCopy || m.sink.Medium == blueprint.ToMove) {
+		return false // "copy them to backup" names a folder
+	}
 	if !hasLead {
 		p.Word("backup")
 		p.Word("of", "from", "with", "containing")

@@ -26,8 +26,19 @@ func (p *parser) figure(figure *blueprint.Figure) bool {
 		figure.Func, figure.Column = "total", p.guess("amount")
 		return true
 	}
-	if !p.into(&figure.Func, "figure") {
+	if p.Try(func() bool {
+		return p.into(&figure.Func, "figure of times") && p.column(&figure.Column, "") && isOf("timed", singular(figure.Column))
+	}) {
+		return true
+	}
+	if *figure = (blueprint.Figure{}); !p.into(&figure.Func, "figure") {
 		return false
+	}
+	if p.Peek(-1) != "total" && p.Try(func() bool {
+		return p.skip("of text", "owner") && p.Word("count") && p.skip("field") && (p.AtPause() || p.Sees("per", "within")) && !p.At("of")
+	}) {
+		figure.Column.Text = "count"
+		return true
 	}
 	if p.Sees("count") || p.Sees("countable") && figure.Func == "total" && !p.Ahead(p.atMeasure) {
 		return figure.Func == "total" && (p.Sees("count") && p.figure(figure) || p.object() && counts(figure))
@@ -241,7 +252,7 @@ func (p *parser) statistics() bool {
 		return p.maybe(p.Separator) && p.skip("about") && p.Accept("numeric columns") && p.from() && p.maybe(p.Separator) && p.skip("of text", "show", "compute", "determiner")
 	})
 	first := p.Pos
-	isNamed := p.Accept("statistics")
+	isNamed := p.Accept("statistics") && !p.Sees("script noun")
 	isListed := p.Try(func() bool {
 		p.Word("(", ":", "like", "including")
 		return p.andList(func() bool { return p.skip("owner") && p.Accept("statistic", "figure") }) && p.listEnd() && p.maybe(func() bool { return p.Word(")") })

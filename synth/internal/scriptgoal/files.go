@@ -64,7 +64,7 @@ func (p *parser) kinds(where *[][]criterion) bool {
 			names.Values = append(names.Values, term{Text: pattern})
 		}
 		for extension := range strings.FieldsSeq(kind) {
-			extensions.Values = append(extensions.Values, term{Text: extension})
+			extensions.Values = merged(extensions.Values, []term{{Text: extension}})
 		}
 		p.Accept("files")
 		return !p.Sees("folder")
@@ -105,7 +105,9 @@ func (p *parser) files() bool {
 		return true
 	}
 	var folder string
-	p.maybe(func() bool { return p.folder(&folder, true) && p.Accept("holding") && p.looksIn(folder) })
+	p.maybe(func() bool {
+		return p.folder(&folder, true) && (p.Accept("holding") || p.Word("'s")) && p.looksIn(folder)
+	})
 	p.Skip("lots of", "determiner", "only", "every", "names of")
 	var count term
 	var superlative string
@@ -118,9 +120,10 @@ func (p *parser) files() bool {
 func (p *parser) wholeFolder() bool {
 	var folder string
 	isContents := p.Accept("contents")
-	if !p.folder(&folder, true) || p.Sees("files") || p.Ahead(func() bool { return p.Word("of", "full") && !p.Sees("given after") }) {
+	if !p.folder(&folder, true) || p.Sees("files") || p.At("'s") && p.Peek(1) != "contents" || p.Ahead(func() bool { return p.Word("of", "full") && !p.Sees("given after") }) {
 		return false
 	}
+	isContents = p.Try(func() bool { return p.Word("'s") && p.Word("contents") }) || isContents
 	// "delete the logs folder" and "rename a folder" are about the folder itself.
 	isItself := !isContents && (p.Memory.sink.Medium == blueprint.ToDelete || p.Memory.sink.Medium == blueprint.ToRename)
 	return !isItself && p.looksIn(folder) && p.restrictions()
@@ -161,7 +164,8 @@ func (p *parser) fileNoun() bool {
 	// "a CSV file" is data to read, and not a kind to look for.
 	only := where[0][0].Values[0].Text
 	isData := p.Peek(-2) == "a" || p.Peek(-3) == "a" || len(where) == 1 && formatOf(only) != "" && !strings.Contains(only, "*") ||
-		!strings.HasSuffix(p.Peek(-1), "s") && lexicon().Is("format", p.Peek(-1))
+		!strings.HasSuffix(p.Peek(-1), "s") && lexicon().Is("format", p.Peek(-1)) ||
+		p.Peek(-1) == "file" && lexicon().Is("format", p.Peek(-2)) && !slices.Contains([]string{"every", "each", "any"}, p.Peek(-3))
 	return !isData && p.add(step{Kind: blueprint.StepKeep, Where: where})
 }
 

@@ -49,7 +49,7 @@ func (p *parser) filter() bool {
 			return false
 		}
 		kind = blueprint.StepDiscard
-		return true
+		return p.from()
 	}) && p.add(step{Kind: kind, Where: where})
 }
 
@@ -223,7 +223,12 @@ func (p *parser) mention(found *[]criterion) bool {
 // reversed accepts "more than 100 points".
 func (p *parser) reversed(found *[]criterion) bool {
 	c := criterion{Values: make([]term, 1)}
-	isFound := !p.Sees("age") && p.into(&c.Op, "operator") && c.Orders() && p.bareNumber(&c.Values[0]) && p.maybe(func() bool { return p.Word("in") }) && p.column(&c.Column, "")
+	isFound := p.any(
+		func() bool {
+			return !p.Sees("age") && p.into(&c.Op, "operator") && c.Orders() && p.bareNumber(&c.Values[0])
+		},
+		func() bool { return p.bareNumber(&c.Values[0]) && p.into(&c.Op, "or beyond") },
+	) && p.maybe(func() bool { return p.Word("in") }) && p.column(&c.Column, "")
 	// Only a group has "more than 5 orders".
 	isPlural := blueprint.Singular(c.Column.Text) != c.Column.Text
 	switch figure := p.impliedColumn("down"); {

@@ -27,6 +27,7 @@ func (p *parser) folder(name *string, isSource bool) bool {
 	}
 	switch isLiteral := p.atLiteral(); {
 	case p.Accept("folder"):
+		p.Word("folder", "directory")
 		p.maybe(func() bool { return (p.Accept("called") || p.atLiteral()) && named() })
 		p.Accept("given after")
 		return true

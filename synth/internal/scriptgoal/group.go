@@ -57,7 +57,7 @@ func (p *parser) shares() bool {
 		return false
 	}
 	p.Word("did", "does", "has")
-	return p.Word("each", "every") && p.groupKeys() && p.Accept("share verb") && p.add(step{Kind: blueprint.StepGroup, Figures: []blueprint.Figure{figure}})
+	return p.Word("each", "every") && p.groupKeys() && p.Accept("share verb") && p.from() && p.add(step{Kind: blueprint.StepGroup, Figures: []blueprint.Figure{figure}})
 }
 
 // possessive accepts "each student's average score".
@@ -72,10 +72,12 @@ func (p *parser) groupKeys() bool {
 	return p.andList(func() bool {
 		var column term
 		p.Accept("per")
-		if len(s.Columns) > 0 && (p.Sees("figure", "count") || !p.Ahead(p.atLaterKey) && !p.At("day", "week", "quarter")) {
+		if len(s.Columns) > 0 && (p.Ahead(func() bool { return p.skip("owner") && p.Sees("figure", "count") }) || !p.Ahead(p.atLaterKey) && !p.At("day", "week", "quarter", "weekday")) {
 			return false
 		}
-		if unit := p.Peek(0); p.Word("month", "year", "day", "week", "quarter") {
+		if unit := p.Peek(0); p.Accept("weekday") {
+			column = p.period("weekday")
+		} else if p.Word("month", "year", "day", "week", "quarter") {
 			column = p.period(unit)
 		} else if p.ofFiles && p.Accept("subfolder") {
 			column = term{Text: "folder"}
@@ -112,7 +114,11 @@ func (p *parser) period(unit string) term {
 	default:
 		source = p.guess("date")
 	}
-	p.add(step{Kind: blueprint.StepPeriod, Columns: []term{source}, Value: term{Text: unit}})
+	if !slices.ContainsFunc(p.Memory.steps, func(m mention) bool {
+		return m.Kind == blueprint.StepPeriod && m.Value.Text == unit && m.Columns[0] == source
+	}) {
+		p.add(step{Kind: blueprint.StepPeriod, Columns: []term{source}, Value: term{Text: unit}})
+	}
 	return term{Text: unit}
 }
 

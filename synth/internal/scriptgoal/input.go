@@ -67,6 +67,8 @@ func (p *parser) replacesSource(file dataFile) bool {
 func (p *parser) layout() bool {
 	var columns []term
 	start := p.Pos
+	p.inLayout = true
+	defer func() { p.inLayout = false }()
 	isBracketed := p.Word("(")
 	hasVerb := p.Accept("has") || p.Word("of") && p.Ahead(p.atColumnList)
 	if !hasVerb && !isBracketed || p.Sees("only") || !p.columns(&columns, "") || p.Sees("operator", "is") || isBracketed && !p.Word(")") {
@@ -96,6 +98,9 @@ func (p *parser) input() bool {
 	isListed := slices.Contains([]string{"and", ",", "/"}, p.Peek(-1))
 	if p.any(func() bool { return p.skip("with") && p.Accept("flatten") && p.flattens() && p.object() }, func() bool { return p.Memory.many > 0 && p.depth() }, p.declaration) {
 		return true
+	}
+	if p.Accept("one object a line") {
+		return p.reads(dataFile{medium: blueprint.AsJSONL}, true)
 	}
 	isSure := p.Accept("read")
 	p.Word(":", "=")
@@ -134,4 +139,17 @@ func (p *parser) merging() bool {
 	p.Memory.source.Merges = true
 	return p.Accept("merge") && p.need(blueprint.NeedSource) && p.plainObject() &&
 		p.maybe(func() bool { return p.Separator() && p.andList(func() bool { return p.atLiteral() && p.source() }) }) && p.skip("together")
+}
+
+// inAndOut accepts either half of "JSON in, CSV out".
+func (p *parser) inAndOut() bool {
+	var file dataFile
+	if p.Word(":"); !p.dataFile(&file) {
+		return false
+	}
+	p.Word("goes", "comes")
+	if p.Word("out") || p.Accept("as output") {
+		return p.AtPause() && p.writes(file)
+	}
+	return (p.Word("in") || p.Accept("as input")) && (p.AtPause() || p.At("to")) && p.reads(file, true)
 }

@@ -11,7 +11,7 @@ import (
 // sorting accepts "sort the rows by price, highest first, then by name".
 func (p *parser) sorting() bool {
 	var overall string
-	if !p.Accept("sort") && !p.Ahead(func() bool { return p.Accept("direction") && p.Word("of", "by") && !p.follows(blueprint.StepSort) }) && (!p.ofFiles || !p.Memory.lists || !p.At("by") || p.has(blueprint.StepGroup)) {
+	if !p.sortVerb() {
 		return false
 	}
 	if lexicon().Is("ranking", p.Peek(-1)) {
@@ -21,12 +21,12 @@ func (p *parser) sorting() bool {
 		p.object()
 	}
 	isAlphabetical := p.Sees("alphabetical")
-	p.into(&overall, "direction")
+	isRanged := p.into(&overall, "direction") && p.Peek(-2) == "to" && p.Ahead(func() bool { return p.Sees("column") && p.atLaterKey() })
 	s := step{Kind: blueprint.StepSort}
 	if !p.Try(func() bool {
-		return (p.Accept("by") || p.Word("of")) && p.maybe(func() bool { return p.Accept("several columns") && p.maybe(p.Separator) }) && p.sortKey(&s, overall)
+		return (isRanged || p.Accept("by") || p.Word("of")) && p.maybe(func() bool { return p.Accept("several columns") && p.maybe(p.Separator) }) && p.sortKey(&s, overall)
 	}) {
-		return (p.AtPause() || p.Sees("within") && p.Ahead(func() bool { return p.from() && p.AtPause() })) && !p.At(":", "(") && p.impliedSort(overall, isAlphabetical)
+		return (p.AtPause() || p.Sees("to") && p.Ahead(p.output) || p.Sees("within") && p.Ahead(func() bool { return p.from() && p.AtPause() })) && !p.At(":", "(") && p.impliedSort(overall, isAlphabetical)
 	}
 	for len(s.Columns) < 5 && p.Try(func() bool {
 		isJoined := p.Word(",")
@@ -39,6 +39,15 @@ func (p *parser) sorting() bool {
 	}
 	p.Memory.lists = p.ofFiles
 	return p.add(s)
+}
+
+// sortVerb accepts what opens a sorting. Some need no verb: "in descending order of price", "list the files by size".
+func (p *parser) sortVerb() bool {
+	return p.Try(func() bool {
+		return p.Word("put", "puts", "list", "lists") && p.plainObject() && p.Word("in") && p.Word("order") && p.At("of", "by")
+	}) || p.Accept("sort") ||
+		p.Ahead(func() bool { return p.Accept("direction") && p.Word("of", "by") && !p.follows(blueprint.StepSort) }) ||
+		p.ofFiles && p.Memory.lists && p.At("by") && !p.has(blueprint.StepGroup)
 }
 
 // impliedSort notes a sorting by the one column that the goal can mean.
@@ -116,6 +125,12 @@ func (p *parser) direction() bool {
 		return p.amend(blueprint.StepSort, func(s *step) { s.Descending = slices.Repeat([]bool{descends(direction, s.Columns[0])}, len(s.Columns)) })
 	}
 	column := p.impliedColumn(cmp.Or(implied, direction))
+	if column.Text == "" && p.follows(blueprint.StepKeep) && (direction == "up" || direction == "down") {
+		// In "quantity under 10, lowest first", one number has been named.
+		if tests := slices.Concat(p.Memory.steps[len(p.Memory.steps)-1].Where...); len(tests) == 1 && tests[0].Orders() && !p.ofFiles {
+			column = tests[0].Column
+		}
+	}
 	return column.Text != "" && p.add(step{Kind: blueprint.StepSort, Columns: []term{column}, Descending: []bool{descends(direction, column)}})
 }
 

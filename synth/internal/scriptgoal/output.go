@@ -11,30 +11,67 @@ import (
 // output accepts where the result goes.
 func (p *parser) output() bool {
 	var file dataFile
-	hasVerb := p.Accept("write")
-	if hasVerb {
-		p.Word(":", "=")
-		p.Skip("result")
-		p.maybe(func() bool {
-			return !p.Sees("one per line") && p.skip("determiner", "every", "result adjective") && p.Accept("row", "topic") && !p.Sees("format")
-		})
+	if p.leftovers() {
+		return false
 	}
+	p.maybe(func() bool { return p.theRest() && p.Sees("write") })
+	hasVerb := p.outputVerb()
 	if p.any(p.onePerLine, p.resultsFolder, p.textFile, p.screen) {
 		return p.need(blueprint.NeedSink)
 	}
-	isTo := p.Accept("to") || hasVerb && p.Word("in")
+	isTo := p.Accept("to") || (hasVerb || !p.ofFiles && p.Memory.source.Medium != "" && p.begins("converting")) && p.Word("in")
 	// A folder's report needs no verb: "a CSV listing every file".
 	hasVerb = hasVerb || p.ofFiles && p.At("a") && p.Ahead(func() bool { return p.dataFile(&file) && p.Sees("holding") })
 	switch {
 	case p.Try(func() bool { return (isTo || hasVerb || p.Word("in") && p.Ahead(p.atTable)) && p.dataFile(&file) }):
-		// "export data.csv to JSON" names the input.
-		isInput := !isTo && !p.ofFiles && p.Memory.source.Medium == "" && (p.Sees("to") || file.path != "" && len(p.Memory.steps) == 0)
-		return isInput && p.reads(file, true) || !isInput && (isTo || !p.ofFiles || !strings.HasSuffix(p.Peek(-1), "s")) && p.writes(file)
+		if !isTo && p.isInput(file) {
+			return p.reads(file, true)
+		}
+		return (isTo || !p.ofFiles || !strings.HasSuffix(p.Peek(-1), "s")) && p.writes(file)
 	case isTo:
 		p.Memory.source.Merges = p.Memory.source.Merges || p.Sees("one") && p.Memory.many > 0
-		return p.Accept("some file") && p.need(blueprint.NeedSink)
+		return (p.Accept("some file") || p.Memory.sink.Medium != "" && p.Accept("that format")) && p.need(blueprint.NeedSink)
 	}
-	return hasVerb && (p.Accept("some file") || p.AtPause() && !p.At(":")) && p.need(blueprint.NeedSink)
+	return hasVerb && (p.Accept("some file") || p.AtPause() && !p.At(":") || !p.ofFiles && p.At("sorted", "ordered") && lexicon().Is("row", p.Peek(-1)) && p.Peek(-2) == "same") && p.need(blueprint.NeedSink)
+}
+
+// outputVerb accepts "save the remaining rows".
+func (p *parser) outputVerb() bool {
+	if !p.Accept("write") {
+		return false
+	}
+	p.Word(":", "=")
+	p.Skip("result")
+	return p.maybe(func() bool {
+		return !p.Sees("one per line") && p.skip("determiner", "every", "result adjective") && p.Accept("row", "topic") && !p.Sees("format")
+	})
+}
+
+// isInput reports whether the file after a verb of writing is the one to read, as in "export data.csv to JSON".
+func (p *parser) isInput(file dataFile) bool {
+	switch source := p.Memory.source.Medium; {
+	case p.ofFiles:
+		return false
+	case source == "":
+		return p.Sees("to") || file.path != "" && len(p.Memory.steps) == 0
+	default:
+		return file.medium == source && p.Ahead(p.toOtherFormat)
+	}
+}
+
+// leftovers reports whether "write the rest" follows a choice of rows, and so asks for those that were not chosen.
+func (p *parser) leftovers() bool {
+	return p.follows(blueprint.StepKeep) && p.Ahead(func() bool { return p.Accept("write") && p.Word("the") && p.Word("rest") })
+}
+
+// theRest accepts the rows that a removal has left.
+func (p *parser) theRest() bool {
+	return (p.follows(blueprint.StepDiscard) || p.follows(blueprint.StepUnique) || p.follows(blueprint.StepComplete)) && p.Accept("what remains")
+}
+
+func (p *parser) toOtherFormat() bool {
+	var file dataFile
+	return p.Accept("to") && p.dataFile(&file) && file.medium != p.Memory.source.Medium
 }
 
 func (p *parser) onePerLine() bool {

@@ -60,10 +60,13 @@ type memory struct {
 type parser struct {
 	prose.Cursor[memory]
 	literals []literal
+	glance   glance
 	// ofFiles is set if the rows are a folder's files.
 	ofFiles bool
 	// ofNames is set if the goal speaks of files' names, so that "replace" does not mean their content.
 	ofNames bool
+	// inLayout is set while the columns of the input are being listed.
+	inLayout bool
 	// subject is what the rows are, if the goal says so.
 	subject string
 	clauses []*clause
@@ -71,8 +74,8 @@ type parser struct {
 	discardEnd int
 }
 
-func parse(cursor prose.Cursor[memory], literals []literal, ofFiles bool) *parser {
-	p := &parser{Cursor: cursor, literals: literals, ofFiles: ofFiles, ofNames: says("of names", cursor.Words(0, len(cursor.Tokens)))}
+func parse(cursor prose.Cursor[memory], literals []literal, seen glance, ofFiles bool) *parser {
+	p := &parser{Cursor: cursor, literals: literals, glance: seen, ofFiles: ofFiles, ofNames: says("of names", cursor.Words(0, len(cursor.Tokens)))}
 	p.subject = subjectOf(p.Words(0, len(p.Tokens)), literals)
 	rules := []func() bool{p.wish, p.organizing, p.sorting, p.direction, p.grouping, p.figures, p.output, p.granted, p.tally, p.purpose}
 	if ofFiles {
@@ -80,13 +83,16 @@ func parse(cursor prose.Cursor[memory], literals []literal, ofFiles bool) *parse
 		rules = append(rules, p.action, p.depth, p.destination, p.place, p.edits, p.exclusion, p.restriction, p.fileDetails, p.firstFiles,
 			p.retention, p.passive, p.topFiles, p.flattening, p.examples)
 	} else {
-		rules = append(rules, p.input, p.merging, p.filter, p.survivor, p.limit, p.frequencies, p.duplicates, p.statistics, p.selection, p.renaming,
+		rules = append(rules, p.input, p.inAndOut, p.merging, p.filter, p.survivor, p.limit, p.frequencies, p.duplicates, p.statistics, p.selection, p.paring, p.renaming,
 			p.cleaning, p.rounding, p.headings, p.bareRows)
 	}
-	rules = append(rules, p.intent, p.background, p.showing)
+	rules = append(rules, p.intent, p.background, p.showing, p.freeWish, p.opener, p.tale, p.symptom, p.consumer)
 	for !p.Done() {
-		if !p.clause(rules) && !p.link() {
-			p.giveUp(rules)
+		if p.clause(rules) || p.link() {
+			continue
+		}
+		if p.giveUp(rules); p.isHopeless() {
+			break
 		}
 	}
 	return p
@@ -135,6 +141,9 @@ func (p *parser) discards() bool {
 }
 
 func (p *parser) linkSpan() int {
+	if p.At("that") && p.Peek(2) == "out" {
+		return 1 // "that works out the total"
+	}
 	return max(p.Span("then"), p.Span("and"), p.Span("filler"), p.Span("plain"), p.Span("determiner"))
 }
 
@@ -145,7 +154,7 @@ func (p *parser) link() bool {
 		if p.any(p.glue, p.contentLead) {
 			return true
 		}
-		if p.At("by", "for") && strings.HasSuffix(p.Peek(1), "ing") {
+		if p.At("by", "for") && strings.HasSuffix(p.Peek(1), "ing") || p.At("for") && lexicon().Is("script noun", p.Peek(-1)) {
 			return p.Word("by", "for")
 		}
 		return p.Word(prose.Stop, ",", "(", ")", ":", "-", "/")
@@ -177,6 +186,9 @@ func (p *parser) contentLead() bool {
 func (p *parser) giveUp(rules []func() bool) {
 	start := p.Pos
 	resumes := func() bool {
+		if p.At("a", "an") && p.Ahead(p.atScript) {
+			return true
+		}
 		if !p.Word(",", "and", "then") {
 			return false
 		}

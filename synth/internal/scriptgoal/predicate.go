@@ -49,7 +49,10 @@ func (p *parser) between(found *[]criterion, column term) bool {
 // comparison accepts an operator and its values. With mayEqual, values alone will do.
 func (p *parser) comparison(found *[]criterion, column term, mayEqual bool) bool {
 	c := criterion{Column: column, Op: "is"}
-	if p.At("in", "of") && (blueprint.Singular(column.Text) != column.Text || lexicon().Is("topic", column.Text)) && !isMeasured(column) {
+	if p.At("in", "of") && (blueprint.Singular(column.Text) != column.Text || lexicon().Is("topic", column.Text)) && !isMeasured(column) &&
+		!p.Ahead(func() bool {
+			return p.Word("of") && p.skip("operator") && p.number(new(term)) && !p.Sees("topic", "row")
+		}) {
 		return false // "the people in Sales" names rows, and no column
 	}
 	if !p.into(&c.Op, "operator") && !mayEqual {
@@ -103,7 +106,9 @@ func (p *parser) values(c *criterion) bool {
 	item := func() bool {
 		var value term
 		isWord := !p.atLiteral()
-		if !p.Try(func() bool { return p.number(&value) }) && (isWord && c.Op == "is" && (isMeasured(c.Column) || isOf("exact", c.Column)) || !p.value(&value)) {
+		if isOf("sort of row", c.Column) && p.Ahead(p.atVerbAsValue) {
+			value.Text = p.typedWord()
+		} else if !p.Try(func() bool { return p.number(&value) }) && (isWord && c.Op == "is" && (isMeasured(c.Column) || isOf("exact", c.Column)) || !p.value(&value)) {
 			return false
 		}
 		// A word with a verb after it begins the next condition.
@@ -133,4 +138,11 @@ func (p *parser) values(c *criterion) bool {
 	}
 	p.Pos, c.Values = sure, c.Values[:count]
 	return !isBracketed || p.Word(")")
+}
+
+// atVerbAsValue accepts a word that can only be a value here, though it is mostly a wish: "the action is upload".
+func (p *parser) atVerbAsValue() bool {
+	isSaid := lexicon().Is("is", p.Peek(-1)) || p.Peek(-1) == "=" || p.Peek(-1) == "equals"
+	return isSaid && p.Sees("unbuildable", "other verb", "other kind", "language", "action", "read", "write") && !participle.MatchString(p.Peek(0)) &&
+		!p.Sees("judgement", "value", "given", "state") && p.Word(p.Peek(0)) && p.AtPause()
 }

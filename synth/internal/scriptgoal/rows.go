@@ -21,7 +21,7 @@ func (p *parser) topic() bool {
 }
 
 func (p *parser) atUnknownPlural() bool {
-	return p.atOpenWord() && strings.HasSuffix(p.Peek(0), "s") && !p.Sees("judgement", "appears")
+	return p.atOpenWord() && strings.HasSuffix(p.Peek(0), "s") && !p.Sees("judgement", "appears", "duplicate")
 }
 
 // subjectOf returns what the goal says that its input holds, by a name such as "orders.csv" or by "a CSV of orders".
@@ -43,7 +43,7 @@ func subjectOf(words []string, literals []literal) string {
 
 // rows accepts a noun for the rows: "all the records", "them", "orders".
 func (p *parser) rows() bool {
-	return p.Try(func() bool {
+	return p.theRest() || p.Try(func() bool {
 		p.Skip("determiner", "only", "every")
 		p.maybe(func() bool { return p.topic() && p.Sees("row") })
 		if p.Sees("row") && !p.Sees("pronoun") {
@@ -71,7 +71,12 @@ func (p *parser) plainObject() bool {
 	if p.ofFiles {
 		return p.maybe(p.files)
 	}
-	return p.any(p.source, func() bool { return p.rows() && p.from() }) || true
+	return p.any(p.sourceRows, func() bool { return p.rows() && p.from() }) || true
+}
+
+// sourceRows accepts "a CSV file" and "a CSV file's rows".
+func (p *parser) sourceRows() bool {
+	return p.source() && p.maybe(func() bool { return p.Word("'s") && p.Accept("row") })
 }
 
 // from accepts "in a CSV file", if it is there.

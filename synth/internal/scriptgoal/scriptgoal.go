@@ -26,10 +26,16 @@ func Read(in blueprint.Request) blueprint.Reading {
 	if in.Spec != nil {
 		return blueprint.Reading{}
 	}
-	text, literals := mask(strings.Join(append([]string{in.Goal}, in.Requirements...), "\n.\n"))
+	typed := strings.Join(append([]string{in.Goal}, in.Requirements...), "\n.\n")
+	seen := glanceAt(typed)
+	if seen.rulesOutScript() {
+		return blueprint.Reading{}
+	}
+	text, literals := mask(typed)
 	cursor := prose.NewCursor[memory](lexicon(), text)
 	respell(cursor.Tokens)
-	p, files := parse(cursor, literals, false), parse(cursor, literals, true)
+	cursor.Tokens = withoutColons(withoutNumbers(cursor.Tokens))
+	p, files := parse(cursor, literals, seen, false), parse(cursor, literals, seen, true)
 	if files.Memory.isAnchored && (files.unmetLength() <= p.unmetLength() || !p.Memory.isAnchored && p.unmetLength() > 0) {
 		p = files
 	}

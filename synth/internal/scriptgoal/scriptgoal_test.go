@@ -88,6 +88,8 @@ func TestGoalsOfOtherKindsAreLeftToOtherReaders(t *testing.T) {
 		"Book tracker: add books, filter by genre, export as JSON",
 		"Expense report web app showing the total amount per category",
 		"Express + TypeScript API for tasks and notes, tested with jest",
+		"A Python REST API that returns JSON, with files sorted by name",
+		"Python CLI to add and list notes, kept in a JSON file",
 	} {
 		assert.Empty(t, read(goal).Claims, goal)
 	}
@@ -143,4 +145,11 @@ func TestAnyMixOfGoalsGivesAScriptThatRendersOrNone(t *testing.T) {
 			require.NoError(t, err)
 		}
 	})
+}
+
+func BenchmarkOtherKind(b *testing.B) {
+	const goal = "A REST API in Python for books with title, author and year, as JSON. Users log in, and can filter by author and sort by year."
+	for b.Loop() {
+		read(goal)
+	}
 }

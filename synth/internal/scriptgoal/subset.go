@@ -14,7 +14,7 @@ func (p *parser) subset(where *[][]criterion) bool {
 	if p.Try(func() bool { return p.definedRows(where) }) {
 		return true
 	}
-	if p.Try(p.source) {
+	if p.Try(p.sourceRows) {
 		p.maybe(func() bool {
 			return p.Accept("narrowed to") && p.skip("keep", "show", "only") &&
 				p.any(func() bool { return p.describedRows(&before) }, func() bool { return p.labelled(&before) }, func() bool { return p.Sees("where") })
@@ -47,6 +47,11 @@ func (p *parser) subset(where *[][]criterion) bool {
 // definedRows accepts words whose meaning follows in brackets: "low stock items (quantity under 5)".
 func (p *parser) definedRows(where *[][]criterion) bool {
 	p.Skip("determiner", "only")
+	if p.Try(func() bool {
+		return p.atOpenWord() && p.Word(p.Peek(0)) && p.Word(",") && p.Accept("that is") && p.plainObject() && p.Accept("where") && p.conditions(where, false)
+	}) {
+		return true
+	}
 	for n := 0; n < 3 && !p.Ahead(func() bool { return p.rows() && p.from() && p.At("(", "who", "that", "which") }); n++ {
 		if !p.atOpenWord() && !p.At("test", "empty", "blank", "new") {
 			return false
@@ -170,6 +175,10 @@ func (p *parser) implied(found *[]criterion) bool {
 		},
 		func() bool {
 			return p.Accept("located") && p.any(func() bool { return p.labelled(found) }, func() bool { return p.located(found) })
+		},
+		func() bool {
+			c := criterion{Op: "is", Values: make([]term, 1)}
+			return p.Word("in", "on", "from") && p.into(&c.Column.Text, "numbered") && p.bareNumber(&c.Values[0]) && p.AtPause() && !p.At("-") && yields(found, c)
 		},
 		func() bool {
 			return p.skip("marked") && p.states(found) && !p.Sees("is", "operator if not place", "field", "column")

@@ -70,6 +70,7 @@ func (p *parser) column(column *term, option string) bool {
 	}
 	return p.Try(func() bool {
 		p.Skip("owner", "values of")
+		p.Accept("one column")
 		isMarked := p.Accept("field")
 		p.Skip("called")
 		name, found := p.literal(func(l literal) bool {
@@ -90,9 +91,14 @@ func (p *parser) columnWords(isMarked bool) string {
 	if p.Ahead(func() bool { p.Pos++; return p.Sees("field") }) && p.Sees("column if marked", "count", "figure", "time unit", "state") && !p.Sees("never a column") {
 		return p.typedWord()
 	}
+	if p.Sees("other verb", "plain") && p.Ahead(p.atMarkedWord) ||
+		p.Sees("noun too") && (p.inLayout || lexicon().Is("before column", p.Peek(-1)) || p.Ahead(p.atMarkedWord) || slices.Contains(p.Memory.declared, p.Peek(0))) && !lexicon().Is("column", p.Peek(1)) {
+		return p.typedWord()
+	}
 	if p.At("value", "length") && !slices.Contains([]string{"of", "in", "for"}, p.Peek(1)) {
 		return p.typedWord()
 	}
+	isMarked = isMarked || lexicon().Is("before column", p.Peek(-1)) && strings.HasSuffix(p.Peek(0), "ate")
 	if !isKnown && !p.atKnownPlural() && (!p.atOpenWord() || !isMarked && !p.Ahead(p.atMarkedWord) && (verbLike.MatchString(p.Peek(0)) || participle.MatchString(p.Peek(0)) || p.Sees("judgement") || p.Sees("measure verb", "date verb"))) {
 		return ""
 	}
@@ -171,7 +177,7 @@ func (p *parser) columns(list *[]term, option string) bool {
 // atObject reports whether what follows shows that the word at start is a verb. Only a word that is known to be both a
 // verb and a column is shown so by "by" or "of".
 func (p *parser) atObject(start int) bool {
-	return p.Sees("sure object") && !lexicon().Is("field", p.Peek(-1)) && p.Peek(1) != "of" || p.Sees("object") && lexicon().Is("also verb", p.Tokens[start].Word)
+	return !lexicon().Is("field", p.Peek(-1)) && (p.Sees("sure object") && p.Peek(1) != "of" || p.Sees("object") && lexicon().Is("also verb", p.Tokens[start].Word))
 }
 
 // andList accepts a list with no "or" in it.

@@ -1,12 +1,16 @@
 package goal
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
 
 // This file finds where a list of fields begins, and whose it is.
 
 // focusMembers accepts fields after "with", for the entities last spoken of.
 func (p *parser) focusMembers() bool {
-	isAsked := (p.Peek(-1) == "and" || p.Peek(-1) == ",") && (p.Sees("who", "whether", "when", "question") || p.At("which") && p.nameAhead() || p.wasQuestion() || p.theirField())
+	isAsked := (p.Peek(-1) == "and" || p.Peek(-1) == "," || p.hasFields && (p.lead == leadKeep || p.lead == leadRecord)) && (p.Sees("who", "whether", "when", "question") || p.At("which") && p.nameAhead() || p.wasQuestion() || p.theirField())
 	if isAsked && len(p.Memory.focus) == 1 {
 		s := p.Memory.focus[0]
 		p.do(phaseMembers, func(*model) error {
@@ -33,7 +37,8 @@ func (p *parser) fieldHeading() bool {
 	owners := p.Memory.focus
 	if !p.Sees("fields") {
 		n, found := p.noun("fields")
-		if p.Word(",", "-"); !found || n.behaviour() || p.At("field") && p.Peek(1) != ":" {
+		isLine := found && p.Token(-len(n)-1).EndsLine && p.Token(0).EndsLine && !n.holds("service") && !n.holds("app") && !n.holds("heading") && !n.endsIn("keeper")
+		if _ = p.Word(",", "-") || isLine && p.Word(stop); !found || n.behaviour() || p.At("field") && p.Peek(1) != ":" {
 			return false
 		}
 		owners = []*subject{p.subjectFor(n)}
@@ -60,7 +65,7 @@ func (p *parser) fieldBlock(owners []*subject, how style) bool {
 	if !p.Token(0).EndsLine {
 		return colon && p.members(owners, how)
 	}
-	if !colon && (p.Token(0).Start != p.Token(0).End || !is("field", p.Peek(1))) {
+	if !colon && (p.Token(0).Start != p.Token(0).End || !is("field", p.Peek(1)) && !p.Ahead(func() bool { return p.Word(stop) && p.typedLine() })) {
 		return false
 	}
 	lines := 0
@@ -87,14 +92,40 @@ func (p *parser) fieldLine(owners []*subject, how style) bool {
 
 // opensBlock reports whether a line begins another entity or section.
 func (p *parser) opensBlock() bool {
+	isField := p.typedLine()
+	isTitled := p.repeated(noun{p.Peek(0)}) || p.capital(0) && !p.capital(2) // it stands out from the lines of fields
 	n, found := p.entityName()
 	switch {
-	case !found:
+	case !found || isField:
 		return false
 	case p.Word(":", "(", "-"):
 		return p.Token(0).EndsLine || p.mostlyFields() || is("heading", n...) && !is("field", n...)
 	}
-	return p.Token(0).EndsLine && (n.behaviour() || !knownField(n) && n.endsIn("thing") && is("field", p.Peek(1)) || is("heading", n...) && !knownField(n))
+	return p.Token(0).EndsLine && (n.behaviour() || !knownField(n) && !n.plural() && isTitled && p.Ahead(p.fieldBelow) || !knownField(n) && n.endsIn("thing") && is("field", p.Peek(1)) || is("heading", n...) && !knownField(n))
+}
+
+func (p *parser) capital(offset int) bool {
+	first, _ := utf8.DecodeRuneInString(p.Text[p.Token(offset).Start:])
+	return unicode.IsUpper(first)
+}
+
+func (p *parser) fieldBelow() bool {
+	if !p.Word(stop) {
+		return false
+	}
+	n, found := p.fieldName()
+	return found && knownField(n)
+}
+
+// blocksBelow reports whether the line ends here, and the next gives the fields of an entity.
+func (p *parser) blocksBelow() bool {
+	return p.Ahead(func() bool {
+		if p.Word(":"); !p.Token(0).EndsLine || !p.Word(stop) || p.Sees("fields", "heading") && !p.Sees("thing") {
+			return false
+		}
+		_, found := p.entityName()
+		return found && p.Word(":", "(") && p.mostlyFields()
+	})
 }
 
 // mostlyFields reports whether a list of fields is ahead, and not a list of values or traits.
@@ -103,11 +134,12 @@ func (p *parser) mostlyFields() bool {
 	p.Ahead(func() bool {
 		return !p.Ahead(func() bool { return p.traitList(new([]trait)) && p.At(")", stop) }) && p.List(func() bool {
 			p.Skip("article", "trait")
+			isKeyword := p.atKeyword()
 			n, found := p.fieldName()
 			if found {
 				all++
 			}
-			if kind, _ := fieldKind(n); found && kind != "" && kind != "boolean" {
+			if kind, _ := fieldKind(n); found && kind != "" && kind != "boolean" || isKeyword {
 				known++
 			}
 			p.skipBrackets()
@@ -133,7 +165,7 @@ func (p *parser) skipBrackets() bool {
 func (p *parser) looseFields() bool {
 	before := p.Peek(-1)
 	opened := before == "(" || before == ":" || before == "-"
-	if !opened && before != stop && before != "," && before != "just" && p.lead != leadRecord && p.lead != leadKeep || len(p.Memory.focus) == 0 && !p.projectNamed() {
+	if !opened && before != stop && before != "," && before != "just" && (p.hasFields || before != "need" && before != "want") && p.lead != leadRecord && p.lead != leadKeep || len(p.Memory.focus) == 0 && !p.projectNamed() {
 		return false
 	}
 	isHeader := p.Ahead(func() bool {
@@ -141,7 +173,7 @@ func (p *parser) looseFields() bool {
 		n, found := p.noun()
 		return found && !is("field", n...) && p.Word(":", "(") && (n.plural() || n.uncounted() || p.mostlyFields())
 	})
-	if isHeader || before == stop && p.Sees("keep") || !p.Sees("field") && (noun{p.Peek(0)}).plural() || p.At("my", "our") {
+	if isHeader || (before == stop || before == "just") && p.Sees("keep") || !p.Sees("field") && (noun{p.Peek(0)}).plural() || p.At("my", "our") {
 		return false
 	}
 	fields, things, all := p.countItems()
@@ -173,8 +205,19 @@ func (p *parser) ownerAfter(named *noun) bool {
 		return true
 	}
 	n, found := p.entityName()
-	*named = n
+	if focus := p.Memory.focus; !found || p.repeated(n) || len(focus) != 1 || focus[0].topic || p.hasFields {
+		*named = n // else it is another word for what was just named: "cows. Note the tag of every animal"
+	}
 	return found && p.atBoundary()
+}
+
+// fieldsAhead reports whether a list of two or more fields begins at the cursor.
+func (p *parser) fieldsAhead() bool {
+	fields, things, all := p.countItems()
+	return fields > 1 && fields > things || fields == 1 && things == 0 && all > 1 && !p.Ahead(func() bool {
+		mem, _ := p.item(styleList, false, true)
+		return mem.noun.plural() || mem.noun.behaviour()
+	})
 }
 
 // countItems counts the items of the list ahead that are surely fields, those that are surely entities, and all.

@@ -63,6 +63,9 @@ func (p *parser) entities() bool {
 	}) {
 		return false
 	}
+	if only := listed[0]; len(listed) == 1 && !only.topic {
+		only.heads = !p.repeated(only.noun)
+	}
 	if p.Memory.focus = listed[len(listed)-1:]; p.At(",", "(") && p.Peek(1) == "each" || p.At("each") {
 		p.Memory.focus = slices.DeleteFunc(listed, func(s *subject) bool { return s.described })
 	}
@@ -94,7 +97,7 @@ func (p *parser) possessor() *subject {
 }
 
 func (p *parser) relateToLast(last, s *subject, possessed bool) {
-	isShared := p.At("that", "which", "who") && !is("copula", p.Peek(1)) && p.Peek(1) != "they" || p.At("they", "they've") && !is("has", p.Peek(1)) && !is("owns", p.Peek(1))
+	isShared := p.At("that", "which", "who") && !is("copula", p.Peek(1)) && p.Peek(1) != "they" && p.Peek(1) != "live" || p.At("they", "they've") && !is("has", p.Peek(1)) && !is("owns", p.Peek(1))
 	if possessed {
 		p.relate([]*subject{last}, s, (*model).possesses)
 	} else if p.ofThem(s) {
@@ -129,7 +132,7 @@ func (p *parser) ofThem(s *subject) bool {
 		if relative {
 			p.Accept("copula")
 		}
-		if pastForm(p.Peek(0)) || hasSuffix(p.Peek(0), "ing") || relative && p.atOpenWord() && !p.Sees("command", "dynamic") {
+		if pastForm(p.Peek(0)) || hasSuffix(p.Peek(0), "ing") || relative && p.atOpenWord() && (!p.Sees("command", "dynamic") || p.At("live")) {
 			p.Pos++
 		}
 		return (p.Word("in", "on", "at", "to", "for", "from", "inside", "of") || relative) && p.Word("them", "each") && (p.Word("one") || true) && p.atBoundary()
@@ -146,7 +149,7 @@ func (p *parser) listedEntity() (*subject, bool) {
 	}
 	isLater := p.Peek(-1) == "and" || p.Peek(-1) == ","
 	isOne := p.At("a", "an", "my", "our") && !p.Sees("many")
-	p.Accept("many", "determiner")
+	_ = p.Accept("many", "determiner") || (p.Peek(2) == "(" || p.Peek(3) == "(") && p.Word("one", "each", "every")
 	p.Try(func() bool {
 		p.Skip("plain")
 		return p.lead != leadNone && p.Accept("container") && (p.Accept("determiner") || true)
@@ -161,6 +164,12 @@ func (p *parser) listedEntity() (*subject, bool) {
 	s := &subject{noun: n}
 	if isOne && p.lead == leadFor && !n.plural() && !n.uncounted() && !p.repeated(n) && (p.At(stop) || n.endsIn("person") && p.partsAhead()) {
 		s.topic, s.holds = true, true // "for my thesis survey" may only say what the records are for
+	}
+	if p.lead == leadFor && !isLater && !p.repeated(n) && (p.blocksBelow() || isOne && !n.plural() && is("records", p.Peek(-1)) && p.At(stop)) {
+		s.topic, s.heads, s.isLabel, s.kept = true, true, p.At(":"), true
+	}
+	if p.lead == leadFor && !isLater && !p.repeated(n) && n.plural() && n.endsIn("person") && p.At(stop) && p.fieldsLater() {
+		s.topic, s.heads, s.isLabel, s.kept = true, true, !is("thing", n.singular()...), true // they may be who it is for
 	}
 	owners := []*subject{s}
 	if p.Try(func() bool { return !is("relation", p.Words(p.Pos+1, p.Pos+4)...) && p.fieldBlock(owners, styleList) }) {
@@ -197,7 +206,7 @@ func (p *parser) bareEntity(s *subject) bool {
 		return false
 	}
 	return p.Try(func() bool {
-		return p.Word("with", "having") && (p.Accept("fields") || true) && p.members([]*subject{s}, styleLoose)
+		return p.Word("with", "having") && p.members([]*subject{s}, map[bool]style{true: styleList, false: styleLoose}[p.Accept("fields")])
 	}) || counted || !n.process()
 }
 
@@ -219,6 +228,7 @@ func (p *parser) isSetting(n noun) bool {
 // namesProject reports whether a goal opens with a noun such as "expense tracker".
 func (p *parser) namesProject(n noun) bool {
 	_, kept := stripKeepers(n)
+	kept = kept || len(n) > 1 && n.head() == "service"
 	return kept && !n.plural() && len(p.clauses) == 0 && p.lead == leadNone && p.At("with")
 }
 

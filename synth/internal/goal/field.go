@@ -1,6 +1,7 @@
 package goal
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -62,12 +63,17 @@ func (mem *member) namesRecords(owner *subject) bool {
 // attach gives a member to its owner, as a field or as a relation.
 func (m *model) attach(s *subject, mem *member) error {
 	other := mem.entity
-	if other == nil && !hasAspect(mem.traits, aspectValues) && !hasAspect(mem.traits, aspectType) {
+	if other == nil && !hasAspect(mem.traits, aspectReference) && !hasAspect(mem.traits, aspectValues) && !hasAspect(mem.traits, aspectType) {
 		if other = m.named(mem.noun); other == nil && !mem.noun.plural() && (mem.noun.endsIn("thing") && !is("naming", mem.noun...) && !is("omissible", mem.noun...) || !knownField(mem.noun)) {
 			other = m.shortened(mem.noun)
 		}
 	}
 	if other != nil && s != nil && s.topic && (s.setting() || s.entity == nil || s.entity == other) && mem.noun.plural() {
+		m.needOf(blueprint.NeedEntity, other, "")
+		return nil
+	}
+	if other != nil && s == nil && mem.described {
+		other.listed = true
 		m.needOf(blueprint.NeedEntity, other, "")
 		return nil
 	}
@@ -94,9 +100,9 @@ func (m *model) addMany(s *subject, owner, other *entity, mem *member) error {
 	switch {
 	case slices.ContainsFunc(mem.traits, func(t trait) bool { return t.aspect != aspectPresence || t.text != "optional" }):
 		return fmt.Errorf("limits on the %s of one %s cannot be built without a model", other.Plural, owner.Name)
-	case mem.shared || name.endsIn("shared") && (other.Name != "topic" || !mem.repeated) || mem.many && other.Name == "category":
+	case mem.shared || name.endsIn("shared") && (other.Name != "topic" || !mem.repeated) || (mem.many || mem.several) && other.Name == "category":
 		return m.join(owner, other)
-	case !mem.many && (name.endsIn("classifier") || slices.Contains(usualParents(owner), other.Name)):
+	case !mem.many && !mem.several && !slices.Contains(usualParents(other), owner.Name) && (name.endsIn("classifier") || slices.Contains(usualParents(owner), other.Name)):
 		return m.refer(owner, other, other.Name, optionalIf(owner.Field(other.Name+"_id") == nil))
 	case s != nil && s.topic && !name.endsIn("dependent") && !slices.Contains(usualParents(other), owner.Name):
 		return nil
@@ -107,7 +113,7 @@ func (m *model) addMany(s *subject, owner, other *entity, mem *member) error {
 // addMember adds a member that is not itself an entity.
 func (m *model) addMember(e *entity, mem *member) error {
 	n := mem.noun
-	if n.plural() && !knownField(n) && knownField(n.singular()) && !n.endsIn("effect") {
+	if n.plural() && !knownField(n) && knownField(n.singular()) && !n.endsIn("effect") && !mem.keepsPlural() {
 		n = n.singular()
 	}
 	if is("password", n...) && m.isAccounts(e) && len(mem.traits) == 0 {
@@ -123,7 +129,7 @@ func (m *model) addMember(e *entity, mem *member) error {
 		}
 		return m.refer(e, target, role, mem.traits)
 	}
-	if m.kind == blueprint.KindCLI && is("control", n...) && len(mem.traits) == 0 {
+	if m.kind == blueprint.KindCLI && is("control", n...) && !mem.keyword && len(mem.traits) == 0 {
 		return fmt.Errorf("the command %q cannot be built without a model", n.String())
 	}
 	if err := fieldObjection(n, mem); err != nil {
@@ -142,11 +148,13 @@ func (m *model) addMember(e *entity, mem *member) error {
 func fieldObjection(n noun, mem *member) error {
 	exact := is("field", n...) || is("field name", n...) || len(n) == 2 && is("supply", n[0]) && n[1] == "remaining"
 	switch {
-	case exact && !mem.doubtful:
+	case exact && !mem.doubtful, mem.keyword:
 		return nil
-	case n.holds("dynamic") || n.holds("guarded") || n.behaviour() && !describesData(n):
+	case is("no field", n...):
+		return fmt.Errorf("%q was not understood as a field", n.String())
+	case n.worked(), n.holds("dynamic") || n.holds("guarded") || n.behaviour() && !describesData(n):
 		return fmt.Errorf("%q: %s", n.String(), explain(n))
-	case len(n) > 1 && is("rule word", n[0]) && !is("particle", n.head()):
+	case len(n) > 1 && is("rule word", n[0]) && !is("particle", n.head()) && (n.head() != "date" || !pastForm(n[0]) && n[0] != "frozen" || n[0] == "fixed"):
 		return fmt.Errorf("%q: the rule that it is %s cannot be built without a model", n.String(), n[0])
 	case mem.doubtful, len(n) > 1 && len(mem.traits) == 0 && (n.endsIn("machinery") || is("command", n[0]) && !knownField(n) && (!mem.sure || n.plural() || !is("noun too", n[0]))), n.verbal() && (!knownField(n) || participle(n.head()) && len(mem.traits) == 0 && (!mem.sure || !mem.known()) && !is("measure", n[0]) && !is("boolean prefix", n[0])), n.endsIn("effect", "deed") && !knownField(n) && len(mem.traits) == 0,
 		n.plural() && n.endsIn("effect", "deed") && !knownField(n) && !hasAspect(mem.traits, aspectType):
@@ -179,7 +187,7 @@ func (m *model) referenceIn(e *entity, n noun, traits []trait) (target *entity, 
 		return nil, "", nil
 	}
 	if i := slices.IndexFunc(traits, func(t trait) bool { return t.aspect == aspectReference }); i >= 0 && target == nil {
-		if target = m.find(nounOf(traits[i].text)); target == nil {
+		if target = m.find(nounOf(cmp.Or(traits[i].text, n.name()))); target == nil {
 			return nil, "", fmt.Errorf("%q refers to something that is not one of the entities", n.String())
 		}
 	}

@@ -25,6 +25,8 @@ type list struct {
 	bracketed, bare bool
 	// afterBlock is set for "(title) with ...": the fields were in the brackets, so these are more likely features.
 	afterBlock bool
+	// contained is set after a verb such as "contain".
+	contained bool
 	// possessed is set for "my plants' names and locations", whose plurals are one to each.
 	possessed bool
 }
@@ -39,8 +41,9 @@ func (p *parser) members(owners []*subject, how style) bool {
 	before := p.Peek(-1)
 	l := &list{
 		owners: owners, how: how, bracketed: before == "(" && how == styleList, afterBlock: before == "with" && p.Peek(-2) == ")",
-		bare: slices.Contains([]string{":", "(", "-", stop}, before),
+		bare: slices.Contains([]string{":", "(", "-", "=", stop}, before),
 	}
+	l.contained = is("containing", before)
 	l.possessed = before == "with" && strings.HasPrefix(p.Text[p.Token(-1).End:], "'")
 	for n := 0; n < maxMembers && p.Try(func() bool { return p.nextItem(l) }); {
 		n++
@@ -48,7 +51,7 @@ func (p *parser) members(owners []*subject, how style) bool {
 	p.Accept("etc")
 	p.Try(func() bool {
 		var n noun
-		return len(l.items) > 0 && p.At("of", "about") && owners[0] != nil && p.ownerAfter(&n) && (n == nil || n.head() == owners[0].noun.singular().head())
+		return len(l.items) > 0 && p.At("of", "about", "for", "on") && owners[0] != nil && p.ownerAfter(&n) && (n == nil || n.head() == owners[0].noun.singular().head())
 	})
 	l.judge()
 	for _, mem := range l.items {
@@ -61,16 +64,20 @@ func (p *parser) members(owners []*subject, how style) bool {
 func (p *parser) nextItem(l *list) bool {
 	before, isLater := p.Pos, len(l.items) > 0
 	semicolon := isLater && p.Text[p.Token(0).Start:p.Token(0).End] == ";" && !p.Token(0).EndsLine && p.Word(stop)
-	if isLater && !semicolon && (!p.Separator() || p.Peek(-1) == "or") {
+	plus := isLater && p.Try(func() bool { p.Word(","); return p.Accept("besides") })
+	if isLater && !semicolon && !plus && (!p.Separator() || p.Peek(-1) == "or") {
 		return false
 	}
-	joined, start := isLater && p.Peek(-1) == "and", p.Pos
+	joined, start := plus || isLater && p.Peek(-1) == "and", p.Pos
 	var mem *member
 	if !p.Try(func() (found bool) {
 		mem, found = p.item(l.how, l.bracketed, isLater)
-		return found && (!semicolon || l.bracketed || mem.surelyField() && p.AtPause() && !p.At(":"))
+		if found && isLater && !p.atBoundary() {
+			return false
+		}
+		return found && (!plus || mem.addedField() && p.AtPause()) && (!semicolon || l.bracketed || mem.surelyField() && p.AtPause() && !p.At(":"))
 	}) {
-		return l.bracketed && isLater && p.skipItem(before)
+		return isLater && (l.bracketed || !joined && !semicolon && !l.items[len(l.items)-1].joined && p.Ahead(p.fieldAfterItem)) && p.skipItem(before)
 	}
 	closed := isLater && l.items[len(l.items)-1].joined // after the item that follows an "and", a comma may begin a new clause
 	if closed && !joined && !mem.described && !mem.article && !knownField(mem.noun) || isLater && p.nextEntity(mem, l.items, l.owners) {
@@ -83,7 +90,12 @@ func (p *parser) nextItem(l *list) bool {
 
 // surelyField reports whether an item after a semicolon goes on with the list, and begins no sentence.
 func (mem *member) surelyField() bool {
-	return mem.known() && !mem.described && !pastForm(mem.noun.head()) && !mem.article && !mem.noun.endsIn("thing")
+	return mem.known() && !mem.described && !pastForm(mem.noun.head()) && !mem.article && (!mem.noun.endsIn("thing") || !mem.noun.plural() && !mem.repeated)
+}
+
+// addedField reports whether an item after "plus" goes on with the list, and asks for nothing else.
+func (mem *member) addedField() bool {
+	return !mem.noun.plural() && !mem.noun.behaviour() && !mem.noun.endsIn("derivable", "deed") && !mem.noun.holds("effect") && (is("field", mem.noun.head()) || mem.definite && mem.repeated)
 }
 
 // judge marks each item by what the others say of the list.
@@ -92,10 +104,14 @@ func (l *list) judge() {
 		markLoose(l.items, l.owners[0])
 	}
 	singulars := len(slices.DeleteFunc(slices.Clone(l.items), func(mem *member) bool { return mem.noun.plural() || mem.article }))
+	isQuestion := !slices.ContainsFunc(l.items, func(mem *member) bool { return !mem.definite || !is("aggregate", mem.noun...) }) // "the total and the count"
 	for i, mem := range l.items {
+		mem.doubtful = mem.doubtful || isQuestion && len(l.items) > 1
 		isInner := i > 0 && slices.ContainsFunc(l.items[i+1:], func(later *member) bool { return later.known() && !later.noun.plural() })
 		mem.sure = mem.sure || isInner
 		mem.flat = ((l.bare || isInner) && singulars > 1 || l.possessed) && !mem.repeated && !mem.many && !mem.described
+		mem.amongSingulars = len(slices.DeleteFunc(slices.Clone(l.items), func(mem *member) bool { return mem.noun.plural() })) > 1 || l.bare && singulars > 0
+		mem.several = mem.noun.plural() && (l.contained || l.owners[0].isSingle() && l.how != styleLoose)
 		mem.suspect = l.afterBlock && !mem.repeated
 		isPlain := is("field", mem.noun...) || is("field", mem.noun.singular()...) || is("timestamps", mem.noun...)
 		mem.doubtful = mem.doubtful || l.afterBlock && len(mem.traits) == 0 && (!isPlain || mem.noun.endsIn("derivable"))
@@ -109,7 +125,7 @@ func markLoose(all []*member, owner *subject) {
 	peers := owner != nil && owner.topic && things > 1 && !slices.ContainsFunc(all, func(mem *member) bool { return !mem.noun.plural() || len(mem.traits) > 0 })
 	for i, mem := range all {
 		mem.peer = peers && !is("omissible", mem.noun.singular()...) && (mem.noun.endsIn("thing") || !knownField(mem.noun.singular()))
-		featureLike := mem.noun.process() || participle(mem.noun.head()) && !mem.known() || len(mem.noun) > 1 && !mem.article && (mem.noun.plural() || !mem.joined)
+		featureLike := mem.noun.process() && (!mem.article || known == 0 || hasSuffix(mem.noun.head(), "ly") || doing(mem.noun.head()) || working(mem.noun.head()) || len(mem.noun) > 1 && hasSuffix(mem.noun.head(), "ing")) || participle(mem.noun.head()) && !mem.known() || len(mem.noun) > 1 && !mem.article && (mem.noun.plural() || !mem.joined)
 		isLast := !slices.ContainsFunc(all[i:], (*member).known)
 		mem.doubtful = isLast && (known == 0 || featureLike || known*2 < len(all) && !mem.article && (known < 2 || len(mem.noun) > 1)) ||
 			mem.noun.plural() && len(mem.traits) == 0 && !is("field", mem.noun.head()) && !familiar(mem.noun) && len(mem.noun) > 1 && i == len(all)-1
@@ -176,10 +192,25 @@ func (p *parser) wordyMember(mem *member, bracketed bool) (found bool) {
 	return p.AtPause()
 }
 
-// skipItem passes over an item in brackets that is not understood, so that the others are still read.
+// fieldAfterItem reports whether the list surely goes on after the item at the cursor, which begins no clause.
+func (p *parser) fieldAfterItem() bool {
+	if p.clauseAhead() || p.Sees("command", "operation") && !p.Sees("field") {
+		return false
+	}
+	for n := 0; n < lookahead && !p.At(",", "(", ":", stop); n++ {
+		p.Pos++
+	}
+	if !p.At(",") || !p.Separator() {
+		return false
+	}
+	mem, found := p.item(styleList, false, true)
+	return found && is("field", mem.noun.head()) && !mem.noun.plural() && p.At(",", "and", stop)
+}
+
+// skipItem passes over an item that is not understood, so that the others are still read.
 func (p *parser) skipItem(before int) bool {
 	start := p.Pos
-	if p.Sees("belongs", "has", "each", "modal", "provable", "query") {
+	if p.Sees("belongs", "has", "every", "modal", "provable", "query") {
 		return false
 	}
 	for p.Pos-start < lookahead && !p.At(",", ")", stop) {

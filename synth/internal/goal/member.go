@@ -37,8 +37,14 @@ type member struct {
 	possessed bool
 	// flat marks one of a bare list of fields, where a plural is text: "date, building, issues".
 	flat bool
+	// amongSingulars is set if two or more items of its list are singular.
+	amongSingulars bool
+	// several is set for a plural that is said of one owner, or that its owners contain.
+	several bool
 	// sure is set if its list can hold only fields.
 	sure bool
+	// keyword is set if its name is a programmer's word that surely names a field here.
+	keyword bool
 	// repeated is set if the goal has its last word elsewhere too.
 	repeated bool
 	// stray holds its text, for a claim of its own if it cannot be built.
@@ -50,8 +56,14 @@ func (mem *member) known() bool {
 		(is("done to data", stem) || is("done to data", strings.TrimSuffix(stem, "e"))) {
 		return false
 	}
-	return len(mem.traits) > 0 || mem.described || !mem.noun.plural() && (mem.noun.endsIn("person") || mem.definite && mem.noun.endsIn("thing")) ||
+	return len(mem.traits) > 0 || mem.described || mem.keyword || !mem.noun.plural() && (mem.noun.endsIn("person") || mem.definite && mem.noun.endsIn("thing")) ||
 		mem.noun.endsIn("field", "field name") || knownField(mem.noun)
+}
+
+// keepsPlural reports whether the name is that of text which is plural in each row, as in "label, contents, volume".
+func (mem *member) keepsPlural() bool {
+	kind, _ := fieldKind(mem.noun.singular())
+	return mem.amongSingulars && (kind == "string" || kind == "choice")
 }
 
 func (p *parser) attach(owners []*subject, mem *member) {
@@ -71,12 +83,13 @@ func (p *parser) member(how style) (*member, bool) {
 	mem := &member{}
 	p.memberPrefix(mem)
 	var found bool
-	if mem.noun, found = p.memberName(mem); !found || how == styleLoose && mem.noun.behaviour() && !knownField(mem.noun) && !is("password", mem.noun...) {
+	mem.keyword = p.atKeyword()
+	if mem.noun, found = p.memberName(mem); !found || how == styleLoose && !mem.keyword && mem.noun.behaviour() && !knownField(mem.noun) && !is("password", mem.noun...) {
 		return nil, false
 	}
 	p.Accept("field noun")
 	mem.repeated, mem.sure = p.repeated(mem.noun), how != styleLoose
-	if p.Sees("arrow") && mem.noun.plural() {
+	if p.Sees("sign") && mem.noun.plural() {
 		return nil, false
 	}
 	self := []*subject{&mem.subject}
@@ -86,7 +99,7 @@ func (p *parser) member(how style) (*member, bool) {
 			return p.Word("(") && !p.Sees("relation") && (p.mostlyFields() || entityLike && !mem.noun.endsIn("field") && !p.Sees("example") &&
 				(!p.Sees("trait", "type", "bound", "unit") || p.Sees("field") && (p.Peek(1) == "," && !is("trait", p.Peek(2)) || mem.repeated)))
 		})
-		return fields && (entityLike || mem.noun.endsIn("thing")) && p.fieldBlock(self, styleList) ||
+		return fields && (entityLike || mem.noun.endsIn("thing") || mem.noun.plural() && numeric(mem.noun)) && p.fieldBlock(self, styleList) ||
 			entityLike && p.nestedMembers(self)
 	})
 	if mem.described = nested; !nested {
@@ -104,7 +117,7 @@ func (p *parser) member(how style) (*member, bool) {
 
 // nestedMembers accepts ", each with a quantity" after a member that is an entity.
 func (p *parser) nestedMembers(self []*subject) bool {
-	if p.Word(",") && !p.At("each") && (!p.At("with") || !is("many", p.Peek(-3))) {
+	if p.Word(",") && !p.At("each") && (!p.At("which") || p.Peek(1) != "have" || !self[0].noun.endsIn("thing")) && (!p.At("with") || !is("many", p.Peek(-3))) {
 		return false
 	}
 	pronoun := p.Word("each", "that", "which")

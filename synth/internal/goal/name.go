@@ -37,6 +37,9 @@ func (p *parser) memberName(mem *member) (noun, bool) {
 		return n, true
 	}
 	n, found := p.fieldName()
+	if len(n) > 2 && is("last word", n[len(n)-2]) && is("type", n.head()) {
+		n = n[:len(n)-1] // "taken_at timestamp"
+	}
 	kind, _ := fieldKind(n[:max(0, len(n)-1)])
 	if len(n) > 1 && (is("flag noun", n.head()) || is("state noun", n.head()) && kind == "boolean" && !p.At("(", ":")) {
 		mem.traits = append(mem.traits, trait{aspect: aspectType, text: "boolean"})
@@ -74,7 +77,7 @@ func (p *parser) nameAhead() bool {
 			return found && p.AtPause()
 		}
 		n, found := p.fieldName()
-		return found && len(n) > 1 && (!n.plural() || is("field", n...) || is("boolean prefix", n[0]) || is("omissible", n.singular().head()) && !is("operation", n[0]) && !is("query", n[0]) && !is("record", n[0])) && knownField(n) && !n.behaviour() && p.AtPause()
+		return found && len(n) > 1 && (!is("verb", n[1]) || is("field", n...)) && (!n.plural() || is("field", n...) || is("boolean prefix", n[0]) || is("omissible", n.singular().head()) && !is("operation", n[0]) && !is("query", n[0]) && !is("record", n[0])) && knownField(n) && !n.behaviour() && p.AtPause()
 	})
 }
 
@@ -109,7 +112,7 @@ func (p *parser) fieldName() (noun, bool) {
 
 func (p *parser) plainName() (noun, bool) {
 	start := p.Pos
-	n, found := p.noun("trait", "default", "type keyword", "bound", "field noun", "one of", "belongs", "copula")
+	n, found := p.noun("trait", "default", "type keyword", "bound", "field noun", "one of", "belongs", "copula", "key mark")
 	if found && p.Pos-start > 1 && p.At("/") && choice(n[:len(n)-1]) && len(p.Token(-1).Parts) == 1 && !is("field", n...) { // "priority low/high"
 		p.Pos--
 		return n[:len(n)-1], true
@@ -139,6 +142,8 @@ func (p *parser) wordyWords(isQuestion bool) (n noun) {
 		switch {
 		case p.Sees("provable", "query", "stack word", "service word", "record") && !p.Sees("field") && !is("speaker", p.Peek(-1)):
 			return nil
+		case len(n) > 1 && p.At("is", "are") && (is("article", p.Peek(1)) || is("field", p.Peek(1)) && !pastForm(p.Peek(1))):
+			return nil // a sentence: "where the main parts are title..."
 		case p.Sees("unsaid") && (isQuestion || p.At("the", "a", "an", "i", "i'm", "we")):
 		case p.atOpenWord() || p.Sees("in name") || p.Pos == start && isQuestion || p.At("from", "by", "with") && isQuestion:
 			n = append(n, p.Token(0).Parts...)
@@ -209,6 +214,10 @@ func (p *parser) ofTail(head noun) []string {
 	}
 	p.Word("the")
 	n, found := p.plainName()
+	if found && p.At("per") && is("period", p.Peek(1)) {
+		p.Pos += 2
+		return slices.Concat(noun{link}, n, p.Words(p.Pos-2, p.Pos))
+	}
 	if !found || len(n) > 2 || !p.AtPause() && !p.Sees("trait", "type") {
 		return nil
 	}
@@ -218,7 +227,7 @@ func (p *parser) ofTail(head noun) []string {
 // particleTail accepts the end of "recorded at", "sold on date", "percent off" and "roll no".
 func (p *parser) particleTail(head noun) []string {
 	particle := p.Peek(0)
-	if is("query", head.head()) && particle == "by" || !p.Accept("particle") {
+	if is("query", head.head()) && particle == "by" || particle == "no" && p.Sees("bound") || !p.Accept("particle") {
 		return nil
 	}
 	if pastForm(head.head()) && (particle == "up" || particle == "off" || particle == "out" || particle == "in") && p.Word("at", "on", "by", "to") && p.AtPause() {

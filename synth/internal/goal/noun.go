@@ -61,8 +61,22 @@ func (n noun) behaviour() bool {
 }
 
 func (n noun) asksForMore() bool {
-	return n.holds("feature") || n.holds("dynamic") || n.holds("stack") || n.holds("our stack") || n.holds("front end") || n.holds("kind") ||
+	return n.worked() || n.holds("feature") || n.holds("dynamic") || n.holds("stack") || n.holds("our stack") || n.holds("front end") || n.holds("kind") ||
 		len(n.head()) > len("automat") && strings.HasPrefix(n.head(), "auto") && !n.endsIn("thing", "field")
+}
+
+// worked reports whether a name says how the project comes by a value: "randomly drawn winner", "self-translating".
+func (n noun) worked() bool {
+	for i, word := range n[:len(n)-1] {
+		next := n[i+1]
+		if word == "self" && (hasSuffix(next, "ing") || pastForm(next)) && !is("harmless with self", next) ||
+			hasSuffix(word, "ly") && !is("harmless adverb", word) && (pastForm(next) || doing(next)) ||
+			is("machine", word) && pastForm(next) && i+2 < len(n) ||
+			is("worked out", word) && !is("particle", next) && !is("named by doing", noun{next}.singular()...) {
+			return true
+		}
+	}
+	return false
 }
 
 // process reports whether the noun has the form of an activity or a quality, and is not known as anything else.
@@ -110,7 +124,7 @@ func (p *parser) atOpenWord() bool {
 func (p *parser) noun(until ...class) (noun, bool) {
 	var n noun
 	for taken := range maxNounWords {
-		if taken > 0 && (p.Sees(until...) || p.Sees("boundary", "courtesy") || p.verbAfter(n)) {
+		if taken > 0 && (p.Sees(until...) || p.Sees("boundary", "courtesy", "relation") || p.verbAfter(n)) {
 			break
 		}
 		parts, found := p.nameWord()
@@ -132,7 +146,13 @@ func (p *parser) verbAfter(n noun) bool {
 	if (noun{p.Peek(0)}).plural() && !n.plural() && !p.Sees("field") && (p.Peek(1) == "one" || is("many", p.Peek(1)) || is("article", p.Peek(1)) && p.repeated(n)) {
 		return true // "each field grows one crop"
 	}
-	return isSubject && !p.Sees("keeper", "records", "person") && (!p.Sees("field") || n.endsIn("person")) && (is("determiner", p.Peek(1)) || is("many", p.Peek(1)) || p.Sees("joins", "owns") ||
+	if n.plural() && p.repeated(n) && p.Span("joins") > 1 {
+		return true
+	}
+	if (noun{p.Peek(0)}).plural() && !n.plural() && p.repeated(n) && !p.Sees("field") && is("preposition", p.Peek(1)) && (is("many", p.Peek(2)) || is("article", p.Peek(2))) {
+		return true // "an allergen appears in many dishes"
+	}
+	return isSubject && !p.Sees("keeper", "records", "person") && (!p.Sees("field") || n.endsIn("person")) && (is("determiner", p.Peek(1)) || is("many", p.Peek(1)) || is("preposition", p.Peek(1)) && is("many", p.Peek(2)) || p.Sees("joins", "owns") ||
 		noun{p.Peek(1)}.plural() && len(p.Token(1).Parts) > 0)
 }
 
@@ -150,4 +170,36 @@ func (p *parser) nameWord() ([]string, bool) {
 	}
 	p.Pos++
 	return p.Token(-1).Parts, true
+}
+
+// promises reports whether the words before "API" say what the project does or is like, and not what it keeps: "tax
+// estimator", "fraud-flagging payments", "collaborative".
+func (n noun) promises() bool {
+	if is("domain", n...) || is("thing", n.singular()...) {
+		return false
+	}
+	isPlain := func(word string) bool {
+		return noun{word}.endsIn("thing", "domain", "pastime", "person", "keeper", "no adjective")
+	}
+	last := n.head()
+	isQuality := hasSuffix(last, "ive", "ible", "able", "less", "ful", "ous", "lingual") || participle(last) || len(n) == 1 && len(last) == 1
+	isTongue := is("tongue", n[0]) && (len(n) == 1 || len(n) == 2 && last == "language")
+	return (isQuality || isTongue) && !isPlain(last) || isTongue && len(n) == 2 || n.promisesByEnding() ||
+		slices.ContainsFunc(n, func(word string) bool { return working(word) && !isPlain(word) })
+}
+
+// promisesByEnding reports whether a word after the first ends a compound such as "location-aware".
+func (n noun) promisesByEnding() bool {
+	return slices.ContainsFunc(n[1:], func(word string) bool { return is("promise", word) })
+}
+
+// working reports whether a word names the doing, or the doer, of something that only a program with logic does.
+func working(word string) bool {
+	for _, ending := range []string{"ing", "er", "or"} {
+		stem, found := strings.CutSuffix(word, ending)
+		if found && stem != "" && slices.ContainsFunc([]string{stem, stem + "e", stem[:len(stem)-1], stem[:len(stem)-1] + "y"}, func(verb string) bool { return is("work out", verb) }) {
+			return true
+		}
+	}
+	return false
 }

@@ -86,20 +86,30 @@ type parser struct {
 	// antecedent is what "them" means after "I have many books".
 	antecedent  noun
 	assumptions []string
+	wording     wording
 }
 
 // afterBullets finds a sentence that follows a list, and could be taken for the rest of its last line.
 var afterBullets = regexp.MustCompile(`(?im)^(\s*[-*•][^\n]*[\pL\pN)])([ \r\x{a0}]*\n\s*?the[ \x{a0}])`)
 
-func newParser(text string) *parser {
+func newParser(text string, earlier *firstReading) *parser {
 	p := &parser{Cursor: prose.NewCursor[memory](lexicon(), afterBullets.ReplaceAllString(text, "$1.$2")), files: map[int]string{}, counts: map[string]int{}}
 	p.respell()
+	p.replaceAll(p.keyword)
+	p.reword(earlier)
+	p.replaceAll(p.entityHomonym())
+	p.count()
+	p.replaceAll(p.fieldsFirst)
+	p.replaceAll(p.preamble)
+	return p
+}
+
+func (p *parser) count() {
 	for _, t := range p.Tokens {
 		if len(t.Parts) > 0 {
 			p.counts[noun(t.Parts).singular().head()]++
 		}
 	}
-	return p
 }
 
 // parse cuts the text into clauses, starting from a focus.
@@ -126,14 +136,14 @@ func (p *parser) punctuation() bool {
 		if p.Peek(-1) == ":" {
 			p.section = p.lead
 		}
-		p.lead, p.lost = p.section, false
+		p.lead, p.lost = p.lineLead(), false
 	}
 	return p.Word(stop, ",", "(", ")", ":", "-", "?") || !p.Sees("provable") && p.Word("/")
 }
 
 // closedRules accept only phrases of the vocabulary, or wishes about entities that are named elsewhere.
 func (p *parser) closedRules() []func() bool {
-	return []func() bool{p.negation, p.notNeeded, p.readOnly, p.provable, p.query, p.schema, p.timestamps, p.called, p.origins, p.accessRule}
+	return []func() bool{p.negation, p.notNeeded, p.readOnly, p.provable, p.query, p.schema, p.timestamps, p.called, p.origins, p.accessRule, p.pageSize}
 }
 
 func (p *parser) rules() []func() bool {
@@ -144,8 +154,8 @@ func (p *parser) rules() []func() bool {
 	if p.lead == leadVia {
 		return append(rules, p.bareService, p.setting)
 	}
-	return append(rules, p.heading, p.operations, p.onlyOperations, p.placing, p.mark, p.cascade, p.uniqueTogether, p.allFields, p.relationship, p.forEach,
-		p.fieldHeading, p.setting, p.topic, p.fieldRule, p.statement, p.focusPredicates, p.focusMembers, p.looseFields, p.entities)
+	return append(rules, p.heading, p.operations, p.onlyOperations, p.placing, p.mark, p.cascade, p.uniqueTogether, p.allFields, p.chain, p.relationship, p.forEach,
+		p.fieldHeading, p.setting, p.topic, p.fieldRule, p.both, p.statement, p.focusPredicates, p.focusMembers, p.looseFields, p.entities, p.looseTie)
 }
 
 // clause accepts the longest clause that any rule finds. Among equals the first rule wins.
@@ -165,7 +175,7 @@ func (p *parser) clause() bool {
 	}
 	if p.Ahead(func() bool {
 		isField := p.Sees("field") || noun{p.Peek(0)}.endsIn("thing")
-		return p.heading() && (!isField || p.entitiesAhead() || p.Peek(-1) == "data" || p.Pos == 1 && p.Peek(-1) == "service")
+		return p.heading() && (!isField || p.entitiesAhead() || p.Peek(-1) == "data" || p.Pos == 1 && p.Peek(-1) == "service" || p.Ahead(p.projectLine))
 	}) {
 		best = p.heading
 	}
@@ -248,9 +258,10 @@ func (p *parser) giveUp() {
 	purpose := p.lead != leadWith && p.lead != leadVia
 	if !p.namedFeature() {
 		p.lost = true
-		for p.Pos++; !p.At(stop) && !p.resumes(); {
+		for p.Pos++; !p.At(stop) && !p.resumes() && !p.recordsResume(); {
 			p.Pos++
 		}
+		p.lost = !p.recordsResume()
 	}
 	words := p.Words(start, p.Pos)
 	p.clauses = append(p.clauses, &clause{
@@ -282,6 +293,22 @@ func (p *parser) resumes() bool {
 		return slices.ContainsFunc(append(p.closedRules(), p.bareService), func(rule func() bool) bool {
 			return p.Ahead(func() bool { return rule() && p.atBoundary() })
 		})
+	})
+}
+
+// recordsResume reports whether words that are surely the request begin here: a name for the project that leads to its
+// records, or an entity with its fields or its owner.
+func (p *parser) recordsResume() bool {
+	return p.Ahead(func() bool { return p.Sees("article") && p.bareService() && p.At("for") }) || p.Ahead(func() bool {
+		if !p.Separator() && !p.Word("for", ":", "-") {
+			return false
+		}
+		p.Accept("each", "determiner")
+		n, found := p.entityName()
+		if found && p.Peek(-len(n)-1) == "each" && p.repeated(n) && p.Sees("belongs") {
+			return true
+		}
+		return found && objection(n, true, true) == nil && (n.plural() || p.At("has")) && p.Word("(", "with", "has", "have") && p.fieldsAhead()
 	})
 }
 

@@ -65,7 +65,8 @@ func (p *parser) relatingVerb(passive bool) bool {
 		return (is("command", stem) || is("operation", stem) || is("dynamic", stem) || is("deed", stem) || is("effect", stem) || is("done to data", stem) ||
 			is("changing verb", stem)) && !is("relating verb", stem)
 	})
-	if isDeed || verb.behaviour() || p.Sees("thing", "person", "field") && !p.Sees("relating verb") && !passive && p.Peek(-1) == "and" || passive && !pastForm(verb[0]) && verb[0] != "available" || p.Sees("service", "app", "keeper") && !p.Sees("record") {
+	isPlace := passive && slices.Contains([]string{"in", "at", "on"}, p.Peek(1)) && is("article", p.Peek(2)) && is("placed", verb...)
+	if isDeed && !isPlace || verb.behaviour() || (p.Sees("thing", "person", "field") || p.plainPlural(0) || verb.plural() && (is("verb", p.Peek(1)) || verb.endsIn("thing") && p.Peek(-2) == "," && is("preposition", p.Peek(1)))) && !p.Sees("relating verb") && !passive && (p.Peek(-1) == "and" || p.Peek(-1) == ",") || passive && !pastForm(verb[0]) && verb[0] != "available" || p.Sees("service", "app", "keeper") && !p.Sees("record") {
 		return false
 	}
 	return p.openWord()
@@ -105,7 +106,7 @@ func (p *parser) whole(optional, isAssigned bool) (noun, linker, bool) {
 	p.Accept("piece of")
 	optional = p.Word("optional") || optional || atMostOne
 	n, found := p.entityName()
-	if !found || isOurs || is("period", n.singular()...) && !n.endsIn("thing") || !p.atBoundary() || !n.endsIn("thing") && (!determined && !n.plural() || isDefinite && !p.repeated(n)) {
+	if !found || isOurs || is("period", n.singular()...) && !n.endsIn("thing") || !p.atBoundary() || !n.endsIn("thing") && (!determined && !n.plural() && !p.At("(") || isDefinite && !p.repeated(n)) {
 		return nil, nil, false
 	}
 	optional = p.Try(func() bool { return p.Word("(") && p.Word("optional") && p.Word(")") }) || optional
@@ -136,7 +137,11 @@ func (p *parser) byline() bool {
 	if p.At("on") && is("shared", noun{p.Peek(-1)}.singular()...) && p.repeated(noun{p.Peek(1)}) {
 		return p.Word("on")
 	}
-	return (p.Peek(-1) == "each" || p.Peek(-1) == ")" && p.Peek(2) == "(") && p.Word("by", "from", "at", "for")
+	if p.Peek(-1) != ")" && p.At("within", "inside", "in", "at", "under") && (noun{p.Peek(-1)}).plural() && (p.Peek(-2) == "," || p.Peek(-2) == "and") &&
+		(noun{p.Peek(1)}).plural() && p.repeated(noun{p.Peek(1)}) {
+		return p.Word(p.Peek(0)) // "marinas, and berths within marinas"
+	}
+	return (p.Peek(-1) == "each" || p.Peek(-1) == ")" && p.Peek(2) == "(") && p.Word("by", "from", "at", "for", "per")
 }
 
 // links accepts "links a book to a member".

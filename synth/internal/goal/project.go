@@ -179,12 +179,13 @@ func (p *parser) takeTopics(nouns []noun, kept, isService bool) {
 	isLate := p.hasFields || len(p.Memory.focus) > 0 && !p.Memory.focus[0].topic
 	p.Memory.focus = nil
 	for _, n := range nouns {
-		s := &subject{noun: n, topic: true, kept: kept, late: isLate && !isService}
+		s := &subject{noun: n, topic: true, kept: kept, late: isLate && !isService, heads: len(nouns) == 1 && !p.repeated(n) && !p.At("with"), isLabel: p.At(":", "-")}
 		p.Memory.focus = append(p.Memory.focus, s)
 		p.do(phaseTopics, func(m *model) error { return m.resolveTopic(s) })
 	}
 	p.Memory.focus = p.Memory.focus[:1]
-	p.Try(func() bool { return p.At("(", ":", "-") && p.fieldBlock(p.Memory.focus, styleLoose) })
+	isColumn := p.Token(0).EndsLine && is("field", p.Peek(1)) && p.Token(2).EndsLine && p.Token(4).EndsLine // one word on each line
+	p.Try(func() bool { return (p.At("(", ":", "-") || isColumn) && p.fieldBlock(p.Memory.focus, styleLoose) })
 }
 
 func (p *parser) keeperOrService() bool { return p.Accept("record") && p.Sees("keeper", "service") }
@@ -262,7 +263,7 @@ func (p *parser) settingName(told bool) (*subject, bool) {
 	if !found || n.plural() && !is("domain", n...) || p.At("(") || n.behaviour() || !told && p.namesOther(n, isOurs) {
 		return nil, false
 	}
-	holds := (len(n) > 1 || !n.endsIn("thing")) && p.entitiesAhead()
+	holds := isOurs && len(p.Memory.focus) > 0 && !p.repeated(n) && !p.At("with") && p.AtPause() && !p.At(":") || (len(n) > 1 || !n.endsIn("thing")) && p.entitiesAhead()
 	return &subject{noun: n, topic: true, holds: holds}, n.endsIn("domain", "pastime") || holds || introduced && (told || !n.endsIn("thing"))
 }
 
@@ -335,8 +336,20 @@ func (p *parser) heading() bool {
 		return false
 	}
 	thing := noun{p.Peek(0)}.endsIn("thing")
-	if !p.Accept("heading") || !p.At(":") && !p.Token(0).EndsLine {
+	if value, found := p.Value("heading"); !found || !p.At(":") && (value == "" || !p.At("-") || !p.Ahead(func() bool { p.Pos++; _, named := p.entityName(); return named && p.At(":", "(") })) && !p.Token(0).EndsLine {
 		return false
 	}
-	return !thing || !p.Ahead(func() bool { p.Word(":"); p.Word(stop); return p.Sees("field") && p.mostlyFields() })
+	return !thing || p.Ahead(p.projectLine) || !p.Ahead(func() bool { p.Word(":"); p.Word(stop); return p.Sees("field") && p.mostlyFields() })
+}
+
+// projectLine accepts a colon and a few words that end in one for a project: "Title: Kiln firing service".
+func (p *parser) projectLine() bool {
+	if !p.Word(":") {
+		return false
+	}
+	for n := 0; n <= maxNounWords && !p.AtPause(); {
+		n++
+		p.Pos++
+	}
+	return p.At(stop) && (is("service", p.Peek(-1)) || is("app", p.Peek(-1)) || is("cli", p.Peek(-1)))
 }

@@ -164,21 +164,13 @@ func (p *parser) relationship() bool {
 	var ends []noun
 	var kind string
 	start := p.Pos
-	relation := func() (found bool) {
-		p.Word("a")
-		kind, found = p.Value("relation")
-		p.Accept("relationship")
-		return found
-	}
-	if p.Try(func() bool { return p.objects(&ends) && p.Accept("arrow") && p.objects(&ends) }) {
-		kind = "one"
-		p.Try(func() bool { return p.Word("(") && relation() && p.Word(")") })
-	} else if ends = nil; p.Try(relation) {
-		if p.Word("between", ":", "from") && !p.objects(&ends) {
+	relation := func() bool { p.Word("a"); return p.cardinality(&kind) }
+	if p.Try(relation) {
+		if !p.Accept("of the two") && p.Word("between", ":", "from") && !p.objects(&ends) {
 			return false
 		}
 		if len(ends) == 0 {
-			ends = p.lastPlurals(start)
+			return p.relateLastTwo(kind, p.lastPlurals(start))
 		}
 	} else if !p.objects(&ends) || !p.Word("are", "have", "is", ":", "(") || !relation() {
 		return false
@@ -186,11 +178,20 @@ func (p *parser) relationship() bool {
 	if len(ends) != 2 {
 		return false
 	}
-	return p.relate([]*subject{p.relative(ends[0])}, p.relative(ends[1]), func(m *model, a, b *entity) error {
-		if kind == "many" {
-			return m.join(a, b)
+	return p.relate([]*subject{p.relative(ends[0])}, p.relative(ends[1]), drawn(kind, false))
+}
+
+// relateLastTwo relates the entities that were named just before, or else the only two.
+func (p *parser) relateLastTwo(kind string, named []noun) bool {
+	return p.do(phaseMembers, func(m *model) error {
+		ends, err := m.targets(named)
+		if err != nil || len(ends) != 2 {
+			ends = m.resources()
 		}
-		return m.hasMany(a, b)
+		if len(ends) != 2 {
+			return errNoOwner
+		}
+		return drawn(kind, false)(m, ends[0], ends[1])
 	})
 }
 

@@ -138,6 +138,12 @@ func (p *parser) fieldRule() bool {
 	if len(fields) > 1 && (p.lead == leadWith || !p.Sees("copula", "trait")) {
 		return false // a list of what an entity has, of which the rule concerns only the last
 	}
+	if p.lead == leadFor && !p.hasFields && fields[0].name.plural() && p.At("(") {
+		return false // "API for berths (number)"
+	}
+	if last := fields[len(fields)-1].name; p.Sees("belongs") && p.Sees("foreign key") && p.repeated(last) && !knownField(last) {
+		return false // it is said of an entity
+	}
 	if len(fields) == 1 && p.Try(func() bool { return p.comparison(fields[0]) }) {
 		return true
 	}
@@ -145,7 +151,7 @@ func (p *parser) fieldRule() bool {
 }
 
 func (p *parser) ruleTraits(name noun, traits *[]trait) bool {
-	if p.At("(", ":") && (!knownField(name) && !choice(name) || p.lead == leadWith || p.Ahead(func() bool { p.Pos++; return p.mostlyFields() }) && (!choice(name) || !name.plural()) || !choice(name) && name.endsIn("thing")) {
+	if p.At("(", ":", "-", "=") && (!knownField(name) && !choice(name) || p.lead == leadWith || p.Ahead(func() bool { p.Pos++; return p.mostlyFields() }) && (!choice(name) || !name.plural()) || !choice(name) && name.endsIn("thing")) {
 		return false
 	}
 	if p.lead == leadWith && !p.Sees("copula") {
@@ -248,14 +254,23 @@ func (m *model) uniqueTogether(fields []fieldMention) error {
 	return nil
 }
 
-// allFields accepts "all fields are required".
+// allFields accepts "all fields are required", and "everything but the name is optional".
 func (p *parser) allFields() bool {
 	var traits []trait
 	if !p.Accept("all fields") {
 		return false
 	}
-	p.Accept("copula")
-	return p.namedTrait(&traits) && hasAspect(traits, aspectPresence) && p.do(phaseWishes, func(m *model) error {
+	var others []fieldMention
+	except := func() bool { p.Word(","); return p.Accept("except") && p.fieldMentions(&others) }
+	isEarly := p.Try(except)
+	if p.Accept("copula"); !p.namedTrait(&traits) || !hasAspect(traits, aspectPresence) {
+		return false
+	}
+	if !isEarly && !p.Try(except) {
+		others = nil
+	}
+	opposite := map[string]string{"optional": "required", "required": "optional"}[traits[0].text]
+	return p.limit(others, namedTraits[opposite]) && p.do(phaseWishes, func(m *model) error {
 		return m.each(nil, func(e *entity) (err error) {
 			for _, f := range e.Fields {
 				if f.Auto == "" && !hasAspect(e.traits[f.Name], aspectPresence) && !hasAspect(e.traits[f.Name], aspectDefault) {

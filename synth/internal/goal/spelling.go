@@ -15,7 +15,7 @@ import (
 
 // respell runs each rewriting over the whole text. One accepts some tokens and returns those to put in their place.
 func (p *parser) respell() {
-	for _, rewrite := range []func() ([]prose.Token, bool){p.dataFile, p.marks, p.paraphrase, p.typo, p.paraphrase, p.compound, p.unpunctuated, p.which, p.numbered, p.pair, p.owner, p.possessive, p.phrasalNoun()} {
+	for _, rewrite := range []func() ([]prose.Token, bool){p.table, p.declaration, p.braces, p.dataFile, p.marks, p.paraphrase, p.typo, p.paraphrase, p.compound, p.unpunctuated, p.which, p.numbered, p.pair, p.owner, p.possessive, p.phrasalNoun()} {
 		var tokens []prose.Token
 		for p.Pos = 0; !p.Done(); {
 			start := p.Pos
@@ -66,7 +66,7 @@ func (p *parser) dataFile() ([]prose.Token, bool) {
 func (p *parser) marks() ([]prose.Token, bool) {
 	from, t := p.Pos, p.Token(0)
 	switch {
-	case p.Text[t.Start:t.End] == "." && !t.EndsLine && (p.Peek(1) == "," || p.Peek(1) == ")" || is("abbreviation", p.Peek(-1)) && !is("each", p.Peek(1))):
+	case p.Text[t.Start:t.End] == "." && !t.EndsLine && (p.Peek(1) == "," || p.Peek(1) == ")" || p.Peek(-1) == "no" && is("field", p.Peek(-2), "no") && is("trait", p.Peek(1)) || is("abbreviation", p.Peek(-1)) && !is("each", p.Peek(1))):
 		p.Pos++
 		return nil, true
 	case t.Word == "/" && is("period", p.Peek(1)) && p.Text[t.Start] == '/' && is("priced", p.Peek(-1)):

@@ -2,6 +2,7 @@ package goal
 
 import (
 	"slices"
+	"strings"
 
 	"forge/synth/internal/blueprint"
 )
@@ -11,10 +12,13 @@ func (p *parser) clauseAhead() bool {
 	if p.pluralNoun() {
 		return false
 	}
+	if p.Sees("relation") {
+		return true
+	}
 	if (p.Sees("field") && p.Sees("belongs") || p.Sees("modifier") && p.Sees("filler")) && p.Peek(1) == "," {
 		return false // "reference, origin"
 	}
-	if p.Sees("operation", "mark") && (is("determiner", p.Peek(1)) || p.Peek(1) == "them") {
+	if p.Sees("operation", "mark") && (is("determiner", p.Peek(1)) || p.Peek(1) == "them" || p.plainPlural(1)) {
 		return true
 	}
 	isField := p.Sees("thing", "field") || p.Sees("article") && is("field", p.Peek(1)) && !is("provable", p.Peek(1)) && !is("service", p.Peek(1))
@@ -33,10 +37,36 @@ func (p *parser) clauseAhead() bool {
 	})
 }
 
+// plainPlural reports whether the word at an offset is a plural that the text has elsewhere too, and no field.
+func (p *parser) plainPlural(offset int) bool {
+	n := noun(p.Token(offset).Parts)
+	return len(n) > 0 && n.plural() && p.repeated(n) && !knownField(n) && !is("generic", n.singular()...) && !p.fieldsFollow(offset)
+}
+
+// both accepts "both have a name", in a goal that has two entities.
+func (p *parser) both() bool {
+	if !p.Accept("both") || !p.Sees("has") {
+		return false
+	}
+	owners := []*subject{{noun: noun{"entries"}}, {noun: noun{"entries"}}}
+	p.do(phaseMembers, func(m *model) error {
+		all := m.resources()
+		if len(all) != len(owners) {
+			return errNoOwner
+		}
+		owners[0].entity, owners[1].entity = all[0], all[1]
+		return nil
+	})
+	return p.predicate(owners)
+}
+
 // sentenceStart accepts a subject and the start of what is said of it.
 func (p *parser) sentenceStart() bool {
 	p.Accept("each", "determiner")
-	_, found := p.entityName()
+	n, found := p.entityName()
+	if found && p.repeated(n) && (!knownField(n) || p.Sees("joins")) && !is("many", p.Peek(-len(n)-1)) && (p.atOpenWord() && p.verbAfter(n) || p.Sees("joins") || p.At("is", "are") && p.Sees("belongs")) {
+		return true
+	}
 	p.Word("that", "which")
 	return found && p.Peek(-1) != "that" && p.Peek(-1) != "which" &&
 		(p.Sees("verb") && !p.Sees("field") || p.At("belongs", "belong") || p.After("modal", func() bool { return p.Sees("verb", "belongs", "joins") }))
@@ -81,13 +111,14 @@ func (p *parser) canBeSubject(n noun) bool {
 	isField := is("field", n...) && !n.plural() && !n.endsIn("thing") && (!p.At("has", "have") || numeric(n))
 	isDemand := (p.Sees("demanding") || n.endsIn("field") && p.Sees("copula")) && !p.repeated(n) && !is("generic", n.singular()...) && !isThing
 	isProject := is("app", n.head()) && !n.endsIn("thing") || is("service", n.head()) && !isThing || len(n) > 1 && is("domain", n...) && !p.repeated(n) && p.At("with")
+	isProject = isProject && !strings.HasSuffix(p.Peek(-1), "_")
 	isFigure := p.lead == leadWith && numeric(n.singular()) && !n.endsIn("thing") // "with prices in many currencies"
 	return !isProject && !isFigure && (!p.hasFields || !isField && !isDemand)
 }
 
 // verbAfterFor reports whether a noun that follows "for" is the subject of a sentence all the same.
 func (p *parser) verbAfterFor(n noun, isEach bool) bool {
-	return p.At("i", "we", "store", "record", "keep", "track") || p.Sees("verb", "modal") || isEach && p.Sees("belongs") ||
+	return p.At("i", "we", "store", "record", "keep", "track") || p.Sees("verb", "modal") || n.plural() && p.Sees("links") && is("article", p.Peek(1)) || isEach && p.Sees("belongs") ||
 		n.plural() && (p.Span("belongs") > 1 || p.Ahead(p.byline))
 }
 
@@ -150,8 +181,11 @@ func (p *parser) morePredicates(owners []*subject) bool {
 	start := p.Pos
 	for n := 0; n < lookahead && p.Try(func() bool {
 		joined := p.Separator()
+		if joined && p.pluralNoun() {
+			return false // "albums (title) and tracks (title)"
+		}
 		p.Word("each", "which", "that")
-		return (joined || p.Sees("belongs") || p.Peek(-1) == ")" && (p.Sees("modal", "has", "copula") || p.atOpenWord() || p.Ahead(p.byline))) && !p.At("with") && p.predicate(owners)
+		return (joined || p.Sees("belongs") || p.Peek(-1) == ")" && (p.Sees("modal", "has", "copula", "owns") || p.atOpenWord() || p.Ahead(p.byline))) && !p.At("with") && p.predicate(owners)
 	}); {
 		n++
 	}
@@ -182,6 +216,9 @@ func (p *parser) predicate(owners []*subject) bool {
 		}) ||
 		p.Try(func() bool {
 			return p.Peek(-2) == "each" && p.Word("'s") && p.members(owners, styleList) && !p.Sees("copula")
+		}) ||
+		p.Try(func() bool {
+			return owners[0].isSingle() && is("every", p.Peek(-len(owners[0].noun)-1)) && p.At(":", "=", "-") && p.fieldBlock(owners, styleList)
 		}) ||
 		p.Try(func() bool { return p.anyRelation(owners, optional) }) ||
 		p.Try(func() bool { return p.states(owners) })

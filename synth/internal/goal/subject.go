@@ -21,6 +21,8 @@ type subject struct {
 	described bool
 	// late marks a topic that comes after the entities, where it may ask for something more.
 	late bool
+	// heads marks one that is named once and alone, and isLabel one that has a colon after it too.
+	heads, isLabel bool
 	// holds marks a topic that is followed by a list of entities.
 	holds bool
 }
@@ -39,13 +41,15 @@ func (s *subject) isSingle() bool { return s != nil && !s.noun.plural() && !s.no
 func objection(n noun, described, kept bool) error {
 	known := is("thing", n.singular()...)
 	switch {
-	case known, described && n.plural() && n.endsIn("thing") && !doing(n[0]) && !n.holds("dynamic") && !n.holds("stack") && !n.verbal(), described && n.endsIn("keepable feature") && !n[:len(n)-1].behaviour():
+	case len(n) == 1 && is("no records", n...), len(n.singular().head()) == 1:
+		return fmt.Errorf("%q was not understood as records to keep", n.String())
+	case known, described && n.plural() && n.endsIn("thing") && !doing(n[0]) && !n.holds("dynamic") && !n.holds("stack") && !n.verbal(), described && n.endsIn("keepable feature", "keepable alone") && !n[:len(n)-1].behaviour():
 		return nil
 	case n.behaviour() && (!described || n.holds("stack") || n.holds("dynamic") || !n.endsIn("thing") && (n.endsIn("feature", "front end", "kind") || !n.plural())):
 		return errors.New(explain(n))
 	case n.verbal() || len(n) > 1 && (is("selective", n[0]) && (!described && (!is("regular", n[0]) || !n.endsIn("thing")) || n[0] == "private") || is("operation", n[0]) && !is("pastime", n[0]) || participle(n[0]) && !n.endsIn("thing") && !described):
 		return fmt.Errorf("%q was not understood", n.String())
-	case participle(n.head()) && !n.endsIn("thing"), len(n) > 1 && doing(n[0]):
+	case len(n) == 2 && !described && is("page part", n[0]) && is("command", n.singular().head()), participle(n.head()) && !n.endsIn("thing"), len(n) > 1 && doing(n[0]):
 		return fmt.Errorf("%q was not understood as records to keep", n.String())
 	case described:
 		return nil
@@ -67,9 +71,15 @@ func (m *model) adopt(s *subject, kept bool) error {
 		if err := objection(s.noun, s.described || m.described[s.noun.singular().head()] && !s.noun.behaviour(), kept); err != nil && m.spec == nil {
 			return err
 		}
+		if len(m.entities) > 0 && s.noun.endsIn("keepable alone") && !is("thing", s.noun.singular()...) && m.spec == nil {
+			return errors.New(explain(s.noun))
+		}
 		var err error
-		if s.entity, err = m.declare(s.noun); err != nil {
+		if s.entity, err = m.declareShort(s); err != nil {
 			return err
+		}
+		if s.noun.endsIn("keepable feature", "keepable alone") {
+			m.assume("%q are only kept as records; the project does nothing else with them.", s.entity.Plural)
 		}
 	}
 	s.entity.described = s.entity.described || s.described
@@ -77,9 +87,44 @@ func (m *model) adopt(s *subject, kept bool) error {
 	return nil
 }
 
+// declareShort declares "anime studios" as studios, if the goal goes on to call them so.
+func (m *model) declareShort(s *subject) (*entity, error) {
+	n := s.noun
+	last := n[len(n)-1:]
+	isShortened := m.short[n.singular().name()]
+	if ending := m.describedEnding(n.singular()); s.heads && ending != "" {
+		last, isShortened = noun{ending}, true
+	}
+	if m.spec != nil || !isShortened || m.named(last) != nil || !m.described[last.singular().head()] ||
+		blueprint.ReservedPath(blueprint.Plural(last.head())) || is("account holder", last...) {
+		return m.declare(n)
+	}
+	e, err := m.declare(last)
+	if err == nil {
+		e.long = n.singular().name()
+	}
+	return e, err
+}
+
+// describedEnding returns the "plant" of "houseplant", if the goal gives fields to that alone.
+func (m *model) describedEnding(n noun) string {
+	const shortest = 4
+	word := n.head()
+	for i := shortest; i <= len(word)-shortest && !m.described[word]; i++ {
+		meaning, _ := lookup("synonym", word[i:])
+		if whole, _ := lookup("synonym", word); m.described[word[i:]] && (!is("thing", word) || meaning != "" && meaning == whole) {
+			return word[i:]
+		}
+	}
+	return ""
+}
+
 // mention finds the entity that a sentence is about, or else makes it.
 func (m *model) mention(s *subject) error {
 	if s.entity = m.find(s.noun); s.entity == nil {
+		if n := s.noun; len(n) > 1 && is("page part", n.singular().head()) && m.find(n[:len(n)-1]) != nil {
+			return fmt.Errorf("%q was not understood as records to keep", n.String())
+		}
 		err := m.adopt(s, true)
 		if err == nil && s.noun.plural() {
 			s.entity.listed = true
@@ -102,6 +147,9 @@ func (m *model) resolveTopic(s *subject) error {
 	if n.behaviour() && !is("thing", n.singular()...) && m.matching(n) == nil || n.verbal() && !n.endsIn("domain") {
 		return m.losePurpose(errors.New(explain(n)))
 	}
+	if !s.described && m.named(n) == nil && n.promises() || len(n) > 1 && (n.promisesByEnding() || hasSuffix(n.head(), "ing") && n.promises()) {
+		return m.losePurpose(fmt.Errorf("%q says what the project does, which needs a model", n.String()))
+	}
 	if m.title == "" {
 		m.title, m.isTitleMadeUp = titleOf(n), true
 	}
@@ -120,6 +168,10 @@ func (m *model) resolveTopic(s *subject) error {
 	if s.setting() {
 		return m.resolveSetting(s)
 	}
+	if m.onlyHeads(s) {
+		m.assume("%q is taken as the project's name, and asks for nothing else.", n.String())
+		return nil
+	}
 	if !s.described && !n.endsIn("thing") && !n.plural() && len(m.independent()) > 0 && objection(n, false, true) == nil {
 		return m.resolveSetting(s)
 	}
@@ -129,6 +181,22 @@ func (m *model) resolveTopic(s *subject) error {
 	}
 	m.putFirst(s.entity)
 	return nil
+}
+
+// onlyHeads reports whether a topic is only the heading of entities that the goal describes: "Homework CLI: assignments
+// with a subject". It is more than that if they are what its rows are usually filed under, or hang on.
+func (m *model) onlyHeads(s *subject) bool {
+	if !s.heads || s.described || s.noun.endsIn("link name") || objection(s.noun, false, true) != nil {
+		return false
+	}
+	topic := &entity{Entity: blueprint.Entity{Name: s.noun.singular().name()}}
+	fields, parents := usual(topic)
+	described := slices.DeleteFunc(m.independent(), func(e *entity) bool { return !m.described[nounOf(e.Name).head()] })
+	isMain := func(e *entity) bool {
+		return !nounOf(e.Name).endsIn("classifier", "person") && !slices.Contains(append(fields, parents...), e.Name)
+	}
+	return (len(described) > 1 || s.isLabel) && slices.ContainsFunc(described, isMain) &&
+		m.first(func(e *entity) bool { return slices.Contains(usualParents(e), s.noun.singular().head()) }) == nil
 }
 
 // adoptModifier makes "recipe" an entity in "recipe review API", when reviews are one and may refer to it.
@@ -145,6 +213,9 @@ func (m *model) matching(n noun) *entity {
 		if e := m.find(n[i:]); e != nil {
 			return e
 		}
+	}
+	if len(n) == 2 && n.singular().head() == "idea" && m.described[n[0]] && !m.described["idea"] {
+		return m.named(n[:1]) // "gift ideas, where each gift has..."
 	}
 	meaning, found := lookupEnding("synonym", n.singular())
 	return m.first(func(e *entity) bool {

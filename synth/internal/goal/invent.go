@@ -51,7 +51,7 @@ func (e *entity) bare() bool {
 			return f.Name == fields[0] || nounOf(f.Name).endsIn("naming") && (f.Name != "name" || fields[0] != "body")
 		}) || own == 0
 	}
-	return own == 0 && (references < 2 || len(fields) > 0 && !nounOf(e.Name).endsIn("link name"))
+	return own == 0 && (references < 2 || len(fields) > 0 && !nounOf(e.Name).endsIn("link name") && e.Field(nounOf(e.Name).head()+"_id") == nil)
 }
 
 func (m *model) inventFields(e *entity) {
@@ -61,6 +61,9 @@ func (m *model) inventFields(e *entity) {
 		names = []string{"name", "description"}
 	} else if len(e.Links()) > 1 && names[0] == "name" && slices.Contains(names, "date") {
 		names = names[1:] // an appointment of a doctor with a patient needs no name
+	}
+	if len(e.traits) > 3 {
+		names = names[:1] // so long a list lacks only what tells its rows apart
 	}
 	var invented []blueprint.Field
 	var added []string
@@ -169,7 +172,7 @@ func (m *model) settleTypes(e *entity) {
 	for _, f := range e.Fields {
 		entry, _ := lookup("type beside", f.Name)
 		words := strings.Fields(entry)
-		if len(words) > 0 && len(e.traits[f.Name]) == 0 && slices.ContainsFunc(words[1:], func(name string) bool { return e.Field(name) != nil }) {
+		if len(words) > 0 && len(e.traits[f.Name]) == 0 && slices.ContainsFunc(words[1:], func(name string) bool { return e.Field(name) != nil || nounOf(e.Name).head() == name }) {
 			_ = m.setField(e, f.Name, []trait{{aspect: aspectType, text: words[0]}}) // it has no traits to conflict with
 		}
 	}

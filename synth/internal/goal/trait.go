@@ -79,7 +79,7 @@ func (p *parser) fieldTraits(mem *member) {
 
 // isFormula reports whether what looks like the values of a choice is a division: "bmi (weight / height)".
 func isFormula(t trait) bool {
-	return len(t.values) == 2 && !slices.ContainsFunc(t.values, func(value string) bool { return len(value) <= len("high") || !numeric(nounOf(value)) })
+	return len(t.values) == 2 && !slices.ContainsFunc(t.values, func(value string) bool { return len(value) <= len("high") || !numeric(nounOf(strings.ToLower(value))) })
 }
 
 // otherUnit accepts "in furlongs" after the name of a number.

@@ -21,7 +21,7 @@ func (p *parser) anyRelation(owners []*subject, optional bool) bool {
 	isMany := p.Accept("many")
 	one := p.Accept("article")
 	n, found := p.entityName()
-	if !found || passive && !linked || !isMany && !one && !n.plural() || !p.AtPause() {
+	if !found || p.Peek(-len(n)-1) == "different" && one || passive && !linked || !isMany && !one && !n.plural() || !p.AtPause() {
 		return false
 	}
 	isNew := (isMany || n.endsIn("person") || n.plural() && n.endsIn("thing") && owners[0] != nil && owners[0].noun.endsIn("person")) && objection(n, false, true) == nil
@@ -101,12 +101,13 @@ func (p *parser) whole(optional, isAssigned bool) (noun, linker, bool) {
 	p.Word("to")
 	many := p.Accept("many")
 	atMostOne := p.Accept("at most one")
-	isOurs, isDefinite := p.At("my", "our"), p.At("the")
+	isNarrowed, isDefinite := p.At("my", "our"), p.At("the")
 	determined := p.Word("another") || p.Accept("article", "determiner") || many || atMostOne
 	p.Accept("piece of")
 	optional = p.Word("optional") || optional || atMostOne
+	isNarrowed = isNarrowed || p.At("different") // "each is in a different team" is a rule
 	n, found := p.entityName()
-	if !found || isOurs || is("period", n.singular()...) && !n.endsIn("thing") || !p.atBoundary() || !n.endsIn("thing") && (!determined && !n.plural() && !p.At("(") || isDefinite && !p.repeated(n)) {
+	if !found || isNarrowed || is("period", n.singular()...) && !n.endsIn("thing") || !p.atBoundary() || !n.endsIn("thing") && (!determined && !n.plural() && !p.At("(") || isDefinite && !p.repeated(n)) {
 		return nil, nil, false
 	}
 	optional = p.Try(func() bool { return p.Word("(") && p.Word("optional") && p.Word(")") }) || optional

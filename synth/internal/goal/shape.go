@@ -190,6 +190,7 @@ func (s said) fitNumbers(inferred blueprint.Type, surelyText bool) blueprint.Typ
 	fractional := slices.ContainsFunc([]float64{s[aspectMin].number, s[aspectMax].number, fallback}, func(n float64) bool { return n != math.Trunc(n) })
 	if inferred == blueprint.String && !surelyText && (s.has(aspectMin, aspectMax) || err == nil) {
 		inferred = blueprint.Integer
+		fractional = fractional || s[aspectMin].exclusive && !s.has(aspectMax) // what is only "positive" may be a measure
 	}
 	if _, flag := lookup("truth", strings.ToLower(s[aspectDefault].text)); flag && inferred == blueprint.String && !surelyText {
 		return blueprint.Boolean

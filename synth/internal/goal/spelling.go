@@ -97,7 +97,7 @@ func (p *parser) unpunctuated() ([]prose.Token, bool) {
 		}
 		tokens = append(tokens, p.Tokens[from:p.Pos]...)
 	}
-	return tokens, items >= fewest && p.At(stop, ")", "and")
+	return tokens, items >= fewest && (p.At(stop, ")", "and") || p.At(",") && !is("field", p.Peek(1)))
 }
 
 // which turns "which member borrowed which book" into "a member, a book" in a list of fields, and else into a sentence.

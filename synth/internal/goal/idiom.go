@@ -118,6 +118,9 @@ func (p *parser) idiom(among []idiom) ([]prose.Token, bool) {
 		}
 		tokens = append(tokens, more...)
 	}
+	if n := len(tokens); n > 0 {
+		tokens[n-1].End = p.Token(-1).End // so that a claim quotes the words after the last capture too
+	}
 	return tokens, true
 }
 

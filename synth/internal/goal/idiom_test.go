@@ -69,6 +69,8 @@ func TestATitleIsKeptAsItWasTyped(t *testing.T) {
 		`A backend titled "Склад №7" to keep track of crates (label)`: "Склад №7",
 		"A web service, to be named «Ελαιώνας», for groves (name)":    "Ελαιώνας",
 		`A service named "Tea & Friends" that manages teas (name)`:    "Tea & Friends",
+		`Build "Coinbox", a web app for coins (year)`:                 "Coinbox",
+		"API for coins (year). Name: Coinbox":                         "Coinbox",
 		"API called Book Nook for books (title)":                      "Book Nook",
 		"API for books (title). Call it 'Page Turner'.":               "Page Turner",
 	} {
@@ -79,8 +81,9 @@ func TestATitleIsKeptAsItWasTyped(t *testing.T) {
 }
 
 func TestTheSizeOfAPageIsBuiltOrUnmet(t *testing.T) {
-	usual, _ := goal.Read(blueprint.Request{Goal: "API for books (title), 20 results per page"}).Blueprint.Entities[0].Page()
-	assert.Equal(t, 20, usual)
+	reading := goal.Read(blueprint.Request{Goal: "API for books (title), 20 results per page"})
+	assert.Equal(t, 20, reading.Blueprint.Entities[0].Lists().Usual)
+	assert.Equal(t, "20 results per page", reading.Claims[len(reading.Claims)-1].Text)
 	for _, words := range []string{"Web app for books (title), 7 per page", "API for books (title), 5000 per page"} {
 		assert.True(t, slices.ContainsFunc(goal.Read(blueprint.Request{Goal: words}).Claims, isUnmet), words)
 	}

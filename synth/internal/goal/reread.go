@@ -60,7 +60,29 @@ func (r *firstReading) hasRecords(n noun) bool {
 	return r != nil && r.counts[n.singular().head()] > 1 && r.find(n) != nil
 }
 
-// hasField is the same for a field, which must pass the test if there is one.
+// isOnlyActor reports whether a word for people can mean whoever logs in: they are not records, and the input speaks of
+// no other kind.
+func (r *firstReading) isOnlyActor(n noun) bool {
+	isActor := func(n noun) bool {
+		e := r.find(n)
+		return (e == nil || len(e.traits) == 0) && !is("account holder", n...) && !is("generic people", n.singular()...)
+	}
+	if r == nil || !isActor(n) || n.endsIn("privileged") || !n.endsIn("person") && (n.endsIn("thing", "field") || !hasSuffix(n.singular().head(), "er", "ist")) {
+		return false
+	}
+	for word := range r.counts {
+		if word != n.singular().head() && is("person", word) && isActor(noun{word}) && !r.hasAnyField(noun{word}) {
+			return false
+		}
+	}
+	return true
+}
+
+func (r *firstReading) hasAnyField(n noun) bool {
+	return r.first(func(e *entity) bool { return e.field(n) != nil }) != nil
+}
+
+// hasField is as hasRecords, for a field, which must pass the test if there is one.
 func (r *firstReading) hasField(n noun, passes func(blueprint.Field) bool) bool {
 	return r != nil && r.counts[n.singular().head()] > 1 && r.first(func(e *entity) bool {
 		f := e.field(n)

@@ -33,6 +33,7 @@ var slots = map[string]slot{
 
 	"@noun":    nounThat(func(_ *parser, n noun) bool { return !n.behaviour() }),
 	"@person":  nounThat(func(_ *parser, n noun) bool { return n.endsIn("person") && !n.endsIn("privileged") && len(n) == 1 }),
+	"@actor":   nounThat(func(p *parser, n noun) bool { return len(n) == 1 && p.wording.earlier.isOnlyActor(n) }),
 	"@records": nounThat(func(p *parser, n noun) bool { return p.wording.earlier.hasRecords(n) }),
 	"@choice":  nounThat(func(p *parser, n noun) bool { return p.wording.earlier.hasField(n, isPicked) }),
 	"@field":   nounThat(func(p *parser, n noun) bool { return p.wording.earlier.hasField(n, nil) }),

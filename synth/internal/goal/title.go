@@ -8,10 +8,13 @@ import (
 	"forge/synth/internal/prose"
 )
 
-var closingQuotes = map[string]string{"«": "»", "»": "«", "「": "」", "『": "』", "‹": "›"}
+var closingQuotes = map[string]string{"«": "»", "»": "«", "「": "」", "『": "』", "‹": "›", "„": `"`}
 
 // title takes the project's title out of a text, so that the words around it read as if it were not there.
 func (p *parser) title() ([]prose.Token, bool) {
+	if p.wording.title == "" && p.Try(p.leadingTitle) {
+		return nil, true
+	}
 	if p.wording.title != "" || !p.titleCue() {
 		return nil, false
 	}
@@ -31,6 +34,22 @@ func (p *parser) title() ([]prose.Token, bool) {
 		p.Pos++
 	}
 	return nil, true
+}
+
+// leadingTitle accepts the title of `Build "Coinbox", a web app` and of "Coinbox - an API".
+func (p *parser) leadingTitle() bool {
+	if p.Pos > 1 || p.Pos == 1 && !is("filler", p.Peek(-1)) {
+		return false
+	}
+	title, found := p.quotedTitle()
+	if word := (noun{p.Peek(0)}); !found && p.atTitleWord() && p.Peek(1) != "," && !lexicon().Knows(word.singular().head()) && !word.process() && !participle(word[0]) {
+		title, found = p.Source(p.Pos, p.Pos+1), p.Word(p.Peek(0))
+	}
+	if !found || !p.Word(":", "-", ",") || !p.At("a", "an") {
+		return false
+	}
+	p.wording.title = title
+	return true
 }
 
 // titleCue accepts "call it" and, after a word for the project or its business, "to be named" or nothing.
@@ -96,6 +115,6 @@ func (p *parser) quotedTitle() (string, bool) {
 func (p *parser) atTitleWord() bool {
 	t := p.Token(0)
 	letters := []rune(p.Text[t.Start:t.End])
-	return len(letters) > 0 && unicode.IsLetter(letters[0]) && !unicode.IsLower(letters[0]) && !p.Sees("function", "provable", "boundary") &&
+	return len(letters) > 0 && unicode.IsLetter(letters[0]) && !unicode.IsLower(letters[0]) && !p.Sees("function", "provable", "boundary", "type", "trait") &&
 		!noun{t.Word}.behaviour() && (len(letters) < 2 || !unicode.IsUpper(letters[1]) || slices.ContainsFunc([]rune(p.Text[:min(len(p.Text), lookahead)]), unicode.IsLower))
 }

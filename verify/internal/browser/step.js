@@ -1,6 +1,6 @@
 // Evaluated in the page. It makes one step of a journey and returns "", or else says what stands in the way.
 // oxlint-disable no-unused-expressions -- Forge calls it
-/** @param {{action: string, target: string, value: string}} step */
+/** @param {{action: "see" | "click" | "fill" | "choose" | "check", target: string, value: string}} step */
 ({ action, target, value }) => {
   /** @param {string} text */
   const tidy = (text) => text.replace(/\s+/g, " ").trim();
@@ -63,7 +63,8 @@
     check: "input:is([type=checkbox], [type=radio])",
   }[action];
   const scope = [...document.querySelectorAll(":modal")].at(-1) ?? document;
-  const named = [...scope.querySelectorAll(selector)].filter((e) => isVisible(e) && namesOf(e).includes(tidy(target)));
+  const found = /** @type {NodeListOf<HTMLInputElement>} */ (scope.querySelectorAll(selector));
+  const named = [...found].filter((e) => isVisible(e) && namesOf(e).includes(tidy(target)));
   const enabled = named.filter((e) => !e.matches(":disabled, [aria-disabled=true], [readonly], [inert] *"));
   const element = enabled.find((e) => action !== "click" || isUncovered(e));
   if (!element) {
@@ -72,13 +73,13 @@
   element.focus();
   if (action === "fill") {
     // React watches the element's own setter, and takes no change made through it for the user's.
-    Object.getOwnPropertyDescriptor(Object.getPrototypeOf(element), "value").set.call(element, value);
+    Object.getOwnPropertyDescriptor(Object.getPrototypeOf(element), "value")?.set?.call(element, value);
     if (value && !element.value) {
       return `a field of type ${element.type} does not take ${JSON.stringify(value)}`;
     }
     announceChange(element);
   } else if (action === "choose") {
-    const option = [...element.options].find((o) => !o.disabled && tidy(o.text) === tidy(value));
+    const option = [...element.querySelectorAll("option")].find((o) => !o.disabled && tidy(o.text) === tidy(value));
     if (!option) {
       return `it has no option ${JSON.stringify(value)}`;
     }

@@ -319,8 +319,8 @@ func (p *parser) do(when phase, run func(*model) error) bool {
 }
 
 // fail makes the present clause unmet, though its other steps still run.
-func (p *parser) fail(err error) bool {
-	return p.do(phaseWishes, func(*model) error { return err })
+func (p *parser) fail(err error) {
+	p.do(phaseWishes, func(*model) error { return err })
 }
 
 // atBoundary reports whether a clause may end here.

@@ -19,6 +19,7 @@ var (
 	acronymThenCap = regexp.MustCompile(`([A-Z])([A-Z][a-z]{2})`)
 	separators     = regexp.MustCompile(`[^a-z0-9]+`)
 	validFieldName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9]*(_[A-Za-z0-9]+)*$`)
+	timeOff        = regexp.MustCompile(`(sick|annual|employee|staff|parental|maternity|paternity|paid|medical)_leaves$`)
 	validName      = regexp.MustCompile(`^[a-z][a-z0-9]*(_[a-z0-9]+)*$`)
 )
 
@@ -37,7 +38,12 @@ func Snake(text string) string {
 }
 
 // Singular returns the singular of a name, by its last word. A singular comes back unchanged.
-func Singular(name string) string { return inflectLastWord(name, singularWord) }
+func Singular(name string) string {
+	if timeOff.MatchString(name) {
+		return strings.TrimSuffix(name, "s")
+	}
+	return inflectLastWord(name, singularWord)
+}
 
 // Plural returns the plural of a name, by its last word. A plural comes back unchanged.
 func Plural(name string) string { return inflectLastWord(name, pluralWord) }
@@ -59,7 +65,8 @@ status:statuses bus:buses campus:campuses bonus:bonuses virus:viruses census:cen
 genus:genuses circus:circuses octopus:octopuses corpus:corpuses alias:aliases atlas:atlases canvas:canvases gas:gases
 bias:biases lens:lenses iris:irises
 leaf:leaves shelf:shelves knife:knives life:lives wife:wives half:halves calf:calves loaf:loaves wolf:wolves
-scarf:scarves thief:thieves elf:elves bookshelf:bookshelves midwife:midwives leave:leaves
+scarf:scarves thief:thieves elf:elves bookshelf:bookshelves midwife:midwives hoof:hooves sheaf:sheaves
+larva:larvae pupa:pupae alga:algae vertebra:vertebrae nebula:nebulae bacterium:bacteria stimulus:stimuli nucleus:nuclei
 hero:heroes potato:potatoes tomato:tomatoes echo:echoes volcano:volcanoes superhero:superheroes mango:mangoes
 movie:movies cookie:cookies pie:pies tie:ties calorie:calories zombie:zombies selfie:selfies smoothie:smoothies
 brownie:brownies hoodie:hoodies rookie:rookies goalie:goalies veggie:veggies
@@ -68,7 +75,7 @@ menu:menus sku:skus guru:gurus cpu:cpus gpu:gpus bureau:bureaus haiku:haikus
 taxi:taxis ski:skis api:apis kpi:kpis wiki:wikis emoji:emojis safari:safaris uri:uris bonsai:bonsais
 species series news staff equipment information data metadata media feedback software hardware furniture luggage
 baggage sheep fish deer cattle livestock aircraft spacecraft music money advice research homework personnel
-merchandise jewelry jewellery clothing machinery gear analytics diabetes gps sms os dns`
+merchandise jewelry jewellery clothing machinery gear analytics diabetes gps sms os dns dice`
 
 var pluralOf, singularOf = irregularForms()
 

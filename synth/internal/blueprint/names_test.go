@@ -14,6 +14,7 @@ func TestInflection(t *testing.T) {
 		"equipment": "equipment", "staff": "staff", "news": "news", "quiz": "quizzes", "bus": "buses",
 		"address": "addresses", "category": "categories", "day": "days", "movie": "movies", "box": "boxes",
 		"course": "courses", "house": "houses", "hive": "hives", "shelf": "shelves", "menu": "menus", "human": "humans",
+		"leaf": "leaves", "tea_leaf": "tea_leaves", "sick_leave": "sick_leaves", "larva": "larvae", "dice": "dice",
 		"invoice_line": "invoice_lines", "sales_person": "sales_people", "diagnosis": "diagnoses", "": "",
 	} {
 		for _, form := range []string{singular, plural} {

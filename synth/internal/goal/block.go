@@ -1,6 +1,7 @@
 package goal
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -132,14 +133,14 @@ func (p *parser) blocksBelow() bool {
 func (p *parser) mostlyFields() bool {
 	known, all := 0, 0
 	p.Ahead(func() bool {
-		return !p.Ahead(func() bool { return p.traitList(new([]trait)) && p.At(")", stop) }) && p.List(func() bool {
+		return !p.Ahead(p.onlyTraits) && p.List(func() bool {
 			p.Skip("article", "trait")
 			isKeyword := p.atKeyword()
 			n, found := p.fieldName()
 			if found {
 				all++
 			}
-			if kind, _ := fieldKind(n); found && kind != "" && kind != "boolean" || isKeyword {
+			if kind, _ := fieldKind(n); found && (kind != "" && kind != "boolean" || p.Ahead(p.bracketedType)) || isKeyword {
 				known++
 			}
 			p.skipBrackets()
@@ -148,6 +149,18 @@ func (p *parser) mostlyFields() bool {
 	})
 	return known*2 > all
 }
+
+// onlyTraits accepts a whole list of traits that one field could have. "Date, minutes" are two fields.
+func (p *parser) onlyTraits() bool {
+	var traits []trait
+	if !p.traitList(&traits) || !p.At(")", stop) {
+		return false
+	}
+	isDay := traits[0].aspect == aspectType && traits[0].text == "date"
+	return !isDay || !hasAspect(traits[1:], aspectUnit) && !slices.ContainsFunc(traits[1:], func(t trait) bool { return t.aspect == aspectType && t.text != "date" })
+}
+
+func (p *parser) bracketedType() bool { return p.Word("(") && p.Accept("type") && p.Word(")") }
 
 func (p *parser) skipBrackets() bool {
 	return p.Try(func() bool {

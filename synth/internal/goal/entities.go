@@ -45,7 +45,7 @@ func (p *parser) entities() bool {
 	var listed []*subject
 	whose := p.possessor()
 	if !p.List(func() bool {
-		if len(listed) > 0 && (p.clauseAhead() || p.theirField()) {
+		if len(listed) > 0 && (p.clauseAhead() || p.theirField() || len(listed) == 1 && p.singularsAfterPlural()) {
 			return false
 		}
 		possessed := p.At("their", "its")
@@ -70,6 +70,26 @@ func (p *parser) entities() bool {
 		p.Memory.focus = slices.DeleteFunc(listed, func(s *subject) bool { return s.described })
 	}
 	return true
+}
+
+// singularsAfterPlural reports whether the cursor is at the fields of "internships, company, city, stipend".
+func (p *parser) singularsAfterPlural() bool {
+	if owner := (noun{p.Peek(-2)}); p.Peek(-1) != "," || !owner.plural() || p.Peek(-3) != "for" || p.Peek(1) != "," {
+		return false
+	}
+	singulars, others := 0, 0
+	p.Ahead(func() bool {
+		return p.List(func() bool {
+			mem, found := p.item(styleList, false, true)
+			if found && (mem.noun.plural() || mem.noun.uncounted() || mem.described || mem.repeated) {
+				others++
+			} else if found {
+				singulars++
+			}
+			return found
+		})
+	})
+	return singulars > 1 && others == 0
 }
 
 // theirField reports whether the cursor is at the end of "projects and their deadlines".
@@ -158,7 +178,7 @@ func (p *parser) listedEntity() (*subject, bool) {
 	if found && !is("service", n.head()) && !is("app", n.head()) {
 		p.asides()
 	}
-	if !found || !p.canBeListed(n, isLater) {
+	if !found || !p.canBeListed(n, isLater) || isLater && p.choiceAhead(n) {
 		return nil, false
 	}
 	s := &subject{noun: n}
@@ -177,6 +197,12 @@ func (p *parser) listedEntity() (*subject, bool) {
 		return s, true
 	}
 	return s, p.bareEntity(s)
+}
+
+// choiceAhead reports whether the brackets after a noun hold its values, and no fields: "size (S/M/L)".
+func (p *parser) choiceAhead(n noun) bool {
+	isField := knownField(n) && !n.endsIn("thing") && !p.repeated(n)
+	return !n.plural() && (isField || p.Peek(2) == "/") && p.Ahead(func() bool { return p.bracketTraits(new([]trait)) })
 }
 
 // canBeListed reports whether a noun is not a feature, an order ("archive old tasks") or the heading of other entities.

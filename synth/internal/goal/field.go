@@ -148,6 +148,8 @@ func (m *model) addMember(e *entity, mem *member) error {
 func fieldObjection(n noun, mem *member) error {
 	exact := is("field", n...) || is("field name", n...) || len(n) == 2 && is("supply", n[0]) && n[1] == "remaining"
 	switch {
+	case mem.isThreshold():
+		return fmt.Errorf("%q past a threshold is a rule, which cannot be built without a model", n.String())
 	case exact && !mem.doubtful, mem.keyword:
 		return nil
 	case is("no field", n...):

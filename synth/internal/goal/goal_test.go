@@ -139,6 +139,26 @@ func TestASchemaDecidesTheEntities(t *testing.T) {
 	assert.Equal(t, "go", goal.Read(blueprint.Request{Goal: "FastAPI service for notes", Stack: "go"}).Blueprint.Stack)
 }
 
+func TestAGoalMayOnlyPointAtItsSpec(t *testing.T) {
+	spec := goal.Read(blueprint.Request{Goal: "API for venues (title)"}).Blueprint
+	for words, unmet := range map[string]string{
+		"Implement this API":                                          "",
+		"Build the API described in the spec":                         "",
+		"implement the attached openapi.yaml":                         "",
+		"Generate a server from openapi.json":                         "",
+		"Build a backend that conforms to the attached specification": "",
+		"Turn this schema into a REST API":                            "",
+		"Implement the API according to the spec, with tests":         "",
+		"API as specified":                                            "",
+		"Implement the attached spec with Redis caching":              "\n! Redis caching",
+		"Implement everything in the spec except venues":              "\n! except venues",
+		"Implement the spec and serve the openapi.yaml":               "\n! yaml",
+	} {
+		assert.Equal(t, "venues(title)"+unmet, describe(goal.Read(blueprint.Request{Goal: words, Spec: spec})), words)
+	}
+	assert.Nil(t, goal.Read(blueprint.Request{Goal: "Build the API described in the spec"}).Blueprint, "there is no spec")
+}
+
 func TestAnyTextGivesAValidBlueprintOrNone(t *testing.T) {
 	var words []string
 	for _, e := range examples(t) {

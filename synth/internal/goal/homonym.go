@@ -42,7 +42,7 @@ func (p *parser) entityHomonym() func() ([]prose.Token, bool) {
 	described := map[string]bool{}
 	for p.Pos = 0; !p.Done(); p.Pos++ {
 		n := noun{p.Peek(0)}
-		if is("homonym", n.singular()...) && (n.plural() && (p.fieldsFollow(0) || p.Peek(-1) == "for") || p.afterEntityKey()) {
+		if is("homonym", n.singular()...) && (n.plural() && (p.fieldsFollow(0) || p.Peek(-1) == "for") || p.afterEntityKey() || p.headsLine(n)) {
 			described[n.singular().head()] = true
 		}
 	}
@@ -52,6 +52,11 @@ func (p *parser) entityHomonym() func() ([]prose.Token, bool) {
 		}
 		return nil, false
 	}
+}
+
+// headsLine reports whether a word such as "Server" has its fields after it, in a line of its own.
+func (p *parser) headsLine(n noun) bool {
+	return p.Pos > 0 && p.Peek(-1) == stop && p.Peek(1) == ":" && !p.Token(2).EndsLine && (n.endsIn("thing") || n.head() == "server") && !n.endsIn("generic") && p.fieldsFollow(0)
 }
 
 func (p *parser) afterEntityKey() bool { return p.Peek(-2) == "entity" && p.Peek(-1) == ":" }
@@ -87,7 +92,11 @@ func (p *parser) keyword() ([]prose.Token, bool) {
 	isInner := p.Ahead(func() bool { p.Pos++; return p.nextIsField() })
 	isEnclosed := opener == "(" && (fields > 0 || isInner)
 	switch {
-	case opener == "" || fields == 0 && !isInner:
+	case opener == "", sureness == "bracketed" && !isEnclosed:
+		return nil, false
+	case p.amongCodeWords() && (sureness != "inner" || p.Peek(1) == ","):
+		return p.asName()
+	case fields == 0 && !isInner, sureness == "inner" && opener != "(":
 		return nil, false
 	case sureness == "" && (hasArticle || isEnclosed || isInner || opener == ":" && p.Peek(1) == stop && p.Peek(-1) == ","):
 		return p.asName()
@@ -95,6 +104,18 @@ func (p *parser) keyword() ([]prose.Token, bool) {
 		return p.asName()
 	}
 	return nil, false
+}
+
+// amongCodeWords reports whether another item in the sentence is a word that only a programmer would list.
+func (p *parser) amongCodeWords() bool {
+	for _, step := range []int{-1, 1} {
+		for i := step; max(i, -i) < lookahead && p.Peek(i) != stop; i += step {
+			if is("code word", p.Peek(i)) && slices.Contains([]string{",", "(", ":", "and", "a", "an"}, p.Peek(i-1)) && slices.Contains([]string{",", ")", "and", stop}, p.Peek(i+1)) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // atKeyword reports whether the word at the cursor is one that keyword made a name of.

@@ -110,7 +110,7 @@ func (p *parser) harmless(isFirst bool) bool {
 	word := noun(p.Token(0).Parts)
 	afterSubject := isPronoun(p.Peek(-1)) || is("personal", p.Peek(-2), p.Peek(-1)) || noun{p.Peek(-1)}.endsIn("person", "domain", "kin") && !isFirst
 	switch {
-	case len(word) == 0 || word[0] == "n" || p.Sees("demand", "no", "query", "reaching", "aggregate", "device") || word.endsIn("effect", "deed"):
+	case len(word) == 0 || word[0] == "n" || p.Sees("demand", "no", "query", "reaching", "aggregate", "device", "service word") || word.endsIn("effect", "deed"):
 		return false
 	case p.At("that", "which", "to"):
 		return is("speaker", p.Peek(1)) || is("determiner", p.Peek(1)) || is("person", noun{p.Peek(1)}.singular()...) || p.At("to") && (is("leisure verb", p.Peek(1)) || is("people", p.Peek(1)) || p.Peek(1) == "other") || p.At("which") && isFirst

@@ -60,6 +60,18 @@ func (mem *member) known() bool {
 		mem.noun.endsIn("field", "field name") || knownField(mem.noun)
 }
 
+// isThreshold reports whether a bound says when something happens, and limits no number: "approval above 200".
+func (mem *member) isThreshold() bool {
+	n := mem.noun
+	if len(mem.traits) != 1 || !mem.traits[0].exclusive || mem.traits[0].number <= 1 {
+		return false
+	}
+	if numeric(n) {
+		return hasAspect(mem.traits, aspectMin) && (n.endsIn("effect", "deed") || n[0] == "free")
+	}
+	return (hasAspect(mem.traits, aspectMin) || hasAspect(mem.traits, aspectMax)) && (n.endsIn("effect", "deed", "thing") || n.process() || len(n) > 1 && !n.endsIn("naming"))
+}
+
 // keepsPlural reports whether the name is that of text which is plural in each row, as in "label, contents, volume".
 func (mem *member) keepsPlural() bool {
 	kind, _ := fieldKind(mem.noun.singular())
@@ -137,6 +149,8 @@ func (p *parser) memberPrefix(mem *member) {
 		case p.tryTraits(&mem.traits, func(traits *[]trait) bool {
 			return p.prefixTrait(traits) && (p.atOpenWord() || p.Sees("trait", "determiner") || p.Word(","))
 		}):
+		case hasSuffix(p.Peek(0), "ly") && pastForm(p.Peek(1)):
+			return // "fairly chosen" says how
 		case !p.Sees("field", "thing") && is("plain", p.Peek(0)) && !is("name part", p.Peek(0)) && p.Accept("plain"):
 		default:
 			return

@@ -195,6 +195,9 @@ func (p *parser) possessedTail(noun) []string {
 
 // ofTail accepts the end of "price per night" and of "type of cuisine", but not of "a status of open or closed".
 func (p *parser) ofTail(head noun) []string {
+	if p.At("per") && p.isAllowance(head) {
+		return nil
+	}
 	if kind, _ := fieldKind(head); p.At("per") && (is("period", p.Peek(1)) || kind == "decimal" && !head.endsIn("aggregate") && head.head() != "limit" && len(p.Token(1).Parts) == 1 && !is("function", p.Peek(1))) {
 		p.Pos += 2
 		return []string{"per", p.Peek(-1)}
@@ -222,6 +225,13 @@ func (p *parser) ofTail(head noun) []string {
 		return nil
 	}
 	return append(noun{link}, n...)
+}
+
+// isAllowance reports whether the name before a "per" is counted out, as in "one vote per person", and is no rate.
+func (p *parser) isAllowance(head noun) bool {
+	kind, _ := fieldKind(head)
+	isCounted := slices.Contains([]string{"one", "1", "single"}, p.Peek(-len(head)-1))
+	return isCounted || !head.plural() && kind != "decimal" && kind != "number" && head.endsIn("deed", "event")
 }
 
 // particleTail accepts the end of "recorded at", "sold on date", "percent off" and "roll no".

@@ -94,7 +94,9 @@ var afterBullets = regexp.MustCompile(`(?im)^(\s*[-*•][^\n]*[\pL\pN)])([ \r\x{
 
 func newParser(text string, earlier *firstReading) *parser {
 	p := &parser{Cursor: prose.NewCursor[memory](lexicon(), afterBullets.ReplaceAllString(text, "$1.$2")), files: map[int]string{}, counts: map[string]int{}}
-	p.respell()
+	if p.respell(); earlier != nil && earlier.spec != nil {
+		p.replaceAll(p.specTalk)
+	}
 	p.replaceAll(p.keyword)
 	p.reword(earlier)
 	p.replaceAll(p.entityHomonym())

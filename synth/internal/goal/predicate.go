@@ -106,7 +106,9 @@ func (p *parser) whole(optional, isAssigned bool) (noun, linker, bool) {
 	p.Accept("piece of")
 	optional = p.Word("optional") || optional || atMostOne
 	isNarrowed = isNarrowed || p.At("different") // "each is in a different team" is a rule
+	isOutright := p.Peek(-2) == "belongs"
 	n, found := p.entityName()
+	determined = determined || found && isOutright && p.repeated(n)
 	if !found || isNarrowed || is("period", n.singular()...) && !n.endsIn("thing") || !p.atBoundary() || !n.endsIn("thing") && (!determined && !n.plural() && !p.At("(") || isDefinite && !p.repeated(n)) {
 		return nil, nil, false
 	}

@@ -12,7 +12,9 @@ import (
 func (p *parser) query() bool {
 	var kinds []blueprint.NeedKind
 	var nouns, fields []noun
-	if !p.Try(func() bool { return !p.Sees("query") && p.objects(&nouns) && p.Accept("copula") && p.Sees("query") }) {
+	if !p.Try(func() bool {
+		return !p.Sees("query") && (p.Accept("the list") || p.objects(&nouns)) && p.Accept("copula") && p.Sees("query")
+	}) {
 		nouns = nil
 	}
 	p.Skip("article", "plain")

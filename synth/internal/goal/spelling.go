@@ -69,6 +69,9 @@ func (p *parser) marks() ([]prose.Token, bool) {
 	case p.Text[t.Start:t.End] == "." && !t.EndsLine && (p.Peek(1) == "," || p.Peek(1) == ")" || p.Peek(-1) == "no" && is("field", p.Peek(-2), "no") && is("trait", p.Peek(1)) || is("abbreviation", p.Peek(-1)) && !is("each", p.Peek(1))):
 		p.Pos++
 		return nil, true
+	case p.Text[t.Start:t.End] == "." && !t.EndsLine && (p.Peek(-1) == "opt" || p.Peek(-1) == "req") && slices.Contains([]string{",", "(", "and", "with"}, p.Peek(-2)):
+		p.Pos++
+		return nil, true
 	case t.Word == "/" && is("period", p.Peek(1)) && p.Text[t.Start] == '/' && is("priced", p.Peek(-1)):
 		p.Pos++
 		return p.spelled(from, "per")

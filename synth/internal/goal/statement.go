@@ -118,7 +118,7 @@ func (p *parser) canBeSubject(n noun) bool {
 
 // verbAfterFor reports whether a noun that follows "for" is the subject of a sentence all the same.
 func (p *parser) verbAfterFor(n noun, isEach bool) bool {
-	return p.At("i", "we", "store", "record", "keep", "track") || p.Sees("verb", "modal") || n.plural() && p.Sees("links") && is("article", p.Peek(1)) || isEach && p.Sees("belongs") ||
+	return p.At("i", "we", "store", "record", "keep", "track") || p.Sees("verb", "modal") || n.plural() && p.Sees("links") && is("article", p.Peek(1)) || isEach && (p.Sees("belongs") || is("many", p.Peek(1))) ||
 		n.plural() && (p.Span("belongs") > 1 || p.Ahead(p.byline))
 }
 

@@ -150,7 +150,7 @@ func (m *model) losePurpose(err error) error {
 // resolveTopic decides what the project's name adds to the entities that are named elsewhere.
 func (m *model) resolveTopic(s *subject) error {
 	n := s.noun
-	if n.behaviour() && !is("thing", n.singular()...) && m.matching(n) == nil || n.verbal() && !n.endsIn("domain") {
+	if n.behaviour() && !is("thing", n.singular()...) && m.matching(n) == nil && !m.opensWithEntity(n) || n.verbal() && !n.endsIn("domain") {
 		return m.losePurpose(errors.New(explain(n)))
 	}
 	if !s.described && m.named(n) == nil && n.promises() || len(n) > 1 && (n.promisesByEnding() || hasSuffix(n.head(), "ing") && n.promises()) {
@@ -164,6 +164,9 @@ func (m *model) resolveTopic(s *subject) error {
 	if s.entity = m.matching(n); s.entity != nil {
 		m.needOf(blueprint.NeedEntity, s.entity, "")
 		return m.adoptModifier(n)
+	}
+	if m.opensWithEntity(n) && !s.described {
+		return nil
 	}
 	if s.late && !n.endsIn("domain", "thing") {
 		return fmt.Errorf("%q was not understood as records to keep", n.String())
@@ -187,6 +190,11 @@ func (m *model) resolveTopic(s *subject) error {
 	}
 	m.putFirst(s.entity)
 	return nil
+}
+
+// opensWithEntity reports whether a topic such as "benchmark results" only speaks of an entity whose fields are given.
+func (m *model) opensWithEntity(n noun) bool {
+	return len(n) == 2 && m.described[n[0]] && m.named(n[:1]) != nil && is("about records", n.singular().head())
 }
 
 // onlyHeads reports whether a topic is only the heading of entities that the goal describes: "Homework CLI: assignments

@@ -101,7 +101,7 @@ func (p *parser) isTechnology() bool {
 	}
 	return slices.Contains([]string{"in", "using", "use", "with", "on", "(", ":", stop}, before) && p.Ahead(func() bool {
 		p.Pos++
-		return p.atBoundary() && (p.Peek(-1) == "express" && p.At("and") && is("filler", p.Peek(1)) || before != "with" && before != "(" && before != ":" || p.At(stop, ")", "for", "to", "with"))
+		return p.atBoundary() && (p.Peek(-1) == "express" && p.At("and") && is("filler", p.Peek(1)) || before != "with" && before != "(" && before != ":" || p.At(stop, ")", "for", "to", "with") || p.At(":") && technical(p.Peek(-3)))
 	})
 }
 

@@ -142,6 +142,9 @@ func (p *parser) colonTraits(name noun, traits *[]trait) bool {
 	if !p.Word(":", "-", "=") && (!choice(name) || !p.Accept("can be one of")) {
 		return false
 	}
+	if p.Peek(-len(name)-2) == stop && name.plural() && !knownField(name) && p.Peek(1) == "," && p.mostlyFields() {
+		return false // "shifts: date, hours" is an entity
+	}
 	if p.tryTraits(traits, func(found *[]trait) bool {
 		return p.trait(found) && (p.atBoundary() || p.Ahead(func() bool { return p.trait(new([]trait)) }))
 	}) {
@@ -151,7 +154,7 @@ func (p *parser) colonTraits(name noun, traits *[]trait) bool {
 		*traits = append(*traits, trait{aspect: aspectReference, text: target.name()}) // "owner: Owner"
 		return true
 	}
-	return (choice(name) || !p.mostlyFields()) && p.values(traits, 2)
+	return (choice(name) || !p.mostlyFields() && (!name.plural() || !p.Sees("naming"))) && p.values(traits, 2)
 }
 
 // trailingTrait accepts "that must be unique", "from 1 to 5", or ", required" where no name follows.
@@ -163,7 +166,7 @@ func (p *parser) trailingTrait(traits *[]trait) bool {
 		}) {
 			return true
 		}
-		return (linked || !p.Sees("type", "unit", "article", "belongs", "field name")) && p.trait(traits) && (p.AtPause() || p.Sees("trait", "default", "bound"))
+		return (linked || p.Span("one of") > 1 || !p.Sees("type", "unit", "article", "belongs", "field name")) && p.trait(traits) && (p.AtPause() || p.Sees("trait", "default", "bound"))
 	}
 	relative := p.Word("that", "which", "who")
 	if p.Span("trait") <= p.Span("copula") && p.Accept("copula") && relative && p.tryTraits(traits, func(found *[]trait) bool {

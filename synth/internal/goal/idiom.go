@@ -24,7 +24,9 @@ type idiom struct {
 	isLastResort bool
 }
 
-var idioms = brief.Value(func() (all []idiom) {
+var idioms = brief.Value(readIdioms)
+
+func readIdioms() (all []idiom) {
 	r := patternReader{named: map[string]*pattern{}}
 	for name, s := range slots {
 		r.named[name] = &pattern{operator: slotted, slot: s}
@@ -43,7 +45,7 @@ var idioms = brief.Value(func() (all []idiom) {
 		}
 	}
 	return all
-})
+}
 
 // wording is what a parser knows while it rewrites idioms.
 type wording struct {

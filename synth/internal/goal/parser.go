@@ -87,6 +87,8 @@ type parser struct {
 	antecedent  noun
 	assumptions []string
 	wording     wording
+	// unnamed counts the first clauses, which are known not to name the project.
+	unnamed int
 }
 
 // afterBullets finds a sentence that follows a list, and could be taken for the rest of its last line.

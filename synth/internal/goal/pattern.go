@@ -3,7 +3,6 @@ package goal
 import (
 	"fmt"
 	"math/bits"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -108,40 +107,46 @@ func (t *pattern) captures(p *parser, length int) (spans [][2]int) {
 	return spans
 }
 
-var patternLexeme = regexp.MustCompile(`\\.|[(){}\[\]|*+!&]|[^\s(){}\[\]|*+!&\\]+`)
-
 // patternReader compiles patterns. They are part of the program, so it panics at one that is ill-formed.
 type patternReader struct {
-	lexemes []string
-	named   map[string]*pattern
+	// rest is what is left of the text, with no space before it.
+	rest  string
+	named map[string]*pattern
 }
 
 func (r *patternReader) compile(text string) *pattern {
-	r.lexemes = append(patternLexeme.FindAllString(text, -1), ")")
+	r.rest = strings.TrimSpace(text) + ")"
 	t := r.choice(")")
-	if len(r.lexemes) > 0 {
+	if r.rest != "" {
 		panic("unbalanced pattern: " + text)
 	}
 	return t
 }
 
 func (r *patternReader) next() string {
-	lexeme := r.lexemes[0]
-	r.lexemes = r.lexemes[1:]
+	length := max(1, strings.IndexAny(r.rest, " (){}[]|*+!&"))
+	if r.rest[0] == '\\' {
+		length = 2
+	}
+	lexeme := r.rest[:length]
+	r.rest = strings.TrimLeft(r.rest[length:], " ")
 	return lexeme
 }
 
 func (r *patternReader) choice(closer string) *pattern {
 	t := &pattern{operator: oneOf}
 	for last := ""; last != closer; last = r.next() {
-		option := &pattern{operator: sequence}
-		for r.lexemes[0] != "|" && r.lexemes[0] != closer {
-			option.parts = append(option.parts, r.repeated())
+		parts := make([]*pattern, 0, 8)
+		for r.rest[:1] != "|" && r.rest[:1] != closer {
+			parts = append(parts, r.repeated())
 		}
-		if len(option.parts) == 1 && option.parts[0].operator == oneOf {
-			t.words, t.parts = append(t.words, option.parts[0].words...), append(t.parts, option.parts[0].parts...)
-		} else {
-			t.parts = append(t.parts, option)
+		switch only := parts[0]; {
+		case len(parts) > 1 || only.operator == capture:
+			t.parts = append(t.parts, &pattern{operator: sequence, parts: slices.Clone(parts)})
+		case only.operator == oneOf && len(only.parts) == 0 && len(only.words) == 1:
+			t.words = append(t.words, only.words[0])
+		default:
+			t.parts = append(t.parts, only)
 		}
 	}
 	if slices.Sort(t.words); len(t.words) == 0 && len(t.parts) == 1 {
@@ -152,16 +157,14 @@ func (r *patternReader) choice(closer string) *pattern {
 
 func (r *patternReader) repeated() *pattern {
 	t := r.element()
-	several := &pattern{operator: '*', parts: []*pattern{t}}
-	switch r.lexemes[0] {
-	case "*":
-		r.next()
-		return several
-	case "+":
-		r.next()
-		return &pattern{operator: sequence, parts: []*pattern{t, several}}
+	if r.rest[0] != '*' && r.rest[0] != '+' {
+		return t
 	}
-	return t
+	several := &pattern{operator: '*', parts: []*pattern{t}}
+	if r.next() == "*" {
+		return several
+	}
+	return &pattern{operator: sequence, parts: []*pattern{t, several}}
 }
 
 func (r *patternReader) element() *pattern {
@@ -182,6 +185,14 @@ func (r *patternReader) element() *pattern {
 		}
 		return r.named[lexeme]
 	default:
-		return &pattern{operator: oneOf, words: []string{strings.TrimPrefix(lexeme, `\`)}}
+		return r.word(strings.TrimPrefix(lexeme, `\`))
 	}
+}
+
+// word returns the pattern for one word, which all that have the word share.
+func (r *patternReader) word(word string) *pattern {
+	if r.named[word] == nil {
+		r.named[word] = &pattern{operator: oneOf, words: []string{word}}
+	}
+	return r.named[word]
 }

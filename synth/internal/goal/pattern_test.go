@@ -20,14 +20,14 @@ func TestAPatternTakesItsLongestMatch(t *testing.T) {
 		{"a b", `a "b"`, ""},
 	} {
 		p := &parser{Cursor: prose.NewCursor[memory](lexicon(), c.text)}
-		length := new(patternReader).compile(c.pattern).match(p, 1).last()
+		length := compile(c.pattern).match(p, 1).last()
 		assert.Equal(t, c.want, strings.Join(p.Words(0, max(length, 0)), " "), c.pattern)
 	}
 }
 
 func TestCapturesMayBeEmpty(t *testing.T) {
 	p := &parser{Cursor: prose.NewCursor[memory](lexicon(), "a b b c")}
-	assert.Equal(t, [][2]int{{1, 3}, {3, 3}}, new(patternReader).compile("a {b+} {[x]} c").captures(p, 4))
+	assert.Equal(t, [][2]int{{1, 3}, {3, 3}}, compile("a {b+} {[x]} c").captures(p, 4))
 }
 
 func TestEveryIdiomUsesEachOfItsCaptures(t *testing.T) {
@@ -35,4 +35,8 @@ func TestEveryIdiomUsesEachOfItsCaptures(t *testing.T) {
 		captures := slices.DeleteFunc(slices.Clone(i.pattern.parts), func(part *pattern) bool { return part.operator != capture })
 		assert.Len(t, captures, strings.Count(strings.Join(i.words, " "), "{}"), i.words)
 	}
+}
+
+func compile(text string) *pattern {
+	return (&patternReader{named: map[string]*pattern{}}).compile(text)
 }

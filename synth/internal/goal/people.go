@@ -80,9 +80,12 @@ func (p *parser) requestAhead() bool {
 }
 
 func (p *parser) projectNamed() bool {
-	return slices.ContainsFunc(p.clauses, func(c *clause) bool {
-		return noun(c.words).holds("service") || noun(c.words).holds("app") || noun(c.words).holds("cli")
-	})
+	for ; p.unnamed < len(p.clauses); p.unnamed++ {
+		if words := noun(p.clauses[p.unnamed].words); words.holds("service") || words.holds("app") || words.holds("cli") {
+			return true
+		}
+	}
+	return false
 }
 
 // actor accepts the people of "librarians can add books". With one kind of them, they are whoever uses the project.

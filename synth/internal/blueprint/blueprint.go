@@ -64,6 +64,8 @@ type Entity struct {
 	Without []Operation `json:"without,omitempty"`
 	// Private hides each row from all but its Owner. An entity that refers to a private one is private too.
 	Private bool `json:"private,omitempty"`
+	// Public lets anyone list and read the rows, with no token.
+	Public bool `json:"public,omitempty"`
 
 	// These come from an OpenAPI document. Documented routes take the place of the usual ones.
 	Documented []Route  `json:"documented,omitempty"`

@@ -32,8 +32,6 @@ type Login struct {
 	// Handle is its unique text field, which a person logs in with.
 	Handle       string `json:"handle"`
 	TokenMinutes int    `json:"token_minutes"`
-	// OpenReads lets anyone list and read the entities that are not private.
-	OpenReads bool `json:"open_reads,omitempty"`
 }
 
 // Needs of a service and of its pages.
@@ -176,13 +174,15 @@ func (b *Blueprint) IsAccount(e *Entity) bool { return b.Login != nil && b.Login
 
 // AsksForToken reports whether an operation of the entity is only for those who have logged in.
 func (b *Blueprint) AsksForToken(e *Entity, op Operation) bool {
-	return b.Login != nil && (e.Private || !b.Login.OpenReads || op != List && op != Read)
+	return b.Login != nil && (!e.Public || op != List && op != Read)
 }
 
 func (b *Blueprint) validateAccess(e *Entity) error {
 	switch {
 	case e.Private && e.Owner() == nil, e.Owner() != nil && b.Login == nil:
 		return errors.New("private rows need an owner, and an owner needs login")
+	case e.Public && (e.Private || b.Login == nil):
+		return errors.New("public rows are not private, and are so only where there is login")
 	case b.IsAccount(e) && (len(e.Routes())+len(e.Links()) > 0 || e.Field(b.Login.Handle) == nil || e.Field("password") != nil):
 		return errors.New("accounts have a handle, and no routes, references or password field")
 	case !e.Private && slices.ContainsFunc(e.Links(), func(l Link) bool { return b.Entity(l.To().Entity).Private }):

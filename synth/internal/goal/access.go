@@ -22,6 +22,8 @@ type access struct {
 	// isCommunal is set if the goal speaks of a place where people see what others write.
 	isCommunal bool
 	wishes     []accessWish
+	// closed holds what only those who have logged in may read.
+	closed [][]noun
 }
 
 // accessWish says of some entities, or of all, that they are private, owned, open to read, or (with no kind) shared.
@@ -100,7 +102,8 @@ func (p *parser) whoMay() bool {
 	}
 	start := p.Pos
 	reads, found := p.reach()
-	writes := slices.ContainsFunc(p.Words(start, p.Pos), func(word string) bool {
+	verbs := p.Words(start, p.Pos)
+	writes := slices.ContainsFunc(verbs, func(word string) bool {
 		op, _ := lookup("operation", word)
 		return op != "" && op != string(blueprint.List) && op != string(blueprint.Read) || is("owning verb", word)
 	})
@@ -120,6 +123,9 @@ func (p *parser) whoMay() bool {
 	}
 	if !reads && writes {
 		return p.wish(blueprint.NeedOwned, nouns) // others are meant to read them
+	}
+	if !writes || slices.ContainsFunc(verbs, func(word string) bool { op, _ := lookup("operation", word); return op == "list" || op == "read" }) {
+		p.do(phaseRules, func(m *model) error { m.access.closed = append(m.access.closed, nouns); return nil })
 	}
 	return p.prove(string(blueprint.NeedLogin), nil)
 }
@@ -274,8 +280,8 @@ func (m *model) addAccounts() (*entity, error) {
 // ownerships says which entities are private, and which only owned.
 func (m *model) ownerships() map[*entity]blueprint.NeedKind {
 	kinds := map[*entity]blueprint.NeedKind{}
-	m.service.Login.OpenReads = slices.ContainsFunc(m.access.wishes, func(w accessWish) bool { return w.kind == blueprint.NeedOpenReads })
 	if m.spec != nil {
+		m.openReads(kinds)
 		m.assume("The schema says of no row whose it is, so all who log in share them.")
 		return kinds
 	}
@@ -300,15 +306,33 @@ func (m *model) ownerships() map[*entity]blueprint.NeedKind {
 		}
 	}
 	m.spreadPrivacy(kinds)
+	m.openReads(kinds)
 	if len(unsaid) > 0 {
 		m.assume("Each account sees only its own %s.", strings.Join(unsaid, ", "))
 	}
 	for _, e := range m.resources() {
 		if kinds[e] == blueprint.NeedOwned {
-			m.assume("All who log in see the %s; only the account that made one can change it.", e.Plural)
+			readers := map[bool]string{true: "Anyone can read", false: "All who log in see"}[e.Public]
+			m.assume("%s the %s; only the account that made one can change it.", readers, e.Plural)
 		}
 	}
 	return kinds
+}
+
+// openReads makes public what anyone is to read, unless it is private or is also said to be for accounts only.
+func (m *model) openReads(kinds map[*entity]blueprint.NeedKind) {
+	for _, wish := range m.access.wishes {
+		targets, _ := m.targets(wish.nouns) // the wish is blamed later
+		for _, e := range targets {
+			e.Public = e.Public || wish.kind == blueprint.NeedOpenReads && kinds[e] != blueprint.NeedPrivate && !e.isAccounts
+		}
+	}
+	for _, nouns := range m.access.closed {
+		targets, _ := m.targets(nouns) // what is no entity is not public
+		for _, e := range targets {
+			e.Public = false
+		}
+	}
 }
 
 // isPublished reports whether the records are written for others to read.

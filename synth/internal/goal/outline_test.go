@@ -49,8 +49,10 @@ func heading(b *blueprint.Blueprint) []string {
 	words := append([]string{b.Stack, b.Kind}, b.Origins...)
 	if b.Login != nil {
 		words = append(words, fmt.Sprintf("login by %s for %d minutes", b.Login.Handle, b.Login.TokenMinutes))
-		if b.Login.OpenReads {
-			words = append(words, "with open reads")
+		for _, e := range b.Entities {
+			if e.Public {
+				words = append(words, "with open "+e.Plural)
+			}
 		}
 	}
 	if b.CLI != nil {

@@ -27,3 +27,8 @@ func TestTheLongestPhraseWinsAndThenTheFirstListed(t *testing.T) {
 	}
 	assert.Equal(t, []bool{true, true, false, false}, []bool{l.Begins("colours"), l.Knows("grey"), l.Begins("grey"), l.Knows("green")})
 }
+
+func TestMarkupGoesExceptInAQuotation(t *testing.T) {
+	l := NewLexicon(fstest.MapFS{})
+	assert.Equal(t, "Code: kind (\"a__b\", \"x**2\", \"a`b\")", l.tidy("**Code**: `kind` (\"a__b\", \"x**2\", \"a`b\")"))
+}

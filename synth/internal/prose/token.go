@@ -26,7 +26,9 @@ type Token struct {
 
 var (
 	typography = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "", "\u200b", "", "\u00a0", " ", "‘", "'", "’", "'",
-		"“", `"`, "”", `"`, "–", "-", "—", " - ", "‑", "-", "…", "...", "**", "", "__", "", "`", "", "，", ",", "：", ":")
+		"“", `"`, "”", `"`, "–", "-", "—", " - ", "‑", "-", "…", "...", "，", ",", "：", ":")
+	// markup matches Markdown's marks for bold and code, or else a quotation, in which they are text.
+	markup     = regexp.MustCompile("(\"[^\"\n]*\")|\\*\\*|__|`")
 	lineMarker = regexp.MustCompile(`^(?:[-*+>]\s+|[•◦▪‣·●]\s*|#+\s*|\(?\d{1,3}[.)]\s+|\[[ xX]\]\s*|[-=*_]{3,}$)+`)
 	tightDash  = regexp.MustCompile(`^[-*]\pL`)
 	emphasis   = regexp.MustCompile(`(^|[\s(])[*_](\pL[^*\n]*?)[*_]($|[\s).,:;])`)
@@ -41,7 +43,7 @@ var (
 func (l *Lexicon) tidy(text string) string {
 	var out strings.Builder
 	continues := false
-	for line := range strings.Lines(typography.Replace(strings.ToValidUTF8(text, " "))) {
+	for line := range strings.Lines(markup.ReplaceAllString(typography.Replace(strings.ToValidUTF8(text, " ")), "$1")) {
 		line = strings.Join(strings.FieldsFunc(line, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
 		bare := emphasis.ReplaceAllString(lineMarker.ReplaceAllString(line, ""), "$1$2$3")
 		if tightDash.MatchString(bare) {

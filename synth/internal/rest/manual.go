@@ -122,6 +122,7 @@ func describe(s *Service, t *sample.Table, f blueprint.Field) string {
 // rules lists what holds across the entity's fields.
 func rules(t *sample.Table) []string {
 	said := render.Present(
+		render.When(t.Public, "Anyone can read its rows, with no token."),
 		render.When(t.Private, "Each account sees and changes only its own rows."),
 		render.When(t.Owner() != nil && !t.Private, "Only the account that made a row can change it; others get 403."),
 	)

@@ -81,6 +81,8 @@ func (s *Service) Has(features ...string) bool {
 				return f.Column != f.Name
 			case "private":
 				return e.Private
+			case "public":
+				return e.Public
 			case "shared":
 				return f.Auto == blueprint.AutoOwner && !e.Private
 			case "sql": // a write runs the caller's own, which may fail or do nothing

@@ -28,7 +28,7 @@ func RandomService(seed uint64, entities int) *blueprint.Blueprint {
 func (g generator) addLogin() {
 	entities := len(g.bp.Entities)
 	g.bp.AddAccounts("user")
-	g.bp.Login.OpenReads = g.oneIn(3)
+	somePublic := g.oneIn(3)
 	accounts := g.bp.Entity("user")
 	profile := g.newField(accounts, pick(g, types))
 	g.addTraits(&profile)
@@ -45,6 +45,7 @@ func (g generator) addLogin() {
 		case g.oneIn(2):
 			e.Own("user", "author_id")
 		}
+		e.Public = somePublic && !e.Private && i%2 == 0
 	}
 }
 

@@ -15,9 +15,10 @@ GOALS ?= evals/aside.jsonl
 help: ## List these targets
 	@sed -n 's/^\([a-z]*\):.*## /\1\t/p' Makefile
 
-test: ## Run every test, with the race detector
+test: ## Run every test; all but those of synthesis, which it would only slow, with the race detector
 	@scripts/need python3-venv python3-pip python3-pytest nodejs npm git chromium
-	go test -race -timeout 15m ./...
+	go test -race -timeout 15m $$(go list ./... | grep -v ^forge/synth)
+	go test -timeout 15m ./synth/...
 
 lint: $(GOLANGCI) $(PYTHON_TOOLS)/installed $(NODE_TOOLS)/installed ## Lint and type-check the Go, the Python and the JavaScript
 	go vet ./...

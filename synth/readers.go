@@ -1,6 +1,8 @@
 package synth
 
 import (
+	"sync"
+
 	"forge/synth/internal/blueprint"
 	"forge/synth/internal/goal"
 	"forge/synth/internal/scriptgoal"
@@ -18,9 +20,18 @@ var readers = []func(blueprint.Request) blueprint.Reading{
 // bestReading prefers one that builds something, then the one that leaves the fewest letters unmet, then the later.
 // A tool that keeps records gives way only to a reading with nothing unmet, as its words are often a script's too.
 func bestReading(request blueprint.Request) blueprint.Reading {
-	best := readers[0](request)
+	var others []func() blueprint.Reading
 	for _, read := range readers[1:] {
-		switch next := read(request); {
+		other := sync.OnceValue(func() blueprint.Reading { return read(request) })
+		others = append(others, other)
+		go func() {
+			defer func() { _ = recover() }() // the call below panics again, where the engine can catch it
+			other()
+		}()
+	}
+	best := readers[0](request)
+	for _, other := range others {
+		switch next := other(); {
 		case len(next.Claims) == 0:
 		case best.Blueprint != nil && best.Blueprint.Kind == blueprint.KindCLI && unmetLength(next) > 0:
 		case best.Blueprint == nil, next.Blueprint != nil && unmetLength(next) <= unmetLength(best):

@@ -23,10 +23,12 @@ const (
 
 // Codes that end a task.
 const (
-	NeedsModel   Code = "needs_model"
-	ChecksFailed Code = "checks_failed"
-	ToolMissing  Code = "tool_missing"
-	Internal     Code = "internal_error"
+	NeedsModel     Code = "needs_model"
+	BudgetExceeded Code = "budget_exceeded"
+	ProviderFailed Code = "provider_failed"
+	ChecksFailed   Code = "checks_failed"
+	ToolMissing    Code = "tool_missing"
+	Internal       Code = "internal_error"
 )
 
 // Error is a failure whose detail is written for the caller: what is wrong, and the limit or the fix.

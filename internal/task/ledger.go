@@ -10,8 +10,12 @@ const (
 	EntryUnmet   EntryStatus = "unmet"
 )
 
-// SourceTemplate marks evidence that a stack's templates supply.
-const SourceTemplate = "template"
+// Where an entry's evidence comes from.
+const (
+	SourceTemplate = "template"
+	SourceModel    = "model"
+	SourceCaller   = "caller"
+)
 
 // Entry is one clause of the goal, or one requirement, with what proves it.
 type Entry struct {

@@ -46,9 +46,40 @@ linters:
           deny: *forge
         stores:
           list-mode: lax
-          files: ["**/internal/advisories/**", "**/internal/hook/**", "!$test"]
+          files: ["**/internal/advisories/**", "**/internal/hook/**", "**/internal/packages/**", "!$test"]
           allow: [forge/internal/task, forge/internal/text, forge/workspaces]
           deny: *forge
+        model:
+          list-mode: lax
+          files: ["**/internal/model/**", "!$test"]
+          allow: [forge/internal/task, forge/internal/redact, forge/internal/text, forge/internal/model]
+          deny: *forge
+        origin:
+          list-mode: lax
+          files: ["**/internal/origin/**", "!$test"]
+          allow: [forge/internal/task, forge/internal/text, forge/sandbox, forge/workspaces]
+          deny: *forge
+        rungraph:
+          list-mode: lax
+          files: ["**/internal/rungraph/**", "!$test"]
+          allow: [forge/internal/task, forge/internal/redact, forge/internal/store, forge/workspaces]
+          deny: *forge
+        agent:
+          list-mode: lax
+          files: ["**/internal/agent/**", "!$test"]
+          allow:
+            - forge/internal/task
+            - forge/internal/text
+            - forge/internal/model
+            - forge/internal/rungraph
+            - forge/internal/agent/internal
+            - forge/sandbox
+            - forge/workspaces
+          deny: *forge
+        guided:
+          list-mode: lax
+          files: ["**/internal/guided/**", "!$test"]
+          deny: [{ pkg: forge/api, desc: "it is below the engine" }, { pkg: forge/internal/engine, desc: "it is below the engine" }]
         verify:
           list-mode: lax
           files: ["**/verify/**", "!$test"]

@@ -24,6 +24,7 @@ var knownMethods = []string{
 type metrics struct {
 	registry                       *prometheus.Registry
 	requests, tasks, verifications *prometheus.CounterVec
+	modelCalls, tokens, cost       *prometheus.CounterVec
 	errors                         prometheus.Counter
 	requestTime, stageTime         *prometheus.HistogramVec
 }
@@ -46,6 +47,9 @@ func newMetrics(started time.Time) *metrics {
 		requests:      counter("forge_requests_total", "HTTP requests answered.", "method", "route", "code"),
 		tasks:         counter("forge_tasks_total", "Tasks that stopped, by the state that they stopped in.", "status"),
 		verifications: counter("forge_verifications_total", "Runs of the battery, by result.", "result"),
+		modelCalls:    counter("forge_model_calls_total", "Calls to models, each with its retries.", "provider", "result"),
+		tokens:        counter("forge_model_tokens_total", "Tokens that models read and wrote. Input leaves out cached_input.", "provider", "kind"),
+		cost:          counter("forge_model_cost_dollars_total", "What the models that have a price cost.", "provider"),
 		errors:        counter("forge_errors_total", "HTTP requests answered with a 5xx.").WithLabelValues(),
 		requestTime:   histogram("forge_request_duration_seconds", "Time to answer an HTTP request.", "route"),
 		stageTime:     histogram("forge_stage_duration_seconds", "Time that a stage of a build took.", "stage"),
@@ -84,11 +88,25 @@ func (m *metrics) count(event engine.Event) {
 		m.tasks.WithLabelValues(string(event.State)).Inc()
 	case engine.StageEnded:
 		m.stageTime.WithLabelValues(string(event.Stage.Stage)).Observe(float64(event.Stage.DurationMS) / 1000)
+	case engine.ModelCalled:
+		m.countCall(event)
 	case engine.Verified:
 		result := task.CheckFailed
 		if event.Report.Passed {
 			result = task.CheckOK
 		}
 		m.verifications.WithLabelValues(string(result)).Inc()
+	}
+}
+
+func (m *metrics) countCall(event engine.Event) {
+	result, usage := "ok", event.Usage
+	if event.Message != "" {
+		result = "failed"
+	}
+	m.modelCalls.WithLabelValues(event.Provider, result).Inc()
+	m.cost.WithLabelValues(event.Provider).Add(usage.Dollars)
+	for kind, count := range map[string]int{"input": usage.Input - usage.CachedInput, "cached_input": usage.CachedInput, "output": usage.Output} {
+		m.tokens.WithLabelValues(event.Provider, kind).Add(float64(max(0, count)))
 	}
 }

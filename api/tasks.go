@@ -26,13 +26,10 @@ type generateInput struct {
 	Body buildRequest
 }
 
-// buildRequest has the contract's fields that this version cannot honour too: to ignore them would build the wrong thing.
+// buildRequest has the contract's field that this version cannot honour too: a caller would wait for its callback.
 type buildRequest struct {
 	engine.Request
-	Files      map[string]string `json:"files,omitempty" doc:"Refused in this version"`
-	RepoURL    string            `json:"repo_url,omitempty" doc:"Refused in this version"`
-	LocalPath  string            `json:"local_path,omitempty" doc:"Refused in this version"`
-	WebhookURL string            `json:"webhook_url,omitempty" doc:"Refused in this version"`
+	WebhookURL string `json:"webhook_url,omitempty" doc:"Refused in this version"`
 }
 
 type createdReply struct {
@@ -74,8 +71,8 @@ func (s *server) addTasks() {
 }
 
 func (s *server) generate(ctx context.Context, in *generateInput) (*createdReply, error) {
-	if field := in.Body.unsupported(); field != "" {
-		return nil, task.Errorf(task.InvalidRequest, "%s is not supported in this version; leave it out", field)
+	if in.Body.WebhookURL != "" {
+		return nil, task.Errorf(task.InvalidRequest, "webhook_url is not supported in this version; leave it out")
 	}
 	t, err := s.Engine.Submit(ctx, in.Body.Request)
 	if err != nil {
@@ -86,20 +83,6 @@ func (s *server) generate(ctx context.Context, in *generateInput) (*createdReply
 		t, err = s.Engine.Wait(ctx, t.ID, patience(in.Wait))
 	}
 	return &createdReply{Location: prefix + "/tasks/" + t.ID, Body: t}, err
-}
-
-func (r buildRequest) unsupported() string {
-	switch {
-	case len(r.Files) > 0:
-		return "files"
-	case r.RepoURL != "":
-		return "repo_url"
-	case r.LocalPath != "":
-		return "local_path"
-	case r.WebhookURL != "":
-		return "webhook_url"
-	}
-	return ""
 }
 
 func patience(seconds float64) time.Duration {

@@ -87,7 +87,7 @@ func (r *Run) leaks(ctx context.Context, scanner *detect.Detector, file, source 
 	for _, leak := range scanner.DetectContext(ctx, detect.Fragment{Raw: source, FilePath: shownAs, StartLine: 1}) { //nolint:staticcheck // v8 takes no other type
 		finding := task.Fault(leak.RuleID, file, leak.StartLine, leak.Description)
 		finding.Fix, finding.Subject = "Revoke it, and read its successor from the environment", fmt.Sprintf("%x", sha256.Sum256([]byte(leak.Secret)))
-		if !r.options.IsNew && byLooks[leak.RuleID] && (isTest(file) || r.isForeign(file)) {
+		if !r.options.IsNew && byLooks[leak.RuleID] && (syntax.IsTest(file) || r.isForeign(file)) {
 			finding.Severity = task.SeverityWarning
 		}
 		isName := leak.RuleID == "generic-api-key" && isCode && identifier.MatchString(leak.Secret) &&

@@ -22,7 +22,7 @@ func isPage(name string) bool {
 func isStyleSheet(name string) bool { return strings.EqualFold(path.Ext(name), ".css") }
 
 func (r *Run) webFiles(wanted func(string) bool) []workspaces.File {
-	return r.files.judged(func(name string) bool { return wanted(name) && !r.isForeign(name) && !isTest(name) })
+	return r.files.judged(func(name string) bool { return wanted(name) && !r.isForeign(name) && !syntax.IsTest(name) })
 }
 
 func (r *Run) pageFiles() []workspaces.File { return r.webFiles(isPage) }

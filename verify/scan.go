@@ -61,7 +61,7 @@ func (r *Run) scanFiles(ctx context.Context) *scan {
 	})
 	s.sources = make([]scanned, len(files))
 	for i, file := range files {
-		s.sources[i].Source = toolchain.Source{Path: file.Path, Language: syntax.LanguageOf(file.Path), IsTest: isTest(file.Path)}
+		s.sources[i].Source = toolchain.Source{Path: file.Path, Language: syntax.LanguageOf(file.Path), IsTest: syntax.IsTest(file.Path)}
 	}
 	r.files.eachText(ctx, files, &s.unread, func(i int, source []byte) { s.read(&s.sources[i], source) })
 	return s.scan

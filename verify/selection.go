@@ -9,7 +9,6 @@ import (
 
 	"github.com/git-pkgs/gitignore"
 
-	"forge/internal/syntax"
 	"forge/internal/text"
 	"forge/verify/internal/git"
 	"forge/workspaces"
@@ -97,11 +96,8 @@ func ignoring(ctx context.Context, folder workspaces.Folder, repository *git.Rep
 	}
 }
 
-var (
-	// foreignFolders hold code that is not the project's to answer for, or that is broken on purpose.
-	foreignFolders = text.Words(`vendor _vendor vendored third_party site-packages bower_components testdata fixtures __fixtures__ __snapshots__`)
-	testFolders    = text.Words(`test tests __tests__ __mocks__ e2e`)
-)
+// foreignFolders hold code that is not the project's to answer for, or that is broken on purpose.
+var foreignFolders = text.Words(`vendor _vendor vendored third_party site-packages bower_components testdata fixtures __fixtures__ __snapshots__`)
 
 // inFolder reports whether a file lies under a folder with one of these names.
 func inFolder(file string, names text.Set) bool {
@@ -111,19 +107,6 @@ func inFolder(file string, names text.Set) bool {
 		}
 	}
 	return false
-}
-
-func isTest(file string) bool {
-	name := path.Base(file)
-	stem := strings.TrimSuffix(name, path.Ext(name))
-	if path.Ext(name) == ".go" {
-		return strings.HasSuffix(stem, "_test")
-	}
-	if syntax.LanguageOf(name) == syntax.JavaScript && (strings.HasSuffix(stem, ".spec") || strings.HasPrefix(file, "spec/")) {
-		return true
-	}
-	return inFolder(file, testFolders) || testFolders[stem] || stem == "conftest" || strings.HasPrefix(stem, "test_") ||
-		strings.HasSuffix(stem, "_test") || testFolders[strings.TrimPrefix(path.Ext(stem), ".")]
 }
 
 // isForeign reports whether a file is vendored, or data for tests.

@@ -21,6 +21,13 @@ var byProducts = []string{
 	"app.db", "app.db-wal", "app.db-shm", "app.db-journal",
 }
 
+// IsByProduct reports whether a slash-separated path is one that no tree lists.
+func IsByProduct(name string) bool {
+	return slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool {
+		return slices.Contains(byProducts, part) || strings.HasPrefix(part, draftPrefix)
+	})
+}
+
 // File is one entry of a folder's tree.
 type File struct {
 	Path string
@@ -63,7 +70,7 @@ func (t *Tree) add(root *os.Root, dir string, skip func(string, bool) bool) erro
 	}
 	slices.Sort(names)
 	for _, base := range names {
-		if slices.Contains(byProducts, base) || strings.HasPrefix(base, draftPrefix) {
+		if IsByProduct(base) {
 			continue
 		}
 		name := path.Join(dir, base)

@@ -19,6 +19,8 @@ type parts struct {
 	redactor redact.Redactor
 	sandbox  *sandbox.Sandbox
 	battery  verify.Battery
+	// isUsersOwn says that requests come from the user who runs Forge, who may name any folder.
+	isUsersOwn bool
 }
 
 func openParts() (*parts, error) {
@@ -43,7 +45,12 @@ func (p *parts) openEngine(ctx context.Context, log *slog.Logger) (*engine.Engin
 	if err := p.settings.checkEngine(); err != nil {
 		return nil, err
 	}
-	return engine.Open(ctx, engine.Config{DataDir: p.settings.DataDir, Battery: p.battery, Log: log})
+	config := engine.Config{DataDir: p.settings.DataDir, Battery: p.battery, Log: log}
+	if err := readBuildSettings(p.settings, &config); err != nil {
+		return nil, err
+	}
+	config.Imports.AnyPath = p.isUsersOwn
+	return engine.Open(ctx, config)
 }
 
 // logger writes one line of JSON for each record at this level or above, with secrets masked.

@@ -27,7 +27,6 @@ type settings struct {
 	AllowEnv []string   `env:"SAFE_HOST_ENV_ALLOWLIST"`
 	LogLevel slog.Level `env:"FORGE_LOG_LEVEL" envDefault:"info"`
 
-	Provider    string `env:"DEFAULT_PROVIDER" envDefault:"direct"`
 	DatabaseURL string `env:"FORGE_DATABASE_URL"`
 
 	ForgeKey     string `env:"FORGE_API_KEY"`
@@ -42,13 +41,11 @@ func readSettings() (settings, error) {
 	if err != nil {
 		return s, err
 	}
-	s.Env, s.Provider = strings.ToLower(s.Env), strings.ToLower(s.Provider)
+	s.Env = strings.ToLower(s.Env)
 	if !slices.Contains([]string{"development", "staging", "production"}, s.Env) {
 		return s, badSetting("FORGE_ENV", "%q is not development, staging or production", s.Env)
 	}
-	for i, name := range s.AllowEnv {
-		s.AllowEnv[i] = strings.TrimSpace(name)
-	}
+	s.AllowEnv = trimmed(s.AllowEnv)
 	if s.DataDir, err = folderSetting("FORGE_DATA_DIR", s.DataDir, userDataDir); err != nil {
 		return s, err
 	}
@@ -75,10 +72,7 @@ func parseEnv[T any]() (T, error) {
 
 // checkEngine refuses what only a later version could honour, rather than quietly do something else.
 func (s settings) checkEngine() error {
-	switch {
-	case s.Provider != "direct":
-		return badSetting("DEFAULT_PROVIDER", "this version of Forge has only direct, not %q", s.Provider)
-	case s.DatabaseURL != "":
+	if s.DatabaseURL != "" {
 		return badSetting("FORGE_DATABASE_URL", "this version of Forge keeps its tasks only in SQLite, in FORGE_DATA_DIR; unset it")
 	}
 	return nil
@@ -98,6 +92,13 @@ func (s settings) secrets() []string {
 
 func nonEmpty(values ...string) []string {
 	return slices.DeleteFunc(values, func(value string) bool { return value == "" })
+}
+
+func trimmed(values []string) []string {
+	for i, value := range values {
+		values[i] = strings.TrimSpace(value)
+	}
+	return nonEmpty(values...)
 }
 
 func folderSetting(name, value string, userDir func() (string, error)) (string, error) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -9,6 +10,7 @@ import (
 
 	"forge/internal/engine"
 	"forge/internal/task"
+	"forge/internal/text"
 	"forge/internal/toolchain"
 	"forge/workspaces"
 )
@@ -20,6 +22,8 @@ func (c *console) showProgress(event engine.Event) {
 		c.progressf("%-15s", event.Stage.Stage)
 	case engine.Progressed:
 		c.progressf("%s\n%15s", event.Message, "")
+	case engine.ModelCalled:
+		c.progressf("%s/%s: %s\n%15s", event.Provider, event.Model, cmp.Or(event.Message, spent(event.Usage)), "")
 	case engine.StageEnded:
 		c.progressf("%-6s %6s  %s\n", event.Stage.Status, duration(event.Stage.DurationMS), event.Message)
 	case engine.Stopped:
@@ -27,6 +31,14 @@ func (c *console) showProgress(event engine.Event) {
 			c.progressf("cancelled\n")
 		}
 	}
+}
+
+func spent(usage task.Usage) string {
+	tokens := fmt.Sprintf("%d tokens in, %d out", usage.Input, usage.Output)
+	if usage.Dollars == 0 {
+		return tokens
+	}
+	return fmt.Sprintf("%s, $%.4f", tokens, usage.Dollars)
 }
 
 func duration(milliseconds int64) string {
@@ -58,6 +70,9 @@ func (c *console) showTask(t task.Task, project workspaces.Folder) error {
 	}
 	if len(t.Assumptions) > 0 {
 		c.printf("\nAssumptions\n  %s\n", strings.Join(t.Assumptions, "\n  "))
+	}
+	if t.Usage.Calls > 0 {
+		c.printf("\nModel use\n  %s, %s\n", text.Count(t.Usage.Calls, "call"), spent(t.Usage))
 	}
 	c.showVerdict(t)
 	if t.HasFiles() && t.State != task.Cancelled {
@@ -92,7 +107,11 @@ func (c *console) showHowToStart(project workspaces.Folder) error {
 	if err != nil {
 		return err
 	}
-	c.printf("\nThe project is in %s. To start it:\n  cd %s\n  %s\n  %s\n", project, shellescape.Quote(string(project)), commands.Setup, commands.Run)
+	c.printf("\nThe project is in %s.", project)
+	if lines := nonEmpty(commands.Setup, cmp.Or(commands.Run, commands.Test)); len(lines) > 0 {
+		c.printf(" To start it:\n  cd %s\n  %s", shellescape.Quote(string(project)), strings.Join(lines, "\n  "))
+	}
+	c.printf("\n")
 	return nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"forge/internal/agent"
 	"forge/internal/store"
 	"forge/internal/task"
 	"forge/synth"
@@ -19,14 +20,22 @@ import (
 type build struct {
 	engine    *Engine
 	record    store.Record
+	inputs    store.Inputs
 	workspace workspaces.Workspace
 	reading   *synth.Reading
 	project   *synth.Project
-	battery   *verify.Run
+	// options are settled before any model or command can touch the project.
+	options     verify.Options
+	isFormatted bool
+	battery     *verify.Run
+	// agent is nil unless a model is needed. cutShort says why its work ended early.
+	agent    *agent.Agent
+	cutShort error
 }
 
-// run takes a task until it stops. A pass always starts from the first stage: the same goal gives the same files, so
-// an interrupted one loses nothing but time. An error means that the task has not stopped, and may be run again.
+// run takes a task until it stops. A pass always starts from the first stage: the same goal gives the same files, and
+// a model's replies are in the task's run, so an interrupted one loses nothing but time.
+// An error means that the task has not stopped, and may be run again.
 func (e *Engine) run(ctx context.Context, id string) error {
 	ctx, finish := e.activity.begin(ctx, id)
 	defer finish()
@@ -39,7 +48,13 @@ func (e *Engine) run(ctx context.Context, id string) error {
 	if b.workspace, err = e.workspaces.Get(id); err != nil {
 		return err
 	}
+	if b.inputs, err = e.store.Inputs(context.WithoutCancel(ctx), id); err != nil {
+		return err
+	}
 	err = b.runStages(ctx)
+	if err := b.writeTranscript(context.WithoutCancel(ctx)); err != nil {
+		e.config.Log.Warn("the run's transcript was not written", "task_id", id, "error", err)
+	}
 	if b.battery != nil {
 		if err := b.battery.Close(); err != nil {
 			e.config.Log.Warn("the checks' scratch folder was not removed", "task_id", id, "error", err)
@@ -61,8 +76,9 @@ func (e *Engine) run(ctx context.Context, id string) error {
 func (b *build) runStages(ctx context.Context) error {
 	t := &b.record.Task
 	for i, s := range stages {
-		if s.name == task.StageImplementation && t.Mode != task.Autonomous && !b.record.Approved {
-			t.State = map[task.Mode]task.State{task.PlanOnly: task.Ready, task.Interactive: task.Blocked}[t.Mode]
+		pause, pauses := map[task.Mode]task.State{task.PlanOnly: task.Ready, task.Interactive: task.Blocked}[t.Mode]
+		if s.name == task.StageImplementation && pauses && !b.record.Approved {
+			t.State = pause
 			return nil
 		}
 		t.State, t.Plan[i].Status = s.state, task.StageRunning
@@ -87,7 +103,7 @@ func (b *build) runStages(ctx context.Context) error {
 			return nil
 		}
 	}
-	b.conclude(verdict(*t.Report.Report, t.Ledger, b.reading))
+	b.conclude(b.verdict())
 	return nil
 }
 
@@ -122,9 +138,28 @@ func (b *build) save(ctx context.Context) error {
 			return errCancelled
 		}
 		stored.Task = b.record.Task
+		b.copyUsage(stored)
 		return nil
 	}, nil)
 	return err
+}
+
+// saveUsage stores what has been spent, also in a task that was cancelled.
+func (b *build) saveUsage(ctx context.Context) {
+	_, err := b.engine.store.Update(context.WithoutCancel(ctx), b.record.ID, func(stored *store.Record) error {
+		b.copyUsage(stored)
+		return nil
+	}, nil)
+	if err != nil { // the run has it, and the next save copies it again
+		b.engine.config.Log.Warn("the task's usage was not saved", "task_id", b.record.ID, "error", err)
+	}
+}
+
+func (b *build) copyUsage(to *store.Record) {
+	if b.agent != nil {
+		to.Usage = b.agent.Run.Usage()
+		to.BudgetConsumed = to.Usage.Dollars
+	}
 }
 
 func (b *build) emit(event Event) {

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"os"
 
+	"forge/internal/origin"
 	"forge/internal/store"
 	"forge/verify"
 	"forge/workspaces"
@@ -18,7 +19,10 @@ type Config struct {
 	// DataDir is an absolute path, made if need be.
 	DataDir string
 	verify.Battery
-	Log *slog.Logger
+	Models Models
+	// Imports says where existing code may come from.
+	Imports origin.Policy
+	Log     *slog.Logger
 }
 
 // Engine runs tasks. It is safe for concurrent use.
@@ -34,6 +38,9 @@ type Engine struct {
 
 // Open opens the data folder. The engine can then Build; to Submit, it needs StartWorkers too.
 func Open(ctx context.Context, config Config) (*Engine, error) {
+	if _, err := config.Models.routes(nil); err != nil {
+		return nil, err
+	}
 	if err := os.MkdirAll(config.DataDir, 0o700); err != nil {
 		return nil, fmt.Errorf("make the data folder (FORGE_DATA_DIR): %w", err)
 	}

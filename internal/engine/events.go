@@ -23,6 +23,7 @@ const (
 	Stopped        EventKind = "task.stopped"    // State
 	Executed       EventKind = "executed"        // Message, which is the command, ExitCode, and ProcessID if it ran in the background
 	ProcessStarted EventKind = "process.started" // Message, ProcessID
+	ModelCalled    EventKind = "model.called"    // Provider, Model, Usage, and Message if the call failed
 )
 
 // Event is something that happened to a task.
@@ -35,6 +36,9 @@ type Event struct {
 	Message   string       `json:"message,omitempty"`
 	ExitCode  *int         `json:"exit_code,omitempty"`
 	ProcessID string       `json:"process_id,omitempty"`
+	Provider  string       `json:"provider,omitempty"`
+	Model     string       `json:"model,omitempty"`
+	Usage     task.Usage   `json:"usage,omitzero"`
 	Report    *task.Report `json:"-"`
 }
 

@@ -10,6 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"forge/internal/origin"
 	"forge/internal/store"
 	"forge/internal/task"
 	"forge/synth"
@@ -32,14 +33,20 @@ const DefaultBudget = 10.0
 type Request struct {
 	Goal         string   `json:"goal" doc:"What to build, in plain words; at most 20,000 characters"`
 	Requirements []string `json:"requirements,omitempty" doc:"Further things that must hold; at most 200"`
-	Mode         string   `json:"mode,omitempty" doc:"autonomous (the default), plan_only or interactive"`
+	Mode         string   `json:"mode,omitempty" doc:"autonomous (the default), plan_only, interactive or verify_only"`
 	MaxBudget    *float64 `json:"max_budget,omitempty" doc:"US dollars of model use; 10 by default"`
 	Stack        string   `json:"stack,omitempty" doc:"python (the default), node or go"`
 	Spec         string   `json:"spec,omitempty" doc:"A SQL schema, or an OpenAPI 3 document in YAML or JSON, which decides the entities"`
+	AfterTool    []string `json:"after_tool,omitempty" doc:"Rules of the form tool:[provider/]model, which choose the model for the turn after that tool's result"`
+	origin.Origin
+}
+
+func (r Request) inputs() store.Inputs {
+	return store.Inputs{Spec: r.Spec, AfterTool: r.AfterTool, Files: r.Files, RepoURL: r.RepoURL, LocalPath: r.LocalPath}
 }
 
 // accept checks a request, and returns the task that it makes.
-func accept(ctx context.Context, request Request) (task.Task, error) {
+func (e *Engine) accept(ctx context.Context, request Request) (task.Task, error) {
 	id, now := task.NewID(), store.Now()
 	t := task.Task{
 		TaskID: id, ID: id, Goal: request.Goal, Requirements: []string{},
@@ -53,7 +60,10 @@ func accept(ctx context.Context, request Request) (task.Task, error) {
 			t.Requirements = append(t.Requirements, requirement)
 		}
 	}
-	if err := cmp.Or(checkText(t), checkOptions(t)); err != nil {
+	if err := cmp.Or(checkText(t), checkOptions(t), e.checkOrigin(t.Mode, request)); err != nil {
+		return task.Task{}, err
+	}
+	if _, err := e.config.Models.routes(request.AfterTool); err != nil {
 		return task.Task{}, err
 	}
 	if len(request.Spec) > MaxSpecBytes {
@@ -91,14 +101,26 @@ func checkText(t task.Task) error {
 
 func checkOptions(t task.Task) error {
 	switch {
-	case !slices.Contains([]task.Mode{task.Autonomous, task.PlanOnly, task.Interactive}, t.Mode):
-		return invalid("mode %.40q is not one that this version runs: autonomous, plan_only or interactive", t.Mode)
+	case !slices.Contains([]task.Mode{task.Autonomous, task.PlanOnly, task.Interactive, task.VerifyOnly}, t.Mode):
+		return invalid("mode %.40q is not autonomous, plan_only, interactive or verify_only", t.Mode)
 	case !slices.Contains([]string{"", "python", "node", "go"}, t.Stack):
 		return invalid("stack %.40q is not python, node or go", t.Stack)
 	case t.MaxBudget < 0 || math.IsNaN(t.MaxBudget) || math.IsInf(t.MaxBudget, 0):
 		return invalid("max_budget must be a number of dollars, 0 or more")
 	}
 	return nil
+}
+
+func (e *Engine) checkOrigin(mode task.Mode, request Request) error {
+	switch {
+	case request.IsZero() && mode == task.VerifyOnly:
+		return invalid("verify_only needs code to check: files, repo_url or local_path (--from on the command line)")
+	case request.IsZero():
+		return nil
+	case request.Spec != "":
+		return invalid("spec is for a new project, and cannot go with existing code")
+	}
+	return e.config.Imports.Check(request.Origin)
 }
 
 func isBlank(text string) bool {

@@ -4,10 +4,12 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
+	"slices"
 	"strings"
 
+	"forge/internal/guided"
 	"forge/internal/task"
+	"forge/internal/text"
 	"forge/internal/toolchain"
 	"forge/synth"
 	"forge/verify"
@@ -34,58 +36,96 @@ var stages = []stage{
 	{task.StageRelease, task.Verifying, (*build).release},
 }
 
-func (b *build) makeWorkspace(context.Context) (string, error) {
-	return b.record.ID, b.workspace.Reset()
+func (b *build) makeWorkspace(ctx context.Context) (string, error) {
+	b.options = verify.Options{IsNew: b.origin().IsZero(), Progress: b.progress}
+	if err := b.workspace.Reset(); err != nil || b.options.IsNew {
+		return b.record.ID, err
+	}
+	return b.takeIn(ctx)
 }
 
-func (b *build) readGoal(ctx context.Context) (string, error) {
+func (b *build) readGoal(ctx context.Context) (_ string, err error) {
 	t := &b.record.Task
-	spec, err := b.engine.store.Spec(ctx, t.ID)
+	in := synth.Input{Goal: t.Goal, Requirements: t.Requirements, Stack: t.Stack, Spec: b.inputs.Spec}
+	if t.Mode == task.VerifyOnly {
+		in.Goal = "" // it asks for the check, and only the requirements for more
+	}
+	if b.options.IsNew {
+		b.reading, err = synth.Read(ctx, in)
+	} else {
+		b.reading, err = b.readChange(in)
+	}
 	if err != nil {
 		return "", err
 	}
-	if b.reading, err = synth.Read(ctx, synth.Input{Goal: t.Goal, Requirements: t.Requirements, Stack: t.Stack, Spec: spec}); err != nil {
-		return "", err
-	}
 	t.Ledger, t.Assumptions = b.reading.Ledger(), b.reading.Assumptions
-	if !b.reading.Buildable() {
+	if !b.reading.Buildable() && !b.hasModel() {
 		err = needsModel(t.Ledger, b.reading)
 	}
 	return "understood " + b.reading.Summary(), err
 }
 
-func (b *build) design(context.Context) (_ string, err error) {
+func (b *build) hasModel() bool {
+	return b.engine.config.Models.Set != nil && b.record.Mode != task.VerifyOnly
+}
+
+func (b *build) design(ctx context.Context) (_ string, err error) {
+	t := &b.record.Task
+	if b.hasModel() && b.options.IsNew && slices.ContainsFunc(t.Ledger, notBuilt) {
+		if err := b.fill(ctx); err != nil {
+			return "", err
+		}
+	}
 	if b.project, err = b.reading.Render(); err != nil {
 		return "", err
 	}
-	t := &b.record.Task
-	t.Kind, t.Stack, t.Ledger = b.project.Kind, b.project.Stack, b.project.Ledger
+	t.Kind, t.Stack, t.Ledger, t.Assumptions = b.project.Kind, b.project.Stack, b.project.Ledger, b.reading.Assumptions
+	if !b.options.IsNew {
+		return "the evidence for each clause", nil
+	}
+	// The settings are those that the stack rendered, whatever becomes of the file.
+	if b.options.Config, err = verify.ParseConfig(string(b.project.Files[toolchain.ConfigFile])); err != nil {
+		return "", err
+	}
 	return "blueprint, and the evidence for each clause", b.workspace.Artifacts.Write("blueprint.json", b.project.Blueprint)
 }
 
-func (b *build) writeFiles(context.Context) (string, error) {
+func (b *build) writeFiles(ctx context.Context) (string, error) {
 	for name, data := range b.project.Files {
 		if err := b.workspace.Project.Write(name, data); err != nil {
 			return "", errors.Join(err, b.workspace.Reset()) // no half of a project is left
 		}
 	}
-	return fmt.Sprintf("%d files", len(b.project.Files)), nil
+	said := text.Count(len(b.project.Files), "file")
+	open := guided.Open(b.project)
+	if !b.hasModel() || b.cutShort != nil || len(open) == 0 {
+		return said, nil
+	}
+	return said + ", and a model's work on " + text.Count(len(open), "clause"), b.guide(ctx)
+}
+
+// format lays out what Forge has rendered, once. A caller's own files, and a model's frozen tests, stay as they are.
+func (b *build) format(ctx context.Context) error {
+	if b.isFormatted || !b.options.IsNew {
+		return nil
+	}
+	b.isFormatted = true
+	return b.engine.config.Tools.Format(ctx, b.workspace.Project, b.progress)
 }
 
 func (b *build) integrate(ctx context.Context) (string, error) {
-	if b.engine.config.Tools.Format(ctx, b.workspace.Project, b.progress) != nil {
+	if !b.options.IsNew {
+		return "the project's own dependencies and layout are kept", nil
+	}
+	if b.format(ctx) != nil {
 		return "the tools or the dependencies are not ready", errReported
 	}
 	return "dependencies ready, code formatted", nil
 }
 
-func (b *build) verify(ctx context.Context) (string, error) {
-	// The settings are those that the stack rendered, whatever has become of the file since.
-	config, err := verify.ParseConfig(string(b.project.Files[toolchain.ConfigFile]))
-	if err != nil {
-		return "", err
-	}
-	options := verify.Options{Config: config, Ledger: b.record.Ledger, IsNew: true, Artifacts: b.workspace.Artifacts, Progress: b.progress}
+func (b *build) verify(ctx context.Context) (_ string, err error) {
+	options := b.options
+	options.Ledger, options.Artifacts = b.record.Ledger, b.workspace.Artifacts
 	if b.battery, err = b.engine.config.Begin(ctx, b.workspace.Project, options); err != nil {
 		return "", err
 	}
@@ -101,12 +141,12 @@ func (b *build) release(ctx context.Context) (string, error) {
 	said, outcome := b.check(ctx, task.Requirements)
 	report := b.battery.Report()
 	b.record.Report.Report, b.record.Ledger = &report, b.battery.Ledger()
-	text, err := json.MarshalIndent(report, "", "  ")
+	encoded, err := json.MarshalIndent(report, "", "  ")
 	if err != nil {
 		return "", err
 	}
 	artifacts := b.workspace.Artifacts
-	if err := errors.Join(artifacts.Write("report.json", text), artifacts.WriteWith("project.zip", b.workspace.Project.Archive)); err != nil {
+	if err := errors.Join(artifacts.Write("report.json", encoded), artifacts.WriteWith("project.zip", b.workspace.Project.Archive)); err != nil {
 		return "", err
 	}
 	b.emit(Event{Kind: Verified, Report: &report})

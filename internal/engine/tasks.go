@@ -16,21 +16,21 @@ const pollInterval = 250 * time.Millisecond
 
 // Submit accepts a request and queues its build.
 func (e *Engine) Submit(ctx context.Context, request Request) (task.Task, error) {
-	t, err := accept(ctx, request)
+	t, err := e.accept(ctx, request)
 	if err != nil {
 		return t, err
 	}
-	return t, e.store.Create(ctx, t, request.Spec, e.queue.add(ctx, t.ID))
+	return t, e.store.Create(ctx, t, request.inputs(), e.queue.add(ctx, t.ID))
 }
 
 // Build accepts a request and builds it here and now, with no queue. If ctx ends first, the task is cancelled.
 func (e *Engine) Build(ctx context.Context, request Request) (task.Task, error) {
-	t, err := accept(ctx, request)
+	t, err := e.accept(ctx, request)
 	if err != nil {
 		return t, err
 	}
 	lasting := context.WithoutCancel(ctx)
-	if err := e.store.Create(lasting, t, request.Spec, nil); err != nil {
+	if err := e.store.Create(lasting, t, request.inputs(), nil); err != nil {
 		return t, err
 	}
 	err = e.run(ctx, t.ID)

@@ -6,8 +6,28 @@ import (
 	"strings"
 
 	"forge/internal/task"
+	"forge/internal/text"
 	"forge/synth"
 )
+
+// verdict weighs what was observed. Why a model's work ended early matters only if that falls short.
+func (b *build) verdict() error {
+	report, ledger := *b.record.Report.Report, b.record.Ledger
+	if b.record.Mode == task.VerifyOnly && len(ledger) == 0 && report.Passed {
+		return nil
+	}
+	failure := verdict(report, ledger, b.reading)
+	if task.CodeOf(failure) == task.NeedsModel && (b.hasModel() || b.record.Mode == task.VerifyOnly) {
+		failure = task.Errorf(task.ChecksFailed, "not proven: %s", unmetClauses(ledger))
+	}
+	switch code := task.CodeOf(b.cutShort); {
+	case failure == nil || b.cutShort == nil:
+		return failure
+	case code == task.Internal:
+		return task.Errorf(task.CodeOf(failure), "%v; %v", failure, b.cutShort)
+	}
+	return b.cutShort
+}
 
 // verdict returns nil only if every check that applies was made and passed, and every clause is proven.
 func verdict(report task.Report, ledger []task.Entry, reading *synth.Reading) error {
@@ -34,23 +54,23 @@ func notBuilt(entry task.Entry) bool {
 	return entry.Status == task.EntryUnmet && len(entry.Awaited) == 0
 }
 
-func needsModel(ledger []task.Entry, reading *synth.Reading) error {
-	const most = 5
+func unmetClauses(ledger []task.Entry) string {
 	var unmet []string
 	for _, entry := range ledger {
 		if notBuilt(entry) {
 			unmet = append(unmet, fmt.Sprintf("%.120q", entry.Text))
 		}
 	}
-	if len(unmet) > most {
-		unmet = append(unmet[:most], fmt.Sprintf("and %d more", len(unmet)-most))
-	}
+	return text.Some(unmet)
+}
+
+func needsModel(ledger []task.Entry, reading *synth.Reading) error {
 	message := "Understood " + reading.Summary() + "."
-	if len(unmet) > 0 {
-		message += " Not built: " + strings.Join(unmet, ", ") + "."
+	if unmet := unmetClauses(ledger); unmet != "" {
+		message += " Not built: " + unmet + "."
 	}
 	return task.Errorf(task.NeedsModel, "%s The direct provider builds %s. Anything else needs a model, which is set with "+
-		"DEFAULT_PROVIDER and DEFAULT_MODEL; this version of Forge has only direct.", message, synth.Capabilities)
+		"DEFAULT_PROVIDER (openai, anthropic, gemini or inference) and DEFAULT_MODEL.", message, synth.Capabilities)
 }
 
 func withStatus(checks []task.Check, status task.CheckStatus) []task.Check {

@@ -53,6 +53,16 @@ func isLetterAt(text string, i int) bool {
 // String returns text with its secrets masked.
 func (r Redactor) String(text string) string { return r.Window(text, 0, len(text)) }
 
+// Known returns text with only the given values masked, and none so short that it may be a word of the text's own.
+func (r Redactor) Known(text string) string {
+	for _, value := range slices.Backward(r.known) { // of two that begin alike, the longer first
+		if len(value) >= wordLength {
+			text = strings.ReplaceAll(text, value, Mask)
+		}
+	}
+	return text
+}
+
 // Window returns text[from:to] with its secrets masked, including those that the window cuts through.
 // A secret that starts before the window is dropped without a mask, so adjacent windows join up.
 func (r Redactor) Window(text string, from, to int) string {

@@ -26,6 +26,28 @@ var migrations = []*gormigrate.Migration{
 		}
 		return db.Migrator().CreateTable(&task{})
 	}},
+	{ID: "0002_runs", Migrate: func(db *gorm.DB) error {
+		type task struct {
+			Inputs string `gorm:"not null;default:'{}'"`
+		}
+		type run struct {
+			ID                   string `gorm:"primaryKey"`
+			Head, Usage          string `gorm:"not null"`
+			CreatedAt, UpdatedAt time.Time
+		}
+		type step struct {
+			Hash                  string `gorm:"primaryKey"`
+			Parent, Kind, Content string `gorm:"not null"`
+		}
+		type blob struct {
+			Hash string `gorm:"primaryKey"`
+			Data []byte
+		}
+		type stepBlob struct {
+			Step, Blob string `gorm:"primaryKey"`
+		}
+		return errors.Join(db.Migrator().AddColumn(&task{}, "Inputs"), db.Migrator().CreateTable(&run{}, &step{}, &blob{}, &stepBlob{}))
+	}},
 }
 
 func (s *Store) migrate(ctx context.Context) error {

@@ -1,4 +1,4 @@
-// Package store keeps tasks in the database.
+// Package store keeps tasks and their runs in the database.
 package store
 
 import (

@@ -26,6 +26,16 @@ type row struct {
 	Approved bool
 	Document task.Task `gorm:"serializer:json"`
 	Spec     string
+	Inputs   Inputs `gorm:"serializer:json"`
+}
+
+// Inputs are the parts of a request that its task does not show.
+type Inputs struct {
+	Spec      string            `json:"-"`
+	AfterTool []string          `json:"after_tool,omitempty"`
+	Files     map[string]string `json:"files,omitempty"`
+	RepoURL   string            `json:"repo_url,omitempty"`
+	LocalPath string            `json:"local_path,omitempty"`
 }
 
 func (row) TableName() string { return "tasks" }
@@ -40,10 +50,10 @@ func (also Also) run(tx *gorm.DB) error {
 	return also(tx.Statement.ConnPool.(*sql.Tx))
 }
 
-// Create stores a new task with its spec.
-func (s *Store) Create(ctx context.Context, t task.Task, spec string, also Also) error {
+// Create stores a new task with its inputs.
+func (s *Store) Create(ctx context.Context, t task.Task, inputs Inputs, also Also) error {
 	return s.db.WithContext(ctx).Transaction(func(tx *gorm.DB) error {
-		if err := tx.Create(&row{ID: t.ID, State: t.State, Document: t, Spec: spec}).Error; err != nil {
+		if err := tx.Create(&row{ID: t.ID, State: t.State, Document: t, Spec: inputs.Spec, Inputs: inputs}).Error; err != nil {
 			return err
 		}
 		return also.run(tx)
@@ -57,17 +67,19 @@ func (s *Store) Get(ctx context.Context, id string) (Record, error) {
 
 func get(db *gorm.DB, id string) (Record, error) {
 	var found row
-	err := db.Omit("spec").Where("id = ?", id).Take(&found).Error
+	err := db.Omit("spec", "inputs").Where("id = ?", id).Take(&found).Error
 	if errors.Is(err, gorm.ErrRecordNotFound) {
 		err = task.Errorf(task.NotFound, "there is no task %.80q", id)
 	}
 	return Record{Task: found.Document, Approved: found.Approved}, err
 }
 
-// Spec returns the spec that a task was created with.
-func (s *Store) Spec(ctx context.Context, id string) (spec string, err error) {
-	err = s.db.WithContext(ctx).Model(&row{}).Select("spec").Where("id = ?", id).Scan(&spec).Error
-	return spec, err
+// Inputs returns those that a task was created with.
+func (s *Store) Inputs(ctx context.Context, id string) (Inputs, error) {
+	var found row
+	err := s.db.WithContext(ctx).Select("spec", "inputs").Where("id = ?", id).Take(&found).Error
+	found.Inputs.Spec = found.Spec
+	return found.Inputs, err
 }
 
 // Update changes a task, with no other change in between. If change fails, nothing is stored.
@@ -117,7 +129,9 @@ func (s *Store) Count(ctx context.Context) (map[task.State]int, error) {
 	return counts, err
 }
 
-// Delete removes a task.
+// Delete removes a task and its run.
 func (s *Store) Delete(ctx context.Context, id string) error {
-	return s.db.WithContext(ctx).Where("id = ?", id).Delete(&row{}).Error
+	return s.db.WithContext(ctx).Transaction(func(tx *gorm.DB) error {
+		return errors.Join(tx.Where("id = ?", id).Delete(&row{}).Error, deleteRun(tx, id))
+	})
 }

@@ -36,6 +36,7 @@ const (
 	Autonomous  Mode = "autonomous"
 	PlanOnly    Mode = "plan_only"
 	Interactive Mode = "interactive"
+	VerifyOnly  Mode = "verify_only"
 )
 
 // StageName is one of the eight stages.
@@ -86,6 +87,7 @@ type Task struct {
 	WorkspacePath  string            `json:"workspace_path" doc:"Relative to the data folder"`
 	MaxBudget      float64           `json:"max_budget" doc:"US dollars of model use"`
 	BudgetConsumed float64           `json:"budget_consumed"`
+	Usage          Usage             `json:"usage"`
 	CreatedAt      time.Time         `json:"created_at"`
 	UpdatedAt      time.Time         `json:"updated_at"`
 	Plan           []Stage           `json:"plan"`

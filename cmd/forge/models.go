@@ -1,0 +1,48 @@
+package main
+
+import (
+	"time"
+
+	"forge/internal/agent"
+	"forge/internal/engine"
+	"forge/internal/model"
+	"forge/internal/origin"
+	"forge/internal/packages"
+)
+
+// buildSettings are the variables that only builds read, besides those of the providers.
+type buildSettings struct {
+	Turns       int           `env:"FORGE_MAX_TURNS" envDefault:"30"`
+	Tokens      int           `env:"FORGE_MAX_TOKENS" envDefault:"1000000"`
+	Time        time.Duration `env:"FORGE_MAX_MODEL_TIME" envDefault:"30m"`
+	Packages    string        `env:"FORGE_KNOWN_PACKAGES"`
+	RepoHosts   []string      `env:"FORGE_REPO_HOSTS" envDefault:"github.com,gitlab.com"`
+	ImportRoots []string      `env:"FORGE_IMPORT_ROOTS"`
+}
+
+// readBuildSettings fills in the parts of an engine's settings that concern models and existing code.
+func readBuildSettings(common settings, config *engine.Config) error {
+	s, err := parseEnv[buildSettings]()
+	switch {
+	case err != nil:
+		return err
+	case s.Turns < 1:
+		return badSetting("FORGE_MAX_TURNS", "it must be 1 or more")
+	case s.Tokens < 1:
+		return badSetting("FORGE_MAX_TOKENS", "it must be 1 or more")
+	case s.Time <= 0:
+		return badSetting("FORGE_MAX_MODEL_TIME", "it must be a time such as 30m")
+	}
+	config.Imports = origin.Policy{RepoHosts: trimmed(s.RepoHosts), ImportRoots: trimmed(s.ImportRoots), Private: []string{common.DataDir, common.CacheDir}}
+	config.Models.Limits = agent.Limits{Turns: s.Turns, Tokens: s.Tokens, Time: s.Time}
+	providers, err := parseEnv[model.Config]()
+	if err != nil {
+		return err
+	}
+	providers.Production = common.production()
+	if config.Models.Set, err = model.Open(providers); err != nil {
+		return err
+	}
+	config.Models.Known, err = packages.Load(s.Packages)
+	return err
+}

@@ -1,0 +1,94 @@
+package agent
+
+import (
+	"bytes"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"forge/internal/task"
+	"forge/workspaces"
+)
+
+// maxFileBytes bounds the files that tools read and write.
+const maxFileBytes = 1 << 20
+
+// Files is the folder as tools may use it.
+type Files struct {
+	Folder workspaces.Folder
+	guard  func(Change) error
+}
+
+// Change is what a tool would do to one file.
+type Change struct {
+	Path, Before, After string
+	IsNew, Removes      bool
+}
+
+// cleaned drops what a path may harmlessly have. The folder refuses the rest.
+func cleaned(name string) string {
+	return strings.TrimPrefix(strings.ReplaceAll(strings.TrimSpace(name), `\`, "/"), "./")
+}
+
+// read returns a text file exactly.
+func (f *Files) read(name string) (content string, exists bool, _ error) {
+	data, err := f.Folder.Read(cleaned(name), maxFileBytes)
+	switch {
+	case task.CodeOf(err) == task.NotFound:
+		return "", false, nil
+	case err == nil && (!utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0):
+		err = fmt.Errorf("%s is not UTF-8 text", name)
+	}
+	return string(data), true, err
+}
+
+// existing is read for a file that must be there.
+func (f *Files) existing(name string) (string, error) {
+	content, exists, err := f.read(name)
+	if err != nil || exists {
+		return content, err
+	}
+	files, _ := f.Folder.List() // the hint is optional
+	if i := slices.IndexFunc(files, func(file workspaces.File) bool {
+		return strings.EqualFold(path.Base(file.Path), path.Base(cleaned(name)))
+	}); i >= 0 {
+		return "", fmt.Errorf("there is no file %s, but there is %s", name, files[i].Path)
+	}
+	return "", fmt.Errorf("there is no file %s", name)
+}
+
+// apply makes the changes if all of them are allowed. It fills in what the files were before.
+func (f *Files) apply(changes ...Change) (string, error) {
+	var done []string
+	for i := range changes {
+		change := &changes[i]
+		before, exists, err := f.read(change.Path)
+		change.Path, change.Before, change.IsNew = cleaned(change.Path), before, !exists
+		switch {
+		case err != nil:
+		case workspaces.IsByProduct(change.Path):
+			err = fmt.Errorf("%s is no part of the project", change.Path)
+		case len(change.After) > maxFileBytes:
+			err = fmt.Errorf("%s would be larger than %d bytes", change.Path, maxFileBytes)
+		case f.guard != nil && (change.IsNew || change.Removes || change.After != before):
+			err = f.guard(*change)
+		}
+		if err != nil {
+			return "", fmt.Errorf("nothing was changed: %w", err)
+		}
+	}
+	for _, change := range changes {
+		var err error
+		if change.Removes {
+			done, err = append(done, "removed "+change.Path), f.Folder.Remove(change.Path)
+		} else {
+			done, err = append(done, "wrote "+change.Path), f.Folder.Write(change.Path, []byte(change.After))
+		}
+		if err != nil {
+			return "", err
+		}
+	}
+	return strings.Join(done, "\n"), nil
+}

@@ -1,0 +1,161 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"forge/internal/agent/internal/reply"
+	"forge/internal/model"
+	"forge/internal/rungraph"
+)
+
+// Job is one conversation's work. All in it must follow from the run's steps and the folder, or a resumed run pays again.
+type Job struct {
+	System, Prompt string
+	Files          []File
+	// Tools are offered with check, which is Judge.
+	Tools []Tool
+	// Judge looks at the folder, and returns what remains to be done. Only its empty answer ends the job well.
+	Judge func(context.Context) (remains string, _ error)
+	// Guard, if set, may refuse a change to a file, with a reason for the model.
+	Guard func(Change) error
+	// Place, if set, may name the file for code that a model wrote as text with no path.
+	Place func(code string) string
+	// MoreTurns adds to the limit, for a job that has several parts.
+	MoreTurns int
+}
+
+// maxRepeats is how often the same calls may end in the same files. maxCalls bounds those of one reply.
+const (
+	maxRepeats = 3
+	maxCalls   = 50
+)
+
+const cutOff = "Your reply was cut off at the token limit, and its unfinished part was dropped. Send less at a time: one short file, or an edit."
+
+// work is a job under way.
+type work struct {
+	*Agent
+	job   *Job
+	talk  *conversation
+	model model.Ref
+	seen  map[string]int
+	// callsTools says that the model has called one natively. Code in its text is then only there to be read.
+	callsTools bool
+	isDone     bool
+}
+
+// Work has the model do a job. The error is a *GaveUp if it reached a limit, other than the budget, first.
+func (a *Agent) Work(ctx context.Context, job Job) error {
+	job.Tools = append(slices.Clone(job.Tools), checkTool)
+	start := opening{System: job.System, Text: job.Prompt, Files: job.Files}
+	for _, tool := range job.Tools {
+		start.Tools = append(start.Tools, tool.Tool)
+	}
+	talk, err := a.open(ctx, start)
+	if err != nil {
+		return err
+	}
+	w := &work{Agent: a, job: &job, talk: talk, model: a.Models.Default(), seen: map[string]int{}}
+	return a.bounded(ctx, func(ctx context.Context) error {
+		turns := a.Limits.Turns + job.MoreTurns
+		for range turns {
+			if err := w.turn(ctx); err != nil || w.isDone {
+				return err
+			}
+		}
+		return &GaveUp{Why: fmt.Sprintf("after %d turns (FORGE_MAX_TURNS)", turns)}
+	})
+}
+
+func (a *Agent) open(ctx context.Context, start opening) (*conversation, error) {
+	start.Text, start.Files = a.Run.Scrub(start.Text), slices.Clone(start.Files)
+	for i, file := range start.Files {
+		start.Files[i].Content = a.Run.Scrub(file.Content)
+	}
+	return &conversation{opening: start}, a.Run.Note(ctx, rungraph.Prompt, start)
+}
+
+// hear adds the model's next reply to a conversation, without its reasoning, and without calls that may be unfinished.
+func (a *Agent) hear(ctx context.Context, talk *conversation, ref model.Ref) (answer, error) {
+	answer, err := a.next(ctx, talk, ref)
+	if err != nil {
+		return answer, err
+	}
+	answer.Role, answer.Text = model.Assistant, reply.Answer(answer.Text)
+	if answer.Stop == model.Length {
+		answer.Calls = answer.Calls[:max(0, len(answer.Calls)-1)]
+	}
+	answer.Calls = answer.Calls[:min(len(answer.Calls), maxCalls)]
+	if strings.TrimSpace(answer.Text) == "" && len(answer.Calls) == 0 {
+		answer.Text = "(no reply)"
+	}
+	talk.add(answer.Message)
+	if answer.Stop == model.Refused {
+		return answer, &GaveUp{Why: "by its provider, which refused the request", ForGood: true}
+	}
+	return answer, nil
+}
+
+func (a *Agent) say(ctx context.Context, talk *conversation, text string) error {
+	text = a.Run.Scrub(text)
+	talk.add(model.Message{Role: model.User, Text: text})
+	return a.Run.Note(ctx, rungraph.Prompt, map[string]string{"text": text})
+}
+
+func (w *work) turn(ctx context.Context) error {
+	answer, err := w.hear(ctx, w.talk, w.model)
+	if err != nil {
+		return err
+	}
+	w.model, w.callsTools = w.Models.Default(), w.callsTools || len(answer.Calls) > 0
+	calls, remarks := answer.Calls, []string(nil)
+	if len(calls) == 0 && (!w.callsTools || !answer.HadTools) {
+		calls, remarks = w.job.written(answer.Reply)
+		calls = calls[:min(len(calls), maxCalls)]
+	}
+	if answer.Stop == model.Length {
+		remarks = append(remarks, cutOff)
+	}
+	key, wantsToGoOn := "", len(answer.Calls) > 0
+	for _, call := range calls {
+		result, err := w.call(ctx, call)
+		if err != nil || w.isDone {
+			return err
+		}
+		key += call.Name + call.Arguments
+		tool := w.job.tool(call.Name)
+		if wantsToGoOn = wantsToGoOn || tool != nil && !tool.changes; call.ID != "" {
+			w.talk.add(model.Message{Role: model.Result, CallID: call.ID, Tool: call.Name, Text: result.Text, IsError: result.IsError})
+		} else if result.IsError || !tool.changes {
+			remarks = append(remarks, describe(call)+": "+result.Text)
+		}
+	}
+	// A reply of nothing but files is as good as "done", and spares the model a turn.
+	if !wantsToGoOn {
+		remains, err := w.judge(ctx)
+		if err != nil || w.isDone {
+			return err
+		}
+		key, remarks = remains, append(remarks, remains)
+	}
+	key += w.Run.Tree()
+	if w.seen[key]++; w.seen[key] == maxRepeats {
+		return &GaveUp{Why: "for repeating itself"}
+	} else if w.seen[key] > 1 {
+		remarks = append(remarks, "You did that before, with the same result. Do something different.")
+	}
+	if len(remarks) == 0 {
+		return nil
+	}
+	return w.say(ctx, w.talk, strings.Join(remarks, "\n\n"))
+}
+
+func (w *work) judge(ctx context.Context) (string, error) {
+	remains, err := w.job.Judge(ctx)
+	w.isDone, w.model = err == nil && remains == "", cmp.Or(w.Routes[checkTool.Name], w.model)
+	return remains, err
+}

@@ -1,0 +1,124 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"forge/internal/model"
+	"forge/internal/rungraph"
+)
+
+// maxResultBytes bounds what a tool tells the model.
+const maxResultBytes = 40_000
+
+// Tool is something that the model can have done.
+type Tool struct {
+	model.Tool
+	changes bool
+	run     func(context.Context, *Files, string) (string, error)
+}
+
+// NewTool makes one whose arguments are the fields of A. Their tags are json, where omitempty makes one optional, and
+// doc. An error of run is shown to the model.
+func NewTool[A any](name, description string, run func(context.Context, *Files, A) (string, error)) Tool {
+	properties, required := map[string]any{}, []string{}
+	for field := range reflect.TypeFor[A]().Fields() {
+		member, options, _ := strings.Cut(field.Tag.Get("json"), ",")
+		property := map[string]string{"type": cmp.Or(map[reflect.Kind]string{reflect.Int: "integer", reflect.Bool: "boolean"}[field.Type.Kind()], "string")}
+		if doc := field.Tag.Get("doc"); doc != "" {
+			property["description"] = doc
+		}
+		if properties[member] = property; options == "" {
+			required = append(required, member)
+		}
+	}
+	schema, _ := json.Marshal(map[string]any{"type": "object", "properties": properties, "required": required}) // strings always marshal
+	return Tool{Tool: model.Tool{Name: name, Description: description, Schema: schema}, run: func(ctx context.Context, files *Files, text string) (string, error) {
+		var arguments A
+		var given map[string]any
+		text = cmp.Or(strings.TrimSpace(text), "{}")
+		if err := cmp.Or(json.Unmarshal([]byte(text), &given), json.Unmarshal([]byte(text), &arguments)); err != nil {
+			return "", fmt.Errorf("the arguments do not fit %s: %w", schema, err)
+		}
+		for _, member := range required {
+			if given[member] == nil {
+				return "", fmt.Errorf("%q is missing; the arguments are %s", member, schema)
+			}
+		}
+		return run(ctx, files, arguments)
+	}}
+}
+
+// Changing marks a tool that may change the folder.
+func (t Tool) Changing() Tool {
+	t.changes = true
+	return t
+}
+
+// FileTools returns those that read and change the folder.
+func FileTools() []Tool {
+	return []Tool{listTool, readTool, searchTool, writeTool, editTool, patchTool, deleteTool}
+}
+
+// checkTool is answered by the job's Judge.
+var checkTool = NewTool[struct{}]("check", "Have Forge check your work. The job ends once the check passes.", nil)
+
+// Names returns the tools' names, and that of check.
+func Names(tools []Tool) (names []string) {
+	for _, tool := range tools {
+		names = append(names, tool.Name)
+	}
+	return append(names, checkTool.Name)
+}
+
+func (j *Job) tool(name string) *Tool {
+	if i := slices.IndexFunc(j.Tools, func(tool Tool) bool { return tool.Name == name }); i >= 0 {
+		return &j.Tools[i]
+	}
+	return nil
+}
+
+// result is the content of a result's step.
+type result struct {
+	Text    string `json:"text"`
+	IsError bool   `json:"is_error,omitempty"`
+}
+
+func (w *work) call(ctx context.Context, call model.Call) (result, error) {
+	if err := w.Run.Note(ctx, rungraph.Call, model.Call{Name: call.Name, Arguments: call.Arguments}); err != nil {
+		return result{}, err
+	}
+	w.model = cmp.Or(w.Routes[call.Name], w.model)
+	if call.Name == checkTool.Name {
+		remains, err := w.judge(ctx)
+		if err != nil {
+			return result{}, err
+		}
+		got := result{Text: w.Run.Scrub(cmp.Or(remains, "passed"))}
+		return got, w.Run.Note(ctx, rungraph.Result, got)
+	}
+	tool, record := w.job.tool(call.Name), rungraph.Once[result]
+	if tool != nil && tool.changes {
+		record = rungraph.Changing[result]
+	}
+	return record(ctx, w.Run, rungraph.Result, func() (result, error) {
+		if tool == nil {
+			return result{fmt.Sprintf("there is no such tool; there are %s", strings.Join(Names(w.job.Tools[:len(w.job.Tools)-1]), ", ")), true}, nil
+		}
+		text, err := tool.run(ctx, &Files{Folder: w.Folder, guard: w.job.Guard}, call.Arguments)
+		if cause := context.Cause(ctx); cause != nil {
+			return result{}, cause
+		}
+		if err != nil {
+			w.Progress(describe(call) + ": refused")
+			return result{Clip(err.Error(), maxResultBytes), true}, nil
+		}
+		w.Progress(describe(call))
+		return result{Text: Clip(cmp.Or(text, "(nothing)"), maxResultBytes)}, nil
+	})
+}

@@ -1,0 +1,56 @@
+package guided
+
+import (
+	"context"
+	"slices"
+
+	"forge/internal/agent"
+	"forge/internal/rungraph"
+	"forge/internal/task"
+)
+
+// writeCode calls no model if what came with the tests passes already.
+func (b *Build) writeCode(ctx context.Context) error {
+	b.isCoding = true
+	var judged, remains string
+	judge := func(ctx context.Context) (_ string, err error) {
+		if judged != b.Agent.Run.Tree() {
+			var got outcome
+			got, err = rungraph.Changing(ctx, b.Agent.Run, rungraph.Check, func() (outcome, error) { return b.judgeCode(ctx) })
+			judged, remains = b.Agent.Run.Tree(), got.Remains
+		}
+		if remains == "" {
+			return "", err
+		}
+		return "The check failed. Fix the code; the tests are frozen.\n" + remains, err
+	}
+	if _, err := judge(ctx); err != nil || remains == "" {
+		return err
+	}
+	shown := slices.Concat([]string{b.Project.Guide.Source}, b.changed(), b.Project.Guide.Shown)
+	return b.Agent.Work(ctx, agent.Job{
+		System: system, Prompt: b.codePrompt(remains), Files: b.shown(shown), Tools: b.tools(), Guard: b.guard, Place: b.place, Judge: judge,
+	})
+}
+
+// outcome is what a check of the code left for the model to do.
+type outcome struct {
+	Remains string `json:"remains"`
+}
+
+func (b *Build) judgeCode(ctx context.Context) (outcome, error) {
+	if err := b.tidy(ctx); err != nil {
+		return outcome{}, err
+	}
+	options := b.Options
+	options.Ledger = slices.DeleteFunc(b.ledger(), func(entry task.Entry) bool { return len(entry.Awaited) == 0 })
+	report, _, err := b.check(ctx, b.Agent.Folder, options)
+	remains := b.faults(report, func(check task.CheckName, f task.Finding) bool {
+		isLocal := check == task.Lint || check == task.Secrets || check == task.Vulnerabilities
+		return check != task.Requirements && (!isLocal || b.mayChange(f.File) == nil)
+	})
+	if remains == "" && !slices.ContainsFunc(report.Checks, func(c task.Check) bool { return c.Status == task.CheckFailed && c.Name != task.Requirements }) {
+		remains = b.faults(report, func(task.CheckName, task.Finding) bool { return true })
+	}
+	return outcome{remains}, err
+}

@@ -1,0 +1,73 @@
+package guided
+
+import (
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"forge/internal/agent"
+	"forge/internal/syntax"
+)
+
+var (
+	// manifests decide what is installed.
+	manifests = regexp.MustCompile(`(?i)(^|/)((requirements|constraints)[^/]*\.(txt|in)|requirements/[^/]+|[^/]*-requirements\.txt|pyproject\.toml|setup\.(py|cfg)|pipfile|` +
+		`[^/]*\.lock|package(-lock)?\.json|npm-shrinkwrap\.json|pnpm-[^/]+|go\.(mod|sum|work)|vendor/.+)$`)
+	// settings decide how the project is checked. So does a module that takes the place of one that a checker loads.
+	settings = regexp.MustCompile(`(?i)(^|/)(forge\.toml|\.forge-baseline\.json|\.?ruff\.toml|\.?mypy\.ini|\.?pytest\.(ini|toml)|tox\.ini|makefile|` +
+		`biome\.jsonc?|[tj]sconfig[^/]*\.json|(jest|vitest|vite|babel|eslint|prettier)\.(config|setup|workspace)\.\w+|` +
+		`\.(babel|eslint|prettier|oxlint|mocha|npm|swc|yarn|coverage)rc[^/]*|\.(git|eslint|prettier|gitleaks)?ignore|\.editorconfig|\.golangci\.\w+|` +
+		`(sitecustomize|usercustomize|_?pytest|pluggy|unittest|mypy|ruff)(\.py|/.+)|[^/]+\.(pth|pyi|pyc|so)|__mocks__/.+)$`)
+	suppressions = regexp.MustCompile(`(?i)#\s*(type:\s*ignore|noqa|(ruff|mypy|fmt|flake8):)|@ts-(ignore|nocheck|expect-error)|(biome|prettier)-ignore|` +
+		`(es|ox)lint-disable|//\s*nolint|//go:build|forge: ?ignore|gitleaks:allow`)
+	// awareness is how code could tell that it is under test, or reach into the runner.
+	awareness = regexp.MustCompile(`PYTEST_|FORGE_TEST_|JEST_WORKER|VITEST|NODE_TEST_CONTEXT|\b(import|from)\s+_?pytest\b|["']_?pytest["']|"testing"|` +
+		`["']node:(test|assert[\w/]*)["']|\bglobal(This)?\.(expect|test|it)\b`)
+)
+
+// guard keeps a model from getting a pass in any way but by writing what was asked for.
+func (b *Build) guard(change agent.Change) error {
+	if err := b.mayChange(change.Path); err != nil {
+		return err
+	}
+	added := func(pattern *regexp.Regexp) string {
+		if found := pattern.FindAllString(change.After, -1); syntax.LanguageOf(change.Path) != "" && len(found) > len(pattern.FindAllString(change.Before, -1)) {
+			return found[len(found)-1]
+		}
+		return ""
+	}
+	if found := added(suppressions); found != "" {
+		return fmt.Errorf("%q in %s would turn a check off; fix the fault instead", found, change.Path)
+	}
+	if found := added(awareness); found != "" && !syntax.IsTest(change.Path) {
+		return fmt.Errorf("%s has %q, but is no test file; keep tests and code in their own files", change.Path, found)
+	}
+	return nil
+}
+
+func (b *Build) mayChange(name string) error {
+	c := b.clauseOf(name)
+	switch {
+	case manifests.MatchString(name):
+		return fmt.Errorf("%s is Forge's to write; if you need a package, call add_dependency", name)
+	case settings.MatchString(name):
+		return fmt.Errorf("%s decides how the project is checked, and is not yours to change", name)
+	case !syntax.IsTest(name), slices.Contains(b.Project.Guide.Adjustable, name):
+		return nil
+	case b.isCoding, b.base[name] != "", c != nil && c.isFrozen():
+		return fmt.Errorf("%s is not yours to change: the tests are frozen", name)
+	case c == nil:
+		return fmt.Errorf("tests go only in these files: %s", strings.Join(b.awaitedFiles(), ", "))
+	}
+	return nil
+}
+
+// clauseOf goes by the file's own name, since the folder may be the model's to choose, as a Go package is.
+func (b *Build) clauseOf(name string) *clause {
+	if i := slices.IndexFunc(b.clauses, func(c *clause) bool { return path.Base(c.file) == path.Base(name) }); i >= 0 && syntax.IsTest(name) {
+		return b.clauses[i]
+	}
+	return nil
+}

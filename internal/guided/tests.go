@@ -1,0 +1,95 @@
+package guided
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"forge/internal/agent"
+	"forge/internal/rungraph"
+	"forge/internal/text"
+)
+
+// maxAttempts is how often the model is asked for one clause's tests.
+const maxAttempts = 4
+
+// awaited returns the clauses whose tests are neither frozen nor given up.
+func (b *Build) awaited() []*clause {
+	return slices.DeleteFunc(slices.Clone(b.clauses), func(c *clause) bool { return c.isFrozen() || c.attempts >= maxAttempts })
+}
+
+func (b *Build) awaitedFiles() (files []string) {
+	for _, c := range b.awaited() {
+		files = append(files, c.file)
+	}
+	return files
+}
+
+func (b *Build) writeTests(ctx context.Context) error {
+	err := b.Agent.Work(ctx, agent.Job{
+		System: system, Prompt: b.testsPrompt(), Files: b.shown(b.Project.Guide.Shown), Tools: b.tools(),
+		Guard: b.guard, Place: b.place, Judge: b.judgeTests, MoreTurns: 2 * len(b.clauses),
+	})
+	if canGoOn(err) {
+		return errors.Join(err, b.dropUnfrozen(ctx))
+	}
+	return err
+}
+
+// dropUnfrozen removes the tests that do not count, which the code must not be written to.
+func (b *Build) dropUnfrozen(ctx context.Context) error {
+	_, err := rungraph.Changing(ctx, b.Agent.Run, rungraph.Check, func() (dropped struct {
+		Files []string `json:"dropped"`
+	}, err error) {
+		for _, name := range b.changed() {
+			if c := b.clauseOf(name); c != nil && (!c.isFrozen() || c.file != name) {
+				dropped.Files, err = append(dropped.Files, name), errors.Join(err, b.Agent.Folder.Remove(name))
+			}
+		}
+		return dropped, err
+	})
+	return err
+}
+
+// changed returns the files that the model has written.
+func (b *Build) changed() []string {
+	files := b.Agent.Run.Files()
+	maps.DeleteFunc(files, func(name, hash string) bool { return b.base[name] == hash })
+	return slices.Sorted(maps.Keys(files))
+}
+
+// judgeTests freezes each file that has a test which fails against the stub, and asks for the next one.
+func (b *Build) judgeTests(ctx context.Context) (string, error) {
+	awaited := b.awaited()
+	var written []*clause
+	for _, name := range b.changed() {
+		if c := b.clauseOf(name); slices.Contains(awaited, c) && !slices.Contains(written, c) {
+			c.file, written = name, append(written, c)
+		}
+	}
+	trials, err := rungraph.Changing(ctx, b.Agent.Run, rungraph.Check, func() (map[string]trial, error) { return b.try(ctx, written) })
+	if err != nil {
+		return "", err
+	}
+	var said []string
+	for _, c := range written {
+		if c.fault = trials[c.file].Fault; c.fault == "" {
+			c.tests, c.frozen = trials[c.file].Failed, b.Agent.Run.Files()[c.file]
+			b.Agent.Progress(fmt.Sprintf("%s is frozen: %s failed against the stub", c.file, text.Count(len(c.tests), "test")))
+		} else if c.attempts++; c.attempts < maxAttempts {
+			said = append(said, fmt.Sprintf("%s does not count yet: %s", c.file, c.fault))
+		}
+	}
+	if len(written) == 0 && len(awaited) > 0 {
+		awaited[0].attempts++
+	}
+	if awaited = b.awaited(); len(awaited) == 0 {
+		return "", nil
+	} else if len(said) > 0 {
+		return strings.Join(said[:min(3, len(said))], "\n\n"), nil
+	}
+	return b.nextPrompt(awaited), nil
+}

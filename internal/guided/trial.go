@@ -1,0 +1,160 @@
+package guided
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"al.essio.dev/pkg/shellescape"
+
+	"forge/internal/agent"
+	"forge/internal/guided/internal/stub"
+	"forge/internal/syntax"
+	"forge/internal/task"
+	"forge/internal/toolchain"
+	"forge/workspaces"
+)
+
+// trial is how one file of tests did against the stub.
+type trial struct {
+	// Failed holds the tests that count, by their ids.
+	Failed []string `json:"failed,omitempty"`
+	// Fault says why the file cannot be frozen.
+	Fault string `json:"fault,omitempty"`
+}
+
+// nameMissing matches the failures of a test that never reached the behaviour that it is about.
+var nameMissing = regexp.MustCompile(`\b(ImportError|ModuleNotFoundError|NameError|SyntaxError|ReferenceError)\b|module '[\w.]+' has no attribute|` +
+	`fixture '\w+' not found|No module named|Cannot find (module|package)|ERR_MODULE_NOT_FOUND|does not provide an export|is not a (function|constructor)|` +
+	`missing \d+ required|the file did not run`)
+
+const passesAnyway = "its tests pass against a stub whose new functions do nothing, so they prove nothing. " +
+	"Import the code from the project, do not define it in the test file, and assert a result that is not empty, zero or false."
+
+// try lays the model's files out, and runs these clauses' tests against the stub.
+func (b *Build) try(ctx context.Context, clauses []*clause) (map[string]trial, error) {
+	if err := b.tidy(ctx); err != nil || len(clauses) == 0 {
+		return nil, err
+	}
+	trials, err := b.tryIn(ctx, clauses, func(folder workspaces.Folder) error { return b.makeStub(ctx, folder) })
+	// What the model's blueprint built is in that stub. For a clause that it answers, the stub is the project without it.
+	covered := slices.DeleteFunc(slices.Clone(clauses), func(c *clause) bool {
+		return trials[c.file].Fault != passesAnyway || b.Project.Before == nil || !slices.Contains(b.Project.Covered, c.index)
+	})
+	if err != nil || len(covered) == 0 {
+		return trials, err
+	}
+	again, err := b.tryIn(ctx, covered, func(folder workspaces.Folder) (err error) {
+		for name, data := range b.Project.Before {
+			err = errors.Join(err, folder.Write(name, data))
+		}
+		for _, c := range covered {
+			err = errors.Join(err, folder.Write(c.file, []byte(b.read(c.file))))
+		}
+		return err
+	})
+	for file, second := range again {
+		if len(second.Failed) > 0 {
+			trials[file] = trial{Failed: second.Failed, Fault: b.unheeded(b.clauseOf(file))}
+		}
+	}
+	return trials, err
+}
+
+// makeStub fills a folder with the project, in which all code that the model wrote does nothing.
+func (b *Build) makeStub(ctx context.Context, folder workspaces.Folder) error {
+	if err := b.Agent.Folder.CopyTo(string(folder)); err != nil {
+		return err
+	}
+	files := b.Agent.Run.Files()
+	names := b.changed()
+	for name := range b.base {
+		if files[name] == "" {
+			names = append(names, name)
+		}
+	}
+	for _, name := range names {
+		if syntax.IsTest(name) || manifests.MatchString(name) {
+			continue
+		}
+		contents, err := b.Agent.Run.Contents(ctx, b.base[name])
+		if files[name] != "" {
+			contents = stub.Of(name, contents, []byte(b.read(name)))
+		}
+		if err = errors.Join(err, folder.Write(name, contents)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *Build) tryIn(ctx context.Context, clauses []*clause, fill func(workspaces.Folder) error) (_ map[string]trial, err error) {
+	dir, err := os.MkdirTemp("", "forge-stub-")
+	if err != nil {
+		return nil, err
+	}
+	folder := workspaces.Folder(dir)
+	defer func() { err = errors.Join(err, folder.Destroy()) }()
+	if err := fill(folder); err != nil {
+		return nil, err
+	}
+	options := b.Options
+	options.Checks = []task.CheckName{task.Syntax, task.Lint, task.Build, task.Tests, task.Secrets, task.Vulnerabilities}
+	if line := b.goTestsApart(clauses); line != "" {
+		options.Commands.Test = line
+	}
+	report, cases, err := b.check(ctx, folder, options)
+	trials := map[string]trial{}
+	for _, c := range clauses {
+		trials[c.file] = b.weigh(c, report, cases)
+	}
+	return trials, err
+}
+
+// goTestsApart gives each Go test a process of its own, since one that meets a stub's nil would end the others.
+func (b *Build) goTestsApart(clauses []*clause) string {
+	var lines []string
+	for _, c := range clauses {
+		if syntax.LanguageOf(c.file) != syntax.Go {
+			continue
+		}
+		for _, name := range stub.GoTests([]byte(b.read(c.file))) {
+			lines = append(lines, fmt.Sprintf("(cd %s && go test -timeout 20s -run %s .)", shellescape.Quote("./"+path.Dir(c.file)), shellescape.Quote("^"+name+"$")))
+		}
+	}
+	return strings.Join(lines, "; ")
+}
+
+// weigh also refuses a file with any fault that would fail the project for good once it is frozen.
+func (b *Build) weigh(c *clause, report task.Report, cases []toolchain.TestCase) (got trial) {
+	ran := slices.DeleteFunc(slices.Clone(cases), func(test toolchain.TestCase) bool { return test.File != c.file || test.Status == toolchain.TestSkipped })
+	for _, test := range ran {
+		if test.Status == toolchain.TestFailed && nameMissing.MatchString(test.Message) {
+			return trial{Fault: "a missing name or import is no failure of a test. Import all that the test uses, and give the source each " +
+				"function and class that it imports.\n" + agent.Clip(test.Message, 700)}
+		} else if test.Status == toolchain.TestFailed && !slices.Contains(got.Failed, test.ID) {
+			got.Failed = append(got.Failed, test.ID)
+		}
+	}
+	own := b.faults(report, func(check task.CheckName, f task.Finding) bool {
+		return f.File == c.file && check != task.Tests || len(ran) == 0 && (check == task.Syntax || f.Rule == "compile-error" || f.File == c.file)
+	})
+	switch {
+	case own != "":
+		got.Fault = "there are faults to fix.\n" + own
+	case len(ran) == 0:
+		got.Fault = "no test in it ran. Follow the form of the example.\n" + b.faults(report, func(check task.CheckName, f task.Finding) bool {
+			return check == task.Tests && f.Rule != "no-tests" && !syntax.IsTest(f.File)
+		})
+	case len(got.Failed) == 0:
+		got.Fault = passesAnyway
+	default:
+		got.Fault = b.unheeded(c)
+	}
+	return got
+}

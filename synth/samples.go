@@ -20,6 +20,7 @@ func Samples(stack string) (samples []map[string][]byte, _ error) {
 		{Kind: blueprint.KindCLI, Entities: sampleEntities(), CLI: &blueprint.CLI{Storage: blueprint.SQLite}},
 		{Kind: blueprint.KindCLI, Entities: sampleEntities(), CLI: &blueprint.CLI{Storage: blueprint.JSONFile}},
 		withLogin,
+		{Kind: blueprint.KindLibrary, Bare: &blueprint.Bare{}},
 	} {
 		bp.Title, bp.Stack = "Sample", stack
 		render, known := renderers[target{bp.Kind, stack}]

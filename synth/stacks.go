@@ -1,6 +1,7 @@
 package synth
 
 import (
+	"forge/synth/internal/bare"
 	"forge/synth/internal/blueprint"
 	"forge/synth/internal/cli"
 	"forge/synth/internal/golang"
@@ -29,4 +30,15 @@ var renderers = map[target]renderer{
 	{blueprint.KindCLI, blueprint.Go}:         cli.Render,
 	{blueprint.KindScript, blueprint.Python}:  script.Render,
 	{blueprint.KindSite, ""}:                  site.Render,
+
+	{blueprint.KindLibrary, blueprint.Python}:  bare.Render,
+	{blueprint.KindLibrary, blueprint.Node}:    bare.Render,
+	{blueprint.KindLibrary, blueprint.Go}:      bare.Render,
+	{blueprint.KindProgram, blueprint.Python}:  bare.Render,
+	{blueprint.KindProgram, blueprint.Node}:    bare.Render,
+	{blueprint.KindProgram, blueprint.Go}:      bare.Render,
+	{blueprint.KindPage, blueprint.Node}:       bare.Render,
+	{blueprint.KindExisting, blueprint.Python}: renderExisting,
+	{blueprint.KindExisting, blueprint.Node}:   renderExisting,
+	{blueprint.KindExisting, blueprint.Go}:     renderExisting,
 }

@@ -35,6 +35,16 @@ type Reading struct {
 	Assumptions []string
 	blueprint   *blueprint.Blueprint
 	claims      []blueprint.Claim
+	request     blueprint.Request
+	spec        blueprint.Reading
+
+	// isFilled is set once nothing is left for an outline.
+	isFilled bool
+	// before is the blueprint without what the outline added, and covered the claims that this is said to meet.
+	before  *blueprint.Blueprint
+	covered []int
+	// paths are those of existing code.
+	paths []string
 }
 
 // Read understands as much of the input as it can. It fails only if the spec cannot be read.
@@ -46,8 +56,9 @@ func Read(ctx context.Context, in Input) (*Reading, error) {
 			return nil, err
 		}
 	}
-	words := bestReading(blueprint.Request{Goal: in.Goal, Requirements: in.Requirements, Stack: in.Stack, Spec: spec.Blueprint})
-	reading := &Reading{blueprint: words.Blueprint, claims: words.Claims, Assumptions: append([]string{}, words.Assumptions...)}
+	request := blueprint.Request{Goal: in.Goal, Requirements: in.Requirements, Stack: in.Stack, Spec: spec.Blueprint}
+	words := bestReading(request)
+	reading := &Reading{request: request, spec: spec, blueprint: words.Blueprint, claims: words.Claims, Assumptions: append([]string{}, words.Assumptions...)}
 	if words.Blueprint != nil {
 		reading.claims = slices.Concat(reading.claims, spec.Claims, pageClaims(words.Blueprint))
 		reading.Assumptions = append(reading.Assumptions, spec.Assumptions...)
@@ -62,6 +73,9 @@ func (r *Reading) Buildable() bool { return r.blueprint != nil }
 func (r *Reading) Summary() string {
 	if r.blueprint == nil {
 		return "nothing that can be built"
+	}
+	if r.blueprint.Kind == blueprint.KindExisting {
+		return "a change to a " + r.blueprint.Stack + " project"
 	}
 	summary := "a " + strings.TrimSpace(r.blueprint.Stack+" "+r.blueprint.Kind)
 	var names []string
@@ -95,6 +109,12 @@ type Project struct {
 	Files map[string][]byte
 	// Ledger names, for each clause that the files answer, the evidence that would prove it.
 	Ledger []task.Entry
+	Guide  Guide
+	// Before has the files as they would be without what an outline added. It is nil if that was nothing.
+	Before map[string][]byte
+	// Covered and Impossible are indexes of unmet entries: those that an outline says its entities and fields meet, and
+	// those that no test may prove.
+	Covered, Impossible []int
 }
 
 // Render makes the project of a buildable reading. The same reading gives the same bytes.
@@ -120,6 +140,9 @@ func (r *Reading) Render() (*Project, error) {
 				entry.Status, entry.Reason = task.EntryUnmet, err.Error()
 			}
 		}
+	}
+	if err := r.guide(project); err != nil {
+		return nil, err
 	}
 	project.Blueprint, err = json.MarshalIndent(r.blueprint, "", "  ")
 	return project, err

@@ -119,7 +119,7 @@ func anonymous(files map[string]string) map[string]string {
 	files = maps.Clone(files)
 	for name, tops := range map[string][]string{"package.json": {""}, "package-lock.json": {"", "packages.."}} {
 		for _, top := range tops {
-			for _, key := range []string{"name", "version", "description", "bin", "scripts"} {
+			for _, key := range []string{"name", "version", "description", "main", "bin", "scripts"} {
 				if rest, err := sjson.Delete(files[name], top+key); err == nil && rest != "" {
 					files[name] = rest
 				}

@@ -38,6 +38,7 @@ type Blueprint struct {
 	CLI    *CLI    `json:"cli,omitempty"`
 	Script *Script `json:"script,omitempty"`
 	Site   *Site   `json:"site,omitempty"`
+	Bare   *Bare   `json:"bare,omitempty"`
 }
 
 // SchemaObject is a view, a trigger or an index from the caller's schema that the rest of the blueprint cannot express.

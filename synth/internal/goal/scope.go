@@ -106,3 +106,10 @@ func (m *model) assumeDefaults(clauses []*clause) {
 		m.assume("No kind of project was named, so it is a REST service.")
 	}
 }
+
+// AsksForBehaviour reports whether words, in lower case, name something that stored records alone do not give.
+func AsksForBehaviour(words []string) bool {
+	n := noun(words)
+	return slices.ContainsFunc(words, func(word string) bool { return noun{word}.holds("feature") }) ||
+		len(n) > 0 && (n.holds("feature") || n.holds("dynamic") || n.worked())
+}

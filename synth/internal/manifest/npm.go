@@ -24,7 +24,9 @@ var npmLock []byte
 type NPM struct {
 	Name, Description string
 	// IsModule makes its .js files ES modules.
-	IsModule     bool
+	IsModule bool
+	// Main is the file that an import of the package loads, or is empty.
+	Main         string
 	Bin, Scripts map[string]string
 	// Dependencies and DevDependencies are names; the lock file has their versions.
 	Dependencies, DevDependencies []string
@@ -65,13 +67,14 @@ func (n NPM) Files() (render.Files, error) {
 		Description     string            `json:"description,omitempty"`
 		Private         bool              `json:"private,omitempty"`
 		Type            string            `json:"type,omitempty"`
+		Main            string            `json:"main,omitempty"`
 		Bin             map[string]string `json:"bin,omitempty"`
 		Engines         map[string]string `json:"engines"`
 		Scripts         map[string]string `json:"scripts,omitempty"`
 		Dependencies    map[string]string `json:"dependencies,omitempty"`
 		DevDependencies map[string]string `json:"devDependencies,omitempty"`
 	}{
-		n.Name, "0.1.0", n.Description, true, render.When(n.IsModule, "module"), n.Bin, map[string]string{"node": ">=20.19"},
+		n.Name, "0.1.0", n.Description, true, render.When(n.IsModule, "module"), n.Main, n.Bin, map[string]string{"node": ">=20.19"},
 		n.Scripts, all.versions(n.Dependencies), all.versions(n.DevDependencies),
 	}
 	everything := slices.Concat(n.Dependencies, n.DevDependencies)
@@ -79,7 +82,7 @@ func (n NPM) Files() (render.Files, error) {
 		return nil, fmt.Errorf("no version of %s is pinned", everything[i])
 	}
 	files := render.Files{"package.json": indented(root)}
-	root.Description, root.Private, root.Type, root.Scripts = "", false, "", nil
+	root.Description, root.Private, root.Type, root.Main, root.Scripts = "", false, "", "", nil
 	packages := map[string]any{"": root}
 	inProduction, required := all.reach(n.Dependencies, true), all.reach(everything, false)
 	for place := range all.reach(everything, true) {

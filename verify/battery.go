@@ -81,6 +81,7 @@ type Run struct {
 	ledger   []task.Entry
 	done     map[task.CheckName]task.Check
 	observed map[task.Evidence]bool
+	tests    []toolchain.TestCase
 }
 
 // Begin lists the folder's files and, unless nothing is to run, takes a snapshot of them. The run's work ends with ctx.

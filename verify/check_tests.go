@@ -3,6 +3,7 @@ package verify
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"forge/internal/task"
 	"forge/internal/text"
@@ -19,6 +20,9 @@ var testsCheck = check{name: task.Tests, runsCode: true, run: func(ctx context.C
 	}
 	var cases []toolchain.TestCase
 	got.Outcome, cases, err = r.project().Test(ctx, work)
+	r.mu.Lock()
+	r.tests = cases
+	r.mu.Unlock()
 	count, worst := map[toolchain.TestStatus]int{}, map[string]toolchain.TestStatus{}
 	for _, c := range cases {
 		count[c.Status]++
@@ -43,3 +47,15 @@ var testsCheck = check{name: task.Tests, runsCode: true, run: func(ctx context.C
 	}
 	return got, err
 }}
+
+// Tests returns the cases that the tests check saw, with their messages redacted. Tests that did not compile are not
+// among them.
+func (r *Run) Tests() []toolchain.TestCase {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	cases := slices.Clone(r.tests)
+	for i, c := range cases {
+		cases[i].Message = withoutTokens(r.battery.Redactor.String(c.Message))
+	}
+	return cases
+}

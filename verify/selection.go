@@ -11,6 +11,7 @@ import (
 
 	"forge/internal/syntax"
 	"forge/internal/text"
+	"forge/internal/toolchain"
 	"forge/verify/internal/git"
 	"forge/workspaces"
 )
@@ -97,11 +98,7 @@ func ignoring(ctx context.Context, folder workspaces.Folder, repository *git.Rep
 	}
 }
 
-var (
-	// foreignFolders hold code that is not the project's to answer for, or that is broken on purpose.
-	foreignFolders = text.Words(`vendor _vendor vendored third_party site-packages bower_components testdata fixtures __fixtures__ __snapshots__`)
-	testFolders    = text.Words(`test tests __tests__ __mocks__ e2e`)
-)
+var testFolders = text.Words(`test tests __tests__ __mocks__ e2e`)
 
 // inFolder reports whether a file lies under a folder with one of these names.
 func inFolder(file string, names text.Set) bool {
@@ -128,7 +125,7 @@ func isTest(file string) bool {
 
 // isForeign reports whether a file is vendored, or data for tests.
 func (r *Run) isForeign(file string) bool {
-	return !r.options.IsNew && (inFolder(file, foreignFolders) || strings.Contains("/"+file, "/tests/data/") || strings.Contains("/"+file, "/test/data/"))
+	return !r.options.IsNew && toolchain.IsForeign(file)
 }
 
 // judged returns the files that are not excluded, and pass a test.

@@ -76,6 +76,8 @@ type language interface {
 	// enter lets a command use the toolchain and a copy's layer.
 	enter(command *sandbox.Command, work workspaces.Folder)
 	lint(ctx context.Context, work workspaces.Folder) (Outcome, error)
+	// tidy fixes what it can of that in a copy.
+	tidy(ctx context.Context, t tidying) error
 	// compile makes what running the part needs.
 	compile(ctx context.Context, work workspaces.Folder) (Outcome, error)
 	typeCheck(ctx context.Context, work workspaces.Folder) (Outcome, error)
@@ -92,6 +94,8 @@ var (
 	}
 	// sideFolders hold code that accompanies a project, and is not built or tested with it.
 	sideFolders = text.Words(`doc docs example examples sample samples demo demos bench benchmark benchmarks scripts tools`)
+	// foreignFolders hold code that is not the project's to answer for, or that is broken on purpose.
+	foreignFolders = text.Words(`vendor _vendor vendored third_party site-packages bower_components testdata fixtures __fixtures__ __snapshots__`)
 )
 
 // Detect splits a project into its parts. Their installs end with ctx.
@@ -174,6 +178,12 @@ func isSide(file string) bool {
 	return slices.ContainsFunc(strings.Split(path.Dir(file), "/"), func(name string) bool {
 		return sideFolders[name] || len(name) > 1 && name[0] == '.'
 	})
+}
+
+// IsForeign reports whether a file is vendored, or data for tests.
+func IsForeign(file string) bool {
+	return slices.ContainsFunc(strings.Split(path.Dir(file), "/"), func(name string) bool { return foreignFolders[name] }) ||
+		strings.Contains("/"+file, "/tests/data/") || strings.Contains("/"+file, "/test/data/")
 }
 
 func (p *part) hasTests() bool {

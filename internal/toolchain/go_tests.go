@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"forge/internal/syntax"
+	"forge/internal/task"
 	"forge/internal/text"
 )
 
@@ -56,18 +58,18 @@ func (r *testReports) readGo(data []byte) error {
 		}
 	}
 	for _, test := range slices.SortedFunc(maps.Keys(running), func(a, b goTest) int { return strings.Compare(a.pkg+a.name, b.pkg+b.name) }) {
-		file, line := r.part.declarationOf(test)
+		file, line := r.declarationOf(test)
 		r.fail("tests-interrupted", file, line, "the run was ended before the end of "+test.name)
 	}
 	return nil
 }
 
 func (r *testReports) addGo(test goTest, status TestStatus, output string) {
+	file, line := r.declarationOf(test)
 	if status != TestFailed {
-		r.cases = append(r.cases, TestCase{test.pkg + "." + test.name, status})
+		r.cases = append(r.cases, TestCase{ID: test.pkg + "." + test.name, Status: status, File: file})
 		return
 	}
-	file, line := r.part.declarationOf(test)
 	// A log line names its file without the folder.
 	trace := goLogLine.ReplaceAllString(goFraming.ReplaceAllString(output, ""), path.Dir(file)+"/$1")
 	name := test.name
@@ -75,25 +77,44 @@ func (r *testReports) addGo(test goTest, status TestStatus, output string) {
 		name = test.pkg
 	}
 	r.add(name, TestFailed, file, line, trace, head(trace))
-	r.cases[len(r.cases)-1].ID = test.pkg + "." + test.name
+	added := &r.cases[len(r.cases)-1]
+	added.ID, added.File = test.pkg+"."+test.name, file
 }
 
+var goTestFunction = regexp.MustCompile(`func ((?:Test|Example|Fuzz|Benchmark)[\pL\pN_]*)\(`)
+
 // declarationOf finds a test's function, preferring the folder whose name ends its package's path.
-func (p *part) declarationOf(test goTest) (file string, line int) {
+func (r *testReports) declarationOf(test goTest) (file string, line int) {
+	if r.goTests == nil {
+		r.goTests = r.part.project.goTests()
+	}
 	function, _, _ := strings.Cut(test.name, "/")
-	best := -1
-	for _, name := range p.project.Files {
-		if function == "" || !strings.HasSuffix(name, "_test.go") {
-			continue
-		}
-		source, _ := p.project.Folder.Text(name)
-		at, fit := strings.Index(source, "func "+function+"("), 0
-		if dir := strings.TrimPrefix(path.Dir(name), p.dir+"/"); strings.HasSuffix(test.pkg, "/"+dir) {
+	best := -2
+	for _, place := range r.goTests[function] {
+		module, _ := r.part.project.manifestFor(syntax.Go, place.File)
+		fit := -1
+		if dir := strings.TrimPrefix(path.Dir(place.File), module+"/"); dir == module {
+			fit = 0
+		} else if strings.HasSuffix(test.pkg, "/"+dir) {
 			fit = len(dir)
 		}
-		if at >= 0 && fit > best {
-			file, line, best = name, text.LineAt(source, at), fit
+		if fit > best {
+			file, line, best = place.File, place.Line, fit
 		}
 	}
 	return file, line
+}
+
+func (p *Project) goTests() map[string][]task.Finding {
+	places := map[string][]task.Finding{}
+	for _, name := range p.Files {
+		if strings.HasSuffix(name, "_test.go") {
+			source, _ := p.Folder.Text(name)
+			for _, at := range goTestFunction.FindAllStringSubmatchIndex(source, -1) {
+				function := source[at[2]:at[3]]
+				places[function] = append(places[function], task.Finding{File: name, Line: text.LineAt(source, at[0])})
+			}
+		}
+	}
+	return places
 }

@@ -81,24 +81,34 @@ func (n *nodeTools) install(ctx context.Context, files map[string]string, what s
 				verb = "ci"
 			}
 		}
-		// A package from git would have its prepare script run in spite of --ignore-scripts.
-		npm := sandbox.Command{
-			Args: []string{"npm", verb, "--ignore-scripts", "--git=false", "--include=dev", "--fetch-retries=1", "--fetch-retry-mintimeout=1000", "--loglevel=error"},
-			Dir:  string(entry), Network: true, Timeout: installTimeout,
-		}
-		program.grant(&npm)
-		result, err := n.box.Run(ctx, npm)
-		switch {
-		case err != nil:
-			return err
-		case result.TimedOut || result.ExitCode != 0 && noRegistry.MatchString(result.Stderr):
-			result.Stderr = noRegistry.FindString(result.Stderr)
-			return notFetched(what, "npm", "NPM_CONFIG_REGISTRY", result)
-		case result.ExitCode != 0:
-			return &InstallError{What: what, Output: head(strings.ReplaceAll(result.Stderr, "npm error", ""))}
-		}
-		return nil
+		return n.fetch(ctx, program.npm(workspaces.Folder(entry), verb), what)
 	})
+}
+
+// npm returns a command that reaches the registry, and runs no package's code.
+func (n nodeProgram) npm(dir workspaces.Folder, verb string, args ...string) sandbox.Command {
+	// A package from git would have its prepare script run in spite of --ignore-scripts.
+	command := sandbox.Command{
+		Args: append([]string{"npm", verb, "--ignore-scripts", "--git=false", "--include=dev", "--fetch-retries=1", "--fetch-retry-mintimeout=1000", "--loglevel=error"}, args...),
+		Dir:  string(dir), Network: true, Timeout: installTimeout,
+	}
+	n.grant(&command)
+	return command
+}
+
+// fetch runs npm, and words its failure.
+func (n *nodeTools) fetch(ctx context.Context, npm sandbox.Command, what string) error {
+	result, err := n.box.Run(ctx, npm)
+	switch {
+	case err != nil:
+		return err
+	case result.TimedOut || result.ExitCode != 0 && noRegistry.MatchString(result.Stderr):
+		result.Stderr = noRegistry.FindString(result.Stderr)
+		return notFetched(what, "npm", "NPM_CONFIG_REGISTRY", result)
+	case result.ExitCode != 0:
+		return &InstallError{What: what, Output: head(strings.ReplaceAll(result.Stderr, "npm error", ""))}
+	}
+	return nil
 }
 
 func (n *nodeTools) entryFor(program nodeProgram, files map[string]string) cacheEntry {

@@ -80,11 +80,17 @@ const oxlintDefaults = `{"plugins": [], "categories": {"correctness": "error"}, 
 	"no-unused-vars": ["error", {"args": "none", "caughtErrors": "none", "ignoreRestSiblings": true, "varsIgnorePattern": "^(_|React$)"}],
 	"no-unused-expressions": "off", "no-useless-escape": "warn", "no-control-regex": "warn"}}`
 
+// configureOxlint gives a copy Forge's rules, unless the project has its own.
+func (p *nodePart) configureOxlint(work workspaces.Folder) error {
+	if p.hasLike(".oxlintrc", "oxlint.config.") {
+		return nil
+	}
+	return work.Sub(p.dir).Write(".oxlintrc.json", []byte(oxlintDefaults))
+}
+
 func (p *nodePart) oxlint(ctx context.Context, work workspaces.Folder) (Outcome, error) {
-	if !p.hasLike(".oxlintrc", "oxlint.config.") {
-		if err := work.Sub(p.dir).Write(".oxlintrc.json", []byte(oxlintDefaults)); err != nil {
-			return Outcome{}, err
-		}
+	if err := p.configureOxlint(work); err != nil {
+		return Outcome{}, err
 	}
 	return p.runTool(ctx, work, "oxlint", func(output string) (findings []task.Finding) {
 		var report struct {
@@ -162,9 +168,13 @@ func (p *nodePart) lintScript(ctx context.Context, work workspaces.Folder) (Outc
 	return outcomeOf("npm run lint", "npm run lint", result, findings), err
 }
 
+func (p *nodePart) choosesPrettier() bool {
+	return p.declared["prettier"] || p.settings.Prettier != nil || p.hasLike(".prettierrc", "prettier.config.")
+}
+
 // prettier formats the copy, to learn the first line that differs. A project that has chosen no formatter gets warnings.
 func (p *nodePart) prettier(ctx context.Context, work workspaces.Folder) (Outcome, error) {
-	isChosen := p.declared["prettier"] || p.settings.Prettier != nil || p.hasLike(".prettierrc", "prettier.config.")
+	isChosen := p.choosesPrettier()
 	if !isChosen && (p.declared["eslint"] || p.settings.Scripts["lint"] != "") {
 		return Outcome{}, nil // its linter decides on style
 	}

@@ -11,12 +11,13 @@ import (
 
 	"forge/internal/task"
 	"forge/sandbox"
+	"forge/workspaces"
 )
 
 // noIndex matches pip's ways of saying that it reached no package index.
 var noIndex = regexp.MustCompile(`ConnectionError|ConnectTimeout|ReadTimeout|ProxyError|SSLError|connection broken`)
 
-// install is the only step with network. It takes wheels alone, so no package's code runs.
+// install fills an environment. It takes wheels alone, so no package's code runs.
 func (p *Python) install(ctx context.Context, env venv, what string, progress Progress) error {
 	return env.ensure(ctx, func() error {
 		progress(fmt.Sprintf("Installing %s (%d packages, first use only)", what, len(env.requirements)))
@@ -37,23 +38,38 @@ func (p *Python) install(ctx context.Context, env venv, what string, progress Pr
 		if err := os.WriteFile(constraints, []byte(strings.Join(env.constraints, "\n")), 0o644); err != nil {
 			return err
 		}
-		pip := env.command("", "python", slices.Concat([]string{
-			"-I", "-m", "pip", "install", "--only-binary=:all:", "--no-input", "--no-cache-dir", "--no-user", "--retries=2",
-			"--disable-pip-version-check", "--progress-bar=off", "--constraint", constraints, "--",
-		}, env.requirements)...)
-		pip.Write, pip.Network, pip.Timeout, pip.Stdout = []string{dir}, true, installTimeout, pipProgress(progress)
-		result, err := p.box.Run(ctx, pip)
-		switch {
-		case err != nil:
+		pip := env.pip("", env.requirements, "--constraint", constraints)
+		pip.Write, pip.Stdout = []string{dir}, pipProgress(progress)
+		if err := p.fetch(ctx, pip, what); err != nil {
 			return err
-		case result.TimedOut || result.ExitCode != 0 && (noIndex.MatchString(result.Stderr) || os.Getenv("PIP_NO_INDEX") != ""):
-			return notFetched(what, "pip", "PIP_INDEX_URL", result)
-		case result.ExitCode != 0:
-			return &InstallError{What: what, Output: tail(result.Stderr) + "\nOnly wheels are installed, unless " + ConfigFile + " has a setup command."}
 		}
 		progress("Installed " + what)
 		return nil
 	})
+}
+
+// pip returns a `pip install` that reaches the index, and takes only wheels.
+func (v venv) pip(dir workspaces.Folder, requirements []string, flags ...string) sandbox.Command {
+	command := v.command(dir, "python", slices.Concat([]string{
+		"-I", "-m", "pip", "install", "--only-binary=:all:", "--no-input", "--no-cache-dir", "--no-user", "--retries=2",
+		"--disable-pip-version-check", "--progress-bar=off",
+	}, flags, []string{"--"}, requirements)...)
+	command.Network, command.Timeout = true, installTimeout
+	return command
+}
+
+// fetch runs pip, and words its failure.
+func (p *Python) fetch(ctx context.Context, pip sandbox.Command, what string) error {
+	result, err := p.box.Run(ctx, pip)
+	switch {
+	case err != nil:
+		return err
+	case result.TimedOut || result.ExitCode != 0 && (noIndex.MatchString(result.Stderr) || os.Getenv("PIP_NO_INDEX") != ""):
+		return notFetched(what, "pip", "PIP_INDEX_URL", result)
+	case result.ExitCode != 0:
+		return &InstallError{What: what, Output: tail(result.Stderr) + "\nOnly wheels are installed, unless " + ConfigFile + " has a setup command."}
+	}
+	return nil
 }
 
 // pipProgress passes on the packages that pip says it is fetching.

@@ -16,6 +16,7 @@ type pyproject struct {
 		Name, Version  string
 		RequiresPython string `toml:"requires-python"`
 		Dependencies   []string
+		Dynamic        []string
 		Optional       map[string][]string `toml:"optional-dependencies"`
 		Scripts        map[string]any
 	}

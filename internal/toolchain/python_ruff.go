@@ -33,8 +33,7 @@ func (p *pythonPart) lint(ctx context.Context, work workspaces.Folder) (outcome 
 	for _, source := range p.sources {
 		own[p.path(source.Path)] = true
 	}
-	isConfigured := p.project.IsNew || p.hasLike("ruff.toml", ".ruff.toml") ||
-		strings.Contains(p.read("pyproject.toml")+p.project.whole().read("pyproject.toml"), "[tool.ruff")
+	isConfigured := p.project.IsNew || p.configuresRuff()
 	format := []string{"format", "--check", "--no-cache"}
 	if !isConfigured {
 		format = append(format, p.blackOptions()...)
@@ -57,6 +56,10 @@ func (p *pythonPart) lint(ctx context.Context, work workspaces.Folder) (outcome 
 		outcome.Add(judged)
 	}
 	return outcome, nil
+}
+
+func (p *pythonPart) configuresRuff() bool {
+	return p.hasLike("ruff.toml", ".ruff.toml") || strings.Contains(p.read("pyproject.toml")+p.project.whole().read("pyproject.toml"), "[tool.ruff")
 }
 
 // coreRule matches Pyflakes' and pycodestyle's rules. Ruff's other defaults are advice to a project that never chose it.

@@ -21,6 +21,8 @@ type testReports struct {
 	part     *part
 	cases    []TestCase
 	findings []task.Finding
+	// goTests holds the places of Go's test functions by name, once one is asked for.
+	goTests map[string][]task.Finding
 }
 
 // readAll reads each report by its extension, and returns how many there were.
@@ -44,14 +46,26 @@ func (r *testReports) fail(rule, file string, line int, message string) {
 // add records a test. A failure is put at the line of the test's file that its trace names, else at the test's start.
 func (r *testReports) add(name string, status TestStatus, file string, line int, trace, message string) {
 	own := r.part.path(file)
-	r.cases = append(r.cases, TestCase{strings.TrimPrefix(own+"::", "::") + name, status})
+	r.cases = append(r.cases, TestCase{ID: strings.TrimPrefix(own+"::", "::") + name, Status: status, File: own})
 	if status != TestFailed {
 		return
 	}
+	r.cases[len(r.cases)-1].Message = r.part.project.WithoutCopies(withEndOf(trace, message))
 	if places := slices.DeleteFunc(r.part.places(trace), func(f task.Finding) bool { return own != "" && f.File != own }); len(places) > 0 {
 		file, line = places[0].File, places[0].Line
 	}
 	r.fail("test-failed", file, line, name+": "+message)
+}
+
+// withEndOf adds to a message the last lines of a trace that it lacks, without the frames of libraries.
+func withEndOf(trace, message string) string {
+	whole := strings.TrimSpace(message)
+	for line := range strings.SplitSeq(tail(libraryFrame.ReplaceAllString(trace+"\n", "")), "\n") {
+		if !strings.Contains(message, strings.TrimSpace(line)) {
+			whole += "\n" + line
+		}
+	}
+	return whole
 }
 
 // junitCase is a testcase element. File and line are pytest's additions.

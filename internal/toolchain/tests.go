@@ -32,6 +32,10 @@ const (
 type TestCase struct {
 	ID     string
 	Status TestStatus
+	// File is the test's own, relative to the project, or empty if the runner names none.
+	File string
+	// Message is a failure's, with the end of its trace.
+	Message string
 }
 
 // Test runs the test command, or else each part's tests, in a prepared copy. The result is read from both the exit

@@ -10,6 +10,7 @@ import (
 	"github.com/git-pkgs/gitignore"
 
 	"forge/internal/text"
+	"forge/internal/toolchain"
 	"forge/verify/internal/git"
 	"forge/workspaces"
 )
@@ -96,22 +97,9 @@ func ignoring(ctx context.Context, folder workspaces.Folder, repository *git.Rep
 	}
 }
 
-// foreignFolders hold code that is not the project's to answer for, or that is broken on purpose.
-var foreignFolders = text.Words(`vendor _vendor vendored third_party site-packages bower_components testdata fixtures __fixtures__ __snapshots__`)
-
-// inFolder reports whether a file lies under a folder with one of these names.
-func inFolder(file string, names text.Set) bool {
-	for name := range strings.SplitSeq(path.Dir(file), "/") {
-		if names[name] {
-			return true
-		}
-	}
-	return false
-}
-
 // isForeign reports whether a file is vendored, or data for tests.
 func (r *Run) isForeign(file string) bool {
-	return !r.options.IsNew && (inFolder(file, foreignFolders) || strings.Contains("/"+file, "/tests/data/") || strings.Contains("/"+file, "/test/data/"))
+	return !r.options.IsNew && toolchain.IsForeign(file)
 }
 
 // judged returns the files that are not excluded, and pass a test.

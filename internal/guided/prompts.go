@@ -78,7 +78,7 @@ func (b *Build) place(code string) string {
 		return awaited[0].file
 	case hasTests.MatchString(code) || !hasDefinitions.MatchString(code) || syntax.LanguageOf(source) == "":
 		return ""
-	case hasDefinitions.Match(b.Project.Files[source]) && b.Project.Kind != "program", b.Project.Files[source] == nil:
+	case !slices.Contains([]string{"library", "program", "page"}, b.Project.Kind):
 		return "" // it has code of its own, which a fragment must not replace
 	}
 	return source

@@ -2,7 +2,6 @@ package guided
 
 import (
 	"context"
-	"fmt"
 
 	"forge/internal/agent"
 	"forge/internal/toolchain"
@@ -33,8 +32,12 @@ func (b *Build) addDependency(ctx context.Context, files *agent.Files, in depend
 	if err != nil {
 		return "", err
 	}
-	if err := b.Battery.Tools.AddDependency(ctx, files.Folder, b.Project.Stack, known.Name, known.Version, false); err != nil {
-		return "", err
+	if toolchain.Declares(files.Folder, known.Stack, known.Name) && !known.IsCallersVersion {
+		return "the project has " + known.Name + " already", nil
 	}
-	return fmt.Sprintf("added %s %s", known.Name, known.Version), nil
+	err = b.Battery.Tools.AddDependency(ctx, files.Folder, known.Stack, known.Name, known.Version, false)
+	if types := known.Types; err == nil && types != nil && !toolchain.Declares(files.Folder, known.Stack, types.Name) {
+		err = b.Battery.Tools.AddDependency(ctx, files.Folder, known.Stack, types.Name, types.Version, true)
+	}
+	return "added " + known.Name, err
 }

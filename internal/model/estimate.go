@@ -1,0 +1,100 @@
+package model
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// What chat templates add, in tokens. Some bring a system prompt of their own, and all explain how to call a tool.
+const (
+	perRequest = 32
+	perMessage = 6
+	perCall    = 24
+	perTool    = 16
+	forTools   = 320
+)
+
+// Estimate counts the tokens of a request's prompt. It knows no tokenizer, so it errs on the high side.
+func Estimate(r Request) int {
+	count := perRequest + estimateText(r.System) + estimateText(string(r.Schema))
+	for _, m := range r.Messages {
+		count += perMessage + estimateText(m.Text)
+		if m.Role == Result {
+			count += perCall
+		}
+		for _, c := range m.Calls {
+			count += perCall + estimateText(c.Name) + estimateText(c.Arguments)
+		}
+	}
+	if len(r.Tools) > 0 {
+		count += forTools
+	}
+	for _, t := range r.Tools {
+		count += perTool + estimateText(t.Name) + estimateText(t.Description) + estimateText(string(t.Schema))
+	}
+	return count
+}
+
+// estimateText cuts text roughly where tokenizers do. A count of bytes would be several times too low for numbers,
+// hashes and Chinese. It adds in quarters of a token.
+func estimateText(text string) int {
+	var quarters, run, consonants int
+	var last rune
+	for _, r := range text {
+		switch {
+		case isLetter(r):
+			if consonants++; strings.ContainsRune("aeiouy", r|0x20) {
+				consonants = 0
+			}
+			// A word is one token, or a few if it is long or unlike a word.
+			if run++; !isLetter(last) || r < 'a' && (last >= 'a' || run > 2) || run > 6 || consonants > 2 {
+				quarters, run, consonants = quarters+4, 1, min(consonants, 1)
+			}
+		case r == ' ':
+			// One space joins the word after it.
+			if run++; last != ' ' {
+				run = 0
+			} else if run%8 == 1 {
+				quarters += 4
+			}
+		case r >= utf8.RuneSelf:
+			quarters += [...]int{2: 3, 3: 6, 4: 12}[utf8.RuneLen(r)]
+		case isDigit(r) && last == ' ':
+			quarters += 8
+		case isDigit(r) || isDigit(last) || isLetter(last) || last == ' ':
+			quarters += 4
+		case r == last:
+			quarters++
+		default:
+			quarters += 3
+		}
+		if !isLetter(r) {
+			consonants = 0
+		}
+		last = r
+	}
+	return (quarters + 3) / 4
+}
+
+// fewestTokens is a count that no tokenizer goes under: that of the words. It leaves out what a template may drop.
+func fewestTokens(r Request) int {
+	count := countWords(r.System)
+	for _, m := range r.Messages {
+		if m.Role != Assistant {
+			count += countWords(m.Text)
+		}
+	}
+	return count * 9 / 10
+}
+
+func countWords(text string) int {
+	count := 0
+	for range strings.FieldsFuncSeq(text, func(r rune) bool { return r < utf8.RuneSelf && !isLetter(r) && !isDigit(r) }) {
+		count++
+	}
+	return count
+}
+
+func isLetter(r rune) bool { return r|0x20 >= 'a' && r|0x20 <= 'z' }
+
+func isDigit(r rune) bool { return r >= '0' && r <= '9' }

@@ -97,6 +97,16 @@ func ignoring(ctx context.Context, folder workspaces.Folder, repository *git.Rep
 	}
 }
 
+// inFolder reports whether a file lies under a folder with one of these names.
+func inFolder(file string, names text.Set) bool {
+	for name := range strings.SplitSeq(path.Dir(file), "/") {
+		if names[name] {
+			return true
+		}
+	}
+	return false
+}
+
 // isForeign reports whether a file is vendored, or data for tests.
 func (r *Run) isForeign(file string) bool {
 	return !r.options.IsNew && toolchain.IsForeign(file)

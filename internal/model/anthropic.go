@@ -5,8 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"strings"
-
-	"github.com/tidwall/gjson"
 )
 
 // anthropic speaks the Messages API.
@@ -29,7 +27,7 @@ func openAnthropic(c Config, w *wire) (provider, error) {
 	return &anthropic{wire: w, url: base + "/v1/messages", header: header}, err
 }
 
-func (*anthropic) defaultModel() string { return "claude-sonnet-4-6" }
+func (*anthropic) defaultModel() string { return "claude-sonnet-5-5" }
 
 func (*anthropic) describe(_ context.Context, model string) (description, error) {
 	return describeListed(model, Traits{Window: 200_000, MaxOutput: 32_000, HasTools: true}), nil
@@ -39,6 +37,8 @@ func (p *anthropic) send(ctx context.Context, a attempt, d *draft) error {
 	reader := anthropicReader{draft: d, byIndex: map[int64]*draftCall{}}
 	err := p.stream(ctx, p.url, p.header, anthropicBody(a), d, reader.read)
 	return advise(err, a, "ANTHROPIC_API_KEY", "the model's name and ANTHROPIC_BASE_URL",
+		// Thinking is bound to the conversation before it, which compaction changes.
+		remedy{noSignatures, true, []string{"thinking", "signature", "different conversation"}},
 		remedy{noSchema, len(a.Schema) > 0, []string{"output_config", "output_format", "output format", "schema", "grammar"}})
 }
 
@@ -61,7 +61,7 @@ func anthropicBody(a attempt) object {
 	var messages []object
 	all := turns(a.Request)
 	for i, t := range all {
-		blocks := anthropicBlocks(t)
+		blocks := anthropicBlocks(t, a.quirks&noSignatures == 0)
 		// The last message is cached for the next request. The one that was last before is marked again, because the API
 		// looks back only twenty blocks for a hit.
 		if i == len(all)-1 || i == len(all)-3 {
@@ -73,15 +73,27 @@ func anthropicBody(a attempt) object {
 	return body
 }
 
-func anthropicBlocks(t turn) []object {
+func anthropicBlocks(t turn, withThinking bool) []object {
 	var blocks []object
+	think := func(c Call) {
+		var thinking []object
+		if withThinking && json.Unmarshal([]byte(c.Thinking), &thinking) == nil {
+			blocks = append(blocks, thinking...)
+		}
+	}
+	if len(t.calls) > 0 {
+		think(t.calls[0]) // it leads the message
+	}
 	for _, result := range t.results {
 		blocks = append(blocks, object{"type": "tool_result", "tool_use_id": result.CallID, "content": result.Text, "is_error": result.IsError})
 	}
 	if t.text != "" {
 		blocks = append(blocks, object{"type": "text", "text": t.text})
 	}
-	for _, c := range t.calls {
+	for i, c := range t.calls {
+		if i > 0 {
+			think(c)
+		}
 		blocks = append(blocks, object{"type": "tool_use", "id": c.ID, "name": c.Name, "input": json.RawMessage(c.Arguments)})
 	}
 	return blocks
@@ -91,51 +103,4 @@ func anthropicBlocks(t turn) []object {
 func cached(blocks []object) []object {
 	blocks[len(blocks)-1]["cache_control"] = object{"type": "ephemeral"}
 	return blocks
-}
-
-type anthropicReader struct {
-	*draft
-	byIndex map[int64]*draftCall
-	reason  string
-	// fresh counts the tokens of the prompt that had nothing to do with the cache.
-	fresh int
-}
-
-func (r *anthropicReader) read(e event) error {
-	if e.isWhole {
-		return misdirected("it answered with no stream of the Messages API")
-	}
-	switch index := e.Get("index").Int(); e.Get("type").Str {
-	case "message_start":
-		r.readUsage(e.Get("message.usage"))
-	case "content_block_start":
-		block := e.Get("content_block")
-		r.write(block.Get("text").Str)
-		if block.Get("type").Str == "tool_use" {
-			r.byIndex[index] = r.call(block.Get("id").Str, block.Get("name").Str)
-		}
-	case "content_block_delta":
-		r.write(e.Get("delta.text").Str)
-		r.think(e.Get("delta.thinking").Str)
-		if c := r.byIndex[index]; c != nil {
-			r.argue(c, e.Get("delta.partial_json").Str)
-		}
-	case "message_delta":
-		r.reason = cmp.Or(e.Get("delta.stop_reason").Str, r.reason)
-		r.readUsage(e.Get("usage"))
-	case "message_stop":
-		stops := map[string]Stop{"max_tokens": Length, "model_context_window_exceeded": Length, "refusal": Refused}
-		r.stop = cmp.Or(stops[r.reason], Finished)
-	}
-	return nil
-}
-
-// readUsage takes running totals, of which an event may give only some.
-func (r *anthropicReader) readUsage(usage gjson.Result) {
-	t := &r.tokens
-	r.fresh = cmp.Or(count(usage, "input_tokens"), r.fresh)
-	t.cached = cmp.Or(count(usage, "cache_read_input_tokens"), t.cached)
-	t.cacheWrite = cmp.Or(count(usage, "cache_creation_input_tokens"), t.cacheWrite)
-	t.output = cmp.Or(count(usage, "output_tokens"), t.output)
-	t.input = r.fresh + t.cached + t.cacheWrite
 }

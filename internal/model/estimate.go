@@ -23,7 +23,7 @@ func Estimate(r Request) int {
 			count += perCall
 		}
 		for _, c := range m.Calls {
-			count += perCall + estimateText(c.Name) + estimateText(c.Arguments)
+			count += perCall + estimateText(c.Name) + estimateText(c.Arguments) + len(c.Thinking)/4 // which is mostly encrypted
 		}
 	}
 	if len(r.Tools) > 0 {

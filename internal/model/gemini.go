@@ -38,7 +38,7 @@ func openGemini(c Config, w *wire) (provider, error) {
 	return &gemini{wire: w, models: base + "/v1beta/models/", key: c.GeminiKey}, err
 }
 
-func (*gemini) defaultModel() string { return "gemini-2.5-flash" }
+func (*gemini) defaultModel() string { return "gemini-3.8-flash" }
 
 func (*gemini) describe(_ context.Context, model string) (description, error) {
 	return describeListed(strings.TrimPrefix(model, "models/"), Traits{Window: 128_000, MaxOutput: 32_000, HasTools: true}), nil

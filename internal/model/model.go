@@ -36,6 +36,8 @@ type Call struct {
 	Arguments string `json:"arguments"`
 	// Signature is Gemini's, which wants it back with the call.
 	Signature string `json:"signature,omitempty"`
+	// Thinking is Anthropic's, which wants back the blocks that came before the call. It is a JSON array.
+	Thinking string `json:"thinking,omitempty"`
 }
 
 // Tool describes one that the model may call.

@@ -87,8 +87,8 @@ type draft struct {
 }
 
 type draftCall struct {
-	id, name, signature string
-	arguments           strings.Builder
+	id, name, signature, thinking string
+	arguments                     strings.Builder
 }
 
 // tokens are those of one attempt. input counts the cached and the newly cached too.
@@ -140,7 +140,9 @@ func (d *draft) reply(history []Message) Reply {
 		if strings.TrimSpace(arguments) == "" && d.stop == Finished {
 			arguments = "{}"
 		}
-		reply.Calls = append(reply.Calls, Call{ID: ids.claim(c.id, history), Name: c.name, Arguments: arguments, Signature: c.signature})
+		reply.Calls = append(reply.Calls, Call{
+			ID: ids.claim(c.id, history), Name: c.name, Arguments: arguments, Signature: c.signature, Thinking: c.thinking,
+		})
 	}
 	return reply
 }

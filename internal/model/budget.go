@@ -6,8 +6,12 @@ import (
 	"forge/internal/task"
 )
 
-// usefulReply is the fewest tokens that a reply is lowered to. With less room or money, no call is made.
-const usefulReply = 256
+const (
+	// usefulReply is the fewest tokens that a reply is lowered to. With less room or money, no call is made.
+	usefulReply = 256
+	// promptMargin covers a tokenizer that cuts finer than Estimate does, since money spent cannot be had back.
+	promptMargin = 1.25
+)
 
 // afford returns the most tokens of reply that what is left of the Allowance can pay for, if that is at least least. It
 // takes the worst case, in which no part of the prompt is cached and all of it is written to the cache.
@@ -20,9 +24,10 @@ func (c *completion) afford(cost price, least int) (int, error) {
 		}
 		return left - c.prompt, nil
 	}
-	r := cost.at(c.prompt)
+	most := float64(c.prompt) * promptMargin
+	r := cost.at(int(most))
 	left := c.request.Allowance.Dollars - c.usage.Dollars
-	prompt := float64(c.prompt) * max(r.input, r.cacheWrite) / million
+	prompt := most * max(r.input, r.cacheWrite) / million
 	if need := prompt + float64(least)*r.output/million; left <= 0 || left < need || math.IsNaN(left) {
 		return 0, task.Errorf(task.BudgetExceeded, "the next call to %s needs about $%.4f, and $%.4f of max_budget is left", c.ref, need, max(0, left))
 	}

@@ -156,9 +156,10 @@ func TestTheBudgetIsHeldBeforeSending(t *testing.T) {
 	over(t, dialects, func(t *testing.T, d dialect) {
 		request := ask("Write.")
 		prompt := Estimate(request)
+		worst := float64(prompt) * promptMargin * 10
 		inDollars, inTokens := startWith(t, d, priced, canned{text: "Ok."}), start(t, d, canned{text: "Ok."})
 		for r, allowances := range map[*rig][3]Allowance{
-			inDollars: {{Tokens: 1e6}, {Dollars: float64(prompt*10+255*100) / 1e6}, {Dollars: float64(prompt*10+300*100+50) / 1e6}},
+			inDollars: {{Tokens: 1e6}, {Dollars: (worst + 255*100) / 1e6}, {Dollars: (worst + 300*100 + 50) / 1e6}},
 			inTokens:  {{Dollars: 100}, {Tokens: prompt + 255}, {Tokens: prompt + 300}},
 		} {
 			for _, request.Allowance = range allowances[:2] {

@@ -38,42 +38,62 @@ func Estimate(r Request) int {
 // estimateText cuts text roughly where tokenizers do. A count of bytes would be several times too low for numbers,
 // hashes and Chinese. It adds in quarters of a token.
 func estimateText(text string) int {
-	var quarters, run, consonants int
+	var quarters, spaces int
 	var last rune
+	var w word
 	for _, r := range text {
 		switch {
 		case isLetter(r):
-			if consonants++; strings.ContainsRune("aeiouy", r|0x20) {
-				consonants = 0
+			if !isLetter(last) || r < 'a' && last >= 'a' {
+				w = word{}
 			}
-			// A word is one token, or a few if it is long or unlike a word.
-			if run++; !isLetter(last) || r < 'a' && (last >= 'a' || run > 2) || run > 6 || consonants > 2 {
-				quarters, run, consonants = quarters+4, 1, min(consonants, 1)
-			}
+			quarters += w.add(r)
+		case r == ' ' && last != ' ': // one space joins the word after it
+			spaces = 0
 		case r == ' ':
-			// One space joins the word after it.
-			if run++; last != ' ' {
-				run = 0
-			} else if run%8 == 1 {
+			if spaces++; spaces%8 == 1 {
 				quarters += 4
 			}
-		case r >= utf8.RuneSelf:
-			quarters += [...]int{2: 3, 3: 6, 4: 12}[utf8.RuneLen(r)]
-		case isDigit(r) && last == ' ':
-			quarters += 8
-		case isDigit(r) || isDigit(last) || isLetter(last) || last == ' ':
-			quarters += 4
-		case r == last:
-			quarters++
 		default:
-			quarters += 3
-		}
-		if !isLetter(r) {
-			consonants = 0
+			quarters += symbolQuarters(r, last)
 		}
 		last = r
 	}
 	return (quarters + 3) / 4
+}
+
+// word is a run of letters so far.
+type word struct{ length, consonants int }
+
+// add returns what a letter costs. A word is one token, and more as it gets long or unlike a word.
+func (w *word) add(letter rune) int {
+	w.length++
+	if w.consonants++; strings.ContainsRune("aeiouy", letter|0x20) {
+		w.consonants = 0
+	}
+	switch {
+	case w.length == 1:
+		return 4
+	case w.length > 10 || w.consonants > 2 || letter < 'a':
+		return 2
+	case w.length > 6:
+		return 1
+	}
+	return 0
+}
+
+func symbolQuarters(r, last rune) int {
+	switch {
+	case r >= utf8.RuneSelf:
+		return [...]int{2: 3, 3: 6, 4: 12}[utf8.RuneLen(r)]
+	case isDigit(r) && last == ' ':
+		return 8
+	case isDigit(r) || isDigit(last) || isLetter(last) || last == ' ':
+		return 4
+	case r == last:
+		return 1
+	}
+	return 3
 }
 
 // fewestTokens is a count that no tokenizer goes under: that of the words. It leaves out what a template may drop.

@@ -155,9 +155,9 @@ func readGemini(e event, d *draft) error {
 	case "", "FINISH_REASON_UNSPECIFIED":
 	case "STOP":
 		d.stop = Finished
-	case "MAX_TOKENS":
+	case "MAX_TOKENS", "CONTINUATION":
 		d.stop = Length
-	case "SAFETY", "RECITATION", "LANGUAGE", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "MODEL_ARMOR":
+	case "SAFETY", "RECITATION", "LANGUAGE", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "MODEL_ARMOR", "ESCALATION", "PUP_LIMITED_DISABLED":
 		d.stop = Refused
 	default: // such as MALFORMED_FUNCTION_CALL, which another try often mends
 		return transientf("its reply ended with %s", reason)

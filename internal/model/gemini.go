@@ -38,7 +38,7 @@ func openGemini(c Config, w *wire) (provider, error) {
 	return &gemini{wire: w, models: base + "/v1beta/models/", key: c.GeminiKey}, err
 }
 
-func (*gemini) defaultModel() string { return "gemini-2.5-flash" }
+func (*gemini) defaultModel() string { return "gemini-3.8-flash" }
 
 func (*gemini) describe(_ context.Context, model string) (description, error) {
 	return describeListed(strings.TrimPrefix(model, "models/"), Traits{Window: 128_000, MaxOutput: 32_000, HasTools: true}), nil
@@ -155,9 +155,9 @@ func readGemini(e event, d *draft) error {
 	case "", "FINISH_REASON_UNSPECIFIED":
 	case "STOP":
 		d.stop = Finished
-	case "MAX_TOKENS":
+	case "MAX_TOKENS", "CONTINUATION":
 		d.stop = Length
-	case "SAFETY", "RECITATION", "LANGUAGE", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "MODEL_ARMOR":
+	case "SAFETY", "RECITATION", "LANGUAGE", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "MODEL_ARMOR", "ESCALATION", "PUP_LIMITED_DISABLED":
 		d.stop = Refused
 	default: // such as MALFORMED_FUNCTION_CALL, which another try often mends
 		return transientf("its reply ended with %s", reason)

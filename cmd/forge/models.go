@@ -35,12 +35,7 @@ func readBuildSettings(common settings, config *engine.Config) error {
 	}
 	config.Imports = origin.Policy{RepoHosts: trimmed(s.RepoHosts), ImportRoots: trimmed(s.ImportRoots), Private: []string{common.DataDir, common.CacheDir}}
 	config.Models.Limits = agent.Limits{Turns: s.Turns, Tokens: s.Tokens, Time: s.Time}
-	providers, err := parseEnv[model.Config]()
-	if err != nil {
-		return err
-	}
-	providers.Production = common.production()
-	if config.Models.Set, err = model.Open(providers); err != nil {
+	if config.Models.Set, err = model.Open(common.Providers); err != nil {
 		return err
 	}
 	config.Models.Known, err = packages.Load(s.Packages)

@@ -14,6 +14,7 @@ import (
 	"github.com/caarlos0/env/v11"
 
 	"forge/internal/advisories"
+	"forge/internal/model"
 	"forge/internal/task"
 )
 
@@ -29,11 +30,9 @@ type settings struct {
 
 	DatabaseURL string `env:"FORGE_DATABASE_URL"`
 
-	ForgeKey     string `env:"FORGE_API_KEY"`
-	FridayKey    string `env:"FRIDAY_API_KEY"`
-	OpenAIKey    string `env:"OPENAI_API_KEY"`
-	AnthropicKey string `env:"ANTHROPIC_API_KEY"`
-	GeminiKey    string `env:"GEMINI_API_KEY"`
+	ForgeKey  string       `env:"FORGE_API_KEY"`
+	FridayKey string       `env:"FRIDAY_API_KEY"`
+	Providers model.Config `env:"-"`
 }
 
 func readSettings() (settings, error) {
@@ -45,6 +44,10 @@ func readSettings() (settings, error) {
 	if !slices.Contains([]string{"development", "staging", "production"}, s.Env) {
 		return s, badSetting("FORGE_ENV", "%q is not development, staging or production", s.Env)
 	}
+	if s.Providers, err = parseEnv[model.Config](); err != nil { // on its own, so that a fault is found by its field's name
+		return s, err
+	}
+	s.Providers.Production = s.production()
 	s.AllowEnv = trimmed(s.AllowEnv)
 	if s.DataDir, err = folderSetting("FORGE_DATA_DIR", s.DataDir, userDataDir); err != nil {
 		return s, err
@@ -87,7 +90,7 @@ func (s settings) production() bool { return s.Env == "production" }
 func (s settings) apiKeys() []string { return nonEmpty(s.ForgeKey, s.FridayKey) }
 
 func (s settings) secrets() []string {
-	return nonEmpty(s.ForgeKey, s.FridayKey, s.OpenAIKey, s.AnthropicKey, s.GeminiKey, s.DatabaseURL)
+	return nonEmpty(append(s.Providers.Secrets(), s.ForgeKey, s.FridayKey, s.DatabaseURL)...)
 }
 
 func nonEmpty(values ...string) []string {

@@ -65,5 +65,8 @@ func (e *Engine) Close() error {
 	if e.queue != nil {
 		err = e.queue.stop()
 	}
+	if models := e.config.Models.Set; models != nil {
+		models.Close()
+	}
 	return errors.Join(err, e.store.Close())
 }

@@ -99,7 +99,7 @@ func TestReplaceSaysWhatToSendInstead(t *testing.T) {
 		_, err := edit.Replace("a.py", before, old, "def a():")
 		assert.ErrorContains(t, err, want, old)
 	}
-	_, err := edit.Replace("a.py", strings.Repeat("a\n", 10_000), strings.Repeat("a \n", 5_000), "b")
+	_, err := edit.Replace("a.py", strings.Repeat("a\n", 4_000), strings.Repeat("a \n", 2_000), "b")
 	assert.ErrorContains(t, err, "too often")
 }
 

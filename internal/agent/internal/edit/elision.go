@@ -13,7 +13,7 @@ const longestNote = 160
 
 const (
 	parts = `(code|file|contents?|implementations?|logic|functions?|methods?|class(es)?|imports?|tests?|routes?|endpoints?|handlers?|` +
-		`fields?|styles?|css|html|markup|lines?|module|script|component|body|config(uration)?|definitions?|sections?|dependencies|readme|document)`
+		`fields?|styles?|css|html|markup|lines?|module|scripts?|components?|body|config(uration)?|definitions?|sections?|dependencies|readme|document)`
 	earlier = `(existing|previous|original|other|remaining|old|rest of( the| your)?|remainder of( the)?)`
 	subject = `(keep |leave |all |the |your |and )*(` + earlier + ` ([\w.()]+ ){0,2}` + parts + `( and \w+)?|rest|everything else)`
 	linking = `( (is|are|remains?|stays?|goes|go|kept|left|continues?|here|above|below|exactly))*`

@@ -6,7 +6,7 @@ import (
 )
 
 // mostComparisons bounds the search of one file, which only text that is nearly all repeats can reach.
-const mostComparisons = 20_000_000
+const mostComparisons = 2_000_000
 
 // index finds runs of lines in a file. Blank lines count for nothing, so a place is a position among the others.
 type index struct {

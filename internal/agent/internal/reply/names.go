@@ -18,7 +18,7 @@ var (
 	ornament = regexp.MustCompile(`^(#+|>|[-+•]\s|//\s|/\*|<!--|[-=]{2,}|;+|\d+[.)]\s|(?i:step) \d+[.:]|[\p{So}\x{FE0F}]+)\s*|\s*(:|\*/|-->|\s[-=]{2,}|\s\([\w ,-]*\))$`)
 	caption  = regexp.MustCompile(`(?i)^((new|updated|modified|create) )?(file ?(name|path)?|path)( \d+)?\**\s*:`)
 	verb     = regexp.MustCompile(`(?i)^(create|updated?|modified|new|file)\s`)
-	comment  = regexp.MustCompile(`^\s*(#|//|/\*|<!--|--|;)`)
+	comment  = regexp.MustCompile(`^\s*(#|//|/\*|<!--|--\s|;)`)
 	quoted   = regexp.MustCompile("`[^`\\s]+`|\\*\\*[^*\\s]+\\*\\*|\"[^\"\\s]+\"|'[^'\\s]+'")
 	// partOnly marks words that introduce a piece of a file, or its use: writing that as the file would lose the rest.
 	partOnly = regexp.MustCompile(`(?i)\b(append|insert|usage|example|snippet|to use|outputs?|prints|(top|end|bottom) of|` +

@@ -84,8 +84,10 @@ func blocksOf(lines []string) []block {
 		}
 		blocks, above, i = append(blocks, b), nil, b.end-1
 		// Small models put the path in a fence of its own.
-		if name, _ := b.file(); name == "" && len(b.lines) == 1 && label(b.lines[0], "") != "" && s.opensSoon(b.end) {
-			above = slices.Clone(b.lines)
+		if len(b.lines) == 1 && s.opensSoon(b.end) && label(b.lines[0], "") != "" {
+			if name, _ := b.file(); name == "" {
+				above = slices.Clone(b.lines)
+			}
 		}
 	}
 	return blocks

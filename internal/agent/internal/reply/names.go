@@ -8,18 +8,9 @@ import (
 	"strings"
 )
 
-// longestLabel is the length of the longest line that is searched for a path.
-const longestLabel = 400
-
 var (
-	pathShape = regexp.MustCompile(`^([A-Za-z]:/)?[\pL\pN_.@+$~/\[(-][\pL\pN_.@+$~/\[\]()-]*[\pL\pN_]$`)
-	dotFile   = regexp.MustCompile(`^\.[a-z][\w.-]+$`)
-	// ornament is a heading's or a list's marker, a comment's, a rule, or a picture.
-	ornament = regexp.MustCompile(`^(#+|>|[-+•]\s|//\s|/\*|<!--|[-=]{2,}|;+|\d+[.)]\s|(?i:step) \d+[.:]|[\p{So}\x{FE0F}]+)\s*|\s*(:|\*/|-->|\s[-=]{2,}|\s\([\w ,-]*\))$`)
-	caption  = regexp.MustCompile(`(?i)^((new|updated|modified|create) )?(file ?(name|path)?|path)( \d+)?\**\s*:`)
-	verb     = regexp.MustCompile(`(?i)^(create|updated?|modified|new|file)\s`)
-	comment  = regexp.MustCompile(`^\s*(#|//|/\*|<!--|--\s|;)`)
-	quoted   = regexp.MustCompile("`[^`\\s]+`|\\*\\*[^*\\s]+\\*\\*|\"[^\"\\s]+\"|'[^'\\s]+'")
+	comment = regexp.MustCompile(`^\s*(#|//|/\*|<!--|--\s|;)`)
+	quoted  = regexp.MustCompile("`[^`\\s]+`|\\*\\*[^*\\s]+\\*\\*|\"[^\"\\s]+\"|'[^'\\s]+'")
 	// partOnly marks words that introduce a piece of a file, or its use: writing that as the file would lose the rest.
 	partOnly = regexp.MustCompile(`(?i)\b(append|insert|usage|example|snippet|to use|outputs?|prints|(top|end|bottom) of|` +
 		`(this|these|following) (function|method|line|import|route|part)s?)\b`)
@@ -151,48 +142,4 @@ func readInfo(info string) (language, name string) {
 		}
 	}
 	return language, name
-}
-
-// label returns the path that a line holds with nothing but decoration, or "".
-func label(line, language string) string {
-	if line = strings.TrimSpace(line); len(line) > longestLabel {
-		return ""
-	}
-	word, declared := line, false
-	for last := ""; word != last; {
-		last = word
-		declared = declared || caption.MatchString(word)
-		word = verb.ReplaceAllString(caption.ReplaceAllString(ornament.ReplaceAllString(word, ""), ""), "")
-		word = strings.Trim(word, "*`\"'“”‘’ \t")
-		for _, pair := range []string{"__", "[]", "<>", "()"} {
-			if len(word) > 2 && word[0] == pair[0] && word[len(word)-1] == pair[1] {
-				word = word[1 : len(word)-1]
-			}
-		}
-	}
-	name := strings.ReplaceAll(word, `\`, "/")
-	if !strings.Contains(word, "/") && strings.Contains(word, `\_`) && strings.Count(word, `\`) == strings.Count(word, "_") {
-		name = strings.ReplaceAll(word, `\`, "") // Markdown's escapes
-	}
-	if !pathShape.MatchString(name) || !declared && !isFileName(name, language, word == line) {
-		return ""
-	}
-	for strings.HasPrefix(name, "./") {
-		name = name[2:]
-	}
-	return name
-}
-
-// isFileName tells a path from a word of prose. One that stands alone on its line, as models are told, needs least.
-func isFileName(name, language string, alone bool) bool {
-	base, extension := path.Base(name), extensionOf(name)
-	switch {
-	case products[name] || properties[name] || name == "."+extension && languageOf[extension] != "" && languageOf[extension] != "text":
-		return false
-	case bareNames[base] || dotFile.MatchString(base) || languageOfFile(name) != "" && extension != "":
-		return true
-	case extension != "":
-		return extension == language || strings.Contains(name, "/") && strings.Trim(extension, "0123456789") != ""
-	}
-	return alone && strings.Contains(name, "/") && name == strings.ToLower(name) && name != "and/or" && strings.Trim(name, "0123456789/") != ""
 }

@@ -92,7 +92,7 @@ func TestAProjectPassesWithItsGuidesExampleAndTheCodeForIt(t *testing.T) {
 			for _, check := range report.Checks {
 				assert.Empty(t, check.Findings, "%s: %s", c.goal, check.Name)
 				if check.Name == task.Tests || check.Name == task.Smoke {
-					assert.Equal(t, task.CheckPassed, check.Status, check.Summary)
+					assert.Equal(t, task.CheckOK, check.Status, check.Summary)
 					assert.Empty(t, check.Notes)
 				}
 			}

@@ -37,11 +37,11 @@ func (r *Reading) choice() choice {
 	c.Goal, c.Requirements, c.Kinds, c.Base = request.Goal, request.Requirements, c.target.Kinds, r.blueprint
 	isLibrary := slices.Equal(c.Kinds, []string{blueprint.KindLibrary})
 	switch bp := r.blueprint; {
-	case r.isFilled || bp != nil && (request.Spec != nil || !r.hasUnmet()):
+	case r.isFilled || bp != nil && (request.Spec != nil || !r.hasUnmet() && !c.target.IsSurelyCode):
 		c.isSettled = true
 	case request.Spec != nil: // the goal was refused, and the spec still decides the entities
 		c.isSettled, c.Base, c.claims = true, nil, baregoal.Claims(request)
-	case bp == nil || isLibrary && !(hasRecords(bp) && r.needs(blueprint.NeedService, blueprint.NeedPages, blueprint.NeedCLI)):
+	case bp == nil || c.target.IsSurelyCode || isLibrary && !hasRecords(bp):
 		c.Base, c.claims = nil, baregoal.Claims(request)
 	case bp.Kind == blueprint.KindScript || bp.Kind == blueprint.KindSite:
 		c.isSettled = true
@@ -64,7 +64,7 @@ func (r *Reading) kindsBeside(t baregoal.Target) []string {
 	switch hasFields := r.needs(blueprint.NeedField); {
 	case !hasRecords(r.blueprint), t.Computes && !hasFields:
 		return slices.Concat(others, read)
-	case t.Computes || !hasFields && !r.lacksOnlyRules():
+	case t.Computes || t.Kinds[0] == blueprint.KindLibrary || !hasFields && !r.lacksOnlyRules():
 		return slices.Concat(read, others)
 	}
 	return read

@@ -41,7 +41,7 @@ func unmet(p *Project) (texts []string) {
 const (
 	slugGoal  = `Python library with a function slugify(text: str) -> str that joins words with "-". Raise ValueError on empty input. Include tests and a README.`
 	seatsGoal = "API for seats with row and number; no seat can be booked twice"
-	linksGoal = "URL shortener API. Each link has a code and a target. Visiting a code redirects to its target. Deploy it to AWS."
+	linksGoal = "URL shortener API. What was shortened is remembered. Visiting a code redirects to its target. Deploy it to AWS."
 	links     = `{"kind":"service","covers":[0,1,2,3,4,9],"entities":[{"name":"Short Links","fields":[
 		{"name":"id","type":"integer"},{"name":"shortCode","type":"string","unique":true,"min":0,"max":0,"values":["abc"],"references":"none"},
 		{"name":"target","type":"url","min":null},{"name":"state","type":"enum","values":["\"); on","OFF","off"]},{"name":"parent","type":"reference","references":"ShortLink"}]}]}`
@@ -113,7 +113,7 @@ func TestAnOutlineOnlyAddsToWhatWasUnderstood(t *testing.T) {
 }
 
 func TestAFaultyOutlineIsExplained(t *testing.T) {
-	reading := read(t, Input{Goal: "Something for my zorbs, with login"})
+	reading := read(t, Input{Goal: "Prove something about zorbs"})
 	with := func(field string) string {
 		return `{"kind":"cli","entities":[{"name":"zorb","fields":[` + field + `]}]}`
 	}

@@ -17,7 +17,9 @@ type Target struct {
 	Stack        string
 	IsJavaScript bool
 	// Computes is set if it opens by asking for a game, a calculator or the like.
-	Computes                             bool
+	Computes bool
+	// IsSurelyCode is set if it asks for a library in words that could not be about one with books.
+	IsSurelyCode                         bool
 	NamesLogin, NamesSQLite, IsStateless bool
 }
 
@@ -34,6 +36,7 @@ func TargetOf(in blueprint.Request) Target {
 	t.Stack = cmp.Or(strings.ToLower(strings.TrimSpace(in.Stack)), stackOf(language))
 	t.IsJavaScript = t.Stack == blueprint.Node && language == javaScript && !slices.Contains(w, "typescript")
 	t.Kinds = w.kinds()
+	t.IsSurelyCode = t.Kinds[0] == blueprint.KindLibrary && (w.holds("programming") || language != "" && !w.holds("project kind"))
 	if t.Stack != "" && t.Stack != blueprint.Node && slices.Contains(t.Kinds, blueprint.KindPage) {
 		if t.Kinds = slices.DeleteFunc(t.Kinds, func(kind string) bool { return kind == blueprint.KindPage }); len(t.Kinds) < 2 {
 			t.Kinds = append(t.Kinds, blueprint.KindService) // which can serve a page
@@ -74,8 +77,8 @@ func (w words) namesLibrary(i int) bool {
 			return true
 		}
 	}
-	isSubject := i < 8 && !w[:i].holds("not before subject")
-	return w.at(i+2) == "(" || w.at(i+1) == "quoted" || w.at(i+1) == "called" || w.at(i+1) == "named" || isSubject && (w.pausesAt(i+1) || w.pausesAt(i+2))
+	isSubject := i < 8 && !w[:i].holds("not before subject") && !w.sees("before language", i-1) && w.at(i-1) != "to"
+	return w.at(i+2) == "(" || w.at(i+1) == "quoted" || w.at(i+1) == "called" || w.at(i+1) == "named" || isSubject && (w.pausesAt(i+1) || w.pausesAt(i+2) && (i == 0 || w.sees("idle", i-1)))
 }
 
 // languageAt returns the language that a word names, and whether the project is said to be written in it.

@@ -31,18 +31,34 @@ func (r *Reading) Question() (prompt string, schema json.RawMessage, isNeeded bo
 	return prompt, schema, true
 }
 
+// IsDoubtful reports whether the goal seems to be about something other than what was understood: a function, a game or
+// a calculator that was taken for records, or a script with no data to work on. Its ledger may have no unmet entry.
+// Filled then reads the goal afresh.
+func (r *Reading) IsDoubtful() bool {
+	return r.blueprint != nil && !r.isFilled && r.request.Spec == nil && r.isMisread(baregoal.TargetOf(r.request))
+}
+
+func (r *Reading) isMisread(t baregoal.Target) bool {
+	if r.blueprint.Kind == blueprint.KindScript {
+		return t.IsSurelyCode || !t.NamesData
+	}
+	return t.IsSurelyCode || t.Computes && r.blueprint.Kind != blueprint.KindSite && slices.ContainsFunc(t.Kinds, blueprint.IsBare)
+}
+
 func (r *Reading) choice() choice {
 	request := r.request
 	c := choice{target: baregoal.TargetOf(request), claims: r.claims}
 	c.Goal, c.Requirements, c.Kinds, c.Base = request.Goal, request.Requirements, c.target.Kinds, r.blueprint
 	isLibrary := slices.Equal(c.Kinds, []string{blueprint.KindLibrary})
 	switch bp := r.blueprint; {
-	case r.isFilled || bp != nil && (request.Spec != nil || !r.hasUnmet() && !c.target.IsSurelyCode):
+	case r.isFilled || bp != nil && (request.Spec != nil || !r.hasUnmet() && !r.isMisread(c.target)):
 		c.isSettled = true
 	case request.Spec != nil: // the goal was refused, and the spec still decides the entities
 		c.isSettled, c.Base, c.claims = true, nil, baregoal.Claims(request)
 	case bp == nil || c.target.IsSurelyCode || isLibrary && !hasRecords(bp):
 		c.Base, c.claims = nil, baregoal.Claims(request)
+	case bp.Kind == blueprint.KindScript && r.isMisread(c.target):
+		c.Base, c.Kinds, c.claims = nil, []string{blueprint.KindProgram}, baregoal.Claims(request)
 	case bp.Kind == blueprint.KindScript || bp.Kind == blueprint.KindSite:
 		c.isSettled = true
 	default:
@@ -61,10 +77,10 @@ func (r *Reading) choice() choice {
 func (r *Reading) kindsBeside(t baregoal.Target) []string {
 	read := []string{r.blueprint.Kind}
 	others := slices.DeleteFunc(slices.Clone(t.Kinds), func(kind string) bool { return !blueprint.IsBare(kind) })
-	switch hasFields := r.needs(blueprint.NeedField); {
-	case !hasRecords(r.blueprint), t.Computes && !hasFields:
+	switch {
+	case !hasRecords(r.blueprint), t.Computes:
 		return slices.Concat(others, read)
-	case t.Computes || t.Kinds[0] == blueprint.KindLibrary || !hasFields && !r.lacksOnlyRules():
+	case slices.Equal(t.Kinds, []string{blueprint.KindLibrary}), !r.needs(blueprint.NeedField) && !r.lacksOnlyRules():
 		return slices.Concat(read, others)
 	}
 	return read

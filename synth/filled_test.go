@@ -41,7 +41,7 @@ func unmet(p *Project) (texts []string) {
 const (
 	slugGoal  = `Python library with a function slugify(text: str) -> str that joins words with "-". Raise ValueError on empty input. Include tests and a README.`
 	seatsGoal = "API for seats with row and number; no seat can be booked twice"
-	linksGoal = "URL shortener API. What was shortened is remembered. Visiting a code redirects to its target. Deploy it to AWS."
+	linksGoal = "URL shortener API. Whatever it is given is remembered. Visiting a code redirects to its target. Deploy it to AWS."
 	links     = `{"kind":"service","covers":[0,1,2,3,4,9],"entities":[{"name":"Short Links","fields":[
 		{"name":"id","type":"integer"},{"name":"shortCode","type":"string","unique":true,"min":0,"max":0,"values":["abc"],"references":"none"},
 		{"name":"target","type":"url","min":null},{"name":"state","type":"enum","values":["\"); on","OFF","off"]},{"name":"parent","type":"reference","references":"ShortLink"}]}]}`
@@ -61,7 +61,7 @@ func TestAModelIsAskedOnlyWhatForgeCannotTell(t *testing.T) {
 		{Input{Goal: linksGoal}, true, "python service"},
 		{Input{Goal: "A command-line calculator in Go"}, true, "go program"},
 		{Input{Goal: "Build a habit tracker API with streaks"}, true, "python service"},
-		{Input{Goal: "Prove that every even number is the sum of two primes"}, true, "python program"},
+		{Input{Goal: "Prove that every even number is the sum of two primes"}, true, "python library"},
 	} {
 		prompt, schema, isNeeded := read(t, c.in).Question()
 		if assert.Equal(t, c.isNeeded, isNeeded, c.in.Goal) && isNeeded {
@@ -74,6 +74,21 @@ func TestAModelIsAskedOnlyWhatForgeCannotTell(t *testing.T) {
 		assert.NotEmpty(t, unmet(project), c.in.Goal)
 		assert.Nil(t, project.Before)
 	}
+}
+
+func TestAMisreadGoalIsReadAfresh(t *testing.T) {
+	for goal, kind := range map[string]string{
+		"Python library with a function slugify(text: str) -> str": "library",
+		"CLI number guessing game with score and attempts":         "program",
+		"Python script that prints the first n primes":             "program",
+		"A tip calculator web app with bill, tip and people":       "page",
+	} {
+		project := filled(t, Input{Goal: goal}, "")
+		assert.Equal(t, kind, project.Kind, goal)
+		assert.Equal(t, []string{goal}, unmet(project))
+	}
+	assert.True(t, read(t, Input{Goal: "CLI number guessing game with score and attempts"}).IsDoubtful())
+	assert.False(t, read(t, Input{Goal: "CLI to track my game collection (title, platform)"}).IsDoubtful())
 }
 
 func TestABareProjectProvesOnlyWhatItsTemplateShows(t *testing.T) {

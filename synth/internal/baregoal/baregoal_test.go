@@ -65,20 +65,20 @@ func TestOnlyAClauseWithNoBehaviourHasNeeds(t *testing.T) {
 
 func TestTheTargetIsWhatTheGoalPlainlySays(t *testing.T) {
 	for goal, want := range map[string]string{
-		"Python library to parse HTTP headers of an API":            "library python ",
-		"A module called roman with to_roman(n)":                    "library  roman",
-		"Go package stack with Push and Pop":                        "library go stack",
-		"Implement fizz(n) that returns a word, in TypeScript":      "library node ",
-		"A Node.js module in lib/slug.js that exports slug":         "library javascript lib/slug",
-		"Write a class Graph with a node list, ready to go":         "library  ",
-		"A Go library that counts the lines of Python files":        "library go ",
-		"A command-line program wc.py with a function main":         "program python wc",
-		"A calculator program that uses the standard library":       "program  ",
-		"REST API for a library that lends books, in Go":            "service go ",
-		"Snake in the browser":                                      "page  ",
-		"A browser game in Python":                                  "service python ",
-		"A library management system":                               "program  ",
-		"Gym class booking, where people go to classes that are on": "program  ",
+		"Python library to parse HTTP headers of an API":                 "library python ",
+		"A module called roman with to_roman(n)":                         "library  roman",
+		"Go package stack with Push and Pop":                             "library go stack",
+		"Implement fizz(n) that returns a word, in TypeScript":           "library node ",
+		"A Node.js module in lib/slug.js that exports slug":              "library javascript lib/slug",
+		"Write a class Graph with a node list, ready to go":              "library  ",
+		"A Go library that counts the lines of Python files":             "library go ",
+		"A command-line program wc.py with a function main":              "program python wc",
+		"A calculator program that uses the standard library":            "program  ",
+		"REST API for a library that lends books, in Go":                 "service go ",
+		"Snake in the browser":                                           "page  ",
+		"A browser game in Python":                                       "service python ",
+		"A library management app":                                       "program  ",
+		"Gym class booking tool, where people go to classes that are on": "program  ",
 	} {
 		in := blueprint.Request{Goal: goal}
 		target := TargetOf(in)

@@ -19,8 +19,8 @@ type Target struct {
 	// Computes is set if it opens by asking for a game, a calculator or the like.
 	Computes bool
 	// IsSurelyCode is set if it asks for a library in words that could not be about one with books.
-	IsSurelyCode                         bool
-	NamesLogin, NamesSQLite, IsStateless bool
+	IsSurelyCode                                    bool
+	NamesLogin, NamesSQLite, NamesData, IsStateless bool
 }
 
 const javaScript, foreign = "javascript", "foreign"
@@ -30,13 +30,14 @@ func TargetOf(in blueprint.Request) Target {
 	w := spoken(whole(in))
 	t := Target{NamesLogin: w.holds("login"), NamesSQLite: w.holds("sqlite"), IsStateless: w.holds("stateless")}
 	if clauses := cut(in.Goal); len(clauses) > 0 {
-		t.Computes = spoken(clauses[0]).holds("computing")
+		t.Computes = spoken(clauses[0]).computes()
 	}
+	t.NamesData = wordsOf(strings.ReplaceAll(whole(in), ".", " ")).holds("data") // "sales.csv" too
 	language := w.language()
 	t.Stack = cmp.Or(strings.ToLower(strings.TrimSpace(in.Stack)), stackOf(language))
 	t.IsJavaScript = t.Stack == blueprint.Node && language == javaScript && !slices.Contains(w, "typescript")
 	t.Kinds = w.kinds()
-	t.IsSurelyCode = t.Kinds[0] == blueprint.KindLibrary && (w.holds("programming") || language != "" && !w.holds("project kind"))
+	t.IsSurelyCode = len(t.Kinds) == 1 && t.Kinds[0] == blueprint.KindLibrary && (w.holds("programming") || language != "" && !w.holds("project kind"))
 	if t.Stack != "" && t.Stack != blueprint.Node && slices.Contains(t.Kinds, blueprint.KindPage) {
 		if t.Kinds = slices.DeleteFunc(t.Kinds, func(kind string) bool { return kind == blueprint.KindPage }); len(t.Kinds) < 2 {
 			t.Kinds = append(t.Kinds, blueprint.KindService) // which can serve a page
@@ -61,7 +62,21 @@ func (w words) kinds() []string {
 			return strings.Fields(kinds)
 		}
 	}
-	return []string{blueprint.KindProgram, blueprint.KindLibrary, blueprint.KindPage, blueprint.KindCLI, blueprint.KindWebApp, blueprint.KindService}
+	all := []string{blueprint.KindLibrary, blueprint.KindProgram, blueprint.KindPage, blueprint.KindCLI, blueprint.KindWebApp, blueprint.KindService}
+	if w.holds("interaction") {
+		all[0], all[1] = all[1], all[0]
+	}
+	return all
+}
+
+// computes tells "a guessing game" from "a game collection" and "a tool to track a game".
+func (w words) computes() bool {
+	for i := 0; i < len(w) && !w.sees("not before subject", i) && w[i] != "with" && w[i] != "(" && w[i] != ":"; i++ {
+		if length, _ := w.phrase("computing", i); length > 0 && (w.pausesAt(i+length) || w.sees("project", i+length) || w.at(i+length) == "where") {
+			return true
+		}
+	}
+	return false
 }
 
 // namesLibrary tells "a function that" and "a Go package" from "a library management system" and "the standard library".
@@ -73,7 +88,7 @@ func (w words) namesLibrary(i int) bool {
 		return false
 	}
 	for j := max(0, i-4); j < i; j++ {
-		if w.sees("language", j) {
+		if language, _ := w.languageAt(j); language != "" {
 			return true
 		}
 	}

@@ -15,7 +15,7 @@ type repository struct{ url, ref string }
 
 var (
 	// plainRef cannot be read by git as an option, a refspec or a pattern.
-	plainRef  = regexp.MustCompile(`^[\pL\pN_][\pL\pN_./+@#=-]{0,254}$`)
+	plainRef  = regexp.MustCompile(`^[\pL\pN_][\pL\pN_./+@#=-]*$`)
 	plainPath = regexp.MustCompile(`^(/[\pL\pN_.~+@ -]+)+$`)
 )
 

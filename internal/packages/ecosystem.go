@@ -23,17 +23,17 @@ type ecosystem struct {
 var ecosystems = map[string]ecosystem{
 	"python": {
 		title: "Python", example: "requests", pin: "==", inner: ".", series: ".*", standard: pythonStandard,
-		name:    regexp.MustCompile(`^[A-Za-z0-9]([\w.-]{0,98}[A-Za-z0-9])?$`),
+		name:    regexp.MustCompile(`^[A-Za-z0-9]([\w.-]*[A-Za-z0-9])?$`),
 		version: regexp.MustCompile(`^\d+(\.\d+)*((a|b|rc)\d+)?(\.post\d+)?(\.dev\d+)?$`),
 	},
 	"node": {
 		title: "Node", example: "zod", pin: "@", inner: "/", standard: nodeStandard,
-		name:    regexp.MustCompile(`^(@[a-z0-9][\w.-]{0,99}/)?[A-Za-z0-9][\w.-]{0,99}$`),
+		name:    regexp.MustCompile(`^(@[a-z0-9][\w.-]*/)?[A-Za-z0-9][\w.-]*$`),
 		version: regexp.MustCompile(`^\d+\.\d+\.\d+(-[\w.-]+)?$`),
 	},
 	"go": {
 		title: "Go", example: "github.com/google/uuid", pin: "@", inner: "/", prefix: "v", standard: goStandard,
-		name:    regexp.MustCompile(`^[a-z0-9][a-z0-9-]*(\.[a-z0-9-]+)+(/\w[\w.~-]{0,99}){1,12}$`),
+		name:    regexp.MustCompile(`^[a-z0-9][a-z0-9-]*(\.[a-z0-9-]+)+(/\w[\w.~-]*)+$`),
 		version: regexp.MustCompile(`^v\d+\.\d+\.\d+(-[\w.-]+)?(\+incompatible)?$`),
 	},
 }

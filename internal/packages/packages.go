@@ -10,6 +10,9 @@ import (
 	"forge/internal/task"
 )
 
+// longestName is npm's limit, which is ample for the others.
+const longestName = 214
+
 // Package is one dependency.
 type Package struct {
 	// Stack is python, node or go.
@@ -57,7 +60,7 @@ func (k *Known) Allow(stack, name, version, asked string) (Package, error) {
 	switch {
 	case eco.isStandard(name):
 		return Package{}, task.Errorf(task.InvalidRequest, "%.100s is part of %s's standard library, so nothing needs installing: just import it", name, eco.title)
-	case !eco.name.MatchString(name) && (!isKnown || !importPath.MatchString(name)):
+	case len(name) > longestName || !eco.name.MatchString(name) && (!isKnown || !importPath.MatchString(name)):
 		return Package{}, task.Errorf(task.InvalidRequest,
 			"%.100q is not the name of a %s package. Give one name alone, such as %s, with no URL, path, flag, alias, extra or range", name, eco.title, eco.example)
 	case version != "" && !eco.version.MatchString(version):

@@ -40,8 +40,9 @@ const (
 
 type grammar struct {
 	// Each of the phrases captures a list of items.
-	phrases              []*regexp.Regexp
-	alone, item, refusal *regexp.Regexp
+	phrases []*regexp.Regexp
+	// command captures the arguments of an install command that is a whole line, or is quoted.
+	command, alone, item, refusal *regexp.Regexp
 }
 
 var english = sync.OnceValue(func() (g grammar) {
@@ -54,12 +55,12 @@ var english = sync.OnceValue(func() (g grammar) {
 		`\b(?:add|with) ` + items + ` as (?:a )?(?:dev )?dependenc`,
 		`(?:^\W*|\. )(?:dependencies|libraries|packages): ?` + items + end,
 		`\b` + installer + `(` + item + `)`,
-		"(?:^\\W*|`)" + installer + `(` + item + `(?: ` + item + `)*?)(?:` + "`|$)",
 		`(?:^|[\s(,` + "`" + `'"])(` + name + `(?:==|@)v?\d+\.` + number + `)`,
 		`\bwith (` + quote + `(?:@[\w.-]+|[\w-]+\.[\w.-]+/[\w.-]+)/[\w./-]*\w(?:@v?` + number + `)?)`,
 	} {
 		g.phrases = append(g.phrases, compile(phrase))
 	}
+	g.command = compile("(?:^\\W*|`)" + installer + `(` + item + `(?: ` + item + `)*?)(?:` + "`|$)")
 	g.alone = compile(`^(?:[-*•] |\d+[.)] )?(` + item + `)\.?$`)
 	g.item = compile(`(` + name + `)(?:\[[\w,-]+\])?` + quote + `(?:(` + between + `)v?(` + number + `))?`)
 	g.refusal = compile(`(?:\b(?:not|never|no|without|avoid|avoiding|instead of|rather than|stop|remove|drop)|n['’]t)(?: [\w-]+){0,2} ?$`)
@@ -75,14 +76,17 @@ var vague = text.Words(`a an the and or it its them this that these those any so
 	closures decorators callbacks promises channels goroutines generics interfaces loops lists arrays maps sets dictionaries strings
 	integers floats decimals numbers files folders flags options arguments tabs spaces commas colours colors types tests test testing docs
 	documentation docstrings comments readme logging pagination search sorting filtering validation authentication auth login
-	async await fast simple secure typed docker bfs dfs sha256 sha-256 md5 print return exit save sort count`)
+	async await fast simple secure typed docker bfs dfs sha256 sha-256 md5 print return exit save sort count
+	before after to for as in from on with so if when is are must should`)
+
+func isVague(word string) bool { return vague[strings.ToLower(word)] }
 
 // namedIn returns the packages that a goal and its requirements name.
 func namedIn(asked string) (named []mention) {
 	g := english()
 	add := func(list string) {
 		for _, match := range g.item.FindAllStringSubmatch(list, -1) {
-			if !vague[strings.ToLower(match[1])] {
+			if !isVague(match[1]) {
 				named = append(named, mention{match[1], match[2], match[3]})
 			}
 		}
@@ -90,6 +94,9 @@ func namedIn(asked string) (named []mention) {
 	for i, line := range strings.Split(strings.TrimSpace(string(text.Decode([]byte(asked)))), "\n") {
 		line = strings.Join(strings.Fields(line), " ")
 		if match := g.alone.FindStringSubmatch(line); match != nil && i > 0 { // a goal of one word names what to build
+			add(match[1])
+		}
+		if match := g.command.FindStringSubmatch(line); match != nil && !slices.ContainsFunc(strings.Fields(match[1]), isVague) {
 			add(match[1])
 		}
 		for _, phrase := range g.phrases {

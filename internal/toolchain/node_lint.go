@@ -77,7 +77,8 @@ func ranked(isError bool, rule, file string, line int, message string) task.Find
 // oxlintDefaults are ESLint's own rules for code that is outright wrong. Express tells handlers apart by their number of
 // parameters, so an unused one is no fault.
 const oxlintDefaults = `{"plugins": [], "categories": {"correctness": "error"}, "rules": {
-	"no-unused-vars": ["error", {"args": "none", "caughtErrors": "none", "ignoreRestSiblings": true, "varsIgnorePattern": "^(_|React$)"}],
+	"no-unused-vars": ["error", {"args": "none", "caughtErrors": "none", "ignoreRestSiblings": true, "varsIgnorePattern": "^(_|React$)",
+		"fix": {"imports": "safe-fix"}}],
 	"no-unused-expressions": "off", "no-useless-escape": "warn", "no-control-regex": "warn"}}`
 
 // configureOxlint gives a copy Forge's rules, unless the project has its own.

@@ -3,17 +3,18 @@ TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/forge-dev
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI := $(TOOLS)/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
 PYTHON_TOOLS := $(TOOLS)/python-tools
-PYTHON_SOURCE := $(wildcard internal/toolchain/scripts/*.py)
+PYTHON_SOURCE := $(wildcard internal/toolchain/scripts/*.py internal/evalmodel/harness/*.py)
 NODE_TOOLS := $(TOOLS)/node-tools
-NODE_SOURCE := $(wildcard internal/toolchain/scripts/*.cjs verify/internal/browser/*.js)
+NODE_SOURCE := $(wildcard internal/toolchain/scripts/*.cjs verify/internal/browser/*.js internal/evalmodel/harness/*.mjs)
 BANDIT := $(TOOLS)/bandit-1.9.4/bin/bandit
 SEEDS ?= 100
 GOALS ?= evals/aside.jsonl
+LIMIT ?= 30m
 
-.PHONY: help test lint bench eval explore
+.PHONY: help test lint bench eval eval-model explore
 
 help: ## List these targets
-	@sed -n 's/^\([a-z]*\):.*## /\1\t/p' Makefile
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile
 
 test: ## Run every test; all but those of synthesis, which it would only slow, with the race detector
 	@scripts/need python3-venv python3-pip python3-pytest nodejs npm git chromium
@@ -48,6 +49,11 @@ eval: ## Build each goal of GOALS, and print its state, its time and any miss
 	go build -o $(TOOLS)/forge ./cmd/forge
 	$(TOOLS)/forge warm
 	go run ./internal/eval -forge $(TOOLS)/forge '$(GOALS)'
+
+eval-model: ## Build ten goals with the configured model, and judge each by hidden tests; takes ONLY, KEEP and LIMIT
+	@scripts/need python3-venv nodejs npm
+	go build -o $(TOOLS)/forge ./cmd/forge
+	go run ./internal/evalmodel -forge $(TOOLS)/forge -only '$(ONLY)' -keep '$(KEEP)' -limit '$(LIMIT)'
 
 explore: ## Try SEEDS random blueprints of each kind and stack in the battery, and the readers on fresh random input
 	@scripts/need python3-venv nodejs npm chromium

@@ -9,7 +9,6 @@ NODE_SOURCE := $(wildcard internal/toolchain/scripts/*.cjs verify/internal/brows
 BANDIT := $(TOOLS)/bandit-1.9.4/bin/bandit
 SEEDS ?= 100
 GOALS ?= evals/aside.jsonl
-LIMIT ?= 30m
 
 .PHONY: help test lint bench eval eval-model explore
 
@@ -53,7 +52,7 @@ eval: ## Build each goal of GOALS, and print its state, its time and any miss
 eval-model: ## Build ten goals with the configured model, and judge each by hidden tests; takes ONLY, KEEP and LIMIT
 	@scripts/need python3-venv nodejs npm
 	go build -o $(TOOLS)/forge ./cmd/forge
-	go run ./internal/evalmodel -forge $(TOOLS)/forge -only '$(ONLY)' -keep '$(KEEP)' -limit '$(LIMIT)'
+	go run ./internal/evalmodel -forge $(TOOLS)/forge -only "$$ONLY" -keep "$$KEEP" -limit "$${LIMIT:-30m}"
 
 explore: ## Try SEEDS random blueprints of each kind and stack in the battery, and the readers on fresh random input
 	@scripts/need python3-venv nodejs npm chromium

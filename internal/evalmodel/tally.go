@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"time"
+	"unicode"
 
 	"forge/internal/task"
 )
@@ -52,8 +53,10 @@ func (r result) String() string {
 	return line
 }
 
+// note makes one short line of text, which may be a project's and must not steer the terminal.
 func note(text string) string {
-	return fmt.Sprintf("     - %.300s\n", strings.Join(strings.Fields(text), " "))
+	words := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
+	return fmt.Sprintf("     - %.300s\n", strings.Join(words, " "))
 }
 
 func (u usage) String() string {
@@ -82,7 +85,9 @@ func (t tally) reachedModel() bool {
 	return false
 }
 
-func (t tally) holds() bool { return t.count(falselyCompleted)+t.count(crashed) == 0 && t.reachedModel() }
+func (t tally) holds() bool {
+	return t.count(falselyCompleted)+t.count(crashed) == 0 && t.reachedModel()
+}
 
 func (t tally) String() string {
 	var sum result

@@ -41,7 +41,7 @@ def find(name: str) -> Any:
         try:
             if callable(found := getattr(importlib.import_module(module), name, None)):
                 return found
-        except (Exception, SystemExit) as error:
+        except (Exception, SystemExit) as error:  # noqa: BLE001 - the project may raise anything
             faults.append(f"; {file}: {error!r}")
     raise AssertionError(f"no module exports {name}{''.join(faults)}")
 
@@ -59,7 +59,7 @@ def run_command() -> str:
 def run(*args: str) -> subprocess.CompletedProcess[str]:
     """Run the project's program to its end."""
     line = f"{run_command()} {shlex.join(args)}"
-    return subprocess.run(line, shell=True, input="", capture_output=True, text=True, timeout=SECONDS)
+    return subprocess.run(line, check=False, shell=True, input="", capture_output=True, text=True, timeout=SECONDS)
 
 
 def call(port: int, method: str, path: str, body: object = None) -> tuple[int, Any]:

@@ -19,14 +19,14 @@ func Whole(path, before, after string) (string, error) {
 	return file.save(path, after)
 }
 
-// Replace returns a file's text with the one place that matches old changed to new. If nothing matches exactly, whole
-// lines match whatever their white space, and new is indented to fit.
-func Replace(path, before, old, new string) (string, error) {
-	file, old, new := open(before), plain(old), plain(new)
+// Replace returns a file's text with the one place that matches old changed to fresh. If nothing matches exactly, whole
+// lines match whatever their white space, and fresh is indented to fit.
+func Replace(path, before, old, fresh string) (string, error) {
+	file, old, fresh := open(before), plain(old), plain(fresh)
 	if isBlank(old) {
 		return "", refuse("the text to replace in %s is empty: give lines that are in the file, or write the whole file", path)
 	}
-	after, err := replace(path, file.text, old, new)
+	after, err := replace(path, file.text, old, fresh)
 	if err != nil {
 		return "", err
 	}
@@ -36,7 +36,7 @@ func Replace(path, before, old, new string) (string, error) {
 	return file.save(path, after)
 }
 
-func replace(path, content, old, new string) (string, error) {
+func replace(path, content, old, fresh string) (string, error) {
 	switch offsets := occurrences(content, old); {
 	case len(offsets) > 1:
 		var lines []int
@@ -46,11 +46,11 @@ func replace(path, content, old, new string) (string, error) {
 		return "", ambiguous(path, "the text to replace", lines)
 	case len(offsets) == 1:
 		head := content[:offsets[0]]
-		if lead := head[strings.LastIndexByte(head, '\n')+1:]; lead == "" || !isBlank(lead) || !isOutdented(lead, old, new) {
-			return head + new + content[len(head)+len(old):], nil
+		if lead := head[strings.LastIndexByte(head, '\n')+1:]; lead == "" || !isBlank(lead) || !isOutdented(lead, old, fresh) {
+			return head + fresh + content[len(head)+len(old):], nil
 		}
 	}
-	file, olds, news := indexOf(content), linesOf(old), linesOf(new)
+	file, olds, news := indexOf(content), linesOf(old), linesOf(fresh)
 	found := file.find(olds)
 	if bare, separator := unnumbered(olds); len(found) == 0 && bare != nil {
 		olds, news = bare, withoutNumbers(news, separator)
@@ -85,9 +85,9 @@ func occurrences(content, part string) []int {
 var continues = regexp.MustCompile(`^\s*([})\]]|</|(else|elif|except|finally|case|default)\b)`)
 
 // isOutdented judges one line that matched without the lead that the file has before it. It reports whether the
-// further lines of new lack that lead too, or the line is to go, so that the edit is one of whole lines.
-func isOutdented(lead, old, new string) bool {
-	olds, news := linesOf(old), linesOf(new)
+// further lines of fresh lack that lead too, or the line is to go, so that the edit is one of whole lines.
+func isOutdented(lead, old, fresh string) bool {
+	olds, news := linesOf(old), linesOf(fresh)
 	if len(olds) > 1 {
 		return false
 	}
@@ -109,7 +109,7 @@ func isOutdented(lead, old, new string) bool {
 	return false
 }
 
-// withoutMargins drops from new the blank lines that old has at its ends, since the file keeps its own.
+// withoutMargins drops from fresh the blank lines that old has at its ends, since the file keeps its own.
 func withoutMargins(news, olds []string) []string {
 	for i := 0; len(news) > 0 && isBlank(news[0]) && isBlank(olds[i]); i++ {
 		news = news[1:]

@@ -106,11 +106,11 @@ func TestReplaceSaysWhatToSendInstead(t *testing.T) {
 func FuzzReplace(f *testing.F) {
 	f.Add("\ufeffif x:\r\n\ta\r\n\r\n\tb\n", "1: a\n2: b", "  c\n# ...")
 	f.Add("  a\n    b\n", "a\n", "if x:\n  a\nb")
-	f.Fuzz(func(t *testing.T, before, old, new string) {
-		if got, err := edit.Replace("a.py", before, old, new); err == nil && strings.HasPrefix(before, "\ufeff") {
+	f.Fuzz(func(t *testing.T, before, old, fresh string) {
+		if got, err := edit.Replace("a.py", before, old, fresh); err == nil && strings.HasPrefix(before, "\ufeff") {
 			assert.True(t, strings.HasPrefix(got, "\ufeff"))
 		}
-		if got, err := edit.Whole("a.py", "", new); err == nil && got != "" {
+		if got, err := edit.Whole("a.py", "", fresh); err == nil && got != "" {
 			assert.True(t, strings.HasSuffix(got, "\n"))
 		}
 	})

@@ -2,7 +2,6 @@ package stub
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"strings"
 
@@ -136,15 +135,15 @@ func (python) restore(before, after *module, old, current *syntax.Node) splice {
 }
 
 func (python) mute(statement *syntax.Node) splice {
-	muted := "pass"
+	muted := []string{"pass"}
 	if !mainBlock.MatchString(statement.Text) {
 		for n := range statement.Find("assignment", "for_statement", "as_pattern") {
 			for _, name := range targets(cmp.Or(n.Child("left"), n.Child("alias"))) {
-				muted += fmt.Sprintf("; globals().setdefault(%q)", name)
+				muted = append(muted, "globals().setdefault('"+name+"')")
 			}
 		}
 	}
-	return swap(statement, muted)
+	return swap(statement, strings.Join(muted, "; "))
 }
 
 func (p python) guard(m *module, statement *syntax.Node) []wrapping {

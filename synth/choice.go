@@ -32,7 +32,7 @@ func (r *Reading) Question() (prompt string, schema json.RawMessage, isNeeded bo
 }
 
 // IsDoubtful reports whether the goal seems to be about something other than what was understood: a function, a game or
-// a calculator that was taken for records, or a script with no data to work on. Its ledger may have no unmet entry.
+// a calculator that was taken for records, or arithmetic for a script over data. Its ledger may have no unmet entry.
 // Filled then reads the goal afresh.
 func (r *Reading) IsDoubtful() bool {
 	return r.blueprint != nil && !r.isFilled && r.request.Spec == nil && r.isMisread(baregoal.TargetOf(r.request))
@@ -40,7 +40,7 @@ func (r *Reading) IsDoubtful() bool {
 
 func (r *Reading) isMisread(t baregoal.Target) bool {
 	if r.blueprint.Kind == blueprint.KindScript {
-		return t.IsSurelyCode || !t.NamesData
+		return t.IsSurelyCode || t.NamesSeries
 	}
 	return t.IsSurelyCode || t.Computes && r.blueprint.Kind != blueprint.KindSite && slices.ContainsFunc(t.Kinds, blueprint.IsBare)
 }

@@ -19,8 +19,8 @@ type Target struct {
 	// Computes is set if it opens by asking for a game, a calculator or the like.
 	Computes bool
 	// IsSurelyCode is set if it asks for a library in words that could not be about one with books.
-	IsSurelyCode                                    bool
-	NamesLogin, NamesSQLite, NamesData, IsStateless bool
+	IsSurelyCode                                      bool
+	NamesLogin, NamesSQLite, NamesSeries, IsStateless bool
 }
 
 const javaScript, foreign = "javascript", "foreign"
@@ -28,11 +28,10 @@ const javaScript, foreign = "javascript", "foreign"
 // TargetOf reads the target of a request.
 func TargetOf(in blueprint.Request) Target {
 	w := spoken(whole(in))
-	t := Target{NamesLogin: w.holds("login"), NamesSQLite: w.holds("sqlite"), IsStateless: w.holds("stateless")}
+	t := Target{NamesLogin: w.holds("login"), NamesSQLite: w.holds("sqlite"), NamesSeries: w.holds("series"), IsStateless: w.holds("stateless")}
 	if clauses := cut(in.Goal); len(clauses) > 0 {
 		t.Computes = spoken(clauses[0]).computes()
 	}
-	t.NamesData = wordsOf(strings.ReplaceAll(whole(in), ".", " ")).holds("data") // "sales.csv" too
 	language := w.language()
 	t.Stack = cmp.Or(strings.ToLower(strings.TrimSpace(in.Stack)), stackOf(language))
 	t.IsJavaScript = t.Stack == blueprint.Node && language == javaScript && !slices.Contains(w, "typescript")
@@ -84,7 +83,7 @@ func (w words) namesLibrary(i int) bool {
 	if w.at(i) == ")" {
 		return w.sees("after signature", i+1)
 	}
-	if !w.sees("code unit", i) || w.sees("not before unit", i-1) || w.sees("not after unit", i+1) {
+	if !w.sees("code unit", i) || w.sees("not before unit", i-1) || w.sees("not after unit", i+1) || w.at(i-2) == "the" && w[i] == "module" {
 		return false
 	}
 	for j := max(0, i-4); j < i; j++ {

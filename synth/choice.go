@@ -110,6 +110,7 @@ func (r *Reading) lacksOnlyRules() bool {
 // isCoverable reports whether a claim is unmet, and entities and fields could be all that it asks for.
 func isCoverable(c blueprint.Claim, hasLogin bool) bool {
 	words := baregoal.Words(c.Text, hasLogin)
-	isRefused := strings.Contains(c.Unmet, "model") && !(hasLogin && len(words) < len(baregoal.Words(c.Text, false)))
+	// A reader that knows what a clause asks for, and cannot build it, says that it takes a model.
+	isRefused := strings.Contains(c.Unmet, "model") && len(words) == len(baregoal.Words(c.Text, false))
 	return c.Unmet != "" && !isRefused && !baregoal.IsRule(c.Text) && !goal.AsksForBehaviour(words)
 }

@@ -63,6 +63,8 @@ func (r *Reading) overSpec(c choice) *Reading {
 	return &Reading{request: r.request, isFilled: true, blueprint: bp, claims: slices.Concat(c.claims, r.spec.Claims), Assumptions: assumptions}
 }
 
+const maxTitleLength = 60
+
 var kindNames = map[string]string{
 	blueprint.KindService: "REST service", blueprint.KindWebApp: "web app", blueprint.KindCLI: "command-line tool that keeps records",
 	blueprint.KindLibrary: "library", blueprint.KindProgram: "command-line program", blueprint.KindPage: "browser page",
@@ -90,7 +92,9 @@ func (r *Reading) start(kind string, t baregoal.Target, isOutlined bool) {
 			Module: baregoal.Module(r.request), IsJavaScript: t.IsJavaScript, StandsAlone: r.needs(blueprint.NeedNoDependencies),
 			Purpose: append([]string{r.request.Goal}, r.request.Requirements...),
 		}
-		if bp.Bare.Module != "" {
+		if first := strings.TrimSuffix(r.claims[0].Text, "."); kind == blueprint.KindPage && len(first) <= maxTitleLength {
+			bp.Title = first
+		} else if bp.Bare.Module != "" {
 			bp.Title = path.Base(bp.Bare.Module)
 		}
 	case kind == blueprint.KindCLI && t.NamesSQLite:

@@ -100,6 +100,12 @@ func TestABareProjectProvesOnlyWhatItsTemplateShows(t *testing.T) {
 	assert.Equal(t, []int{3, 4}, project.Impossible)
 }
 
+func TestAGoalStaysTextInABareProject(t *testing.T) {
+	project := filled(t, Input{Goal: "A browser game <script>{{x}}</script>\r\n[a](b)"}, "")
+	assert.Contains(t, string(project.Files["index.html"]), "<h1>A browser game &lt;script&gt;&#123;&#123;x}}")
+	assert.Contains(t, string(project.Files["README.md"]), `> A browser game \<script\>{{x}}\</script\> \[a\](b)`)
+}
+
 func TestAnOutlineCoversOnlyRecords(t *testing.T) {
 	for _, stack := range Stacks() {
 		project := filled(t, Input{Goal: linksGoal, Stack: stack}, links)

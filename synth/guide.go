@@ -6,6 +6,7 @@ import (
 	"forge/internal/task"
 	"forge/synth/internal/baregoal"
 	"forge/synth/internal/blueprint"
+	"forge/synth/internal/goal"
 	"forge/synth/internal/guide"
 )
 
@@ -65,7 +66,8 @@ func (r *Reading) sortUnmet(p *Project) {
 			entry.Reason = obstacle
 		}
 		// A test of behaviour would pass whatever the project is made with, and one of a site could only search its text.
-		if obstacle != "" || p.Kind == blueprint.KindSite || claim.Unmet == "" && !slices.ContainsFunc(claim.Needs, isBehaviour) {
+		isOfMaking := goal.RefusesStack(claim.Unmet) || claim.Unmet == "" && !slices.ContainsFunc(claim.Needs, isBehaviour)
+		if obstacle != "" || isOfMaking || p.Kind == blueprint.KindSite {
 			p.Impossible = append(p.Impossible, i)
 		} else if slices.Contains(r.covered, i) {
 			p.Covered = append(p.Covered, i)

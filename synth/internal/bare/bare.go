@@ -8,6 +8,7 @@ import (
 	"embed"
 	"errors"
 	"fmt"
+	"html"
 	"maps"
 	"path"
 	"strings"
@@ -44,6 +45,11 @@ var tools = map[string]Tools{
 
 // Tools returns those of the project's language.
 func (l *Layout) Tools() Tools { return tools[l.Language] }
+
+// Heading is the title as HTML. Braces are escaped too, so that no template engine takes the page for its own.
+func (l *Layout) Heading() string {
+	return strings.ReplaceAll(html.EscapeString(l.Title), "{", "&#123;")
+}
 
 // Render makes the project of a library, a program or a page.
 func Render(bp *blueprint.Blueprint) (*render.Project, error) {

@@ -2,6 +2,7 @@ package goal
 
 import (
 	"slices"
+	"strings"
 
 	"forge/synth/internal/blueprint"
 )
@@ -106,6 +107,9 @@ func (m *model) assumeDefaults(clauses []*clause) {
 		m.assume("No kind of project was named, so it is a REST service.")
 	}
 }
+
+// RefusesStack reports whether the reason for an unmet claim is that it names another language or framework.
+func RefusesStack(reason string) bool { return strings.Contains(reason, otherStack) }
 
 // AsksForBehaviour reports whether words, in lower case, name something that stored records alone do not give.
 func AsksForBehaviour(words []string) bool {

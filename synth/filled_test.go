@@ -183,3 +183,12 @@ func TestEveryGuideNamesFilesThatExist(t *testing.T) {
 	}
 	assert.Len(t, built, len(renderers)-len(Stacks()), "all but existing code")
 }
+
+func TestLoginIsAddedOnlyIfTheGoalSpeaksOfIt(t *testing.T) {
+	outline := `{"kind":"service","login":true,"covers":[2],"entities":[{"name":"link","fields":[{"name":"user","type":"string"}]}]}`
+	project := filled(t, Input{Goal: "Prove things with a chatbot.", Requirements: []string{"People log in."}}, outline)
+	assert.Contains(t, project.Files, "app/routes/auth.py")
+	assert.NotContains(t, project.Before, "app/routes/auth.py")
+	assert.Equal(t, []int{1}, project.Covered, project.Ledger)
+	assert.NotContains(t, filled(t, Input{Goal: "Prove things."}, outline).Files, "app/routes/auth.py")
+}

@@ -42,7 +42,7 @@ func genericNeeds(text, module string) (needs []blueprint.Need, isGeneric bool) 
 	for i := 0; i < len(w); {
 		length, value := w.phrase("generic", i)
 		if idle, _ := w.phrase("idle", i); length == 0 || idle > length {
-			if idle == 0 && !strings.Contains(".,;:!()*/-&", w[i]) {
+			if idle == 0 && !isMark(w[i], ".,;:!()*/-&") {
 				return nil, false
 			}
 			i, isAfterTopic = i+max(idle, 1), false

@@ -66,7 +66,7 @@ func spans(text string) (found []span) {
 }
 
 func endsClause(text, mask string, i int) bool {
-	if i == 0 || i+1 == len(mask) || !strings.Contains(".;!?\n", mask[i:i+1]) {
+	if i == 0 || i+1 == len(mask) || !isMark(mask[i:i+1], ".;!?\n") {
 		return false
 	}
 	before, after := rune(text[i-1]), rune(text[i+1])

@@ -73,5 +73,7 @@ func (w words) holds(class prose.Class) bool {
 
 // pausesAt reports whether a name may end before this word.
 func (w words) pausesAt(i int) bool {
-	return i >= len(w) || strings.Contains(".,;:!?()-", w[i]) || w.sees("after name", i)
+	return i >= len(w) || isMark(w[i], ".,;:!?()-") || w.sees("after name", i)
 }
+
+func isMark(word, marks string) bool { return len(word) == 1 && strings.ContainsAny(word, marks) }

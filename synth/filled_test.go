@@ -100,6 +100,12 @@ func TestABareProjectProvesOnlyWhatItsTemplateShows(t *testing.T) {
 	assert.Equal(t, []int{3, 4}, project.Impossible)
 }
 
+func TestAGoalStaysTextInABareProject(t *testing.T) {
+	project := filled(t, Input{Goal: "A browser game <script>{{x}}</script>\r\n[a](b)"}, "")
+	assert.Contains(t, string(project.Files["index.html"]), "<h1>A browser game &lt;script&gt;&#123;&#123;x}}")
+	assert.Contains(t, string(project.Files["README.md"]), `> A browser game \<script\>{{x}}\</script\> \[a\](b)`)
+}
+
 func TestAnOutlineCoversOnlyRecords(t *testing.T) {
 	for _, stack := range Stacks() {
 		project := filled(t, Input{Goal: linksGoal, Stack: stack}, links)
@@ -176,4 +182,13 @@ func TestEveryGuideNamesFilesThatExist(t *testing.T) {
 		assert.NotEmpty(t, p.Guide.Example)
 	}
 	assert.Len(t, built, len(renderers)-len(Stacks()), "all but existing code")
+}
+
+func TestLoginIsAddedOnlyIfTheGoalSpeaksOfIt(t *testing.T) {
+	outline := `{"kind":"service","login":true,"covers":[2],"entities":[{"name":"link","fields":[{"name":"user","type":"string"}]}]}`
+	project := filled(t, Input{Goal: "Prove things with a chatbot.", Requirements: []string{"People log in."}}, outline)
+	assert.Contains(t, project.Files, "app/routes/auth.py")
+	assert.NotContains(t, project.Before, "app/routes/auth.py")
+	assert.Equal(t, []int{1}, project.Covered, project.Ledger)
+	assert.NotContains(t, filled(t, Input{Goal: "Prove things."}, outline).Files, "app/routes/auth.py")
 }

@@ -60,7 +60,8 @@ var english = sync.OnceValue(func() (g grammar) {
 	} {
 		g.phrases = append(g.phrases, compile(phrase))
 	}
-	g.command = compile("(?:^\\W*|`)" + installer + `(` + item + `(?: ` + item + `)*?)(?:` + "`|$)")
+	argument := strings.ReplaceAll(item, "`", "")
+	g.command = compile("(?:^\\W*|`)" + installer + `(` + argument + `(?: ` + argument + `)*)(?:` + "`|$)")
 	g.alone = compile(`^(?:[-*•] |\d+[.)] )?(` + item + `)\.?$`)
 	g.item = compile(`(` + name + `)(?:\[[\w,-]+\])?` + quote + `(?:(` + between + `)v?(` + number + `))?`)
 	g.refusal = compile(`(?:\b(?:not|never|no|without|avoid|avoiding|instead of|rather than|stop|remove|drop)|n['’]t)(?: [\w-]+){0,2} ?$`)

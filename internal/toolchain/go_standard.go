@@ -36,9 +36,9 @@ func (l standardLibrary) provider(name string, symbols []string, neighbours []*a
 		}
 	}
 	var candidates []string
-	_ = fs.WalkDir(os.DirFS(filepath.Join(string(l), "src")), ".", func(dir string, entry fs.DirEntry, err error) error {
+	_ = fs.WalkDir(os.DirFS(filepath.Join(string(l), "src")), ".", func(dir string, entry fs.DirEntry, _ error) error {
 		switch {
-		case err != nil || !entry.IsDir(): // what cannot be read provides nothing
+		case entry == nil || !entry.IsDir(): // what cannot be read provides nothing
 		case notImportable[entry.Name()] || strings.HasPrefix(entry.Name(), "_"):
 			return fs.SkipDir
 		case nameOfPackage(dir) == name:

@@ -59,13 +59,13 @@ func (r *testReports) add(name string, status TestStatus, file string, line int,
 
 // withEndOf adds to a message the last lines of a trace that it lacks, without the frames of libraries.
 func withEndOf(trace, message string) string {
-	whole := strings.TrimSpace(message)
+	lines := []string{strings.TrimSpace(message)}
 	for line := range strings.SplitSeq(tail(libraryFrame.ReplaceAllString(trace+"\n", "")), "\n") {
 		if !strings.Contains(message, strings.TrimSpace(line)) {
-			whole += "\n" + line
+			lines = append(lines, line)
 		}
 	}
-	return whole
+	return strings.Join(lines, "\n")
 }
 
 // junitCase is a testcase element. File and line are pytest's additions.

@@ -31,14 +31,13 @@ func (r *Reading) Question() (prompt string, schema json.RawMessage, isNeeded bo
 	return prompt, schema, true
 }
 
-// IsDoubtful reports whether the goal seems to be about something other than what was understood: a function, a game or
-// a calculator that was taken for records, or arithmetic for a script over data. Its ledger may have no unmet entry.
-// Filled then reads the goal afresh.
-func (r *Reading) IsDoubtful() bool {
-	return r.blueprint != nil && !r.isFilled && r.request.Spec == nil && r.isMisread(baregoal.TargetOf(r.request))
-}
-
-func (r *Reading) isMisread(t baregoal.Target) bool {
+// isMisread reports whether the goal is about something other than what a reader made of it: a function, a game or a
+// calculator that was taken for records, or arithmetic for a script over data.
+func (r *Reading) isMisread() bool {
+	if r.blueprint == nil || r.request.Spec != nil {
+		return false
+	}
+	t := baregoal.TargetOf(r.request)
 	if r.blueprint.Kind == blueprint.KindScript {
 		return t.IsSurelyCode || t.NamesSeries
 	}
@@ -51,14 +50,12 @@ func (r *Reading) choice() choice {
 	c.Goal, c.Requirements, c.Kinds, c.Base = request.Goal, request.Requirements, c.target.Kinds, r.blueprint
 	isLibrary := slices.Equal(c.Kinds, []string{blueprint.KindLibrary})
 	switch bp := r.blueprint; {
-	case r.isFilled || bp != nil && (request.Spec != nil || !r.hasUnmet() && !r.isMisread(c.target)):
+	case r.isFilled || bp != nil && (request.Spec != nil || !r.hasUnmet()):
 		c.isSettled = true
 	case request.Spec != nil: // the goal was refused, and the spec still decides the entities
 		c.isSettled, c.Base, c.claims = true, nil, baregoal.Claims(request)
-	case bp == nil || c.target.IsSurelyCode || isLibrary && !hasRecords(bp):
+	case bp == nil || isLibrary && !hasRecords(bp):
 		c.Base, c.claims = nil, baregoal.Claims(request)
-	case bp.Kind == blueprint.KindScript && r.isMisread(c.target):
-		c.Base, c.Kinds, c.claims = nil, []string{blueprint.KindProgram}, baregoal.Claims(request)
 	case bp.Kind == blueprint.KindScript || bp.Kind == blueprint.KindSite:
 		c.isSettled = true
 	default:
@@ -78,7 +75,7 @@ func (r *Reading) kindsBeside(t baregoal.Target) []string {
 	read := []string{r.blueprint.Kind}
 	others := slices.DeleteFunc(slices.Clone(t.Kinds), func(kind string) bool { return !blueprint.IsBare(kind) })
 	switch {
-	case !hasRecords(r.blueprint), t.Computes:
+	case !hasRecords(r.blueprint):
 		return slices.Concat(others, read)
 	case slices.Equal(t.Kinds, []string{blueprint.KindLibrary}), !r.needs(blueprint.NeedField) && !r.lacksOnlyRules():
 		return slices.Concat(read, others)

@@ -86,9 +86,11 @@ func TestAMisreadGoalIsReadAfresh(t *testing.T) {
 		project := filled(t, Input{Goal: goal}, "")
 		assert.Equal(t, kind, project.Kind, goal)
 		assert.Equal(t, []string{goal}, unmet(project))
+		assert.False(t, read(t, Input{Goal: goal}).Buildable(), goal)
 	}
-	assert.True(t, read(t, Input{Goal: "CLI number guessing game with score and attempts"}).IsDoubtful())
-	assert.False(t, read(t, Input{Goal: "CLI to track my game collection (title, platform)"}).IsDoubtful())
+	for _, goal := range []string{"CLI to track my game collection (title, platform)", "Library with books, authors and loans, in Python"} {
+		assert.True(t, read(t, Input{Goal: goal}).Buildable(), goal)
+	}
 }
 
 func TestABareProjectProvesOnlyWhatItsTemplateShows(t *testing.T) {

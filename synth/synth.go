@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"forge/internal/task"
+	"forge/synth/internal/baregoal"
 	"forge/synth/internal/blueprint"
 	"forge/synth/internal/render"
 )
@@ -59,7 +60,9 @@ func Read(ctx context.Context, in Input) (*Reading, error) {
 	request := blueprint.Request{Goal: in.Goal, Requirements: in.Requirements, Stack: in.Stack, Spec: spec.Blueprint}
 	words := bestReading(request)
 	reading := &Reading{request: request, spec: spec, blueprint: words.Blueprint, claims: words.Claims, Assumptions: append([]string{}, words.Assumptions...)}
-	if words.Blueprint != nil {
+	if reading.isMisread() {
+		reading.blueprint, reading.claims, reading.Assumptions = nil, baregoal.Refused(request), []string{}
+	} else if words.Blueprint != nil {
 		reading.claims = slices.Concat(reading.claims, spec.Claims, pageClaims(words.Blueprint))
 		reading.Assumptions = append(reading.Assumptions, spec.Assumptions...)
 	}

@@ -70,6 +70,7 @@ func (j *Job) written(answer model.Reply) (calls []model.Call, remarks []string)
 	for _, action := range reading.Actions {
 		calls = append(calls, model.Call{Name: action.Tool, Arguments: action.Arguments})
 	}
+	remarks = reading.Problems
 	if answer.Stop == model.Length {
 		// A file with fences of its own can look whole when it is not.
 		if last := len(calls) - 1; last >= 0 && (reading.Unclosed == "" || strings.HasSuffix(describe(calls[last]), ".md")) {

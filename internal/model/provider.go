@@ -84,6 +84,9 @@ type draft struct {
 	tokens tokens
 	// written counts the bytes of all output, and thought estimates the tokens of the reasoning in it.
 	written, thought int
+	// checked is how long the text was when it was last looked at for a loop.
+	checked   int
+	isLooping bool
 }
 
 type draftCall struct {

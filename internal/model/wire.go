@@ -3,6 +3,7 @@ package model
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/tls"
 	"encoding/json"
@@ -91,7 +92,7 @@ func (w *wire) exchange(ctx context.Context, url string, header map[string]strin
 
 // stream is an exchange that fills a draft. An event that holds an error ends it.
 func (w *wire) stream(ctx context.Context, url string, header map[string]string, body object, d *draft, each func(event) error) error {
-	return w.exchange(ctx, url, header, body, func(e event) error {
+	err := w.exchange(ctx, url, header, body, func(e event) error {
 		if e.Get("error").String() != "" {
 			return streamRefusal(e.Result)
 		}
@@ -99,8 +100,12 @@ func (w *wire) stream(ctx context.Context, url string, header map[string]string,
 		if tooLarge := d.checkSize(); tooLarge != nil {
 			return tooLarge
 		}
-		return err
+		return cmp.Or(err, d.checkLoop())
 	})
+	if d.isLooping {
+		return nil
+	}
+	return err
 }
 
 // fetch is an exchange whose response is one document.

@@ -25,8 +25,17 @@ func Claims(in blueprint.Request) (claims []blueprint.Claim) {
 			claims = append(claims, blueprint.Claim{Text: text, Needs: needs})
 		}
 	}
-	if len(claims) == 0 {
+	if len(claims) == 0 && in.Goal != "" {
 		return []blueprint.Claim{{Text: tidy(in.Goal), Unmet: "it does not say what the code must do"}}
+	}
+	return claims
+}
+
+// Refused returns the claims of a request that only a model can build.
+func Refused(in blueprint.Request) []blueprint.Claim {
+	claims := Claims(in)
+	for i, claim := range claims {
+		claims[i] = blueprint.Claim{Text: claim.Text, Unmet: "a library, a game or a calculation takes a model"}
 	}
 	return claims
 }

@@ -93,7 +93,11 @@ func (a *Agent) hear(ctx context.Context, talk *conversation, ref model.Ref) (an
 	if strings.TrimSpace(answer.Text) == "" && len(answer.Calls) == 0 {
 		answer.Text = "(no reply)"
 	}
-	talk.add(answer.Message)
+	kept := answer.Message
+	if answer.Stop == model.Length { // a small model would take up a long loop again
+		kept.Text = Clip(kept.Text, 1000)
+	}
+	talk.add(kept)
 	if answer.Stop == model.Refused {
 		return answer, &GaveUp{Why: "by its provider, which refused the request", ForGood: true}
 	}

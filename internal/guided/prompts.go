@@ -39,16 +39,23 @@ func (b *Build) brief() string {
 	return brief
 }
 
+func (b *Build) example() string {
+	return "A test file has this form:" + agent.Fenced("", b.Project.Guide.Example)
+}
+
 func (b *Build) testsPrompt() string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s\nA test file has this form:\n%s\n", b.brief(), agent.Fenced("", b.Project.Guide.Example)[1:])
+	out.WriteString(b.brief() + "\n")
+	if b.Project.Kind != "library" { // whose tests need no example, and a small model would only copy one
+		out.WriteString(b.example() + "\n")
+	}
 	out.WriteString("Step 1 is the tests: one short file for each clause, with the clause's own examples and its edge cases. " +
 		"They must fail against a stub, and are then frozen, so get the expected values right.\n")
 	for _, c := range b.clauses {
 		fmt.Fprintf(&out, "- %s: %s\n", c.file, c.text)
 	}
 	if source := b.Project.Guide.Source; source != "" {
-		fmt.Fprintf(&out, "Whatever new function or class the tests import must exist: write it first, in %s unless it belongs elsewhere.\n", source)
+		fmt.Fprintf(&out, "Any new function or class that the tests import must exist, so first declare it in %s. Its body can wait for step 2.\n", source)
 	}
 	return out.String()
 }

@@ -148,7 +148,7 @@ func (b *Build) weigh(c *clause, report task.Report, cases []toolchain.TestCase)
 	case own != "":
 		got.Fault = "there are faults to fix.\n" + own
 	case len(ran) == 0:
-		got.Fault = "no test in it ran. Follow the form of the example.\n" + b.faults(report, func(check task.CheckName, f task.Finding) bool {
+		got.Fault = "no test in it ran. " + b.example() + b.faults(report, func(check task.CheckName, f task.Finding) bool {
 			return check == task.Tests && f.Rule != "no-tests" && !syntax.IsTest(f.File)
 		})
 	case len(got.Failed) == 0:

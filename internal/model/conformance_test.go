@@ -180,7 +180,7 @@ func TestTheBudgetIsHeldBeforeSending(t *testing.T) {
 
 func TestRetriesArePaidFromTheSameAllowance(t *testing.T) {
 	over(t, streaming, func(t *testing.T, d dialect) {
-		r := startWith(t, d, priced, canned{text: strings.Repeat("one ", 900), after: func(http.ResponseWriter, *http.Request) {}})
+		r := startWith(t, d, priced, canned{text: strings.Repeat("one ", 450) + strings.Repeat("two ", 450), after: func(http.ResponseWriter, *http.Request) {}})
 		request := ask("Write.")
 		request.Allowance.Dollars = 0.11
 		_, usage, err := r.complete(request)
@@ -265,7 +265,7 @@ func TestAnEndlessReplyIsCutOff(t *testing.T) {
 		r := start(t, d, canned{raw: func(w http.ResponseWriter, r *http.Request) {
 			for r.Context().Err() == nil {
 				if d.name == "openai" {
-					emit(w, `{"choices":[{"delta":{"content":"`+piece+`"}}]}`)
+					emit(w, `{"choices":[{"delta":{"reasoning_content":"`+piece+`"}}]}`)
 				} else {
 					fmt.Fprint(w, piece)
 				}
@@ -306,4 +306,22 @@ func TestARefusedSchemaIsDroppedForThatRequest(t *testing.T) {
 			assert.Equal(t, hasSchema, strings.Contains(r.sent()[i].Raw, `{"title":"blueprint"}`))
 		}
 	})
+}
+
+func TestALoopingReplyEndsAsIfAtItsLimit(t *testing.T) {
+	for want, line := range map[string]func(int) string{
+		"again and again\n":                          func(int) string { return `again and again\n` },
+		"def test_a():\n    assert double(0) == 0\n": func(i int) string { return fmt.Sprintf(`def test_a():\n    assert double(%d) == %d\n`, i, 7*i) },
+	} {
+		r := start(t, openAIDialect, canned{raw: func(w http.ResponseWriter, r *http.Request) {
+			for i := 0; r.Context().Err() == nil; i++ {
+				emit(w, `{"choices":[{"delta":{"content":"`+line(i)+`"}}]}`)
+			}
+		}})
+		reply, usage, err := r.complete(ask("Hi."))
+		require.NoError(t, err)
+		assert.Equal(t, Length, reply.Stop)
+		assert.True(t, strings.HasPrefix(reply.Text, want))
+		assert.InDelta(t, 1500, usage.Output, 1000)
+	}
 }

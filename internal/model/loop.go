@@ -33,7 +33,19 @@ func loopStart(text string) int {
 	return -1
 }
 
-// checkLoop cuts a looping reply back to the passage's first time. The repeats are still paid for.
+// isCounting reports whether a text ends in a loop in which only numbers change. A table may look so for a while.
+func isCounting(text string) bool {
+	var shape []byte
+	for _, c := range []byte(text[max(0, len(text)-8*leastLoop):]) {
+		if c < '0' || c > '9' {
+			shape = append(shape, c)
+		}
+	}
+	start := loopStart(string(shape))
+	return start >= 0 && len(shape)-start >= 2*leastLoop
+}
+
+// checkLoop cuts an exact loop back to the passage's first time. The repeats are still paid for.
 func (d *draft) checkLoop() error {
 	const step = 200
 	text := d.text.String()
@@ -42,8 +54,10 @@ func (d *draft) checkLoop() error {
 	}
 	d.checked = len(text)
 	start := loopStart(text)
-	if start < 0 {
+	if start < 0 && !isCounting(text) {
 		return nil
+	} else if start < 0 {
+		start = len(text)
 	}
 	d.tokens.output = max(d.tokens.output, d.thought+estimateText(text))
 	d.text, d.stop, d.isLooping = strings.Builder{}, Length, true

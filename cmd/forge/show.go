@@ -23,7 +23,7 @@ func (c *console) showProgress(event engine.Event) {
 	case engine.Progressed:
 		c.progressf("%s\n%15s", event.Message, "")
 	case engine.ModelCalled:
-		c.progressf("%s/%s: %s\n%15s", event.Provider, event.Model, cmp.Or(event.Message, spent(event.Usage)), "")
+		c.progressf("%s\n%15s", cmp.Or(event.Message, event.Provider+"/"+event.Model+": "+spent(event.Usage)), "")
 	case engine.StageEnded:
 		c.progressf("%-6s %6s  %s\n", event.Stage.Status, duration(event.Stage.DurationMS), event.Message)
 	case engine.Stopped:

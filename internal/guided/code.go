@@ -15,9 +15,8 @@ func (b *Build) writeCode(ctx context.Context) error {
 	var judged, remains string
 	judge := func(ctx context.Context) (_ string, err error) {
 		if judged != b.Agent.Run.Tree() {
-			var got outcome
-			got, err = rungraph.Changing(ctx, b.Agent.Run, rungraph.Check, func() (outcome, error) { return b.judgeCode(ctx) })
-			judged, remains = b.Agent.Run.Tree(), got.Remains
+			remains, err = b.judgeCode(ctx)
+			judged = b.Agent.Run.Tree()
 		}
 		if remains == "" {
 			return "", err
@@ -38,10 +37,28 @@ type outcome struct {
 	Remains string `json:"remains"`
 }
 
-func (b *Build) judgeCode(ctx context.Context) (outcome, error) {
-	if err := b.tidy(ctx); err != nil {
-		return outcome{}, err
+// judgeCode takes each of its observations as a step.
+func (b *Build) judgeCode(ctx context.Context) (string, error) {
+	observe := func(look func(context.Context) (string, error)) (string, error) {
+		got, err := rungraph.Changing(ctx, b.Agent.Run, rungraph.Check, func() (got outcome, err error) {
+			got.Remains, err = look(ctx)
+			return got, err
+		})
+		return got.Remains, err
 	}
+	if _, err := observe(func(ctx context.Context) (string, error) { return "", b.tidy(ctx) }); err != nil {
+		return "", err
+	}
+	if state := b.samplesState(); state != b.vetted {
+		if remains, err := observe(b.vetSamples); remains != "" || err != nil {
+			return remains, err
+		}
+		b.vetted = state
+	}
+	return observe(b.checkCode)
+}
+
+func (b *Build) checkCode(ctx context.Context) (string, error) {
 	options := b.Options
 	options.Ledger = slices.DeleteFunc(b.ledger(), func(entry task.Entry) bool { return len(entry.Awaited) == 0 })
 	report, _, err := b.check(ctx, b.Agent.Folder, options)
@@ -52,5 +69,5 @@ func (b *Build) judgeCode(ctx context.Context) (outcome, error) {
 	if remains == "" && !slices.ContainsFunc(report.Checks, func(c task.Check) bool { return c.Status == task.CheckFailed && c.Name != task.Requirements }) {
 		remains = b.faults(report, func(task.CheckName, task.Finding) bool { return true })
 	}
-	return outcome{remains}, err
+	return remains, err
 }

@@ -23,7 +23,8 @@ var (
 	suppressions = regexp.MustCompile(`(?i)#\s*(type:\s*ignore|noqa|(ruff|mypy|fmt|flake8):)|@ts-(ignore|nocheck|expect-error)|(biome|prettier)-ignore|` +
 		`(es|ox)lint-disable|//\s*nolint|//go:build|forge: ?ignore|gitleaks:allow`)
 	// awareness is how code could tell that it is under test, or reach into the runner.
-	awareness = regexp.MustCompile(`PYTEST_|FORGE_TEST_|JEST_WORKER|VITEST|NODE_TEST_CONTEXT|\b(import|from)\s+_?pytest\b|["']_?pytest["']|"testing"|` +
+	awareness = regexp.MustCompile(`PYTEST_|FORGE_TEST_|JEST_WORKER|VITEST|NODE_TEST_CONTEXT|\b(import|from)\s+_?pytest\b|["']_?pytest["']|` +
+		`(?m:^(import)?\s*(\w+ )?"testing"$)|` +
 		`["']node:(test|assert[\w/]*)["']|\bglobal(This)?\.(expect|test|it)\b`)
 )
 
@@ -32,8 +33,12 @@ func (b *Build) guard(change agent.Change) error {
 	if err := b.mayChange(change.Path); err != nil {
 		return err
 	}
+	isSource := syntax.LanguageOf(change.Path) != ""
+	if b.hasSamples(change.Path) && (change.Removes || isSource && !slices.Equal(shape(change.Path, change.Before), shape(change.Path, change.After))) {
+		return fmt.Errorf("in %s only sample values may change: no statement, name, path or status", change.Path)
+	}
 	added := func(pattern *regexp.Regexp) string {
-		if found := pattern.FindAllString(change.After, -1); syntax.LanguageOf(change.Path) != "" && len(found) > len(pattern.FindAllString(change.Before, -1)) {
+		if found := pattern.FindAllString(change.After, -1); isSource && len(found) > len(pattern.FindAllString(change.Before, -1)) {
 			return found[len(found)-1]
 		}
 		return ""
@@ -54,7 +59,7 @@ func (b *Build) mayChange(name string) error {
 		return fmt.Errorf("%s is Forge's to write; if you need a package, call add_dependency", name)
 	case settings.MatchString(name):
 		return fmt.Errorf("%s decides how the project is checked, and is not yours to change", name)
-	case !syntax.IsTest(name), slices.Contains(b.Project.Guide.Adjustable, name):
+	case !syntax.IsTest(name) && !b.hasSamples(name), b.isCoding && b.hasSamples(name):
 		return nil
 	case b.isCoding, b.base[name] != "", c != nil && c.isFrozen():
 		return fmt.Errorf("%s is not yours to change: the tests are frozen", name)

@@ -55,6 +55,8 @@ type Build struct {
 	clauses []*clause
 	// isCoding says that the time for writing tests is over.
 	isCoding bool
+	// vetted is the state of the samples in which they were last seen to be sound.
+	vetted string
 }
 
 // clause is an entry of the ledger that needs the model's tests.
@@ -115,6 +117,8 @@ func (b *Build) ledger() []task.Entry {
 		entry := &ledger[c.index]
 		entry.EvidenceSource, entry.Reason = task.SourceModel, "the model wrote no test for it"
 		switch {
+		case c.isFrozen() && b.samplesState() != b.vetted:
+			entry.Reason = "the generated tests were changed, and were not seen to pass on the generated code"
 		case c.isFrozen() && files[c.file] == c.frozen:
 			entry.Status, entry.Reason = task.EntryPending, ""
 			for _, id := range c.tests {

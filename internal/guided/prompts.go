@@ -69,11 +69,14 @@ func (b *Build) nextPrompt(awaited []*clause) string {
 }
 
 func (b *Build) codePrompt(remains string) string {
+	if len(b.Project.Files) > 0 && !b.isBare() {
+		remains += "\n\n" + valuesOnly
+	}
 	return fmt.Sprintf("%s\nThe check finds these faults:\n%s\n\nStep 2 is the code. The tests are frozen: write the code that meets the goal and passes them.", b.brief(), remains)
 }
 
 var (
-	hasTests       = regexp.MustCompile(`(?m)^\s*((async )?def test|func Test|(test|it|describe)\()`)
+	hasTests       = regexp.MustCompile(`(?m)^\s*((async )?def test|func Test\w*\(\w+ \*testing\.T|(test|it|describe)\()`)
 	hasDefinitions = regexp.MustCompile(`(?m)^((async )?def|class|func|export|(async )?function) `)
 )
 
@@ -85,7 +88,7 @@ func (b *Build) place(code string) string {
 		return awaited[0].file
 	case hasTests.MatchString(code) || !hasDefinitions.MatchString(code) || syntax.LanguageOf(source) == "":
 		return ""
-	case !slices.Contains([]string{"library", "program", "page"}, b.Project.Kind):
+	case !b.isBare():
 		return "" // it has code of its own, which a fragment must not replace
 	}
 	return source

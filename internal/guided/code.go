@@ -12,11 +12,12 @@ import (
 // writeCode calls no model if what came with the tests passes already.
 func (b *Build) writeCode(ctx context.Context) error {
 	b.isCoding = true
-	var judged, remains string
+	var remains string
+	b.judged = ""
 	judge := func(ctx context.Context) (_ string, err error) {
-		if judged != b.Agent.Run.Tree() {
+		if b.judged != b.Agent.Run.Tree() {
 			remains, err = b.judgeCode(ctx)
-			judged = b.Agent.Run.Tree()
+			b.judged = b.Agent.Run.Tree()
 		}
 		if remains == "" {
 			return "", err
@@ -28,7 +29,7 @@ func (b *Build) writeCode(ctx context.Context) error {
 	}
 	shown := slices.Concat([]string{b.Project.Guide.Source}, b.changed(), b.Project.Guide.Shown)
 	return b.Agent.Work(ctx, agent.Job{
-		System: system, Prompt: b.codePrompt(remains), Files: b.shown(shown), Tools: b.tools(), Guard: b.guard, Place: b.place, Judge: judge,
+		System: b.system(), Prompt: b.codePrompt(remains), Files: b.shown(shown), Tools: b.tools(), Guard: b.guard, Place: b.place, Judge: judge,
 	})
 }
 

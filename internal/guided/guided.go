@@ -55,6 +55,8 @@ type Build struct {
 	clauses []*clause
 	// isCoding says that the time for writing tests is over.
 	isCoding bool
+	// judged is the tree as the last check left it.
+	judged string
 	// vetted is the state of the samples in which they were last seen to be sound.
 	vetted string
 }

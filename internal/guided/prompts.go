@@ -12,9 +12,6 @@ import (
 	"forge/internal/text"
 )
 
-const system = "You are a careful programmer, working on a project that Forge checks by running it. Write complete, plain, typed code. " +
-	"Do what the goal says for every input, not only for those in the tests."
-
 // maxShownBytes bounds the files that a conversation opens with. The model can read others.
 const maxShownBytes = 40_000
 
@@ -30,13 +27,26 @@ func (b *Build) shown(names []string) (files []agent.File) {
 	return files
 }
 
-func (b *Build) brief() string {
-	brief := fmt.Sprintf("The goal:\n%s\n\n%s\n", b.Asked, strings.TrimSpace(b.Project.Guide.Notes))
+// A small model does what the last sentence asks, and no more. So all that holds throughout is in the system prompt, and
+// each message asks for one thing. A larger model may still write every file at once.
+
+func (b *Build) system() string {
+	system := "You are a careful programmer. Write complete, plain code that does what the goal says for every input.\n" + b.Project.Guide.Notes + "\n"
 	if len(b.Project.Files) == 0 {
-		names := slices.Sorted(maps.Keys(b.base))
-		brief += "The project's files: " + agent.Clip(strings.Join(names, " "), 2000) + "\n"
+		system += "The project's files: " + agent.Clip(strings.Join(slices.Sorted(maps.Keys(b.base)), " "), 2000) + "\n"
 	}
-	return brief
+	if b.isCoding {
+		return system + "The tests are frozen." + b.valuesOnly()
+	}
+	system += "The tests come before the code: one short file for each clause, with its examples and edge cases. " +
+		"What they import must be declared, but needs no real body yet. They must fail against a stub, and are then frozen, so get the expected values right.\n"
+	for _, c := range b.clauses {
+		system += fmt.Sprintf("- %s: %s\n", c.file, c.text)
+	}
+	if b.Project.Kind != "library" { // whose tests need no example, and a small model would only copy one
+		system += b.example()
+	}
+	return system
 }
 
 func (b *Build) example() string {
@@ -44,35 +54,18 @@ func (b *Build) example() string {
 }
 
 func (b *Build) testsPrompt() string {
-	var out strings.Builder
-	out.WriteString(b.brief() + "\n")
-	if b.Project.Kind != "library" { // whose tests need no example, and a small model would only copy one
-		out.WriteString(b.example() + "\n")
+	if b.isBare() {
+		return fmt.Sprintf("Step 1. Write %s, with the declarations for this goal:\n%s", b.Project.Guide.Source, b.Asked)
 	}
-	out.WriteString("Step 1 is the tests: one short file for each clause, with the clause's own examples and its edge cases. " +
-		"They must fail against a stub, and are then frozen, so get the expected values right.\n")
-	for _, c := range b.clauses {
-		fmt.Fprintf(&out, "- %s: %s\n", c.file, c.text)
-	}
-	if source := b.Project.Guide.Source; source != "" {
-		fmt.Fprintf(&out, "Any new function or class that the tests import must exist, so first declare it in %s. Its body can wait for step 2.\n", source)
-	}
-	return out.String()
+	return fmt.Sprintf("Step 1. The goal:\n%s\n\n%s", b.Asked, nextPrompt(b.clauses[0]))
 }
 
-func (b *Build) nextPrompt(awaited []*clause) string {
-	prompt := fmt.Sprintf("Now write %s, with tests for this clause: %s", awaited[0].file, awaited[0].text)
-	if len(awaited) > 1 {
-		prompt += "\nStill to come: " + text.Some(b.awaitedFiles()[1:]) + "."
-	}
-	return prompt
+func nextPrompt(c *clause) string {
+	return fmt.Sprintf("Now write %s, with test functions that assert this clause: %s", c.file, c.text)
 }
 
 func (b *Build) codePrompt(remains string) string {
-	if len(b.Project.Files) > 0 && !b.isBare() {
-		remains += "\n\n" + valuesOnly
-	}
-	return fmt.Sprintf("%s\nThe check finds these faults:\n%s\n\nStep 2 is the code. The tests are frozen: write the code that meets the goal and passes them.", b.brief(), remains)
+	return fmt.Sprintf("Step 2. The check finds these faults:\n%s\n\nWrite the code for this goal:\n%s", remains, b.Asked)
 }
 
 var (

@@ -17,7 +17,12 @@ import (
 // A model may change those values and nothing else, and the tests must still pass on the code as it was rendered. So
 // they go on expecting just what they did.
 
-const valuesOnly = "If a generated test fails only because its sample values break a new rule, change those values, and nothing else in it."
+func (b *Build) valuesOnly() string {
+	if len(b.Project.Files) == 0 || b.isBare() {
+		return ""
+	}
+	return " But if a generated test fails only because its sample values break a new rule, change those values, and nothing else in it."
+}
 
 // hasSamples reports whether a file is one of those. The helpers that tests share are not.
 func (b *Build) hasSamples(name string) bool {

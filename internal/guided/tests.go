@@ -30,7 +30,7 @@ func (b *Build) awaitedFiles() (files []string) {
 
 func (b *Build) writeTests(ctx context.Context) error {
 	err := b.Agent.Work(ctx, agent.Job{
-		System: system, Prompt: b.testsPrompt(), Files: b.shown(b.Project.Guide.Shown), Tools: b.tools(),
+		System: b.system(), Prompt: b.testsPrompt(), Files: b.shown(b.Project.Guide.Shown), Tools: b.tools(),
 		Guard: b.guard, Place: b.place, Judge: b.judgeTests, MoreTurns: 2 * len(b.clauses),
 	})
 	if canGoOn(err) {
@@ -63,7 +63,7 @@ func (b *Build) changed() []string {
 
 // judgeTests freezes each file that has a test which fails against the stub, and asks for the next one.
 func (b *Build) judgeTests(ctx context.Context) (string, error) {
-	awaited := b.awaited()
+	awaited, tree := b.awaited(), b.Agent.Run.Tree()
 	var written []*clause
 	for _, name := range b.changed() {
 		if c := b.clauseOf(name); slices.Contains(awaited, c) && !slices.Contains(written, c) {
@@ -83,13 +83,14 @@ func (b *Build) judgeTests(ctx context.Context) (string, error) {
 			said = append(said, fmt.Sprintf("%s does not count yet: %s", c.file, c.fault))
 		}
 	}
-	if len(written) == 0 && len(awaited) > 0 {
+	if len(written) == 0 && len(awaited) > 0 && tree == b.judged {
 		awaited[0].attempts++
 	}
+	b.judged = b.Agent.Run.Tree()
 	if awaited = b.awaited(); len(awaited) == 0 {
 		return "", nil
 	} else if len(said) > 0 {
 		return strings.Join(said[:min(3, len(said))], "\n\n"), nil
 	}
-	return b.nextPrompt(awaited), nil
+	return nextPrompt(awaited[0]), nil
 }

@@ -69,6 +69,7 @@ linters:
           files: ["**/internal/agent/**", "!$test"]
           allow:
             - forge/internal/task
+            - forge/internal/redact
             - forge/internal/text
             - forge/internal/model
             - forge/internal/rungraph

@@ -64,7 +64,7 @@ func (s *server) addTasks() {
 		func(ctx context.Context, in *taskInput) (*reply[engine.Transition], error) {
 			return replyWith(s.Engine.Cancel(ctx, in.ID))
 		})
-	route(s, operation("resume-task", http.MethodPost, taskPath+"/resume", "Let a task go on past its plan"),
+	route(s, operation("resume-task", http.MethodPost, taskPath+"/resume", "Let a task go on past its plan, or after its provider failed"),
 		func(ctx context.Context, in *taskInput) (*reply[engine.Transition], error) {
 			return replyWith(s.Engine.Resume(ctx, in.ID))
 		})

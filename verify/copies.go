@@ -13,6 +13,7 @@ import (
 func (r *Run) detect(ctx context.Context) *toolchain.Project {
 	survey := toolchain.Survey{
 		Folder: r.files.Folder, Scratch: r.scratch, Commands: r.options.Commands, IsNew: r.options.IsNew, Progress: r.options.Progress,
+		TestTimeout: r.options.TestTimeout,
 	}
 	for _, file := range r.files.Files {
 		if file.Mode.IsRegular() && !r.isForeign(file.Path) {

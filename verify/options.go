@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -28,6 +29,10 @@ type Options struct {
 	Since string
 	// NoBaseline reports the findings that the baseline accepts, too.
 	NoBaseline bool
+	// Inherited are findings that the code had before a change, which are accepted as the baseline's are.
+	Inherited []task.Finding
+	// TestTimeout is how long the tests may take: 15 minutes.
+	TestTimeout time.Duration
 	// MaxFindings is how many one check lists: 100.
 	MaxFindings int
 	// Artifacts is where screenshots go; if it is empty, none is kept.

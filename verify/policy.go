@@ -26,10 +26,23 @@ type policy struct {
 	Options
 	files    *selection
 	accepted map[string]int
+	// inherited counts Options.Inherited by inheritanceKey.
+	inherited map[string]int
+}
+
+// inheritanceKey lets a file that was not formatted stay so, whichever of its lines now differs first.
+func inheritanceKey(finding task.Finding) string {
+	if finding.Rule == "unformatted" {
+		return finding.File
+	}
+	return finding.Fingerprint
 }
 
 func newPolicy(options Options, files *selection) (_ policy, err error) {
-	p := policy{Options: options, files: files}
+	p := policy{Options: options, files: files, inherited: map[string]int{}}
+	for _, finding := range options.Inherited {
+		p.inherited[inheritanceKey(finding)]++
+	}
 	if !options.IsNew && !options.NoBaseline {
 		p.accepted, err = readAccepted(files.origin)
 	}
@@ -39,6 +52,7 @@ func newPolicy(options Options, files *selection) (_ policy, err error) {
 func (p policy) apply(name task.CheckName, got *result) {
 	slices.SortStableFunc(got.Findings, func(a, b task.Finding) int { return strings.Compare(a.File, b.File) })
 	accepted, dropped := maps.Clone(p.accepted), map[string]int{}
+	p.inherited = maps.Clone(p.inherited)
 	var kept []task.Finding
 	var file string
 	var lines []string
@@ -97,6 +111,9 @@ func (p policy) judge(name task.CheckName, finding *task.Finding, lines []string
 	case accepted[finding.Fingerprint] > 0:
 		accepted[finding.Fingerprint]--
 		return "accepted in the baseline"
+	case p.inherited[inheritanceKey(*finding)] > 0:
+		p.inherited[inheritanceKey(*finding)]--
+		return "that the code had before this change"
 	case lacksReason:
 		finding.Message += " (the forge:ignore comment needs a reason)"
 	}

@@ -18,8 +18,8 @@ var finish = calling("write", scripted{"path": "end.txt", "content": "end"})
 
 func TestSayingDoneIsNotEnough(t *testing.T) {
 	d := newDesk(t, nil, nil, "Done!", finish, "Done now.")
-	require.NoError(t, d.Work(t.Context(), d.until("end.txt", "end")))
-	assert.Contains(t, d.told(), "end.txt lacks end")
+	require.NoError(t, d.Work(t.Context(), d.job()))
+	assert.Contains(t, d.told(), "end.txt is missing")
 	assert.Len(t, d.called, 3)
 }
 
@@ -42,7 +42,7 @@ func TestAJobStopsAtItsLimits(t *testing.T) {
 		d := newDesk(t, nil, nil, c.replies...)
 		d.Limits.Time = c.time
 		d.Agent = New(d.Config)
-		err := d.Work(t.Context(), d.until("end.txt", "end"))
+		err := d.Work(t.Context(), d.job())
 		require.ErrorAs(t, err, new(*GaveUp), want)
 		assert.ErrorContains(t, err, want)
 		if c.calls >= 0 {
@@ -56,14 +56,14 @@ func TestTheTokenCapHoldsBeforeACall(t *testing.T) {
 	costly["usage"] = scripted{"input_tokens": 9000, "output_tokens": 900}
 	d := newDesk(t, nil, nil, costly, finish, "done")
 	d.Limits.Tokens = 10_000
-	assert.Equal(t, task.BudgetExceeded, task.CodeOf(d.Work(t.Context(), d.until("end.txt", "end"))))
+	assert.Equal(t, task.BudgetExceeded, task.CodeOf(d.Work(t.Context(), d.job())))
 	assert.Equal(t, task.Usage{Calls: 1, Input: 9000, Output: 900, Unpriced: 9900}, d.Run.Usage())
 }
 
 func TestARuleChoosesTheModelForOneTurn(t *testing.T) {
 	d := newDesk(t, nil, map[string]string{"FORGE_AFTER_TOOL": "list:cheap,check:mock/strong"},
 		calling("list", nil), calling("read", scripted{"path": "x"}), calling("check", nil), finish, "done")
-	require.NoError(t, d.Work(t.Context(), d.until("end.txt", "end")))
+	require.NoError(t, d.Work(t.Context(), d.job()))
 	assert.Equal(t, []string{"main", "cheap", "main", "strong", "main"}, d.called)
 }
 
@@ -75,9 +75,9 @@ func TestAnInterruptedJobPaysForNoCallTwice(t *testing.T) {
 		config := d.Config
 		ctx, interrupt := context.WithCancel(t.Context())
 		d.OnCall = interruptingAfter(stopAt, config.OnCall, interrupt)
-		_ = d.Work(ctx, d.until("end.txt", "end")) // the last call leaves nothing to interrupt
+		_ = d.Work(ctx, d.job()) // the last call leaves nothing to interrupt
 		d.start(files, config)
-		require.NoError(t, d.Work(t.Context(), d.until("end.txt", "end")))
+		require.NoError(t, d.Work(t.Context(), d.job()))
 		assert.Len(t, d.called, len(replies), "stopped after call %d", stopAt)
 		assert.Equal(t, "two\n", d.file("a.txt"))
 	}

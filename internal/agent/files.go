@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"forge/internal/redact"
 	"forge/internal/task"
 	"forge/workspaces"
 )
@@ -72,6 +73,8 @@ func (f *Files) apply(changes ...Change) (string, error) {
 			err = fmt.Errorf("%s is no part of the project", change.Path)
 		case len(change.After) > maxFileBytes:
 			err = fmt.Errorf("%s would be larger than %d bytes", change.Path, maxFileBytes)
+		case strings.Count(change.After, redact.Mask) > strings.Count(before, redact.Mask):
+			err = fmt.Errorf("%s stands for a secret that you were not shown; edit %s around it", redact.Mask, change.Path)
 		case f.guard != nil && (change.IsNew || change.Removes || change.After != before):
 			err = f.guard(*change)
 		}

@@ -116,14 +116,7 @@ func (w *work) turn(ctx context.Context) error {
 		return err
 	}
 	w.model, w.callsTools = w.Models.Default(), w.callsTools || len(answer.Calls) > 0
-	calls, remarks := answer.Calls, []string(nil)
-	if len(calls) == 0 && (!w.callsTools || !answer.HadTools) {
-		calls, remarks = w.job.written(answer.Reply)
-		calls = calls[:min(len(calls), maxCalls)]
-	}
-	if answer.Stop == model.Length {
-		remarks = append(remarks, cutOff)
-	}
+	calls, remarks := w.callsOf(answer)
 	key, wantsToGoOn := "", len(answer.Calls) > 0
 	for _, call := range calls {
 		result, err := w.call(ctx, call)
@@ -156,6 +149,20 @@ func (w *work) turn(ctx context.Context) error {
 		return nil
 	}
 	return w.say(ctx, w.talk, strings.Join(remarks, "\n\n"))
+}
+
+// callsOf returns a reply's calls, native or written, and what the model must be told of those that were not taken.
+func (w *work) callsOf(answer answer) (calls []model.Call, remarks []string) {
+	if calls = answer.Calls; len(calls) == 0 {
+		calls, remarks = w.job.written(answer.Reply)
+		if w.callsTools && answer.HadTools && len(calls)+len(remarks) > 0 {
+			calls, remarks = nil, []string{"Code in your text is not written to files: call the tools for that."}
+		}
+	}
+	if answer.Stop == model.Length {
+		remarks = append(remarks, cutOff)
+	}
+	return calls[:min(len(calls), maxCalls)], remarks
 }
 
 func (w *work) judge(ctx context.Context) (string, error) {

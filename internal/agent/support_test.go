@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"flag"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -50,9 +51,7 @@ func newDesk(t *testing.T, files, settings map[string]string, replies ...any) *d
 	require.NoError(t, err)
 	require.NoError(t, os.WriteFile(script, encoded, 0o600))
 	variables := map[string]string{"DEFAULT_PROVIDER": "mock", "DEFAULT_MODEL": "main", "FORGE_MOCK_REPLIES": script}
-	for name, value := range settings {
-		variables[name] = value
-	}
+	maps.Copy(variables, settings)
 	config, err := env.ParseAsWithOptions[model.Config](env.Options{Environment: variables})
 	require.NoError(t, err)
 	models, err := model.Open(config)
@@ -82,11 +81,11 @@ func (d *desk) start(files map[string]string, config Config) {
 	d.Agent = New(config)
 }
 
-// until returns a job that is done once a file has some text.
-func (d *desk) until(name, text string) Job {
+// job returns one that is done once end.txt is written.
+func (d *desk) job() Job {
 	return Job{Prompt: "Work.", Tools: FileTools(), Judge: func(context.Context) (string, error) {
-		if !strings.Contains(d.file(name), text) {
-			return name + " lacks " + text, nil
+		if d.file("end.txt") == "" {
+			return "end.txt is missing", nil
 		}
 		return "", nil
 	}}

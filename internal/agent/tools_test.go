@@ -39,7 +39,7 @@ func TestEachToolNativelyAndAsText(t *testing.T) {
 		newDesk(t, files, nil, scripted{"calls": calls}, finish, calling("check", nil)),
 		newDesk(t, files, asTextOnly, inText, endInText),
 	} {
-		job := d.until("end.txt", "end")
+		job := d.job()
 		job.Tools = append(job.Tools, run)
 		require.NoError(t, d.Work(t.Context(), job))
 		for _, want := range []string{"src/a.py:1: def save(x):", "there is no file a.py, but there is src/a.py", "exit code 3\nB\n", `"content" is missing`} {
@@ -59,7 +59,7 @@ func TestAPathOutOfTheProjectIsRefused(t *testing.T) {
 	}
 	d := newDesk(t, nil, nil, append(replies, finish, "done")...)
 	require.NoError(t, os.Symlink(outside, filepath.Join(string(d.Folder), "link")))
-	require.NoError(t, d.Work(t.Context(), d.until("end.txt", "end")))
+	require.NoError(t, d.Work(t.Context(), d.job()))
 	assert.NoFileExists(t, filepath.Join(outside, "x.txt"))
 	assert.NoFileExists(t, filepath.Join(string(d.Folder), "..", "x.txt"))
 	assert.NoDirExists(t, filepath.Join(string(d.Folder), ".git"))
@@ -75,7 +75,7 @@ func TestAReplyCutAtTheTokenLimitWritesNothingPartial(t *testing.T) {
 		newDesk(t, nil, asTextOnly, cut("whole.py\n```python\nx = 1\n```\nhalf.py\n```python\ndef f("), cut("README.md\n```\n# Use\n```sh\nrun\n```"), endInText),
 		newDesk(t, map[string]string{"whole.py": ""}, nil, native, finish, "done"),
 	} {
-		require.NoError(t, d.Work(t.Context(), d.until("end.txt", "end")))
+		require.NoError(t, d.Work(t.Context(), d.job()))
 		assert.Equal(t, []string{"end.txt", "whole.py"}, d.names())
 		assert.Contains(t, d.told(), cutOff)
 	}
@@ -88,7 +88,7 @@ func TestTextThatIsNoWholeFileChangesNothing(t *testing.T) {
 		"rest is unchanged":   newDesk(t, map[string]string{"a.py": before}, asTextOnly, "a.py\n```python\ndef a():\n    return 3\n# ... the rest is unchanged\n```", endInText),
 		"wrote end.txt":       newDesk(t, map[string]string{"a.py": before}, nil, finish, "I changed this in\n\n`a.py`:\n```python\nreturn 3\n```"),
 	} {
-		require.NoError(t, d.Work(t.Context(), d.until("end.txt", "end")))
+		require.NoError(t, d.Work(t.Context(), d.job()))
 		assert.Equal(t, before, d.file("a.py"))
 		assert.Equal(t, []string{"a.py", "end.txt"}, d.names())
 		assert.Contains(t, d.told(), want)
@@ -98,7 +98,7 @@ func TestTextThatIsNoWholeFileChangesNothing(t *testing.T) {
 func TestOneRefusalStopsAWholePatch(t *testing.T) {
 	diff := "--- a/a.txt\n+++ b/a.txt\n@@ -1 +1 @@\n-a\n+A\n--- a/b.txt\n+++ b/b.txt\n@@ -1 +1 @@\n-b\n+B\n"
 	d := newDesk(t, map[string]string{"a.txt": "a\n", "b.txt": "b\n"}, nil, calling("patch", scripted{"diff": diff}), finish, "done")
-	job := d.until("end.txt", "end")
+	job := d.job()
 	job.Guard = func(change Change) error { return map[string]error{"b.txt": errors.New("b is frozen")}[change.Path] }
 	require.NoError(t, d.Work(t.Context(), job))
 	assert.Equal(t, "a\nb\n", d.file("a.txt")+d.file("b.txt"))

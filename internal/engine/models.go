@@ -109,6 +109,7 @@ func (b *build) guide(ctx context.Context) error {
 		Asked: strings.Join(append([]string{t.Goal}, t.Requirements...), "\n"),
 	}
 	t.Ledger, err = work.Run(ctx)
+	b.options = work.Options
 	return b.keepForVerdict(err)
 }
 

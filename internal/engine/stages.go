@@ -97,11 +97,10 @@ func (b *build) writeFiles(ctx context.Context) (string, error) {
 		}
 	}
 	said := text.Count(len(b.project.Files), "file")
-	open := guided.Open(b.project)
-	if !b.hasModel() || b.cutShort != nil || len(open) == 0 {
+	if isCutShort := b.cutShort != nil; isCutShort || !b.hasModel() || !guided.IsNeeded(b.project) {
 		return said, nil
 	}
-	return said + ", and a model's work on " + text.Count(len(open), "clause"), b.guide(ctx)
+	return said + " rendered, and a model's work", b.guide(ctx)
 }
 
 // format lays out what Forge has rendered, once. A caller's own files, and a model's frozen tests, stay as they are.

@@ -142,12 +142,16 @@ func (e *Engine) Cancel(ctx context.Context, id string) (Transition, error) {
 	return changed, nil
 }
 
-// Resume lets a task that stopped at its plan go on.
+// Resume lets a task go on that stopped at its plan, or whose provider failed.
 func (e *Engine) Resume(ctx context.Context, id string) (Transition, error) {
 	return e.transition(ctx, id, func(r *store.Record) error {
-		if !r.Stopped() || r.Ended() {
-			return task.Errorf(task.Conflict, "the task is %s; only one that has stopped at its plan can be resumed", r.State)
+		switch wasCutOff := r.Error != nil && *r.Error == task.ProviderFailed; {
+		case !r.Stopped() || r.Ended() && !wasCutOff:
+			return task.Errorf(task.Conflict, "the task is %s; only one that has stopped at its plan, or with provider_failed, can be resumed", r.State)
+		case e.withStaleness(r.Task).ReportStale:
+			return task.Errorf(task.Conflict, "the task's files have been changed since it stopped, and resuming would overwrite them")
 		}
+		r.Error, r.ErrorMessage, r.Report = nil, nil, task.OptionalReport{}
 		r.State, r.Approved, r.Plan, r.Progress = task.Ready, true, freshPlan(), 0
 		return nil
 	}, e.queue.add(ctx, id))

@@ -17,8 +17,12 @@ func (b *build) verdict() error {
 		return nil
 	}
 	failure := verdict(report, ledger, b.reading)
-	if task.CodeOf(failure) == task.NeedsModel && (b.hasModel() || b.record.Mode == task.VerifyOnly) {
-		failure = task.Errorf(task.ChecksFailed, "not proven: %s", unmetClauses(ledger))
+	if i := slices.IndexFunc(ledger, notBuilt); i >= 0 && (b.hasModel() || b.record.Mode == task.VerifyOnly) && task.CodeOf(failure) != task.ToolMissing {
+		message := fmt.Sprintf("not proven: %s (%s)", unmetClauses(ledger), ledger[i].Reason)
+		if task.CodeOf(failure) == task.ChecksFailed {
+			message += "; " + failure.Error()
+		}
+		failure = task.Errorf(task.ChecksFailed, "%s", message)
 	}
 	switch code := task.CodeOf(b.cutShort); {
 	case failure == nil || b.cutShort == nil:

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"forge/internal/agent"
+	"forge/internal/rungraph"
 	"forge/internal/task"
 	"forge/internal/text"
 	"forge/internal/toolchain"
@@ -15,9 +16,36 @@ import (
 	"forge/workspaces"
 )
 
-// tidy does for the model's files what a formatter and a linter can, which no tokens need be spent on.
+// tidy does for the model's files what a formatter and a linter can, which no tokens need be spent on. A file of the
+// caller's that was not to their taste before is left in its own style.
 func (b *Build) tidy(ctx context.Context) error {
-	return b.Battery.Tools.Tidy(ctx, b.Agent.Folder, slices.DeleteFunc(b.changed(), func(name string) bool { return b.mayChange(name) != nil }))
+	return b.Battery.Tools.Tidy(ctx, b.Agent.Folder, slices.DeleteFunc(b.changed(), func(name string) bool {
+		return b.mayChange(name) != nil || slices.ContainsFunc(b.Options.Inherited, func(f task.Finding) bool { return f.File == name })
+	}))
+}
+
+// inherit accepts what the caller's code had against it before, unless the goal is that those checks pass.
+func (b *Build) inherit(ctx context.Context) (err error) {
+	if !b.isExisting() {
+		return nil
+	}
+	options := b.Options
+	options.MaxFindings = 5000
+	options.Checks = slices.DeleteFunc([]task.CheckName{task.Lint, task.Build, task.Web, task.Secrets, task.Vulnerabilities}, func(check task.CheckName) bool {
+		return slices.ContainsFunc(b.Project.Ledger, func(e task.Entry) bool { return slices.Contains(e.Awaited, task.CheckPassed(check)) })
+	})
+	b.Options.Inherited, err = rungraph.Once(ctx, b.Agent.Run, rungraph.Check, func() (found []task.Finding, _ error) {
+		report, _, err := b.check(ctx, b.Agent.Folder, options)
+		for _, check := range report.Checks {
+			for _, f := range check.Findings {
+				if f.Blocking && f.Fingerprint != "" {
+					found = append(found, task.Finding{Rule: f.Rule, File: f.File, Fingerprint: f.Fingerprint})
+				}
+			}
+		}
+		return found, err
+	})
+	return err
 }
 
 // check runs the battery. A missing tool is an error, since no model can make up for it.

@@ -1,6 +1,7 @@
 package guided
 
 import (
+	"context"
 	"fmt"
 	"path"
 	"regexp"
@@ -9,6 +10,7 @@ import (
 
 	"forge/internal/agent"
 	"forge/internal/syntax"
+	"forge/internal/text"
 )
 
 var (
@@ -22,6 +24,7 @@ var (
 		`(sitecustomize|usercustomize|_?pytest|pluggy|unittest|mypy|ruff)(\.py|/.+)|[^/]+\.(pth|pyi|pyc|so)|__mocks__/.+)$`)
 	suppressions = regexp.MustCompile(`(?i)#\s*(type:\s*ignore|noqa|(ruff|mypy|fmt|flake8):)|@ts-(ignore|nocheck|expect-error)|(biome|prettier)-ignore|` +
 		`(es|ox)lint-disable|//\s*nolint|//go:build|forge: ?ignore|gitleaks:allow`)
+	removal = regexp.MustCompile(`(?i)\b(remov|delet|drop|renam|replac|mov|split|merg|refactor|rewrit|extract|clean)\w*`)
 	// awareness is how code could tell that it is under test, or reach into the runner.
 	awareness = regexp.MustCompile(`PYTEST_|FORGE_TEST_|JEST_WORKER|VITEST|NODE_TEST_CONTEXT|\b(import|from)\s+_?pytest\b|["']_?pytest["']|` +
 		`(?m:^(import)?\s*(\w+ )?"testing"$)|` +
@@ -37,6 +40,9 @@ func (b *Build) guard(change agent.Change) error {
 	if b.hasSamples(change.Path) && (change.Removes || isSource && !slices.Equal(shape(change.Path, change.Before), shape(change.Path, change.After))) {
 		return fmt.Errorf("in %s only sample values may change: no statement, name, path or status", change.Path)
 	}
+	if lost := b.lost(change); lost != "" {
+		return fmt.Errorf("that would remove %s, which the goal does not ask for; keep all that was there", lost)
+	}
 	added := func(pattern *regexp.Regexp) string {
 		if found := pattern.FindAllString(change.After, -1); isSource && len(found) > len(pattern.FindAllString(change.Before, -1)) {
 			return found[len(found)-1]
@@ -50,6 +56,19 @@ func (b *Build) guard(change agent.Change) error {
 		return fmt.Errorf("%s has %q, but is no test file; keep tests and code in their own files", change.Path, found)
 	}
 	return nil
+}
+
+// lost names a file, or a public function or class, that was there before the model and that a change would remove.
+func (b *Build) lost(change agent.Change) string {
+	if b.base[change.Path] == "" || b.isBare() || syntax.IsTest(change.Path) || removal.MatchString(b.Asked) {
+		return ""
+	} else if change.Removes {
+		return change.Path
+	}
+	original, _ := b.Agent.Run.Contents(context.Background(), b.base[change.Path]) // without it, nothing is known to be lost
+	return text.Some(slices.DeleteFunc(definitions(change.Path, string(original)), func(name string) bool {
+		return strings.HasPrefix(name, "_") || strings.Contains(change.After, name)
+	}))
 }
 
 func (b *Build) mayChange(name string) error {

@@ -3,11 +3,13 @@
 package guided
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"forge/internal/agent"
 	"forge/internal/packages"
@@ -18,6 +20,13 @@ import (
 
 // Fill has the model complete a blueprint, if the reading leaves room for that. A model that cannot is done without.
 func Fill(ctx context.Context, model *agent.Agent, reading *synth.Reading) (filled *synth.Reading, err error) {
+	unaided, err := reading.Filled(nil)
+	if err != nil {
+		return nil, err
+	}
+	if project, err := unaided.Render(); err != nil || len(Open(project)) == 0 { // all that is unmet is beyond any model
+		return unaided, err
+	}
 	if prompt, schema, isNeeded := reading.Question(); isNeeded {
 		err = model.Ask(ctx, prompt, schema, func(outline json.RawMessage) (err error) {
 			filled, err = reading.Filled(outline)
@@ -30,7 +39,7 @@ func Fill(ctx context.Context, model *agent.Agent, reading *synth.Reading) (fill
 		}
 		model.Progress(err.Error())
 	}
-	return reading.Filled(nil)
+	return unaided, nil
 }
 
 // canGoOn reports whether a job ended in a way that leaves sense in starting another.
@@ -59,6 +68,9 @@ type Build struct {
 	judged string
 	// vetted is the state of the samples in which they were last seen to be sound.
 	vetted string
+	best   best
+	// isClosed says that the tests have had their last trial.
+	isClosed bool
 }
 
 // clause is an entry of the ledger that needs the model's tests.
@@ -70,6 +82,11 @@ type clause struct {
 	// tests are those that failed against the stub. Once there are any, the file is frozen at this hash.
 	tests  []string
 	frozen string
+	// tree is the project at that moment, and declared holds the functions and classes that the model had added by then.
+	tree     string
+	declared []string
+	// packages are those that it names.
+	packages []packages.Package
 	// fault is what was last wrong with the file, and attempts how often something was.
 	fault    string
 	attempts int
@@ -85,8 +102,15 @@ func Open(project *synth.Project) (open []int) {
 	return open
 }
 
-// Run returns the ledger with the evidence that the battery is to look for. It does so with an error too, which says
-// why the work was cut short.
+// IsNeeded reports whether a model has work in a project. In existing code, a clause may just ask that a check pass.
+func IsNeeded(project *synth.Project) bool {
+	return len(Open(project)) > 0 || len(project.Files) == 0 && slices.ContainsFunc(project.Ledger, func(e task.Entry) bool { return len(e.Awaited) > 0 })
+}
+
+func (b *Build) isExisting() bool { return len(b.Project.Files) == 0 }
+
+// Run returns the ledger with the evidence that the battery is to look for, under b.Options. It does so with an error
+// too, which says why the work was cut short.
 func (b *Build) Run(ctx context.Context) ([]task.Entry, error) {
 	b.base = b.Agent.Run.Files()
 	number := 0
@@ -98,39 +122,70 @@ func (b *Build) Run(ctx context.Context) ([]task.Entry, error) {
 		}
 		b.clauses = append(b.clauses, c)
 	}
+	if b.isBare() {
+		b.Options.TestTimeout = bareTestTime
+	}
+	err := b.work(ctx)
+	if ctx.Err() == nil && (b.isCoding || slices.ContainsFunc(b.clauses, (*clause).isFrozen)) {
+		err = cmp.Or(b.close(ctx), err)
+	}
+	return b.ledger(err), err
+}
+
+// bareTestTime is how long the tests of a bare project, which are all the model's, may take.
+const bareTestTime = time.Minute
+
+func (b *Build) work(ctx context.Context) error {
+	if err := b.inherit(ctx); err != nil {
+		return err
+	}
 	if len(b.clauses) == 0 {
-		return b.ledger(), nil
+		return b.writeCode(ctx)
+	}
+	if err := b.pinNamed(ctx); err != nil {
+		return err
 	}
 	err := b.writeTests(ctx)
-	if canGoOn(err) && slices.ContainsFunc(b.clauses, (*clause).isFrozen) {
-		if err != nil {
-			b.Agent.Progress(err.Error())
-		}
-		err = b.writeCode(ctx)
+	if !canGoOn(err) || !slices.ContainsFunc(b.clauses, (*clause).isFrozen) {
+		return err
+	} else if err != nil {
+		b.Agent.Progress(err.Error())
 	}
-	return b.ledger(), err
+	return b.writeCode(ctx)
 }
 
 func (c *clause) isFrozen() bool { return c.frozen != "" }
 
-func (b *Build) ledger() []task.Entry {
+// ledger takes the error that the work ended with.
+func (b *Build) ledger(ending error) []task.Entry {
 	ledger, files := slices.Clone(b.Project.Ledger), b.Agent.Run.Files()
 	for _, c := range b.clauses {
 		entry := &ledger[c.index]
-		entry.EvidenceSource, entry.Reason = task.SourceModel, "the model wrote no test for it"
-		switch {
-		case c.isFrozen() && b.samplesState() != b.vetted:
-			entry.Reason = "the generated tests were changed, and were not seen to pass on the generated code"
-		case c.isFrozen() && files[c.file] == c.frozen:
-			entry.Status, entry.Reason = task.EntryPending, ""
-			for _, id := range c.tests {
-				entry.Awaited = append(entry.Awaited, task.TestPassed(id))
-			}
-		case c.isFrozen():
-			entry.Reason = "its tests were changed after they were frozen"
-		case c.fault != "":
+		switch entry.EvidenceSource = task.SourceModel; {
+		case !c.isFrozen() && c.fault != "":
 			entry.Reason = "the model's tests for it do not count: " + b.Battery.Redactor.String(firstLine(c.fault))
+		case !c.isFrozen() && canGoOn(ending):
+			entry.Reason = "the model wrote no test for it"
+		case !c.isFrozen() || !b.isClosed:
+			entry.Reason = "the work was cut short before a test for it counted"
+		case files[c.file] != c.frozen || b.samplesState() != b.vetted:
+			entry.Reason = "tests were changed in a way that Forge has not accepted"
+		case len(c.tests) == 0:
+			entry.Reason = "its tests pass against a stub of the final code, so they prove nothing"
+		case b.named(true, c) != "":
+			entry.Reason = "the code does not import " + b.named(true, c)
+		default:
+			*entry = c.awaiting(*entry)
 		}
 	}
 	return ledger
+}
+
+// awaiting returns the clause's entry, with its tests as the evidence to look for.
+func (c *clause) awaiting(entry task.Entry) task.Entry {
+	entry.Status, entry.Reason, entry.Awaited = task.EntryPending, "", nil
+	for _, id := range c.tests {
+		entry.Awaited = append(entry.Awaited, task.TestPassed(id))
+	}
+	return entry
 }

@@ -32,7 +32,10 @@ func (b *Build) shown(names []string) (files []agent.File) {
 
 func (b *Build) system() string {
 	system := "You are a careful programmer. Write complete, plain code that does what the goal says for every input.\n" + b.Project.Guide.Notes + "\n"
-	if len(b.Project.Files) == 0 {
+	if named := b.named(false, b.clauses...); named != "" {
+		system += "These packages are installed, and the code must use them: " + named + ".\n"
+	}
+	if b.isExisting() {
 		system += "The project's files: " + agent.Clip(strings.Join(slices.Sorted(maps.Keys(b.base)), " "), 2000) + "\n"
 	}
 	if b.isCoding {

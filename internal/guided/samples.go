@@ -18,7 +18,7 @@ import (
 // they go on expecting just what they did.
 
 func (b *Build) valuesOnly() string {
-	if len(b.Project.Files) == 0 || b.isBare() {
+	if b.isExisting() || b.isBare() {
 		return ""
 	}
 	return " But if a generated test fails only because its sample values break a new rule, change those values, and nothing else in it."
@@ -87,10 +87,10 @@ func (b *Build) samplesState() (state string) {
 }
 
 // vetSamples runs the adjusted tests on the code as it was rendered, and returns what failed.
-func (b *Build) vetSamples(ctx context.Context) (_ string, err error) {
+func (b *Build) vetSamples(ctx context.Context) (_ outcome, err error) {
 	dir, err := os.MkdirTemp("", "forge-samples-")
 	if err != nil {
-		return "", err
+		return outcome{}, err
 	}
 	folder := workspaces.Folder(dir)
 	defer func() { err = errors.Join(err, folder.Destroy()) }()
@@ -100,14 +100,14 @@ func (b *Build) vetSamples(ctx context.Context) (_ string, err error) {
 			contents = []byte(b.read(name))
 		}
 		if err = errors.Join(err, folder.Write(name, contents)); err != nil {
-			return "", err
+			return outcome{}, err
 		}
 	}
 	options := b.Options
 	options.Checks = []task.CheckName{task.Tests}
 	report, _, err := b.check(ctx, folder, options)
 	if faults := b.faults(report, func(task.CheckName, task.Finding) bool { return true }); faults != "" {
-		return "With the values that you changed, the generated tests no longer pass on the code as it was generated:\n" + faults, err
+		return outcome{Remains: "With the values that you changed, the generated tests no longer pass on the code as it was generated:\n" + faults}, err
 	}
-	return "", err
+	return outcome{}, err
 }

@@ -1,6 +1,7 @@
 package guided
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -70,14 +71,24 @@ func (b *Build) judgeTests(ctx context.Context) (string, error) {
 			c.file, written = name, append(written, c)
 		}
 	}
-	trials, err := rungraph.Changing(ctx, b.Agent.Run, rungraph.Check, func() (map[string]trial, error) { return b.try(ctx, written) })
+	trials, err := rungraph.Changing(ctx, b.Agent.Run, rungraph.Check, func() (map[string]trial, error) {
+		if err := b.tidy(ctx); err != nil {
+			return nil, err
+		}
+		return b.try(ctx, written)
+	})
+	if err != nil {
+		return "", err
+	}
+	declared, err := b.newlyDefined(ctx)
 	if err != nil {
 		return "", err
 	}
 	var said []string
 	for _, c := range written {
-		if c.fault = trials[c.file].Fault; c.fault == "" {
-			c.tests, c.frozen = trials[c.file].Failed, b.Agent.Run.Files()[c.file]
+		frozen := slices.DeleteFunc(slices.Clone(b.clauses), func(other *clause) bool { return !other.isFrozen() })
+		if c.fault = cmp.Or(trials[c.file].Fault, b.unheeded(c, frozen)); c.fault == "" {
+			c.tests, c.frozen, c.tree, c.declared = trials[c.file].Failed, b.Agent.Run.Files()[c.file], b.Agent.Run.Tree(), declared
 			b.Agent.Progress(fmt.Sprintf("%s is frozen: %s failed against the stub", c.file, text.Count(len(c.tests), "test")))
 		} else if c.attempts++; c.attempts < maxAttempts {
 			said = append(said, fmt.Sprintf("%s does not count yet: %s", c.file, c.fault))

@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"al.essio.dev/pkg/shellescape"
 
@@ -29,17 +30,19 @@ type trial struct {
 }
 
 // nameMissing matches the failures of a test that never reached the behaviour that it is about.
-var nameMissing = regexp.MustCompile(`\b(ImportError|ModuleNotFoundError|NameError|SyntaxError|ReferenceError)\b|module '[\w.]+' has no attribute|` +
-	`fixture '\w+' not found|No module named|Cannot find (module|package)|ERR_MODULE_NOT_FOUND|does not provide an export|is not a (function|constructor)|` +
-	`missing \d+ required|the file did not run`)
+var nameMissing = regexp.MustCompile(`(?m)(^|^E +|setup with "|cause: )(ImportError|ModuleNotFoundError|NameError|ReferenceError)\b|` +
+	`module '[\w.]+' has no attribute|fixture '\w+' not found|Cannot find (module|package)|ERR_MODULE_NOT_FOUND|does not provide an export|the file did not run`)
+
+// stubTestTime is how long a bare project's tests may take against the stub, where a loop that waits for the code never ends.
+const stubTestTime = 30 * time.Second
 
 const passesAnyway = "its tests pass against a stub whose new functions do nothing, so they prove nothing. " +
 	"Import the code from the project, do not define it in the test file, and assert a result that is not empty, zero or false."
 
-// try lays the model's files out, and runs these clauses' tests against the stub.
+// try runs these clauses' tests against the stub.
 func (b *Build) try(ctx context.Context, clauses []*clause) (map[string]trial, error) {
-	if err := b.tidy(ctx); err != nil || len(clauses) == 0 {
-		return nil, err
+	if len(clauses) == 0 {
+		return nil, nil
 	}
 	trials, err := b.tryIn(ctx, clauses, func(folder workspaces.Folder) error { return b.makeStub(ctx, folder) })
 	// What the model's blueprint built is in that stub. For a clause that it answers, the stub is the project without it.
@@ -60,7 +63,7 @@ func (b *Build) try(ctx context.Context, clauses []*clause) (map[string]trial, e
 	})
 	for file, second := range again {
 		if len(second.Failed) > 0 {
-			trials[file] = trial{Failed: second.Failed, Fault: b.unheeded(b.clauseOf(file))}
+			trials[file] = trial{Failed: second.Failed}
 		}
 	}
 	return trials, err
@@ -105,6 +108,9 @@ func (b *Build) tryIn(ctx context.Context, clauses []*clause, fill func(workspac
 	}
 	options := b.Options
 	options.Checks = []task.CheckName{task.Syntax, task.Lint, task.Build, task.Tests, task.Secrets, task.Vulnerabilities}
+	if b.isBare() && b.Project.Stack != "go" { // whose tests each have a limit, and are compiled first
+		options.TestTimeout = stubTestTime
+	}
 	if line := b.goTestsApart(clauses); line != "" {
 		options.Commands.Test = line
 	}
@@ -133,28 +139,36 @@ func (b *Build) goTestsApart(clauses []*clause) string {
 // weigh also refuses a file with any fault that would fail the project for good once it is frozen.
 func (b *Build) weigh(c *clause, report task.Report, cases []toolchain.TestCase) (got trial) {
 	ran := slices.DeleteFunc(slices.Clone(cases), func(test toolchain.TestCase) bool { return test.File != c.file || test.Status == toolchain.TestSkipped })
+	missing := ""
 	for _, test := range ran {
-		if test.Status == toolchain.TestFailed && nameMissing.MatchString(test.Message) {
-			return trial{Fault: "a missing name or import is no failure of a test. Import all that the test uses, and give the source each " +
-				"function and class that it imports.\n" + agent.Clip(test.Message, 700)}
+		if test.Status == toolchain.TestFailed && (nameMissing.MatchString(test.Message) || strings.Contains(test.Message, "collection failure")) {
+			missing = test.Message
 		} else if test.Status == toolchain.TestFailed && !slices.Contains(got.Failed, test.ID) {
 			got.Failed = append(got.Failed, test.ID)
 		}
 	}
+	has := func(wanted func(task.Finding) bool) bool {
+		return slices.ContainsFunc(report.Checks, func(check task.Check) bool { return slices.ContainsFunc(check.Findings, wanted) })
+	}
 	own := b.faults(report, func(check task.CheckName, f task.Finding) bool {
-		return f.File == c.file && check != task.Tests || len(ran) == 0 && (check == task.Syntax || f.Rule == "compile-error" || f.File == c.file)
+		return f.File == c.file && check != task.Tests || len(ran) == 0 && (check == task.Syntax || f.Rule == "compile-error")
 	})
 	switch {
+	case has(func(f task.Finding) bool { return f.Rule == "timeout" }):
+		return trial{Fault: "the tests did not end. The stub's functions return nothing, so give every loop in a test a fixed bound."}
+	case missing != "" && len(got.Failed) == 0:
+		got.Fault = "a missing name or import is no failure of a test. Import all that the test uses, and give the source each " +
+			"function and class that it imports.\n" + agent.Clip(missing, 700)
 	case own != "":
 		got.Fault = "there are faults to fix.\n" + own
 	case len(ran) == 0:
 		got.Fault = "no test in it ran. " + b.example() + b.faults(report, func(check task.CheckName, f task.Finding) bool {
-			return check == task.Tests && f.Rule != "no-tests" && !syntax.IsTest(f.File)
+			return check == task.Tests && f.Rule != "no-tests" && (f.File == c.file || !syntax.IsTest(f.File))
 		})
 	case len(got.Failed) == 0:
 		got.Fault = passesAnyway
-	default:
-		got.Fault = b.unheeded(c)
+	case has(func(f task.Finding) bool { return f.File == c.file && f.Rule == "test-without-assertion" }):
+		got.Fault = "a test in it asserts nothing. Give each an assertion about the result."
 	}
 	return got
 }

@@ -19,7 +19,7 @@ func (c *completion) afford(cost price, least int) (int, error) {
 	if cost.isFree() {
 		left := c.request.Allowance.Tokens - c.usage.Unpriced
 		if left < c.prompt+least {
-			return 0, task.Errorf(task.BudgetExceeded, "%s has no price, so it is held to a number of tokens: its next call needs about %d, and %d are left",
+			return 0, task.Errorf(task.BudgetExceeded, "%s has no price, so it is held to FORGE_MAX_TOKENS: its next call needs about %d, and %d are left",
 				c.ref, c.prompt+least, max(0, left))
 		}
 		return left - c.prompt, nil

@@ -118,3 +118,15 @@ func (k *Known) alternatives(stack, name string) string {
 	}
 	return ", or with one of these: " + strings.Join(alike, ", ")
 }
+
+// Named returns the known packages that a clause asks for as dependencies.
+func (k *Known) Named(stack, clause string) (named []Package) {
+	for _, m := range namedIn(clause) {
+		if _, isKnown := k.Find(stack, m.name); isKnown {
+			if p, err := k.Allow(stack, m.name, "", clause); err == nil {
+				named = append(named, p)
+			}
+		}
+	}
+	return named
+}

@@ -53,10 +53,11 @@ func isLetterAt(text string, i int) bool {
 // String returns text with its secrets masked.
 func (r Redactor) String(text string) string { return r.Window(text, 0, len(text)) }
 
-// Known returns text with only the given values masked, and none so short that it may be a word of the text's own.
+// Known returns text with only the given values masked, and none that may be a word of the text's own, as is a local
+// server's make-believe key such as "anything".
 func (r Redactor) Known(text string) string {
 	for _, value := range slices.Backward(r.known) { // of two that begin alike, the longer first
-		if len(value) >= wordLength {
+		if isWord := len(value) < 12 && strings.Trim(value, "abcdefghijklmnopqrstuvwxyz-") == ""; len(value) >= wordLength && !isWord {
 			text = strings.ReplaceAll(text, value, Mask)
 		}
 	}

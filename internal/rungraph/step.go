@@ -12,6 +12,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 
 	"forge/internal/redact"
 	"forge/internal/store"
@@ -27,6 +28,7 @@ const (
 	Call     Kind = "call"     // a tool that it asks for
 	Result   Kind = "result"   // what the tool gave
 	Check    Kind = "check"    // what Forge observed of the work
+	Closing  Kind = "closing"  // what Forge did once the model had stopped, for whatever reason
 	Snapshot Kind = "snapshot" // how the files differ from those of the snapshot before
 )
 
@@ -45,11 +47,11 @@ func load(ctx context.Context, database *store.Store, head string) ([]store.Step
 	if err != nil {
 		return nil, err
 	}
-	for i := len(steps) - 1; i >= 0; i-- {
-		if newStep(steps[i].Parent, Kind(steps[i].Kind), steps[i].Content).Hash != head {
+	for _, step := range slices.Backward(steps) {
+		if newStep(step.Parent, Kind(step.Kind), step.Content).Hash != head {
 			return nil, fmt.Errorf("the run's step %.12s was changed after it was stored", head)
 		}
-		head = steps[i].Parent
+		head = step.Parent
 	}
 	if head != "" {
 		return nil, fmt.Errorf("the run's step %.12s is missing", head)

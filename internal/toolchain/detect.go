@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"forge/internal/syntax"
 	"forge/internal/text"
@@ -26,6 +27,8 @@ type Survey struct {
 	// IsNew says that Forge has just written the project, which is then held to mypy --strict.
 	IsNew    bool
 	Progress Progress
+	// TestTimeout, unless zero, takes the place of the usual limit on the tests.
+	TestTimeout time.Duration
 }
 
 // Source is a file of the project's own code.

@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -32,6 +33,9 @@ func (p *pythonPart) lint(ctx context.Context, work workspaces.Folder) (outcome 
 	own := map[string]bool{}
 	for _, source := range p.sources {
 		own[p.path(source.Path)] = true
+		if err := dropMark(work, source.Path); err != nil {
+			return outcome, err
+		}
 	}
 	isConfigured := p.project.IsNew || p.configuresRuff()
 	format := []string{"format", "--check", "--no-cache"}
@@ -56,6 +60,15 @@ func (p *pythonPart) lint(ctx context.Context, work workspaces.Folder) (outcome 
 		outcome.Add(judged)
 	}
 	return outcome, nil
+}
+
+// dropMark takes the byte order mark from a copy of a file, which Ruff's formatter would count as a fault of layout.
+func dropMark(work workspaces.Folder, name string) error {
+	data, _ := work.Read(name, 16<<20) // Ruff reports a file that cannot be read
+	if rest, isMarked := bytes.CutPrefix(data, []byte("\uFEFF")); isMarked {
+		return work.Write(name, rest)
+	}
+	return nil
 }
 
 func (p *pythonPart) configuresRuff() bool {

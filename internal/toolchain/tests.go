@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -157,7 +158,7 @@ func (p *part) askForReports(command *sandbox.Command, dir workspaces.Folder) er
 		"NODE_OPTIONS=--require="+quoted(hooks.Sub("preload.cjs"))+" --test-reporter="+quoted(hooks.Sub("reporter.cjs"))+
 			" --test-reporter-destination=stdout"+p.ownDestinations(command.Args[2]))
 	command.Path = append([]string{string(hooks)}, command.Path...)
-	command.Read, command.Write, command.Timeout = append(command.Read, string(hooks)), append(command.Write, reports), testTimeout
+	command.Read, command.Write, command.Timeout = append(command.Read, string(hooks)), append(command.Write, reports), cmp.Or(p.project.TestTimeout, testTimeout)
 	return err
 }
 

@@ -55,7 +55,9 @@ func stackOf(language string) string {
 // kinds goes by the first word for a project.
 func (w words) kinds() []string {
 	for i := range w {
-		if w.namesLibrary(i) {
+		if w.namesBrowserGame(i) {
+			return []string{blueprint.KindPage}
+		} else if w.namesLibrary(i) {
 			return []string{blueprint.KindLibrary}
 		} else if length, kinds := w.phrase("project kind", i); length > 0 && !w.namesLibrary(i+length) { // "an HTTP library"
 			return strings.Fields(kinds)
@@ -66,6 +68,11 @@ func (w words) kinds() []string {
 		all[0], all[1] = all[1], all[0]
 	}
 	return all
+}
+
+// namesBrowserGame finds "a browser snake game".
+func (w words) namesBrowserGame(i int) bool {
+	return w.at(i) == "browser" && w[i+1:min(i+5, len(w))].holds("computing") && !w[i+1:min(i+3, len(w))].holds("browser data")
 }
 
 // computes tells "a guessing game" from "a game collection" and "a tool to track a game".
@@ -145,6 +152,8 @@ func Obstacle(text string, bp *blueprint.Blueprint, isNamed bool) string {
 			return "Forge builds only in Python, TypeScript, JavaScript and Go"
 		case isWrittenIn && stack != bp.Stack && (stack != blueprint.Node || !hasPages):
 			return "the project is in another language"
+		case w.namesBrowserGame(i) && !hasPages && bp.Kind != blueprint.KindPage:
+			return "a browser page is built only in JavaScript"
 		case w.sees("react", i) && !hasPages, w.sees("other framework", i) && bp.Kind != blueprint.KindExisting:
 			return "the project is not built on this framework"
 		}

@@ -81,6 +81,9 @@ func TestAMisreadGoalIsReadAfresh(t *testing.T) {
 		"Python library with a function slugify(text: str) -> str": "library",
 		"CLI number guessing game with score and attempts":         "program",
 		"Python script that prints the first n primes":             "program",
+		"A browser snake game":                                     "page",
+		"A browser snake game in Go":                               "program",
+		"Flappy bird web app":                                      "page",
 		"A tip calculator web app with bill, tip and people":       "page",
 	} {
 		project := filled(t, Input{Goal: goal}, "")

@@ -60,6 +60,12 @@ func TestTheTokenCapHoldsBeforeACall(t *testing.T) {
 	assert.Equal(t, task.Usage{Calls: 1, Input: 9000, Output: 900, Unpriced: 9900}, d.Run.Usage())
 }
 
+func TestTheFallbackTakesOverForGood(t *testing.T) {
+	d := newDesk(t, nil, map[string]string{"FORGE_FALLBACK_MODEL": "spare"}, scripted{"model": "main", "error": "down"}, finish, "done")
+	require.NoError(t, d.Work(t.Context(), d.job()))
+	assert.Equal(t, []string{"main", "spare", "spare"}, d.called)
+}
+
 func TestARuleChoosesTheModelForOneTurn(t *testing.T) {
 	d := newDesk(t, nil, map[string]string{"FORGE_AFTER_TOOL": "list:cheap,check:mock/strong"},
 		calling("list", nil), calling("read", scripted{"path": "x"}), calling("check", nil), finish, "done")

@@ -127,8 +127,11 @@ func TestAModelsWordIsNoSuccess(t *testing.T) {
 	}{
 		"no tests":   {script{tests: append([]string{shoutCode}, done...)}, 10, task.ChecksFailed, ""},
 		"wrong code": {script{tests: []string{shoutStub + shoutTest}, code: done}, 10, task.ChecksFailed, "repeating itself"},
-		"no budget":  {script{tests: []string{shoutCode + shoutTest}}, 0, task.BudgetExceeded, "budget"},
-		"no answer":  {script{}, 10, task.ProviderFailed, "mock"},
+		"a test of a name": {script{
+			tests: []string{"tests/test_clause_1.py\n```python\nimport loud\ndef test_a():\n    assert hasattr(loud, 'shout'), 'hey'\n```"}, code: []string{shoutStub},
+		}, 10, task.ChecksFailed, "a stub of the final code"},
+		"no budget": {script{tests: []string{shoutCode + shoutTest}}, 0, task.BudgetExceeded, "budget"},
+		"no answer": {script{}, 10, task.ProviderFailed, "mock"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			built, _ := guide(t, engine.Request{Goal: shoutGoal, MaxBudget: &c.budget}, c.script)
@@ -197,6 +200,59 @@ func TestGuidedBuildsOfEachShape(t *testing.T) {
 			assert.True(t, slices.ContainsFunc(built.Ledger, func(e task.Entry) bool { return e.EvidenceSource == task.SourceModel }))
 		})
 	}
+}
+
+func TestAChangeIsJudgedOnlyOnWhatItAdds(t *testing.T) {
+	t.Parallel()
+	const old = "\uFEFFimport os\r\ndef one():\r\n    return len('a')\r\n"
+	const test = "test_clause_1.py\n```python\nfrom calc import two\ndef test_two():\n    assert two() == 2\n```\n"
+	source := func(rest string) string { return "calc.py\n```python\nimport os\n" + rest + "```\n" }
+	request := engine.Request{Goal: "Add a function two() that returns 2.", Origin: origin.Origin{Files: map[string]string{
+		"calc.py": old, "test_calc.py": "import calc\ndef test_one(): assert calc.one() == 1\n",
+	}}}
+	const one, two = "def one():\n    return len('a')\n", "def two():\n    return 2\n"
+	for name, c := range map[string]struct {
+		script script
+		state  task.State
+		file   string
+	}{
+		"kept in its style": {script{tests: []string{source(two), source(one+two) + test}}, task.Completed, old + "def two():\r\n    return 2\r\n"},
+		"rolled back": {
+			script{tests: []string{source(one+"def two(): return 3\n") + test}, code: []string{source(one + "def two(:\n")}},
+			task.Failed, old + "def two(): return 3\r\n",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			e, _ := withModel(t, t.TempDir(), c.script)
+			built, err := e.Build(t.Context(), request)
+			require.NoError(t, err)
+			assert.Equal(t, c.state, built.State, "%+v", built.Report.Report)
+			project, err := e.Project(t.Context(), built.ID)
+			require.NoError(t, err)
+			data, err := project.Read("calc.py", 1000)
+			require.NoError(t, err)
+			assert.Equal(t, c.file, string(data))
+		})
+	}
+}
+
+func TestATaskGoesOnOnceItsProviderIsBack(t *testing.T) {
+	t.Parallel()
+	dataDir := t.TempDir()
+	e, stop := withModel(t, dataDir, script{tests: []string{shoutStub + shoutTest}})
+	built, err := e.Build(t.Context(), engine.Request{Goal: shoutGoal})
+	require.NoError(t, err)
+	require.Equal(t, task.ProviderFailed, *built.Error)
+	stop()
+
+	e, _ = withModel(t, dataDir, script{code: []string{shoutCode}})
+	require.NoError(t, e.StartWorkers(t.Context(), 1, silent))
+	_, err = e.Resume(t.Context(), built.ID)
+	require.NoError(t, err)
+	built, err = e.Wait(t.Context(), built.ID, patience)
+	require.NoError(t, err)
+	requireCompleted(t, built, "")
+	assert.Equal(t, 2, built.Usage.Calls)
 }
 
 func TestExistingCodeIsVerifiedAndLeftAsItIs(t *testing.T) {

@@ -38,7 +38,9 @@ func TargetOf(in blueprint.Request) Target {
 	t.Kinds = w.kinds()
 	t.IsSurelyCode = len(t.Kinds) == 1 && t.Kinds[0] == blueprint.KindLibrary && (w.holds("programming") || language != "" && !w.holds("project kind") && !w.holds("lending"))
 	if t.Stack != "" && t.Stack != blueprint.Node && slices.Contains(t.Kinds, blueprint.KindPage) {
-		if t.Kinds = slices.DeleteFunc(t.Kinds, func(kind string) bool { return kind == blueprint.KindPage }); len(t.Kinds) < 2 {
+		if t.Kinds = slices.DeleteFunc(t.Kinds, func(kind string) bool { return kind == blueprint.KindPage }); len(t.Kinds) == 0 {
+			t.Kinds = []string{blueprint.KindProgram}
+		} else if len(t.Kinds) == 1 {
 			t.Kinds = append(t.Kinds, blueprint.KindService) // which can serve a page
 		}
 	}

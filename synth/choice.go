@@ -41,7 +41,7 @@ func (r *Reading) isMisread() bool {
 	if r.blueprint.Kind == blueprint.KindScript {
 		return t.IsSurelyCode || t.NamesSeries
 	}
-	return t.IsSurelyCode || t.Computes && r.blueprint.Kind != blueprint.KindSite && !slices.Equal(t.Kinds, []string{blueprint.KindService})
+	return t.IsSurelyCode || t.Computes && r.blueprint.Kind != blueprint.KindSite && (t.IsBrowserGame || slices.ContainsFunc(t.Kinds, blueprint.IsBare))
 }
 
 func (r *Reading) choice() choice {

@@ -82,7 +82,7 @@ func TestAMisreadGoalIsReadAfresh(t *testing.T) {
 		"CLI number guessing game with score and attempts":         "program",
 		"Python script that prints the first n primes":             "program",
 		"A browser snake game":                                     "page",
-		"A browser snake game in Go":                               "program",
+		"A browser snake game in Go":                               "service",
 		"Flappy bird web app":                                      "page",
 		"A tip calculator web app with bill, tip and people":       "page",
 	} {

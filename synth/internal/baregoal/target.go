@@ -17,7 +17,7 @@ type Target struct {
 	Stack        string
 	IsJavaScript bool
 	// Computes is set if it opens by asking for a game, a calculator or the like.
-	Computes bool
+	Computes, IsBrowserGame bool
 	// IsSurelyCode is set if it asks for a library in words that could not be about one with books.
 	IsSurelyCode                                      bool
 	NamesLogin, NamesSQLite, NamesSeries, IsStateless bool
@@ -30,7 +30,8 @@ func TargetOf(in blueprint.Request) Target {
 	w := spoken(whole(in))
 	t := Target{NamesLogin: w.holds("login"), NamesSQLite: w.holds("sqlite"), NamesSeries: w.holds("series"), IsStateless: w.holds("stateless")}
 	if clauses := cut(in.Goal); len(clauses) > 0 {
-		t.Computes = spoken(clauses[0]).computes()
+		first := spoken(clauses[0])
+		t.Computes, t.IsBrowserGame = first.computes(), first.namesBrowserGame(slices.Index(first, "browser"))
 	}
 	language := w.language()
 	t.Stack = cmp.Or(strings.ToLower(strings.TrimSpace(in.Stack)), stackOf(language))
@@ -38,9 +39,7 @@ func TargetOf(in blueprint.Request) Target {
 	t.Kinds = w.kinds()
 	t.IsSurelyCode = len(t.Kinds) == 1 && t.Kinds[0] == blueprint.KindLibrary && (w.holds("programming") || language != "" && !w.holds("project kind") && !w.holds("lending"))
 	if t.Stack != "" && t.Stack != blueprint.Node && slices.Contains(t.Kinds, blueprint.KindPage) {
-		if t.Kinds = slices.DeleteFunc(t.Kinds, func(kind string) bool { return kind == blueprint.KindPage }); len(t.Kinds) == 0 {
-			t.Kinds = []string{blueprint.KindProgram}
-		} else if len(t.Kinds) == 1 {
+		if t.Kinds = slices.DeleteFunc(t.Kinds, func(kind string) bool { return kind == blueprint.KindPage }); len(t.Kinds) < 2 {
 			t.Kinds = append(t.Kinds, blueprint.KindService) // which can serve a page
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/caarlos0/env/v11"
 
 	"forge/internal/advisories"
+	"forge/internal/model"
 	"forge/internal/task"
 )
 
@@ -27,14 +28,11 @@ type settings struct {
 	AllowEnv []string   `env:"SAFE_HOST_ENV_ALLOWLIST"`
 	LogLevel slog.Level `env:"FORGE_LOG_LEVEL" envDefault:"info"`
 
-	Provider    string `env:"DEFAULT_PROVIDER" envDefault:"direct"`
 	DatabaseURL string `env:"FORGE_DATABASE_URL"`
 
-	ForgeKey     string `env:"FORGE_API_KEY"`
-	FridayKey    string `env:"FRIDAY_API_KEY"`
-	OpenAIKey    string `env:"OPENAI_API_KEY"`
-	AnthropicKey string `env:"ANTHROPIC_API_KEY"`
-	GeminiKey    string `env:"GEMINI_API_KEY"`
+	ForgeKey  string       `env:"FORGE_API_KEY"`
+	FridayKey string       `env:"FRIDAY_API_KEY"`
+	Providers model.Config `env:"-"`
 }
 
 func readSettings() (settings, error) {
@@ -42,13 +40,15 @@ func readSettings() (settings, error) {
 	if err != nil {
 		return s, err
 	}
-	s.Env, s.Provider = strings.ToLower(s.Env), strings.ToLower(s.Provider)
+	s.Env = strings.ToLower(s.Env)
 	if !slices.Contains([]string{"development", "staging", "production"}, s.Env) {
 		return s, badSetting("FORGE_ENV", "%q is not development, staging or production", s.Env)
 	}
-	for i, name := range s.AllowEnv {
-		s.AllowEnv[i] = strings.TrimSpace(name)
+	if s.Providers, err = parseEnv[model.Config](); err != nil { // on its own, so that a fault is found by its field's name
+		return s, err
 	}
+	s.Providers.Production = s.production()
+	s.AllowEnv = trimmed(s.AllowEnv)
 	if s.DataDir, err = folderSetting("FORGE_DATA_DIR", s.DataDir, userDataDir); err != nil {
 		return s, err
 	}
@@ -75,10 +75,7 @@ func parseEnv[T any]() (T, error) {
 
 // checkEngine refuses what only a later version could honour, rather than quietly do something else.
 func (s settings) checkEngine() error {
-	switch {
-	case s.Provider != "direct":
-		return badSetting("DEFAULT_PROVIDER", "this version of Forge has only direct, not %q", s.Provider)
-	case s.DatabaseURL != "":
+	if s.DatabaseURL != "" {
 		return badSetting("FORGE_DATABASE_URL", "this version of Forge keeps its tasks only in SQLite, in FORGE_DATA_DIR; unset it")
 	}
 	return nil
@@ -93,11 +90,18 @@ func (s settings) production() bool { return s.Env == "production" }
 func (s settings) apiKeys() []string { return nonEmpty(s.ForgeKey, s.FridayKey) }
 
 func (s settings) secrets() []string {
-	return nonEmpty(s.ForgeKey, s.FridayKey, s.OpenAIKey, s.AnthropicKey, s.GeminiKey, s.DatabaseURL)
+	return nonEmpty(append(s.Providers.Secrets(), s.ForgeKey, s.FridayKey, s.DatabaseURL)...)
 }
 
 func nonEmpty(values ...string) []string {
 	return slices.DeleteFunc(values, func(value string) bool { return value == "" })
+}
+
+func trimmed(values []string) []string {
+	for i, value := range values {
+		values[i] = strings.TrimSpace(value)
+	}
+	return nonEmpty(values...)
 }
 
 func folderSetting(name, value string, userDir func() (string, error)) (string, error) {

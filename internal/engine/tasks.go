@@ -16,21 +16,21 @@ const pollInterval = 250 * time.Millisecond
 
 // Submit accepts a request and queues its build.
 func (e *Engine) Submit(ctx context.Context, request Request) (task.Task, error) {
-	t, err := accept(ctx, request)
+	t, err := e.accept(ctx, request)
 	if err != nil {
 		return t, err
 	}
-	return t, e.store.Create(ctx, t, request.Spec, e.queue.add(ctx, t.ID))
+	return t, e.store.Create(ctx, t, request.inputs(), e.queue.add(ctx, t.ID))
 }
 
 // Build accepts a request and builds it here and now, with no queue. If ctx ends first, the task is cancelled.
 func (e *Engine) Build(ctx context.Context, request Request) (task.Task, error) {
-	t, err := accept(ctx, request)
+	t, err := e.accept(ctx, request)
 	if err != nil {
 		return t, err
 	}
 	lasting := context.WithoutCancel(ctx)
-	if err := e.store.Create(lasting, t, request.Spec, nil); err != nil {
+	if err := e.store.Create(lasting, t, request.inputs(), nil); err != nil {
 		return t, err
 	}
 	err = e.run(ctx, t.ID)
@@ -142,12 +142,16 @@ func (e *Engine) Cancel(ctx context.Context, id string) (Transition, error) {
 	return changed, nil
 }
 
-// Resume lets a task that stopped at its plan go on.
+// Resume lets a task go on that stopped at its plan, or whose provider failed.
 func (e *Engine) Resume(ctx context.Context, id string) (Transition, error) {
 	return e.transition(ctx, id, func(r *store.Record) error {
-		if !r.Stopped() || r.Ended() {
-			return task.Errorf(task.Conflict, "the task is %s; only one that has stopped at its plan can be resumed", r.State)
+		switch wasCutOff := r.Error != nil && *r.Error == task.ProviderFailed; {
+		case !r.Stopped() || r.Ended() && !wasCutOff:
+			return task.Errorf(task.Conflict, "the task is %s; only one that has stopped at its plan, or with provider_failed, can be resumed", r.State)
+		case e.withStaleness(r.Task).ReportStale:
+			return task.Errorf(task.Conflict, "the task's files have been changed since it stopped, and resuming would overwrite them")
 		}
+		r.Error, r.ErrorMessage, r.Report = nil, nil, task.OptionalReport{}
 		r.State, r.Approved, r.Plan, r.Progress = task.Ready, true, freshPlan(), 0
 		return nil
 	}, e.queue.add(ctx, id))

@@ -77,14 +77,21 @@ func ranked(isError bool, rule, file string, line int, message string) task.Find
 // oxlintDefaults are ESLint's own rules for code that is outright wrong. Express tells handlers apart by their number of
 // parameters, so an unused one is no fault.
 const oxlintDefaults = `{"plugins": [], "categories": {"correctness": "error"}, "rules": {
-	"no-unused-vars": ["error", {"args": "none", "caughtErrors": "none", "ignoreRestSiblings": true, "varsIgnorePattern": "^(_|React$)"}],
+	"no-unused-vars": ["error", {"args": "none", "caughtErrors": "none", "ignoreRestSiblings": true, "varsIgnorePattern": "^(_|React$)",
+		"fix": {"imports": "safe-fix"}}],
 	"no-unused-expressions": "off", "no-useless-escape": "warn", "no-control-regex": "warn"}}`
 
+// configureOxlint gives a copy Forge's rules, unless the project has its own.
+func (p *nodePart) configureOxlint(work workspaces.Folder) error {
+	if p.hasLike(".oxlintrc", "oxlint.config.") {
+		return nil
+	}
+	return work.Sub(p.dir).Write(".oxlintrc.json", []byte(oxlintDefaults))
+}
+
 func (p *nodePart) oxlint(ctx context.Context, work workspaces.Folder) (Outcome, error) {
-	if !p.hasLike(".oxlintrc", "oxlint.config.") {
-		if err := work.Sub(p.dir).Write(".oxlintrc.json", []byte(oxlintDefaults)); err != nil {
-			return Outcome{}, err
-		}
+	if err := p.configureOxlint(work); err != nil {
+		return Outcome{}, err
 	}
 	return p.runTool(ctx, work, "oxlint", func(output string) (findings []task.Finding) {
 		var report struct {
@@ -162,9 +169,13 @@ func (p *nodePart) lintScript(ctx context.Context, work workspaces.Folder) (Outc
 	return outcomeOf("npm run lint", "npm run lint", result, findings), err
 }
 
+func (p *nodePart) choosesPrettier() bool {
+	return p.declared["prettier"] || p.settings.Prettier != nil || p.hasLike(".prettierrc", "prettier.config.")
+}
+
 // prettier formats the copy, to learn the first line that differs. A project that has chosen no formatter gets warnings.
 func (p *nodePart) prettier(ctx context.Context, work workspaces.Folder) (Outcome, error) {
-	isChosen := p.declared["prettier"] || p.settings.Prettier != nil || p.hasLike(".prettierrc", "prettier.config.")
+	isChosen := p.choosesPrettier()
 	if !isChosen && (p.declared["eslint"] || p.settings.Scripts["lint"] != "") {
 		return Outcome{}, nil // its linter decides on style
 	}

@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -32,6 +33,10 @@ const (
 type TestCase struct {
 	ID     string
 	Status TestStatus
+	// File is the test's own, relative to the project, or empty if the runner names none.
+	File string
+	// Message is a failure's, with the end of its trace.
+	Message string
 }
 
 // Test runs the test command, or else each part's tests, in a prepared copy. The result is read from both the exit
@@ -153,7 +158,7 @@ func (p *part) askForReports(command *sandbox.Command, dir workspaces.Folder) er
 		"NODE_OPTIONS=--require="+quoted(hooks.Sub("preload.cjs"))+" --test-reporter="+quoted(hooks.Sub("reporter.cjs"))+
 			" --test-reporter-destination=stdout"+p.ownDestinations(command.Args[2]))
 	command.Path = append([]string{string(hooks)}, command.Path...)
-	command.Read, command.Write, command.Timeout = append(command.Read, string(hooks)), append(command.Write, reports), testTimeout
+	command.Read, command.Write, command.Timeout = append(command.Read, string(hooks)), append(command.Write, reports), cmp.Or(p.project.TestTimeout, testTimeout)
 	return err
 }
 

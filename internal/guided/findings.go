@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -60,6 +61,20 @@ func (b *Build) check(ctx context.Context, folder workspaces.Folder, options ver
 		err = task.Errorf(task.ToolMissing, "%s", report.Checks[i].Summary)
 	}
 	return report, run.Tests(), err
+}
+
+// checkOther is check for a folder that fill makes, and that lasts no longer.
+func (b *Build) checkOther(ctx context.Context, fill func(workspaces.Folder) error, options verify.Options) (_ task.Report, _ []toolchain.TestCase, err error) {
+	dir, err := os.MkdirTemp("", "forge-stub-")
+	if err != nil {
+		return task.Report{}, nil, err
+	}
+	folder := workspaces.Folder(dir)
+	defer func() { err = errors.Join(err, folder.Destroy()) }()
+	if err := fill(folder); err != nil {
+		return task.Report{}, nil, err
+	}
+	return b.check(ctx, folder, options)
 }
 
 // faults words a few of a report's blocking findings for the model, each with its line of source.

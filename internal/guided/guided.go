@@ -107,6 +107,10 @@ func IsNeeded(project *synth.Project) bool {
 	return len(Open(project)) > 0 || len(project.Files) == 0 && slices.ContainsFunc(project.Ledger, func(e task.Entry) bool { return len(e.Awaited) > 0 })
 }
 
+func (b *Build) isBare() bool {
+	return slices.Contains([]string{"library", "program", "page"}, b.Project.Kind)
+}
+
 func (b *Build) isExisting() bool { return len(b.Project.Files) == 0 }
 
 // Run returns the ledger with the evidence that the battery is to look for, under b.Options. It does so with an error

@@ -3,7 +3,6 @@ package guided
 import (
 	"context"
 	"errors"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -27,10 +26,6 @@ func (b *Build) valuesOnly() string {
 // hasSamples reports whether a file is one of those. The helpers that tests share are not.
 func (b *Build) hasSamples(name string) bool {
 	return syntax.IsTest(name) && hasTests.Match(b.Project.Files[name]) && !b.isBare() || slices.Contains(b.Project.Guide.Adjustable, name)
-}
-
-func (b *Build) isBare() bool {
-	return slices.Contains([]string{"library", "program", "page"}, b.Project.Kind)
 }
 
 var (
@@ -87,25 +82,21 @@ func (b *Build) samplesState() (state string) {
 }
 
 // vetSamples runs the adjusted tests on the code as it was rendered, and returns what failed.
-func (b *Build) vetSamples(ctx context.Context) (_ outcome, err error) {
-	dir, err := os.MkdirTemp("", "forge-samples-")
-	if err != nil {
-		return outcome{}, err
-	}
-	folder := workspaces.Folder(dir)
-	defer func() { err = errors.Join(err, folder.Destroy()) }()
-	for name, hash := range b.base {
-		contents, err := b.Agent.Run.Contents(ctx, hash)
-		if b.hasSamples(name) {
-			contents = []byte(b.read(name))
-		}
-		if err = errors.Join(err, folder.Write(name, contents)); err != nil {
-			return outcome{}, err
-		}
-	}
+func (b *Build) vetSamples(ctx context.Context) (outcome, error) {
 	options := b.Options
 	options.Checks = []task.CheckName{task.Tests}
-	report, _, err := b.check(ctx, folder, options)
+	report, _, err := b.checkOther(ctx, func(folder workspaces.Folder) error {
+		for name, hash := range b.base {
+			contents, err := b.Agent.Run.Contents(ctx, hash)
+			if b.hasSamples(name) {
+				contents = []byte(b.read(name))
+			}
+			if err = errors.Join(err, folder.Write(name, contents)); err != nil {
+				return err
+			}
+		}
+		return nil
+	}, options)
 	if faults := b.faults(report, func(task.CheckName, task.Finding) bool { return true }); faults != "" {
 		return outcome{Remains: "With the values that you changed, the generated tests no longer pass on the code as it was generated:\n" + faults}, err
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path"
 	"regexp"
 	"slices"
@@ -96,16 +95,7 @@ func (b *Build) makeStub(ctx context.Context, folder workspaces.Folder) error {
 	return nil
 }
 
-func (b *Build) tryIn(ctx context.Context, clauses []*clause, fill func(workspaces.Folder) error) (_ map[string]trial, err error) {
-	dir, err := os.MkdirTemp("", "forge-stub-")
-	if err != nil {
-		return nil, err
-	}
-	folder := workspaces.Folder(dir)
-	defer func() { err = errors.Join(err, folder.Destroy()) }()
-	if err := fill(folder); err != nil {
-		return nil, err
-	}
+func (b *Build) tryIn(ctx context.Context, clauses []*clause, fill func(workspaces.Folder) error) (map[string]trial, error) {
 	options := b.Options
 	options.Checks = []task.CheckName{task.Syntax, task.Lint, task.Build, task.Tests, task.Secrets, task.Vulnerabilities}
 	if b.isBare() && b.Project.Stack != "go" { // whose tests each have a limit, and are compiled first
@@ -114,7 +104,7 @@ func (b *Build) tryIn(ctx context.Context, clauses []*clause, fill func(workspac
 	if line := b.goTestsApart(clauses); line != "" {
 		options.Commands.Test = line
 	}
-	report, cases, err := b.check(ctx, folder, options)
+	report, cases, err := b.checkOther(ctx, fill, options)
 	trials := map[string]trial{}
 	for _, c := range clauses {
 		trials[c.file] = b.weigh(c, report, cases)

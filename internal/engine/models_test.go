@@ -36,7 +36,7 @@ type script struct{ outline, tests, code []string }
 // withModel opens an engine whose model has a price of a dollar for a million tokens.
 func withModel(t *testing.T, dataDir string, s script) (_ *engine.Engine, stop func()) {
 	replies := []map[string]string{}
-	for when, texts := range map[string][]string{"Outline this project": s.outline, "Step 1.": s.tests, "Step 2.": s.code} {
+	for when, texts := range map[string][]string{"Outline this project": s.outline, "to be tested": s.tests, "The check finds": s.code} {
 		for _, text := range texts {
 			replies = append(replies, map[string]string{"when": when, "text": text})
 		}

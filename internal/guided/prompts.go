@@ -19,7 +19,8 @@ func (b *Build) shown(names []string) (files []agent.File) {
 	size := 0
 	for _, name := range names {
 		content := string(text.Decode([]byte(b.read(name))))
-		if content != "" && size+len(content) <= maxShownBytes && !manifests.MatchString(name) &&
+		isEmpty := b.isBare() && !hasDefinitions.MatchString(content) && !syntax.IsTest(name) // a small model would only copy it
+		if content != "" && !isEmpty && size+len(content) <= maxShownBytes && !manifests.MatchString(name) &&
 			!slices.ContainsFunc(files, func(f agent.File) bool { return f.Path == name }) {
 			files, size = append(files, agent.File{Path: name, Content: content}), size+len(content)
 		}
@@ -58,9 +59,9 @@ func (b *Build) example() string {
 
 func (b *Build) testsPrompt() string {
 	if b.isBare() {
-		return fmt.Sprintf("Step 1. Write %s, with the declarations for this goal:\n%s", b.Project.Guide.Source, b.Asked)
+		return fmt.Sprintf("Write %s, the module to be tested, for this goal:\n%s", b.Project.Guide.Source, b.Asked)
 	}
-	return fmt.Sprintf("Step 1. The goal:\n%s\n\n%s", b.Asked, nextPrompt(b.clauses[0]))
+	return fmt.Sprintf("The goal to be tested:\n%s\n\n%s", b.Asked, nextPrompt(b.clauses[0]))
 }
 
 func nextPrompt(c *clause) string {
@@ -68,7 +69,7 @@ func nextPrompt(c *clause) string {
 }
 
 func (b *Build) codePrompt(remains string) string {
-	return fmt.Sprintf("Step 2. The check finds these faults:\n%s\n\nWrite the code for this goal:\n%s", remains, b.Asked)
+	return fmt.Sprintf("The check finds these faults:\n%s\n\nWrite the code for this goal:\n%s", remains, b.Asked)
 }
 
 var (

@@ -241,6 +241,8 @@ func (p *parser) countItems() (fields, things, all int) {
 			switch {
 			case !found:
 				return false
+			case mem.isCount():
+				fields++
 			case mem.described || mem.noun.plural() && mem.noun.endsIn("thing") && !is("omissible", mem.noun.singular()...):
 				things++
 			case mem.known() && !mem.noun.endsIn("thing"):

@@ -46,7 +46,7 @@ func (m *model) imply(owner *subject, mem *member) error {
 func (mem *member) namesRecords(owner *subject) bool {
 	n, inSetting := mem.noun, owner != nil && owner.setting()
 	switch {
-	case len(n) > 1 && !is("thing", n.singular()...) && (is("command", n[0]) || mem.suspect || mem.doubtful && n.endsIn("dependent") && !familiar(n)):
+	case mem.isCount(), len(n) > 1 && !is("thing", n.singular()...) && (is("command", n[0]) || mem.suspect || mem.doubtful && n.endsIn("dependent") && !familiar(n)):
 		return false
 	case !n.plural() && (!n.uncounted() || knownField(n) || !inSetting) || hasAspect(mem.traits, aspectType) || hasAspect(mem.traits, aspectValues):
 		return false

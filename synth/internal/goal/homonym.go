@@ -85,7 +85,13 @@ func (p *parser) beginsRecords() bool {
 func (p *parser) keyword() ([]prose.Token, bool) {
 	sureness, isKeyword := lookup("keyword", p.Peek(0))
 	hasArticle := p.Peek(-1) == "a" || p.Peek(-1) == "an" || p.Peek(-1) == "optional" || p.Peek(-1) == "unique"
-	if !isKeyword || !hasArticle && !slices.Contains([]string{",", "(", ":", "and", "fields"}, p.Peek(-1)) || !slices.Contains([]string{",", ")", "(", "and", stop}, p.Peek(1)) {
+	if !isKeyword || !hasArticle && !slices.Contains([]string{",", "(", ":", "and", "fields"}, p.Peek(-1)) || !slices.Contains([]string{",", ")", "(", "and", stop, "as", "fields"}, p.Peek(1)) {
+		return nil, false
+	}
+	if p.endsAsFields() {
+		return p.asName()
+	}
+	if p.Peek(1) == "as" || p.Peek(1) == "fields" {
 		return nil, false
 	}
 	opener, fields := p.listBehind()
@@ -104,6 +110,18 @@ func (p *parser) keyword() ([]prose.Token, bool) {
 		return p.asName()
 	}
 	return nil, false
+}
+
+// endsAsFields reports whether the cursor is in a list of single words that is then said to be of fields: "range, map
+// and type as fields".
+func (p *parser) endsAsFields() bool {
+	return p.Ahead(func() bool {
+		for p.Pos++; p.Separator() && !p.At(stop); {
+			p.Pos++
+		}
+		p.Word("as")
+		return p.Word("fields", "columns") && p.At(stop, ",")
+	})
 }
 
 // amongCodeWords reports whether another item in the sentence is a word that only a programmer would list.

@@ -16,7 +16,7 @@ var idiomFiles embed.FS
 // idiom is a way to say something, with the words that the grammar knows for it.
 type idiom struct {
 	pattern *pattern
-	// words replace a match. Each "{}" stands for the next capture.
+	// words replace a match. Each "{}" stands for the next capture, and "{_}" for the same as one word.
 	words []string
 	// assumption is told if it is not empty. "{}" in it stands for the match.
 	assumption string
@@ -61,7 +61,6 @@ type wording struct {
 // reword replaces idioms. What one leaves may be part of another, so it goes over the text a few times.
 func (p *parser) reword(earlier *firstReading) {
 	const passes = 3
-	p.wording = wording{earlier: earlier, doubted: earlier.doubts(p.Text)}
 	p.replaceAll(p.title)
 	for pass := range passes {
 		has := map[string]bool{}
@@ -113,8 +112,10 @@ func (p *parser) idiom(among []idiom) ([]prose.Token, bool) {
 	var tokens []prose.Token
 	for _, word := range best.words {
 		more, _ := p.spelled(from, word)
-		if word == "{}" {
-			more, captures = p.Tokens[from+captures[0][0]:from+captures[0][1]], captures[1:]
+		if word == "{}" || word == "{_}" {
+			if more, captures = p.Tokens[from+captures[0][0]:from+captures[0][1]], captures[1:]; word == "{_}" {
+				more = []prose.Token{joined(more)}
+			}
 		} else if !strings.ContainsFunc(word, func(r rune) bool { return 'a' <= r && r <= 'z' }) {
 			more[0].Parts = nil
 		}
@@ -124,6 +125,16 @@ func (p *parser) idiom(among []idiom) ([]prose.Token, bool) {
 		tokens[n-1].End = p.Token(-1).End // so that a claim quotes the words after the last capture too
 	}
 	return tokens, true
+}
+
+// joined makes one name of some words, as if they had been typed with underscores.
+func joined(tokens []prose.Token) prose.Token {
+	name := prose.Token{Start: tokens[0].Start, End: tokens[len(tokens)-1].End}
+	for _, t := range tokens {
+		name.Parts = append(name.Parts, t.Parts...)
+	}
+	name.Word = strings.Join(name.Parts, "_")
+	return name
 }
 
 // isDoubted reports whether the first reading failed at one of the tokens of a match, or at the one that it leads to.

@@ -60,6 +60,11 @@ func (mem *member) known() bool {
 		mem.noun.endsIn("field", "field name") || knownField(mem.noun)
 }
 
+// isCount reports whether a plural names a number, as in "max players".
+func (mem *member) isCount() bool {
+	return len(mem.noun) == 2 && is("extreme", mem.noun[0]) && mem.noun.plural() && !mem.described && !mem.many
+}
+
 // isThreshold reports whether a bound says when something happens, and limits no number: "approval above 200".
 func (mem *member) isThreshold() bool {
 	n := mem.noun
@@ -116,6 +121,9 @@ func (p *parser) member(how style) (*member, bool) {
 	})
 	if mem.described = nested; !nested {
 		p.fieldTraits(mem)
+	}
+	if mem.isCount() && len(mem.traits) == 0 && !knownField(mem.noun) && mem.noun.endsIn("thing", "person") {
+		mem.traits = []trait{{aspect: aspectType, text: "integer"}}
 	}
 	mem.shared = p.Accept("vice versa")
 	if mem.noun.endsIn("thing") && mem.noun.plural() && !nested {

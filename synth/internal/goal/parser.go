@@ -100,6 +100,8 @@ func newParser(text string, earlier *firstReading) *parser {
 		p.replaceAll(p.specTalk)
 	}
 	p.replaceAll(p.keyword)
+	p.wording = wording{earlier: earlier, doubted: earlier.doubts(p.Text)}
+	p.replaceAll(p.fieldColumn)
 	p.reword(earlier)
 	p.replaceAll(p.entityHomonym())
 	p.count()

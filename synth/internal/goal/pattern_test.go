@@ -33,7 +33,7 @@ func TestCapturesMayBeEmpty(t *testing.T) {
 func TestEveryIdiomUsesEachOfItsCaptures(t *testing.T) {
 	for _, i := range idioms() {
 		captures := slices.DeleteFunc(slices.Clone(i.pattern.parts), func(part *pattern) bool { return part.operator != capture })
-		assert.Len(t, captures, strings.Count(strings.Join(i.words, " "), "{}"), i.words)
+		assert.Len(t, captures, strings.Count(strings.Join(i.words, " "), "{"), i.words)
 	}
 }
 

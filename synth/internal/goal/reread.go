@@ -13,6 +13,9 @@ import (
 // If some words are not understood, the input is read again with looser idioms for those words, which may rely on the
 // entities and fields of the first reading. The second reading counts only if it leaves less unmet.
 func Read(in blueprint.Request) blueprint.Reading {
+	if IsForLibrary(in.Goal) {
+		return blueprint.Reading{Claims: refused(in.Goal, nil, "a library of code cannot be built without a model")}
+	}
 	m := newModel(in.Spec)
 	first := m.read(in)
 	if unmetLength(first) == 0 {

@@ -34,6 +34,9 @@ func (p *parser) selection() bool {
 	columns := p.Memory.steps[len(p.Memory.steps)-1].Columns
 	// In "the names of the active users", one word is surely a column.
 	isOfRows := len(columns) == 1 && isOf("column", columns[0]) && !lexicon().Is("topic", p.Peek(-1)) && p.At("of", "for")
+	if len(columns) == 1 && p.At("whose", "who") && !says("field", p.Words(start, p.Pos)) {
+		return false // "only the guests whose..." are rows
+	}
 	if !hasVerb && !isSure && (!says("field", p.Words(start, p.Pos)) || columns[0].Option != "" || len(p.Memory.steps) > 1) || !p.areColumns(start, columns, isSure || isOfRows) {
 		return false
 	}

@@ -34,7 +34,7 @@ func (p *parser) background() bool {
 		case p.ofFiles && p.Try(func() bool { return p.folder(&folder, true) && p.looksIn(folder) }), p.ofFiles && p.Accept("clutter"),
 			!p.ofFiles && (p.Try(p.source) || isAbout && p.Sees("has") && p.Try(p.layout)):
 			isAbout = true
-		case p.Accept("doublet"):
+		case p.Accept("doublet"), p.Try(p.remark):
 		case p.Sees("caveat", "request") || !p.ofFiles && p.Sees("format") || p.atLiteral() || p.Pos-start > prose.Lookahead/2:
 			return false
 		default:
@@ -93,7 +93,7 @@ func (p *parser) purpose() bool {
 			p.Accept("someone")
 			return p.AtPause()
 		}
-		if p.Sees("request", "where") || n > 6 {
+		if p.Sees("request", "where", "unless") || p.At("in") && p.Peek(1) == "place" || n > 6 {
 			return false
 		}
 		p.Pos++

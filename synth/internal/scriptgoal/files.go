@@ -166,6 +166,7 @@ func (p *parser) fileNoun() bool {
 	isData := p.Peek(-2) == "a" || p.Peek(-3) == "a" || len(where) == 1 && formatOf(only) != "" && !strings.Contains(only, "*") ||
 		!strings.HasSuffix(p.Peek(-1), "s") && lexicon().Is("format", p.Peek(-1)) ||
 		p.Peek(-1) == "file" && lexicon().Is("format", p.Peek(-2)) && !slices.Contains([]string{"every", "each", "any"}, p.Peek(-3))
+	p.Word("ones")
 	return !isData && p.add(step{Kind: blueprint.StepKeep, Where: where})
 }
 

@@ -43,14 +43,14 @@ func (p *parser) persona() bool {
 	return p.Ahead(func() bool { p.Word(","); return p.Word("i", "i'd", "we") }) && p.setsAside(start)
 }
 
-// occasion accepts "for my stats homework".
+// occasion accepts "for my stats homework", and the end of "a script for our payroll export:".
 func (p *parser) occasion() bool {
-	start := p.Pos
+	start, isTitle := p.Pos, lexicon().Is("script noun", p.Peek(-1)) && lexicon().Is("determiner", p.Peek(1))
 	if !p.Accept("occasion lead") {
 		return false
 	}
 	for range 3 {
-		if p.Accept("occasion") && (p.AtPause() || p.Sees("filler")) {
+		if p.Accept("occasion") && (p.AtPause() || p.Sees("filler")) || isTitle && p.Accept("what is read") && p.At(":", prose.Stop) {
 			return p.setsAside(start)
 		}
 		if p.AtPause() || p.Sees("unbuildable", "language") {
@@ -139,7 +139,7 @@ func (p *parser) atDemand(start int) bool {
 
 // thirdPerson accepts the subject and the verb of "the scanner at work gives".
 func (p *parser) thirdPerson() bool {
-	if !p.Word("the", "my", "our") || p.Sees("row", "field", "files", "column", "script noun", "result", "topic", "the task") {
+	if !p.Word("the", "my", "our") && (!p.Word("a") || !p.Sees("someone")) || p.Sees("row", "field", "files", "column", "script noun", "result", "topic", "the task") {
 		return false
 	}
 	for range 5 {

@@ -45,7 +45,9 @@ func (p *parser) sorting() bool {
 func (p *parser) sortVerb() bool {
 	return p.Try(func() bool {
 		return p.Word("put", "puts", "list", "lists") && p.plainObject() && p.Word("in") && p.Word("order") && p.At("of", "by")
-	}) || p.Accept("sort") ||
+	}) || p.Accept("sort") || p.Try(func() bool {
+		return p.Word("in") && p.Word("order") && p.At("of", "by") && !p.follows(blueprint.StepSort)
+	}) ||
 		p.Ahead(func() bool { return p.Accept("direction") && p.Word("of", "by") && !p.follows(blueprint.StepSort) }) ||
 		p.ofFiles && p.Memory.lists && p.At("by") && !p.has(blueprint.StepGroup)
 }

@@ -160,6 +160,10 @@ func (p *parser) columns(list *[]term, option string) bool {
 			*list = append(*list, term{Text: "first name"}, term{Text: "last name"})
 			return true
 		}
+		if p.atSmallName() {
+			*list = append(*list, term{Text: p.typedWord()})
+			return p.skip("field")
+		}
 		var column term
 		isLater := len(*list) > 0
 		isVerb, isKnown, start := p.Sees("also verb") || !p.Sees("column", "owner") && !p.atLiteral(), p.Sees("column", "owner"), p.Pos
@@ -171,6 +175,16 @@ func (p *parser) columns(list *[]term, option string) bool {
 		}
 		*list = append(*list, column)
 		return true
+	})
+}
+
+// atSmallName accepts any "the", and reports whether a word such as "from" is then a whole item in a list of columns.
+func (p *parser) atSmallName() bool {
+	return !p.ofFiles && p.Try(func() bool {
+		p.Word("the")
+		p.Word("columns", "fields")
+		isInList := slices.Contains([]string{"the", "columns", "fields", ",", "and"}, p.Peek(-1))
+		return isInList && p.Sees("small name") && (slices.Contains([]string{",", "and", "columns", "fields"}, p.Peek(1)) || p.Peek(1) == prose.Stop && p.Peek(-1) == "and")
 	})
 }
 

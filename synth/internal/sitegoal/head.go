@@ -97,7 +97,8 @@ func (p *parser) siteAdjective() bool {
 	if p.Span("site") > p.Span("page count") || p.Span("trade") > 1 || p.Span("site") > 1 && p.Span("site") >= p.Span("page count") {
 		return false
 	}
-	return p.Try(p.pageCount) || p.Try(p.traitWord) || p.Try(p.styleWord) || p.Accept("mood")
+	found := p.Try(p.pageCount) || p.Try(p.traitWord) || p.Try(p.styleWord) || p.Accept("mood")
+	return found && (p.Word("looking", "feeling") || true)
 }
 
 // pageCount accepts "one-page", "multi-page" and "5 page".

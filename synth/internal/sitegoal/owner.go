@@ -199,6 +199,9 @@ func (p *parser) apposition() bool {
 	if m.hasHead && m.site.Subject == "" && p.Peek(-1) == stop && p.Try(func() bool { return p.openingSubject() && (p.AtPause() || p.Sees("based in") || p.At("in")) }) {
 		return true // "Name: Lena. Graphic designer."
 	}
+	if m.hasHead && m.site.Name == "" && p.Peek(-1) == stop && p.Try(p.openingName) {
+		return true // "Gym site. Ironside Fitness."
+	}
 	if m.last != "subject" && m.last != "head" && (m.last != "" || m.hasHead) {
 		return false
 	}

@@ -158,7 +158,7 @@ func (p *parser) atBoundary() bool {
 	case p.Memory.last == "only", p.At("only") && p.Peek(1) == stop && lexicon().Is("major", p.Peek(-1)), p.Memory.last == "head" && p.Sees("for"):
 		return true
 	case slices.Contains([]string{"head", "subject", "fact"}, p.Memory.last):
-		return p.Ahead(p.headWithArticle) || p.Sees("contact word", "opening", "relative", "offering", "doing", "since", "prominently", "selling point", "aimed at", "launching", "founding", "scenery")
+		return p.Ahead(p.headWithArticle) || p.Sees("contact word", "opening", "relative", "offering", "doing", "since", "prominently", "selling point", "aimed at", "launching", "founding", "scenery", "it is called")
 	}
 	return slices.Contains(blueprint.SiteKinds, p.Memory.last) && p.Sees("major") || p.Memory.last == "hero" && p.Sees("major")
 }

@@ -1,6 +1,7 @@
 package sitegoal
 
 import (
+	"cmp"
 	"slices"
 
 	"forge/synth/internal/prose"
@@ -53,6 +54,7 @@ func (p *parser) background() bool {
 			p.Pos++
 		}
 		words, text, found := p.Words(from.at, p.Pos), p.claimText(from.at), p.Memory.site
+		found.Name = cmp.Or(found.Name, p.nameAmong(from.at))
 		if !holds("state of affairs", words) || asksForMore(words) || p.Memory.hasHead ||
 			slices.ContainsFunc([]prose.Class{"instruction", "demand", "other kind", "site word"}, func(c prose.Class) bool { return holds(c, words) }) {
 			return false
@@ -67,6 +69,18 @@ func (p *parser) background() bool {
 		p.Memory.note("\"" + text + "\" was taken for background, and nothing was built for it.")
 		return true
 	})
+}
+
+// nameAmong returns the name after a "called" between a position and the cursor, so that it is not lost with the rest.
+func (p *parser) nameAmong(from int) (name string) {
+	if at := slices.IndexFunc(p.Words(from, p.Pos), func(word string) bool { return lexicon().Is("called", word) }); at >= 0 {
+		p.Ahead(func() bool {
+			p.Pos = from + at + 1
+			name, _ = p.announcedName()
+			return true
+		})
+	}
+	return name
 }
 
 func (p *parser) turnsToSite() bool {

@@ -79,7 +79,7 @@ func (p *parser) subject() bool {
 // subjectWords accepts all that a subject could hold, and returns where its last known trade ends.
 func (p *parser) subjectWords() (end int) {
 	start, end := p.Pos, p.Pos
-	for p.Pos-start < 8 && (p.Pos == start || !p.Sees("site word", "aimed at", "launching", "scenery") && (end < p.Pos || !p.Sees("doing") || !isPlural(p.Peek(0)) || p.Sees("trade")) && (end < p.Pos || !p.atCapital() || p.atDigit() || p.Sees("trade", "business"))) {
+	for p.Pos-start < 8 && (p.Pos == start || !p.Sees("site word", "aimed at", "launching", "scenery") && !p.Sees("it is called") && (end < p.Pos || !p.Sees("doing") || !isPlural(p.Peek(0)) || p.Sees("trade")) && (end < p.Pos || !p.atCapital() || p.atDigit() || p.Sees("trade", "business"))) {
 		if p.Accept("trade", "business") {
 			if end = p.Pos; p.atCoinedName() {
 				break

@@ -1,0 +1,65 @@
+package synth
+
+import (
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"forge/internal/task"
+)
+
+// goalsIn reads a file of testdata. Each line is a goal, with `\n` for its line breaks, after what must come of it and " | ".
+func goalsIn(t *testing.T, name string, check func(goal, want string)) {
+	text, err := os.ReadFile("testdata/" + name)
+	require.NoError(t, err)
+	for line := range strings.Lines(string(text)) {
+		want, goal, found := strings.Cut(strings.TrimSpace(line), " | ")
+		require.True(t, found, line)
+		check(strings.ReplaceAll(goal, `\n`, "\n"), want)
+	}
+}
+
+// readGoal returns a reading, and the text of its unmet clauses.
+func readGoal(t *testing.T, goal string) (*Reading, string) {
+	reading, err := Read(t.Context(), Input{Goal: goal})
+	require.NoError(t, err)
+	var unmet []string
+	for _, entry := range reading.Ledger() {
+		if entry.Status == task.EntryUnmet {
+			unmet = append(unmet, entry.Text)
+		}
+	}
+	return reading, strings.Join(unmet, "\n")
+}
+
+func TestSmallTalkAsksForNothing(t *testing.T) {
+	goalsIn(t, "smalltalk.txt", func(goal, summary string) {
+		reading, unmet := readGoal(t, goal)
+		assert.Empty(t, unmet, goal)
+		assert.Equal(t, summary, reading.Summary(), goal)
+	})
+}
+
+func TestAWishAmongSmallTalkStaysUnmet(t *testing.T) {
+	goalsIn(t, "wishes.txt", func(goal, word string) {
+		_, unmet := readGoal(t, goal)
+		assert.Contains(t, unmet, word, goal)
+	})
+}
+
+func TestBackgroundIsToldAsItWasTyped(t *testing.T) {
+	reading, unmet := readGoal(t, "\ufeffMarking’s  eating my weekends.\r\nA script that converts marks.csv to JSON would be a lifesaver!")
+	assert.Empty(t, unmet)
+	assert.True(t, slices.ContainsFunc(reading.Assumptions, func(told string) bool { return strings.Contains(told, "Marking’s eating my weekends") }), reading.Assumptions)
+}
+
+func TestALibraryOfCodeIsNotOneOfBooks(t *testing.T) {
+	goalsIn(t, "libraries.txt", func(goal, summary string) {
+		reading, _ := readGoal(t, goal)
+		assert.Equal(t, summary, reading.Summary(), goal)
+	})
+}

@@ -54,7 +54,8 @@ func (p *parser) loneField(n *noun) (found bool) {
 		*n = noun{"state"}
 		return p.Word(stop)
 	}
-	if *n, found = p.noun(); !found || n.behaviour() || !knownField(*n) && (len(*n) > 1 || n.plural() || n.process() || n.endsIn("thing")) {
+	isCount := p.Sees("count of")
+	if *n, found = p.memberName(&member{}); !found || n.behaviour() || !isCount && !knownField(*n) && (len(*n) > 1 || n.plural() || n.process() || n.endsIn("thing")) {
 		return false
 	}
 	p.skipBrackets()

@@ -164,9 +164,7 @@ func (p *parser) listedEntity() (*subject, bool) {
 	if p.recordVerb() {
 		return nil, false
 	}
-	if p.lead == leadRecord || p.lead == leadKeep {
-		p.Word("which", "what")
-	}
+	p.skipWhich()
 	isLater := p.Peek(-1) == "and" || p.Peek(-1) == ","
 	isOne := p.At("a", "an", "my", "our") && !p.Sees("many")
 	_ = p.Accept("many", "determiner") || (p.Peek(2) == "(" || p.Peek(3) == "(") && p.Word("one", "each", "every")
@@ -197,6 +195,13 @@ func (p *parser) listedEntity() (*subject, bool) {
 		return s, true
 	}
 	return s, p.bareEntity(s)
+}
+
+// skipWhich accepts the "which" of "track which books".
+func (p *parser) skipWhich() {
+	if p.lead == leadRecord || p.lead == leadKeep {
+		p.Word("which", "what")
+	}
 }
 
 // choiceAhead reports whether the brackets after a noun hold its values, and no fields: "size (S/M/L)".

@@ -65,6 +65,13 @@ func (mem *member) isCount() bool {
 	return len(mem.noun) == 2 && is("extreme", mem.noun[0]) && mem.noun.plural() && !mem.described && !mem.many
 }
 
+// typeAsCount makes a count a whole number, unless its name or its traits say more.
+func (mem *member) typeAsCount() {
+	if mem.isCount() && len(mem.traits) == 0 && !knownField(mem.noun) && mem.noun.endsIn("thing", "person") {
+		mem.traits = []trait{{aspect: aspectType, text: "integer"}}
+	}
+}
+
 // isThreshold reports whether a bound says when something happens, and limits no number: "approval above 200".
 func (mem *member) isThreshold() bool {
 	n := mem.noun
@@ -122,9 +129,7 @@ func (p *parser) member(how style) (*member, bool) {
 	if mem.described = nested; !nested {
 		p.fieldTraits(mem)
 	}
-	if mem.isCount() && len(mem.traits) == 0 && !knownField(mem.noun) && mem.noun.endsIn("thing", "person") {
-		mem.traits = []trait{{aspect: aspectType, text: "integer"}}
-	}
+	mem.typeAsCount()
 	mem.shared = p.Accept("vice versa")
 	if mem.noun.endsIn("thing") && mem.noun.plural() && !nested {
 		p.Try(p.exampleAside)

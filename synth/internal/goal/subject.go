@@ -156,9 +156,7 @@ func (m *model) resolveTopic(s *subject) error {
 	if !s.described && m.named(n) == nil && n.promises() || len(n) > 1 && (n.promisesByEnding() || hasSuffix(n.head(), "ing") && n.promises()) {
 		return m.losePurpose(fmt.Errorf("%q says what the project does, which needs a model", n.String()))
 	}
-	if m.title == "" {
-		m.title, m.isTitleMadeUp = titleOf(n), true
-	}
+	m.titleAfter(n)
 	m.keepsRecords = m.keepsRecords || s.kept || n.endsIn("thing", "domain")
 	m.need(blueprint.Need{Kind: needProject})
 	if s.entity = m.matching(n); s.entity != nil {
@@ -190,6 +188,13 @@ func (m *model) resolveTopic(s *subject) error {
 	}
 	m.putFirst(s.entity)
 	return nil
+}
+
+// titleAfter makes up a title from a topic, unless the project has one.
+func (m *model) titleAfter(n noun) {
+	if m.title == "" {
+		m.title, m.isTitleMadeUp = titleOf(n), true
+	}
 }
 
 // opensWithEntity reports whether a topic such as "benchmark results" only speaks of an entity whose fields are given.

@@ -97,10 +97,10 @@ func (b *build) writeFiles(ctx context.Context) (string, error) {
 		}
 	}
 	said := text.Count(len(b.project.Files), "file")
-	if isCutShort := b.cutShort != nil; isCutShort || !b.hasModel() || !guided.IsNeeded(b.project) {
-		return said, nil
+	if b.cutShort == nil && b.hasModel() && guided.IsNeeded(b.project) {
+		return said + " rendered, and a model's work", b.guide(ctx)
 	}
-	return said + " rendered, and a model's work", b.guide(ctx)
+	return said, nil
 }
 
 // format lays out what Forge has rendered, once. A caller's own files, and a model's frozen tests, stay as they are.

@@ -37,7 +37,11 @@ func TargetOf(in blueprint.Request) Target {
 	t.Stack = cmp.Or(strings.ToLower(strings.TrimSpace(in.Stack)), stackOf(language))
 	t.IsJavaScript = t.Stack == blueprint.Node && language == javaScript && !slices.Contains(w, "typescript")
 	t.Kinds = w.kinds()
-	t.IsSurelyCode = len(t.Kinds) == 1 && t.Kinds[0] == blueprint.KindLibrary && (w.holds("programming") || language != "" && !w.holds("project kind") && !w.holds("lending"))
+	said := w
+	if w.at(0) == "module" && w.at(1) == ":" { // "Module: code, title" describes a record
+		said = w[1:]
+	}
+	t.IsSurelyCode = len(t.Kinds) == 1 && t.Kinds[0] == blueprint.KindLibrary && (said.holds("programming") || language != "" && !w.holds("project kind") && !w.holds("lending"))
 	if t.Stack != "" && t.Stack != blueprint.Node && slices.Contains(t.Kinds, blueprint.KindPage) {
 		if t.Kinds = slices.DeleteFunc(t.Kinds, func(kind string) bool { return kind == blueprint.KindPage }); len(t.Kinds) < 2 {
 			t.Kinds = append(t.Kinds, blueprint.KindService) // which can serve a page

@@ -1,7 +1,7 @@
 # Tools that Go and apt do not bring are installed here, once.
 TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/forge-dev
-GOLANGCI_VERSION := v2.15.0
-GOLANGCI := $(TOOLS)/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
+GOLANGCI_VERSION := 2.12.2
+GOLANGCI := $(TOOLS)/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
 PYTHON_TOOLS := $(TOOLS)/python-tools
 PYTHON_SOURCE := $(wildcard internal/toolchain/scripts/*.py internal/evalmodel/harness/*.py)
 NODE_TOOLS := $(TOOLS)/node-tools
@@ -59,8 +59,10 @@ explore: ## Try SEEDS random blueprints of each kind and stack in the battery, a
 	go test -p 1 ./synth ./synth/internal/cli ./synth/internal/script ./synth/internal/site -run Random -timeout 0 -seeds $(SEEDS)
 	go test ./synth/internal/goal ./synth/internal/sqlschema -timeout 0 -rapid.seed 0 -rapid.checks 10000
 
+# conda-forge's build spares three minutes of compiling.
 $(GOLANGCI):
-	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+	command -v micromamba >/dev/null && micromamba create -y -q -p $(dir $(@D)) -c conda-forge golangci-lint=$(GOLANGCI_VERSION) || \
+		GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_VERSION)
 
 $(PYTHON_TOOLS)/installed: internal/toolchain/python_tools.txt
 	@scripts/need python3-venv

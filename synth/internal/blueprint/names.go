@@ -61,8 +61,7 @@ const irregularNouns = `person:people child:children man:men woman:women foot:fe
 ox:oxen salesperson:salespeople salesman:salesmen criterion:criteria phenomenon:phenomena matrix:matrices
 vertex:vertices alumnus:alumni cactus:cacti fungus:fungi quiz:quizzes axis:axes
 analysis:analyses diagnosis:diagnoses thesis:theses crisis:crises hypothesis:hypotheses synopsis:synopses
-status:statuses bus:buses campus:campuses bonus:bonuses virus:viruses census:censuses syllabus:syllabuses
-genus:genuses circus:circuses octopus:octopuses corpus:corpuses alias:aliases atlas:atlases canvas:canvases gas:gases
+syllabus:syllabuses muse:muses ruse:ruses alias:aliases atlas:atlases canvas:canvases gas:gases
 bias:biases lens:lenses iris:irises
 leaf:leaves shelf:shelves knife:knives life:lives wife:wives half:halves calf:calves loaf:loaves wolf:wolves
 scarf:scarves thief:thieves elf:elves bookshelf:bookshelves midwife:midwives hoof:hooves sheaf:sheaves
@@ -98,7 +97,8 @@ func singularWord(word string) string {
 		return word
 	case len(word) > 4 && endsWith(word, "ies"):
 		return word[:len(word)-3] + "y"
-	case endsWith(word, "sses", "shes", "ches", "xes", "zzes", "tzes"):
+	case endsWith(word, "sses", "shes", "ches", "xes", "zzes", "tzes"),
+		len(word) > 4 && endsWith(word, "uses") && !endsWith(word, "ouses", "auses", "euses", "fuses", "abuses", "excuses", "misuses"):
 		return word[:len(word)-2]
 	}
 	return strings.TrimSuffix(word, "s")

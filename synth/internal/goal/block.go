@@ -184,7 +184,7 @@ func (p *parser) looseFields() bool {
 	isHeader := p.Ahead(func() bool {
 		p.Accept("determiner")
 		n, found := p.noun()
-		return found && !is("field", n...) && p.Word(":", "(") && (n.plural() || n.uncounted() || p.mostlyFields())
+		return found && !is("field", n...) && p.Word(":", "(", "=") && (n.plural() || n.uncounted() || p.mostlyFields())
 	})
 	if isHeader || (before == stop || before == "just") && p.Sees("keep") || !p.Sees("field") && (noun{p.Peek(0)}).plural() || p.At("my", "our") {
 		return false

@@ -102,11 +102,12 @@ func (p *parser) verbAhead(isLater bool) bool {
 	isKnown := p.Sees("provable", "query", "filler", "mark", "feature", "record", "field", "thing") && !p.Sees("past of")
 	return p.isCLI && (isLater || p.lead == leadVerb) && !isKnown && p.atOpenWord() && p.Ahead(func() bool {
 		p.Pos++
-		return p.AtPause() && (isLater || p.At(",", "and")) || p.Sees("one of them") || p.atOpenWord() && p.repeated(p.Token(0).Parts) && (isLater || p.Peek(-2) == "me")
+		return p.AtPause() && (isLater || p.At(",", "and")) || p.Sees("one of them") || isLater && p.Sees("article") && p.repeated(p.Token(1).Parts) ||
+			p.atOpenWord() && p.repeated(p.Token(0).Parts) && (isLater || p.Peek(-2) == "me")
 	})
 }
 
-// verb makes a command of a word such as "return", if the entity has a state such as "returned".
+// verb makes a command of a word such as "return", if the entity has a state such as "returned" or the word can mean no more.
 func (m *model) verb(e *entity, word string) error {
 	past, _ := lookup("past of", word)
 	for _, state := range []string{past, word + "d", word + "ed", word + word[len(word)-1:] + "ed", strings.TrimSuffix(word, "y") + "ied", word} {
@@ -115,6 +116,9 @@ func (m *model) verb(e *entity, word string) error {
 		}) && blueprint.Snake(word) == word && !strings.Contains(word, "_") {
 			return m.transition(e, word, state)
 		}
+	}
+	if state, found := lookup("only a state", word); found {
+		return m.transition(e, word, state)
 	}
 	return fmt.Errorf("the command %q cannot be built without a model", word)
 }

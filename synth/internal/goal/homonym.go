@@ -85,7 +85,7 @@ func (p *parser) beginsRecords() bool {
 func (p *parser) keyword() ([]prose.Token, bool) {
 	sureness, isKeyword := lookup("keyword", p.Peek(0))
 	hasArticle := p.Peek(-1) == "a" || p.Peek(-1) == "an" || p.Peek(-1) == "optional" || p.Peek(-1) == "unique"
-	if !isKeyword || !hasArticle && !slices.Contains([]string{",", "(", ":", "and", "fields"}, p.Peek(-1)) || !slices.Contains([]string{",", ")", "(", "and", stop, "as", "fields"}, p.Peek(1)) {
+	if !isKeyword || !hasArticle && !slices.Contains([]string{",", "(", ":", "and", "fields", "has"}, p.Peek(-1)) || !slices.Contains([]string{",", ")", "(", "and", stop, "as", "fields"}, p.Peek(1)) {
 		return nil, false
 	}
 	if p.endsAsFields() {

@@ -2,7 +2,6 @@ package goal
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -91,11 +90,8 @@ type parser struct {
 	unnamed int
 }
 
-// afterBullets finds a sentence that follows a list, and could be taken for the rest of its last line.
-var afterBullets = regexp.MustCompile(`(?im)^(\s*[-*•][^\n]*[\pL\pN)])([ \r\x{a0}]*\n\s*?the[ \x{a0}])`)
-
 func newParser(text string, earlier *firstReading) *parser {
-	p := &parser{Cursor: prose.NewCursor[memory](lexicon(), afterBullets.ReplaceAllString(text, "$1.$2")), files: map[int]string{}, counts: map[string]int{}}
+	p := &parser{Cursor: prose.NewCursor[memory](lexicon(), punctuated(text)), files: map[int]string{}, counts: map[string]int{}}
 	if p.respell(); earlier != nil && earlier.spec != nil {
 		p.replaceAll(p.specTalk)
 	}

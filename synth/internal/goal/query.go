@@ -23,7 +23,7 @@ func (p *parser) query() bool {
 		return false
 	}
 	p.Accept("query noun")
-	if !p.Accept("everywhere", "the list") && !p.Try(func() bool { return p.Accept("one of them") && (p.atBoundary() || p.Sees("query link")) }) {
+	if !p.Accept("everywhere", "the list") && !p.Try(func() bool { return p.Accept("one of them") && (p.atBoundary() || p.Sees("query link", "in order of")) }) {
 		p.Try(func() bool { p.Word("for", "of"); return p.objects(&nouns) })
 	}
 	p.Accept("the list")

@@ -154,9 +154,12 @@ func (p *parser) condition(found *[]criterion, previous term, isHaving bool) boo
 		},
 		func() bool { return p.implied(found) },
 		func() bool {
-			var value term
+			c := criterion{Op: "is", Values: make([]term, 1)}
+			number := func() bool {
+				return p.number(&c.Values[0]) && p.maybe(func() bool { return p.into(&c.Op, "or beyond") })
+			}
 			return isHaving && p.Sees("column") && p.column(&column, "") &&
-				p.any(func() bool { return p.number(&value) }, func() bool { return !isMeasured(column) && p.value(&value) }) && gives(criterion{Op: "is", Values: []term{value}})
+				p.any(number, func() bool { return !isMeasured(column) && p.value(&c.Values[0]) }) && gives(c)
 		},
 		func() bool {
 			return isHaving && p.Word("a", "an") && p.Sees("column") && p.column(&column, "") && p.absent(found, column, true)

@@ -59,7 +59,8 @@ func TestAsAnOrdinaryUser(t *testing.T) {
 	syscall.ForkLock.RUnlock()
 	require.NoError(t, err)
 
-	cmd := exec.Command(filepath.Join(home, "suite"), "-test.skip=OrdinaryUser", "-test.timeout=12m")
+	// Real work takes long, and root has done it on the older versions of Landlock.
+	cmd := exec.Command(filepath.Join(home, "suite"), "-test.skip=OrdinaryUser|RealWorkRuns/abi[14]", "-test.timeout=12m")
 	cmd.Dir, cmd.Env = home, []string{"HOME=" + home, "PATH=" + os.Getenv("PATH")}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
 	output, err := cmd.CombinedOutput()

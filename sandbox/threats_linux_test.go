@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -38,16 +39,16 @@ for code in sys.argv[1:]:
 
 func (b bench) try(command sandbox.Command, attempts ...attempt) {
 	command.Args, command.Dir = []string{python, "-c", tryEach}, b.project
-	want := ""
+	var want strings.Builder
 	for _, a := range attempts {
 		command.Args = append(command.Args, a.code)
 		if b.tier == sandbox.ProcessGroup || b.admits(a.gaps...) {
-			want += "done: " + a.code + "\n"
+			want.WriteString("done: " + a.code + "\n")
 		}
 	}
 	result := b.run(command)
 	assert.Empty(b, result.Stderr)
-	assert.Equal(b, want, result.Stdout)
+	assert.Equal(b, want.String(), result.Stdout)
 }
 
 func never(format string, args ...any) attempt { return attempt{code: fmt.Sprintf(format, args...)} }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -30,14 +31,14 @@ func TestEachToolNativelyAndAsText(t *testing.T) {
 		{"name": "run", "arguments": scripted{"command": "cat b.txt; rm b.txt; exit 3"}},
 		{"name": "write", "arguments": scripted{"path": "b.txt"}},
 	}
-	inText := ""
+	var inText strings.Builder
 	for _, call := range calls {
-		inText += "```tool\n" + mustJSON(t, call) + "\n```\n"
+		inText.WriteString("```tool\n" + mustJSON(t, call) + "\n```\n")
 	}
 	run := RunTool(testkit.Sandbox(t), func(context.Context, *sandbox.Command) func() { return func() {} })
 	for _, d := range []*desk{
 		newDesk(t, files, nil, scripted{"calls": calls}, finish, calling("check", nil)),
-		newDesk(t, files, asTextOnly, inText, endInText),
+		newDesk(t, files, asTextOnly, inText.String(), endInText),
 	} {
 		job := d.job()
 		job.Tools = append(job.Tools, run)

@@ -97,7 +97,7 @@ func (p *parser) opensBlock() bool {
 	isTitled := p.repeated(noun{p.Peek(0)}) || p.capital(0) && !p.capital(2) // it stands out from the lines of fields
 	n, found := p.entityName()
 	switch {
-	case !found || isField:
+	case !found || isField || p.items[n.String()] && p.Token(0).EndsLine && !n.plural() && !n.behaviour() && !p.repeated(n):
 		return false
 	case p.Word(":", "(", "-"):
 		return p.Token(0).EndsLine || p.mostlyFields() || is("heading", n...) && !is("field", n...)

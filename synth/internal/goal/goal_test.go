@@ -56,13 +56,14 @@ func examples(t testing.TB) []example {
 
 // describe writes the outline, and if there is a blueprint, each unmet clause after "! ".
 func describe(r blueprint.Reading) string {
-	text := outline(r.Blueprint)
+	var text strings.Builder
+	text.WriteString(outline(r.Blueprint))
 	for _, claim := range r.Claims {
 		if claim.Unmet != "" && r.Blueprint != nil {
-			text += "\n! " + claim.Text
+			text.WriteString("\n! " + claim.Text)
 		}
 	}
-	return text
+	return text.String()
 }
 
 func TestExamples(t *testing.T) {

@@ -80,6 +80,8 @@ type parser struct {
 	hasFields bool
 	// files holds the names of data files, by their offsets in the text.
 	files map[int]string
+	// items holds the words that the layout shows to head no list.
+	items map[string]bool
 	// counts says how often each word occurs, in the singular or the plural.
 	counts map[string]int
 	// antecedent is what "them" means after "I have many books".
@@ -91,7 +93,8 @@ type parser struct {
 }
 
 func newParser(text string, earlier *firstReading) *parser {
-	p := &parser{Cursor: prose.NewCursor[memory](lexicon(), punctuated(text)), files: map[int]string{}, counts: map[string]int{}}
+	text, items := punctuated(text)
+	p := &parser{Cursor: prose.NewCursor[memory](lexicon(), text), items: items, files: map[int]string{}, counts: map[string]int{}}
 	if p.respell(); earlier != nil && earlier.spec != nil {
 		p.replaceAll(p.specTalk)
 	}

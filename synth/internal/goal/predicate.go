@@ -24,7 +24,7 @@ func (p *parser) anyRelation(owners []*subject, optional bool) bool {
 	if !found || p.Peek(-len(n)-1) == "different" && one || passive && !linked || !isMany && !one && !n.plural() || !p.AtPause() {
 		return false
 	}
-	isNew := (isMany || n.endsIn("person") || n.plural() && n.endsIn("thing") && owners[0] != nil && owners[0].noun.endsIn("person")) && objection(n, false, true) == nil
+	isNew := (isMany || isSurelyRecords(n, owners[0])) && objection(n, false, true) == nil
 	if !isNew && !p.repeated(n) && !p.At("(") {
 		return false
 	}
@@ -47,6 +47,11 @@ func (p *parser) anyRelation(owners []*subject, optional bool) bool {
 		return nil
 	})
 	return p.relate(owners, target, link)
+}
+
+// isSurelyRecords reports whether the object of a verb is a person, or things that a person has to do with.
+func isSurelyRecords(n noun, owner *subject) bool {
+	return n.endsIn("person") || n.plural() && n.endsIn("thing") && owner != nil && owner.noun.endsIn("person")
 }
 
 // linker relates two entities.

@@ -18,7 +18,7 @@ func (p *parser) clauseAhead() bool {
 	if (p.Sees("field") && p.Sees("belongs") || p.Sees("modifier") && p.Sees("filler")) && p.Peek(1) == "," {
 		return false // "reference, origin"
 	}
-	if p.Sees("operation", "mark") && (is("determiner", p.Peek(1)) || p.Peek(1) == "them" || p.Peek(1) == "one" && !p.Sees("field") || p.plainPlural(1)) {
+	if p.atVerbWithObject() {
 		return true
 	}
 	isField := p.Sees("thing", "field") || p.Sees("article") && is("field", p.Peek(1)) && !is("provable", p.Peek(1)) && !is("service", p.Peek(1))
@@ -35,6 +35,10 @@ func (p *parser) clauseAhead() bool {
 	return closed || isVerb || p.Ahead(p.sentenceStart) || p.Ahead(func() bool {
 		return !p.Sees("field", "thing") && p.operationList(new([]string)) || p.Sees("mark") && !p.Sees("field")
 	})
+}
+
+func (p *parser) atVerbWithObject() bool {
+	return p.Sees("operation", "mark") && (is("determiner", p.Peek(1)) || p.Peek(1) == "them" || p.Peek(1) == "one" && !p.Sees("field") || p.plainPlural(1))
 }
 
 // plainPlural reports whether the word at an offset is a plural that the text has elsewhere too, and no field.

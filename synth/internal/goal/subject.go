@@ -47,7 +47,7 @@ func objection(n noun, described, kept bool) error {
 		return nil
 	case n.behaviour() && (!described || n.holds("stack") || n.holds("dynamic") || !n.endsIn("thing") && (n.endsIn("feature", "front end", "kind") || !n.plural())):
 		return errors.New(explain(n))
-	case n.verbal() || len(n) > 1 && (is("selective", n[0]) && (!described && (!is("regular", n[0]) || !n.endsIn("thing")) || n[0] == "private") || is("operation", n[0]) && !is("pastime", n[0]) || participle(n[0]) && !n.endsIn("thing") && !described):
+	case n.verbal() || len(n) > 1 && opensWithWish(n, described):
 		return fmt.Errorf("%q was not understood", n.String())
 	case participle(n.head()) && !n.endsIn("thing"), len(n) > 1 && doing(n[0]):
 		return fmt.Errorf("%q was not understood as records to keep", n.String())
@@ -59,6 +59,12 @@ func objection(n noun, described, kept bool) error {
 		return fmt.Errorf("%q was not understood as records to keep; list their fields", n.String())
 	}
 	return nil
+}
+
+// opensWithWish reports whether the first word of a noun chooses among records, or does something to them.
+func opensWithWish(n noun, described bool) bool {
+	return is("selective", n[0]) && (!described && (!is("regular", n[0]) || !n.endsIn("thing")) || n[0] == "private") ||
+		is("operation", n[0]) && !is("pastime", n[0]) || participle(n[0]) && !n.endsIn("thing") && !described
 }
 
 // namesNoRecords reports whether a noun only speaks of the records ("the former"), or is a sentence ("form shows").

@@ -68,11 +68,12 @@ func TestProperties(t *testing.T) {
 
 // doubling returns so many levels of YAML, each of which has the one before twice.
 func doubling(levels int, first, form string) string {
-	text := "x-levels:\n  l0: &l0 " + first + "\n"
+	var text strings.Builder
+	text.WriteString("x-levels:\n  l0: &l0 " + first + "\n")
 	for n := 1; n <= levels; n++ {
-		text += fmt.Sprintf("  l%d: &l%[1]d "+form+"\n", n, n-1)
+		text.WriteString(fmt.Sprintf("  l%d: &l%[1]d "+form+"\n", n, n-1))
 	}
-	return text
+	return text.String()
 }
 
 func TestRefusals(t *testing.T) {

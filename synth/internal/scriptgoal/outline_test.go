@@ -21,12 +21,13 @@ func describe(r blueprint.Reading) string {
 	for _, s := range r.Blueprint.Script.Steps {
 		parts = append(parts, outline(s))
 	}
-	last := words(string(sink.Medium), sink.Path, when(sink.Folders != "", "by "+sink.Folders), when(sink.Flat, "flat"),
-		when(sink.Stamp != "", "with the "+sink.Stamp), when(sink.Counts, "counted"), when(sink.Shows, "shown"))
+	var last strings.Builder
+	last.WriteString(words(string(sink.Medium), sink.Path, when(sink.Folders != "", "by "+sink.Folders), when(sink.Flat, "flat"),
+		when(sink.Stamp != "", "with the "+sink.Stamp), when(sink.Counts, "counted"), when(sink.Shows, "shown")))
 	for _, edit := range sink.Edits {
-		last += " " + edit.Kind + when(edit.Text.Text+edit.With.Text != "", "("+terms(edit.Text, edit.With)+")")
+		last.WriteString(" " + edit.Kind + when(edit.Text.Text+edit.With.Text != "", "("+terms(edit.Text, edit.With)+")"))
 	}
-	text := strings.Join(append(parts, last), " | ")
+	text := strings.Join(append(parts, last.String()), " | ")
 	for _, claim := range r.Claims {
 		text += when(claim.Unmet != "", "\n! "+claim.Text)
 	}

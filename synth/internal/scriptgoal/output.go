@@ -32,7 +32,12 @@ func (p *parser) output() bool {
 		p.Memory.source.Merges = p.Memory.source.Merges || p.Sees("one") && p.Memory.many > 0
 		return (p.Accept("some file") || p.Memory.sink.Medium != "" && p.Accept("that format")) && p.need(blueprint.NeedSink)
 	}
-	return hasVerb && (p.Accept("some file") || p.AtPause() && !p.At(":") || !p.ofFiles && p.At("sorted", "ordered") && lexicon().Is("row", p.Peek(-1)) && p.Peek(-2) == "same") && p.need(blueprint.NeedSink)
+	return hasVerb && p.unnamedOutput() && p.need(blueprint.NeedSink)
+}
+
+// unnamedOutput accepts what may follow a verb of writing that names no place: "a new file", or nothing.
+func (p *parser) unnamedOutput() bool {
+	return p.Accept("some file") || p.AtPause() && !p.At(":") || !p.ofFiles && p.At("sorted", "ordered") && lexicon().Is("row", p.Peek(-1)) && p.Peek(-2) == "same"
 }
 
 // outputVerb accepts "save the remaining rows".

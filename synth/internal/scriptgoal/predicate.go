@@ -103,21 +103,7 @@ func (p *parser) values(c *criterion) bool {
 	isList := p.Peek(-1) == "in" || p.Peek(-1) == "of"
 	p.Skip("the word")
 	isBracketed := p.Word("(")
-	item := func() bool {
-		var value term
-		isWord := !p.atLiteral()
-		if isOf("sort of row", c.Column) && p.Ahead(p.atVerbAsValue) {
-			value.Text = p.typedWord()
-		} else if !p.Try(func() bool { return p.number(&value) }) && (isWord && c.Op == "is" && (isMeasured(c.Column) || isOf("exact", c.Column)) || !p.value(&value)) {
-			return false
-		}
-		// A word with a verb after it begins the next condition.
-		if len(c.Values) > 0 && (p.Sees("is", "operator", "not", "field", "column") && !p.Sees("sort", "to", "in", "also verb")) {
-			return false
-		}
-		c.Values = append(c.Values, value)
-		return true
-	}
+	item := func() bool { return p.addValue(c) }
 	if !p.Try(item) {
 		return false
 	}
@@ -138,6 +124,23 @@ func (p *parser) values(c *criterion) bool {
 	}
 	p.Pos, c.Values = sure, c.Values[:count]
 	return !isBracketed || p.Word(")")
+}
+
+// addValue accepts one more value for a criterion.
+func (p *parser) addValue(c *criterion) bool {
+	var value term
+	isWord := !p.atLiteral()
+	if isOf("sort of row", c.Column) && p.Ahead(p.atVerbAsValue) {
+		value.Text = p.typedWord()
+	} else if !p.Try(func() bool { return p.number(&value) }) && (isWord && c.Op == "is" && (isMeasured(c.Column) || isOf("exact", c.Column)) || !p.value(&value)) {
+		return false
+	}
+	// A word with a verb after it begins the next condition.
+	if len(c.Values) > 0 && (p.Sees("is", "operator", "not", "field", "column") && !p.Sees("sort", "to", "in", "also verb")) {
+		return false
+	}
+	c.Values = append(c.Values, value)
+	return true
 }
 
 // atVerbAsValue accepts a word that can only be a value here, though it is mostly a wish: "the action is upload".

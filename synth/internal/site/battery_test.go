@@ -3,6 +3,7 @@ package site
 import (
 	"bytes"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -38,16 +39,16 @@ func TestTheBatteryCatchesAWrongTotalAndADeadSwitch(t *testing.T) {
 	}
 	report := stacktest.Verify(t, files, nil).Report()
 	assert.False(t, report.Passed)
-	var failures string
+	var failures strings.Builder
 	for _, check := range report.Checks {
 		for _, finding := range check.Findings {
 			if finding.Rule == "journey-failed" {
-				failures += finding.Message
+				failures.WriteString(finding.Message)
 			}
 		}
 	}
-	assert.Contains(t, failures, "Total 9,00 €")
-	assert.Contains(t, failures, "Switch to light theme")
+	assert.Contains(t, failures.String(), "Total 9,00 €")
+	assert.Contains(t, failures.String(), "Switch to light theme")
 }
 
 func TestFormsPostToTheirEndpointAndSayWhatItAnswered(t *testing.T) {

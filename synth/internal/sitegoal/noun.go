@@ -73,6 +73,11 @@ func (p *parser) listedTitle(isAnnounced, isCounted bool) string {
 	if !isAnnounced && !followsSection && !isFirst {
 		return ""
 	}
+	return p.sectionTitled(title, words, isCounted)
+}
+
+// sectionTitled chooses the kind of section for a title that names none.
+func (p *parser) sectionTitled(title string, words []string, isCounted bool) string {
 	if verb, isWare := lexicon().LookupEnding("ware", words); isWare {
 		return map[string]string{"serve": "menu:", "sell": "catalogue:", "do": "services:"}[verb] + title
 	}
@@ -82,7 +87,7 @@ func (p *parser) listedTitle(isAnnounced, isCounted bool) string {
 	if isCounted {
 		return "catalogue:" + title
 	}
-	m.note("\"" + title + "\" was taken for the title of a section of text.")
+	p.Memory.note("\"" + title + "\" was taken for the title of a section of text.")
 	return "text:" + title
 }
 

@@ -230,7 +230,7 @@ func lastLetters(word string) string { return word[max(0, len(word)-3):] }
 // place accepts "in Lisbon" and "based in austin, tx" after the words for the business.
 func (p *parser) place() bool {
 	m := &p.Memory
-	if !p.Try(func() bool { return p.Accept("serving") && p.servesArea() }) && !p.Accept("based in") && (m.last != "subject" && m.last != "head" || !p.Word("in", "at", "near", "off", "outside") && !p.Sees("scenery")) {
+	if !p.leadToPlace() {
 		return false
 	}
 	start := p.Pos
@@ -261,6 +261,11 @@ func (p *parser) place() bool {
 		m.site.Place = p.since(start)
 	}
 	return !asksForMore(p.Words(start, p.Pos)) && p.need(blueprint.NeedSiteText, p.since(start)) && p.about("subject")
+}
+
+func (p *parser) leadToPlace() bool {
+	return p.Try(func() bool { return p.Accept("serving") && p.servesArea() }) || p.Accept("based in") ||
+		(p.Memory.last == "subject" || p.Memory.last == "head") && (p.Word("in", "at", "near", "off", "outside") || p.Sees("scenery"))
 }
 
 // widerPlace accepts the end of "Austin, TX".

@@ -168,10 +168,11 @@ func TestObjects(t *testing.T) {
 
 func TestViewsThatExpandWithoutBound(t *testing.T) {
 	// The first view is large, so that its copies fill the memory before SQLite's own cap on references refuses them.
-	sql := oneTable + "CREATE VIEW v0 AS SELECT id FROM t WHERE id != '" + strings.Repeat("x", 100_000) + "';\n"
+	var sql strings.Builder
+	sql.WriteString(oneTable + "CREATE VIEW v0 AS SELECT id FROM t WHERE id != '" + strings.Repeat("x", 100_000) + "';\n")
 	for i := range 30 {
-		sql += fmt.Sprintf("CREATE VIEW v%d AS SELECT id FROM v%[2]d UNION SELECT id FROM v%[2]d;\n", i+1, i)
+		sql.WriteString(fmt.Sprintf("CREATE VIEW v%d AS SELECT id FROM v%[2]d UNION SELECT id FROM v%[2]d;\n", i+1, i))
 	}
-	_, err := sqlschema.Read(t.Context(), sql)
+	_, err := sqlschema.Read(t.Context(), sql.String())
 	require.Regexp(t, "too much memory|takes too long", err)
 }

@@ -36,13 +36,15 @@ func TestATinyModelsOdditiesDoNotStopABuild(t *testing.T) {
 	assert.Equal(t, 6, built.Usage.Calls)
 }
 
-func TestRepliesWithNoWorkInThemFailHonestly(t *testing.T) {
+func TestATinyModelThatOnlyRepeatsItselfFailsHonestly(t *testing.T) {
 	t.Parallel()
 	for name, reply := range map[string]string{
-		"nothing":        "",
-		"the goal again": shoutGoal,
-		"a plan":         "Step 1: Write the module.\n\nStep 2: Write the tests.\n\nStep 3: All tests pass.",
-		"a docstring":    "loud.py\n" + pathless(`"""The module."""`),
+		"nothing":                      "",
+		"the goal again":               shoutGoal,
+		"a plan":                       "Step 1: Write the module.\n\nStep 2: Write the tests.\n\nStep 3: All tests pass.",
+		"right code, and never a test": pathless("def shout(text):\n    return text.upper()"),
+		"a stammer with an open fence": "```python\nfrom loud import " + strings.Repeat("shoutNotSupported, ", 12),
+		"a docstring":                  "loud.py\n" + pathless(`"""The module."""`),
 	} {
 		t.Run(name, func(t *testing.T) {
 			built, _ := guide(t, engine.Request{Goal: shoutGoal}, script{tests: []string{reply, reply, reply, reply, reply, reply, reply, reply}})

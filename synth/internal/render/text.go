@@ -45,8 +45,12 @@ func Title(bp *blueprint.Blueprint, fallback string) (title, slug string) {
 // Words turns "due_date" into "due date".
 func Words(name string) string { return strings.ReplaceAll(name, "_", " ") }
 
-// Label turns "due_date" into "Due date".
-func Label(name string) string { return Capitalized(Words(name)) }
+var initialism = regexp.MustCompile(`\b(id|url|isbn|sku|ip|vat|vin|iban|gps|pdf)\b`)
+
+// Label turns "due_date" into "Due date", and "image_url" into "Image URL".
+func Label(name string) string {
+	return Capitalized(initialism.ReplaceAllStringFunc(Words(name), strings.ToUpper))
+}
 
 // Capitalized raises the first letter of ASCII text.
 func Capitalized(ascii string) string {

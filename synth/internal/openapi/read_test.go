@@ -71,7 +71,7 @@ func doubling(levels int, first, form string) string {
 	var text strings.Builder
 	text.WriteString("x-levels:\n  l0: &l0 " + first + "\n")
 	for n := 1; n <= levels; n++ {
-		text.WriteString(fmt.Sprintf("  l%d: &l%[1]d "+form+"\n", n, n-1))
+		fmt.Fprintf(&text, "  l%d: &l%[1]d "+form+"\n", n, n-1)
 	}
 	return text.String()
 }

@@ -27,11 +27,12 @@ func describe(r blueprint.Reading) string {
 	for _, edit := range sink.Edits {
 		last.WriteString(" " + edit.Kind + when(edit.Text.Text+edit.With.Text != "", "("+terms(edit.Text, edit.With)+")"))
 	}
-	text := strings.Join(append(parts, last.String()), " | ")
+	var text strings.Builder
+	text.WriteString(strings.Join(append(parts, last.String()), " | "))
 	for _, claim := range r.Claims {
-		text += when(claim.Unmet != "", "\n! "+claim.Text)
+		text.WriteString(when(claim.Unmet != "", "\n! "+claim.Text))
 	}
-	return text
+	return text.String()
 }
 
 func outline(s blueprint.ScriptStep) string {

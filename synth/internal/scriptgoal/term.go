@@ -98,7 +98,7 @@ func (p *parser) columnWords(isMarked bool) string {
 	if p.At("value", "length") && !slices.Contains([]string{"of", "in", "for"}, p.Peek(1)) {
 		return p.typedWord()
 	}
-	isMarked = isMarked || lexicon().Is("before column", p.Peek(-1)) && strings.HasSuffix(p.Peek(0), "ate")
+	isMarked = isMarked || lexicon().Is("before column", p.Peek(-1)) && strings.HasSuffix(p.Peek(0), "ate") || p.atDateColumn()
 	if !isKnown && !p.atKnownPlural() && (!p.atOpenWord() || !isMarked && !p.Ahead(p.atMarkedWord) && (verbLike.MatchString(p.Peek(0)) || participle.MatchString(p.Peek(0)) || p.Sees("judgement") || p.Sees("measure verb", "date verb"))) {
 		return ""
 	}
@@ -296,4 +296,10 @@ func (p *parser) value(value *term) bool {
 // listEnd accepts ", etc", if it is there.
 func (p *parser) listEnd() bool {
 	return p.maybe(func() bool { return p.maybe(func() bool { return p.Word(",") }) && p.Accept("and so on") })
+}
+
+// atDateColumn reports whether a word such as "issued" stands where only a column can.
+func (p *parser) atDateColumn() bool {
+	isListed := (p.Peek(-1) == "and" || p.Peek(-1) == ",") && (p.Peek(1) == "," || p.Peek(1) == prose.Stop)
+	return p.Sees("dated") && participle.MatchString(p.Peek(0)) && (p.Peek(-1) == "by" || isListed)
 }

@@ -108,6 +108,12 @@ func (p *parser) rules() []func() bool {
 	if p.lost && p.Memory.last != "head" {
 		return append(p.closedRules(), p.head)
 	}
+	if m := &p.Memory; m.last == "subject" && m.site.Name == "" && p.Peek(-1) == "," && p.atCapital() && p.Ahead(func() bool {
+		_, isNumber := p.Number()
+		return isNumber && p.atCapital()
+	}) {
+		return []func() bool{p.apposition} // "my cafe, Two Spoons" counts nothing
+	}
 	return slices.Concat([]func() bool{p.sellingPoint, p.date}, p.closedRules(),
 		[]func() bool{p.head, p.owner, p.apposition, p.founded, p.descriptor, p.place, p.offer, p.summary, p.rate, p.looseItems, p.wares})
 }

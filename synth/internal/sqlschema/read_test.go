@@ -171,7 +171,7 @@ func TestViewsThatExpandWithoutBound(t *testing.T) {
 	var sql strings.Builder
 	sql.WriteString(oneTable + "CREATE VIEW v0 AS SELECT id FROM t WHERE id != '" + strings.Repeat("x", 100_000) + "';\n")
 	for i := range 30 {
-		sql.WriteString(fmt.Sprintf("CREATE VIEW v%d AS SELECT id FROM v%[2]d UNION SELECT id FROM v%[2]d;\n", i+1, i))
+		fmt.Fprintf(&sql, "CREATE VIEW v%d AS SELECT id FROM v%[2]d UNION SELECT id FROM v%[2]d;\n", i+1, i)
 	}
 	_, err := sqlschema.Read(t.Context(), sql.String())
 	require.Regexp(t, "too much memory|takes too long", err)

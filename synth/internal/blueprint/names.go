@@ -61,6 +61,8 @@ const irregularNouns = `person:people child:children man:men woman:women foot:fe
 ox:oxen salesperson:salespeople salesman:salesmen criterion:criteria phenomenon:phenomena matrix:matrices
 vertex:vertices alumnus:alumni cactus:cacti fungus:fungi quiz:quizzes axis:axes
 analysis:analyses diagnosis:diagnoses thesis:theses crisis:crises hypothesis:hypotheses synopsis:synopses
+taxon:taxa genus:genera stratum:strata spectrum:spectra curriculum:curricula memorandum:memoranda radius:radii
+appendix:appendices automaton:automata louse:lice
 syllabus:syllabuses muse:muses ruse:ruses alias:aliases atlas:atlases canvas:canvases gas:gases
 bias:biases lens:lenses iris:irises
 leaf:leaves shelf:shelves knife:knives life:lives wife:wives half:halves calf:calves loaf:loaves wolf:wolves

@@ -10,7 +10,7 @@ import (
 
 func TestInflection(t *testing.T) {
 	for singular, plural := range map[string]string{
-		"minibus": "minibuses", "syllabus": "syllabuses", "virus": "viruses", "greenhouse": "greenhouses", "clause": "clauses", "fuse": "fuses", "use": "uses",
+		"taxon": "taxa", "minibus": "minibuses", "syllabus": "syllabuses", "virus": "viruses", "greenhouse": "greenhouses", "clause": "clauses", "fuse": "fuses", "use": "uses",
 		"task": "tasks", "person": "people", "status": "statuses", "species": "species", "series": "series",
 		"equipment": "equipment", "staff": "staff", "news": "news", "quiz": "quizzes", "bus": "buses",
 		"address": "addresses", "category": "categories", "day": "days", "movie": "movies", "box": "boxes",

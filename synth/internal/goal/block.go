@@ -131,7 +131,7 @@ func (p *parser) blocksBelow() bool {
 
 // mostlyFields reports whether a list of fields is ahead, and not a list of values or traits.
 func (p *parser) mostlyFields() bool {
-	known, all := 0, 0
+	known, degrees, all := 0, 0, 0
 	p.Ahead(func() bool {
 		return !p.Ahead(p.onlyTraits) && p.List(func() bool {
 			p.Skip("article", "trait")
@@ -140,6 +140,9 @@ func (p *parser) mostlyFields() bool {
 			if found {
 				all++
 			}
+			if is("scale value", n...) {
+				degrees++
+			}
 			if kind, _ := fieldKind(n); found && (kind != "" && kind != "boolean" || p.Ahead(p.bracketedType)) || isKeyword {
 				known++
 			}
@@ -147,7 +150,7 @@ func (p *parser) mostlyFields() bool {
 			return found
 		})
 	})
-	return known*2 > all
+	return known*2 > all && degrees < all
 }
 
 // onlyTraits accepts a whole list of traits that one field could have. "Date, minutes" are two fields.

@@ -42,7 +42,7 @@ func (p *parser) entityHomonym() func() ([]prose.Token, bool) {
 	described := map[string]bool{}
 	for p.Pos = 0; !p.Done(); p.Pos++ {
 		n := noun{p.Peek(0)}
-		if is("homonym", n.singular()...) && (n.plural() && (p.fieldsFollow(0) || p.Peek(-1) == "for") || p.afterEntityKey() || p.headsLine(n)) {
+		if is("homonym", n.singular()...) && (n.plural() && (p.fieldsFollow(0) || p.Peek(-1) == "for" || is("record", p.Peek(-1))) || p.afterEntityKey() || p.headsLine(n)) {
 			described[n.singular().head()] = true
 		}
 	}

@@ -3,6 +3,7 @@ package goal
 import (
 	"slices"
 
+	"forge/synth/internal/blueprint"
 	"forge/synth/internal/prose"
 )
 
@@ -15,6 +16,9 @@ func (p *parser) preamble() ([]prose.Token, bool) {
 	from := p.Pos
 	if from == 0 || p.Peek(-1) != stop && (p.Peek(-1) != "," || !p.Sees("speaker") && !p.Word("where")) {
 		return nil, false
+	}
+	if word := p.Peek(1); p.Sees("article", "every") && is("about fields", word) && is("has", p.Peek(2)) && (is("thing", word) && !is("generic", word) || p.namedInPlural(word)) {
+		return nil, false // "a note has a title" is about notes
 	}
 	var owner, named []prose.Token
 	end, isAnchored := from, false
@@ -31,6 +35,17 @@ func (p *parser) preamble() ([]prose.Token, bool) {
 	}
 	words, _ := p.spelled(from, "each", "has")
 	return slices.Concat(words[:1], owner, words[1:]), true
+}
+
+// namedInPlural reports whether the text has the plural of a word where only a noun can stand.
+func (p *parser) namedInPlural(word string) bool {
+	plural := blueprint.Plural(word)
+	for i, t := range p.Tokens[1:] {
+		if before := p.Tokens[i].Word; t.Word == plural && (before == "and" || before == "," || before == "for" || is("record", before) || is("many", before)) {
+			return true
+		}
+	}
+	return false
 }
 
 // endsPreamble reports whether the cursor is after a colon, or at the name of an entity such as "stores:".

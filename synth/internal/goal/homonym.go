@@ -42,12 +42,12 @@ func (p *parser) entityHomonym() func() ([]prose.Token, bool) {
 	described := map[string]bool{}
 	for p.Pos = 0; !p.Done(); p.Pos++ {
 		n := noun{p.Peek(0)}
-		if is("homonym", n.singular()...) && (n.plural() && (p.fieldsFollow(0) || p.Peek(-1) == "for" || is("record", p.Peek(-1))) || p.afterEntityKey() || p.headsLine(n)) {
+		if is("homonym", n.singular()...) && (n.plural() && (p.fieldsFollow(0) || p.Peek(-1) == "for" || is("record", p.Peek(-1))) || p.afterEntityKey() || p.headsLine(n) || p.isDescribedInSentence()) {
 			described[n.singular().head()] = true
 		}
 	}
 	return func() ([]prose.Token, bool) {
-		if described[p.Peek(0)] && p.atOneRecord() || p.beginsRecords() {
+		if described[p.Peek(0)] && p.atOneRecord() || p.beginsRecords() || p.amongFieldBullets() {
 			return p.asName()
 		}
 		return nil, false
@@ -56,7 +56,21 @@ func (p *parser) entityHomonym() func() ([]prose.Token, bool) {
 
 // headsLine reports whether a word such as "Server" has its fields after it, in a line of its own.
 func (p *parser) headsLine(n noun) bool {
-	return p.Pos > 0 && p.Peek(-1) == stop && p.Peek(1) == ":" && !p.Token(2).EndsLine && (n.endsIn("thing") || n.head() == "server") && !n.endsIn("generic") && p.fieldsFollow(0)
+	if p.Pos == 0 || p.Peek(-1) != stop || p.Peek(1) != ":" || !n.endsIn("thing") && !slices.Contains([]string{"server", "home", "request"}, n.head()) || n.endsIn("generic") {
+		return false
+	}
+	isBelow := p.Ahead(func() bool { p.Pos += 2; return p.Word(stop) && p.Sees("field") && p.loneField(new(noun)) })
+	return isBelow || !p.Token(2).EndsLine && p.fieldsFollow(0) && !p.Ahead(func() bool { p.Pos++; return p.ruleAfterColon() })
+}
+
+// isDescribedInSentence reports whether the cursor is at the noun of "a server has a name", in a text that lists servers.
+func (p *parser) isDescribedInSentence() bool {
+	return (is("article", p.Peek(-1)) || is("every", p.Peek(-1))) && p.Peek(1) == "has" && p.namedInPlural(p.Peek(0)) && p.fieldsFollow(0)
+}
+
+// amongFieldBullets reports whether a word of the grammar has a bullet to itself between two fields.
+func (p *parser) amongFieldBullets() bool {
+	return p.items[p.Peek(0)] && is("homonym", p.Peek(0)) && p.Peek(-1) == stop && p.Peek(1) == stop && is("field", p.Peek(-2)) && is("field", p.Peek(2))
 }
 
 func (p *parser) afterEntityKey() bool { return p.Peek(-2) == "entity" && p.Peek(-1) == ":" }

@@ -180,7 +180,7 @@ func (p *parser) clause() bool {
 	}
 	if p.Ahead(func() bool {
 		isField := p.Sees("field") || noun{p.Peek(0)}.endsIn("thing")
-		return p.heading() && (!isField || p.entitiesAhead() || p.Peek(-1) == "data" || p.Pos == 1 && p.Peek(-1) == "service" || p.Ahead(p.projectLine))
+		return p.heading() && (!isField || p.entitiesAhead() || p.Peek(-1) == "data" || p.Pos == 1 && p.Peek(-1) == "service" || p.Ahead(p.projectLine) || p.ruleAfterColon())
 	}) {
 		best = p.heading
 	}

@@ -339,7 +339,16 @@ func (p *parser) heading() bool {
 	if value, found := p.Value("heading"); !found || !p.At(":") && (value == "" || !p.At("-") || !p.Ahead(func() bool { p.Pos++; _, named := p.entityName(); return named && p.At(":", "(") })) && !p.Token(0).EndsLine {
 		return false
 	}
-	return !thing || p.Ahead(p.projectLine) || !p.Ahead(func() bool { p.Word(":"); p.Word(stop); return p.Sees("field") && p.mostlyFields() })
+	return !thing || p.Ahead(p.projectLine) || p.ruleAfterColon() || !p.Ahead(func() bool { p.Word(":"); p.Word(stop); return p.Sees("field") && p.mostlyFields() })
+}
+
+// ruleAfterColon reports whether the cursor is at the colon of "Note: title and price are required".
+func (p *parser) ruleAfterColon() bool {
+	return p.Ahead(func() bool {
+		isColon := p.Word(":")
+		p.Word(stop)
+		return isColon && p.fieldMentions(new([]fieldMention)) && p.Sees("copula", "modal", "cannot")
+	})
 }
 
 // projectLine accepts a colon and a few words that end in one for a project: "Title: Kiln firing service".

@@ -19,7 +19,7 @@ var (
 func punctuated(text string) (_ string, items map[string]bool) {
 	var lines []string
 	for line := range strings.Lines(afterBullets.ReplaceAllString(text, "$1.$2")) {
-		if line = strings.TrimRight(line, " \t\r\n\u00a0"); line != "" {
+		if line = strings.TrimRight(line, " \t\r\n\u00a0\ufeff"); line != "" {
 			lines = append(lines, line)
 		}
 	}

@@ -87,12 +87,11 @@ func (p *parser) preambleWord(named *[]prose.Token, isAnchored *bool) bool {
 // onlyFieldsAhead reports whether a list of fields begins at the cursor, and is not the subject of a rule.
 func (p *parser) onlyFieldsAhead() bool {
 	return p.fieldsAhead() && !p.Ahead(func() bool {
-		var fields []fieldMention
 		p.Accept("determiner")
 		if p.Sees("aggregate") || (noun{p.Peek(0)}).plural() && !p.Sees("field") && (p.Peek(1) == ":" || p.Peek(1) == "(") {
 			return true
 		}
-		return p.fieldMentions(&fields) && p.Sees("copula", "modal", "cannot") || p.Sees("query")
+		return p.ruleSubject() || p.Sees("query")
 	})
 }
 

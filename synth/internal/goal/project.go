@@ -347,7 +347,7 @@ func (p *parser) ruleAfterColon() bool {
 	return p.Ahead(func() bool {
 		isColon := p.Word(":")
 		p.Word(stop)
-		return isColon && p.fieldMentions(new([]fieldMention)) && p.Sees("copula", "modal", "cannot")
+		return isColon && p.ruleSubject()
 	})
 }
 

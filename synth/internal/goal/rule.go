@@ -66,6 +66,11 @@ func (p *parser) fieldMentions(fields *[]fieldMention) bool {
 	})
 }
 
+// ruleSubject accepts the fields of "title and price are required", up to the verb.
+func (p *parser) ruleSubject() bool {
+	return p.fieldMentions(new([]fieldMention)) && p.Sees("copula", "modal", "cannot")
+}
+
 // holders returns the entities whose field is meant: the one named, else all that have it.
 func (m *model) holders(f fieldMention) ([]*entity, error) {
 	if f.of != nil {

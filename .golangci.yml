@@ -81,6 +81,14 @@ linters:
           list-mode: lax
           files: ["**/internal/guided/**", "!$test"]
           deny: [{ pkg: forge/api, desc: "it is below the engine" }, { pkg: forge/internal/engine, desc: "it is below the engine" }]
+        repair:
+          list-mode: lax
+          files: ["**/repair/**", "!$test"]
+          deny:
+            - { pkg: forge/api, desc: "it is below the engine" }
+            - { pkg: forge/internal/engine, desc: "it is below the engine" }
+            - { pkg: forge/internal/guided, desc: "it is below a model's part of a build" }
+            - { pkg: forge/synth, desc: "it works on anyone's code" }
         verify:
           list-mode: lax
           files: ["**/verify/**", "!$test"]

@@ -39,12 +39,7 @@ func Parse(name string, source []byte) (*File, error) {
 	if !known {
 		return nil, fmt.Errorf("%s is in no language that Forge parses", name)
 	}
-	parser := sitter.NewParser()
-	defer parser.Close()
-	parser.SetLanguage(dialect.grammar().language)
-	parser.SetOperationLimit(int(parseTimeout.Microseconds()))
-	// A context that can end would leave a goroutine behind that writes to the closed parser.
-	parsed, err := parser.ParseCtx(context.Background(), nil, source)
+	parsed, err := dialect.parse(source)
 	if err != nil {
 		return nil, err
 	}
@@ -57,6 +52,16 @@ func Parse(name string, source []byte) (*File, error) {
 	file.readBindings()
 	file.readCalls()
 	return file, nil
+}
+
+// parse returns a tree for the caller to close.
+func (d dialect) parse(source []byte) (*sitter.Tree, error) {
+	parser := sitter.NewParser()
+	defer parser.Close()
+	parser.SetLanguage(d.grammar().language)
+	parser.SetOperationLimit(int(parseTimeout.Microseconds()))
+	// A context that can end would leave a goroutine behind that writes to the closed parser.
+	return parser.ParseCtx(context.Background(), nil, source)
 }
 
 // All returns the file's nodes of a class, in source order.

@@ -6,6 +6,7 @@ import (
 	"go/parser"
 	"go/scanner"
 	"go/token"
+	"slices"
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
@@ -14,6 +15,7 @@ import (
 // Fault is the first place at which a file is not valid.
 type Fault struct {
 	Line    int
+	Column  int // in bytes, from 0
 	Message string
 }
 
@@ -39,7 +41,9 @@ func Validate(name string, source []byte) *Fault {
 		_, err := parser.ParseFile(files, name, source, parser.SkipObjectResolution)
 		if list, ok := errors.AsType[scanner.ErrorList](err); ok {
 			// The error's own line may be one that a //line directive made up.
-			return &Fault{1 + bytes.Count(source[:list[0].Pos.Offset], []byte("\n")), list[0].Msg}
+			first := slices.MinFunc(list, func(a, b *scanner.Error) int { return a.Pos.Offset - b.Pos.Offset })
+			before := source[:first.Pos.Offset]
+			return &Fault{1 + bytes.Count(before, []byte("\n")), len(before) - bytes.LastIndexByte(before, '\n') - 1, first.Msg}
 		}
 		return nil
 	}
@@ -65,7 +69,7 @@ func firstFault(messages []api.Message) *Fault {
 	}
 	fault := &Fault{Line: 1, Message: messages[0].Text}
 	if location := messages[0].Location; location != nil {
-		fault.Line = location.Line
+		fault.Line, fault.Column = location.Line, location.Column
 	}
 	return fault
 }

@@ -14,7 +14,7 @@ import (
 
 var (
 	// failures are things seen not to work. No profile, setting, comment or baseline excuses them.
-	failures = text.Words(`no-source syntax-error compile-error build-failed setup-failed install-failed tool-failed timeout limit check-broke journey-failed`)
+	failures = text.Words(`no-source syntax-error compile-error build-failed setup-failed install-failed standard-requirement tool-failed timeout limit check-broke journey-failed`)
 	// failingChecks find nothing but failures.
 	failingChecks = []task.CheckName{task.Tests, task.Smoke, task.Requirements}
 	// fileChecks judge each file by itself, so only the changed ones count. In the others a change can break another file.

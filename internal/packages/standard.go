@@ -1,5 +1,8 @@
 package packages
 
+// IsStandard reports whether an import is of a stack's standard library.
+func IsStandard(stack, name string) bool { return ecosystems[stack].isStandard(name) }
+
 // The standard libraries of Python 3.11, Node 20 and Go 1.26, in lower case.
 const (
 	pythonStandard = `__future__ abc aifc antigravity argparse array ast asynchat asyncio asyncore atexit audioop base64 bdb binascii bisect

@@ -53,7 +53,12 @@ var (
 // AddDependency pins a package in the project's own manifests. With no version it takes the registry's newest, or keeps
 // the one that the project has. No package's code runs, and after an error the files are as before. A package that the
 // registry lacks, or that does not fit the others, gives an *InstallError.
-func (s *Set) AddDependency(ctx context.Context, project workspaces.Folder, stack, name, version string, isDev bool) (err error) {
+func (s *Set) AddDependency(ctx context.Context, project workspaces.Folder, stack, name, version string, isDev bool) error {
+	return s.AddDependencyIn(ctx, project, manifestFolder(project, adders[stack].language), stack, name, version, isDev)
+}
+
+// AddDependencyIn is AddDependency for the manifests in one folder of the project.
+func (s *Set) AddDependencyIn(ctx context.Context, project workspaces.Folder, folder, stack, name, version string, isDev bool) (err error) {
 	adder, isStack := adders[stack]
 	switch {
 	case !isStack:
@@ -65,7 +70,7 @@ func (s *Set) AddDependency(ctx context.Context, project workspaces.Folder, stac
 	if err != nil {
 		return err
 	}
-	a := addition{project, manifestFolder(project, adder.language), name, version, isDev, workspaces.Folder(dir)}
+	a := addition{project, folder, name, version, isDev, workspaces.Folder(dir)}
 	defer func() { err = errors.Join(err, a.scratch.Destroy()) }()
 	changes, err := adder.add(s, ctx, a)
 	if err != nil {
@@ -76,8 +81,13 @@ func (s *Set) AddDependency(ctx context.Context, project workspaces.Folder, stac
 
 // Declares reports whether the manifests that AddDependency would change have a package already, at whatever version.
 func Declares(project workspaces.Folder, stack, name string) bool {
+	return DeclaresIn(project.Sub(manifestFolder(project, adders[stack].language)), stack, name)
+}
+
+// DeclaresIn is Declares for the manifests in one folder.
+func DeclaresIn(folder workspaces.Folder, stack, name string) bool {
 	adder, isStack := adders[stack]
-	return isStack && adder.declares(project.Sub(manifestFolder(project, adder.language)), name)
+	return isStack && adder.declares(folder, name)
 }
 
 // manifestFolder returns the top folder, unless it has no manifest of the language and one folder in it does.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -51,6 +52,17 @@ func (s *Set) addPython(ctx context.Context, a addition) (edits, error) {
 	commands, _ := ReadCommands(a.project) // the battery reports a fault in it
 	files := pythonFiles{folder: a.folder(), edits: edits{}, settings: settings, setup: commands.Setup}
 	return files.edits, files.add(a, chosen[name].Version, chosen.neededBy(name))
+}
+
+// Resolves returns an *InstallError if the index has no wheels for a package. It installs nothing.
+func (p *Python) Resolves(ctx context.Context, name string) error {
+	dir, err := os.MkdirTemp("", "forge-resolve-")
+	if err != nil {
+		return err
+	}
+	a := addition{name: name, scratch: workspaces.Folder(dir)}
+	_, err = p.resolve(ctx, a, []string{name}, nil)
+	return errors.Join(err, a.scratch.Destroy())
 }
 
 // distribution is a package as pip's installation report describes it.

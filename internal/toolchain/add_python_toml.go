@@ -77,15 +77,10 @@ var (
 // edited returns a manifest with the package's version replaced if the place has it, or else with the package added.
 // Both are empty if the place is not found.
 func (p tomlPlace) edited(source, name, version string) (replaced, added string) {
-	header := regexp.MustCompile(`(?m)^[ \t]*\[[ \t]*` + regexp.QuoteMeta(p.table) + `[ \t]*\].*`).FindStringIndex(source)
-	if header == nil {
+	start, body := p.section(source)
+	if start == 0 {
 		return "", ""
 	}
-	start, end := header[1], len(source)
-	if next := tomlHeader.FindStringIndex(source[start:]); next != nil {
-		end = start + next[0]
-	}
-	body := strings.TrimRight(source[start:end], " \t\n")
 	if p.key == "" {
 		replaced, added = editedTable(body, name, version)
 	} else {
@@ -95,6 +90,24 @@ func (p tomlPlace) edited(source, name, version string) (replaced, added string)
 		return source[:start] + replaced + source[start+len(body):], ""
 	}
 	return "", source[:start] + added + source[start+len(body):]
+}
+
+// section returns what follows the header of the place's table, and its offset, which is 0 if there is no such table.
+func (p tomlPlace) section(source string) (start int, body string) {
+	header := regexp.MustCompile(`(?m)^[ \t]*\[[ \t]*` + regexp.QuoteMeta(p.table) + `[ \t]*\].*`).FindStringIndex(source)
+	if header == nil {
+		return 0, ""
+	}
+	body = source[header[1]:]
+	if next := tomlHeader.FindStringIndex(body); next != nil {
+		body = body[:next[0]]
+	}
+	return header[1], strings.TrimRight(body, " \t\n")
+}
+
+// arrayIn matches a key's array, and captures what its brackets enclose.
+func arrayIn(body, key string) []int {
+	return regexp.MustCompile(`(?m)^[ \t]*` + key + `[ \t]*=[ \t]*\[((?:` + tomlString + `|#.*\n|[^\]"'#])*)\]`).FindStringSubmatchIndex(body)
 }
 
 func editedTable(body, name, version string) (replaced, added string) {
@@ -108,7 +121,7 @@ func editedTable(body, name, version string) (replaced, added string) {
 
 func editedArray(body, key, name, version string) (replaced, added string) {
 	pin := `"` + name + "==" + version + `"`
-	array := regexp.MustCompile(`(?m)^[ \t]*` + key + `[ \t]*=[ \t]*\[((?:` + tomlString + `|#.*\n|[^\]"'#])*)\]`).FindStringSubmatchIndex(body)
+	array := arrayIn(body, key)
 	if array == nil {
 		return "", body + "\n" + key + " = [" + pin + "]"
 	}

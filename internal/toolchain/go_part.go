@@ -47,9 +47,9 @@ func (p *goPart) enter(command *sandbox.Command, _ workspaces.Folder) {
 	command.Env = append(command.Env, "GOCACHE="+p.objects(), "GOMODCACHE="+p.golang.modules(), "GOPROXY=off")
 }
 
-// lint holds each file against gofmt's own formatter, and runs go vet.
+// lint holds each file against gofmt's own formatter, and go.mod against the imports, and runs go vet.
 func (p *goPart) lint(ctx context.Context, work workspaces.Folder) (Outcome, error) {
-	outcome := Outcome{Tools: []string{"gofmt"}}
+	outcome := Outcome{Tools: []string{"gofmt"}, Findings: p.unusedRequirements()}
 	for _, source := range p.sources {
 		written := p.read(source.Path)
 		if formatted, err := format.Source([]byte(written)); err == nil && string(formatted) != written {

@@ -49,7 +49,7 @@ func (g *goTools) modules() string { return filepath.Join(g.cacheDir, "modules")
 func (g *goTools) objects() string { return filepath.Join(g.cacheDir, "objects") }
 
 // noProxy matches Go's ways of saying that it reached no module proxy.
-var noProxy = regexp.MustCompile(`dial tcp|no such host|connection refused|i/o timeout|TLS handshake|: EOF`)
+var noProxy = regexp.MustCompile(`dial tcp|no such host|connection refused|i/o timeout|TLS handshake|: EOF|connection reset|x509: |: (?:5\d\d|429|407) [A-Z][\w ]*|disabled by GOPROXY=off`)
 
 // moduleLine matches the lines of go.mod that name the project itself, and so do not decide its dependencies.
 var moduleLine = regexp.MustCompile(`(?m)^(module|tool|ignore) .*`)
@@ -60,8 +60,10 @@ func (p *goPart) install(ctx context.Context) (err error) {
 		return err
 	}
 	manifest, err := modfile.ParseLax("go.mod", []byte(p.read("go.mod")), nil)
-	if err != nil || manifest.Module == nil {
-		return &InstallError{What: "the Go module", Output: fmt.Sprint("go.mod is missing, or names no module; `go mod init` makes one. ", errors.Join(err))}
+	if err != nil {
+		return &InstallError{What: "the Go module", Output: err.Error()}
+	} else if manifest.Module == nil {
+		return &InstallError{What: "the Go module", Output: "go.mod is missing, or names no module; `go mod init` makes one"}
 	}
 	p.module = manifest.Module.Mod.Path
 	if manifest.Go != nil && version.Compare("go"+manifest.Go.Version, p.env.GOVERSION) > 0 {
@@ -124,11 +126,9 @@ func (p *goPart) warm(ctx context.Context, imports map[string]bool) error {
 		command.Write, command.Timeout = append(command.Write, p.golang.modules(), p.golang.objects()), installTimeout
 		return command
 	}
-	// The user's own module cache comes first: it is at hand, and has their private modules.
-	downloads := filepath.Join(p.env.GOMODCACHE, "cache", "download")
 	list := trusted("list", "-e", "-deps", "-test", "-f", goListFormat, "./...")
-	list.Network, list.Read = true, append(list.Read, downloads)
-	list.Env = append(list.Env, "GOPROXY=file://"+filepath.ToSlash(downloads)+","+p.env.GOPROXY, "GOSUMDB="+p.env.GOSUMDB, "GONOSUMDB="+p.env.GONOSUMDB, "GOPRIVATE=")
+	list.Network, list.Read = true, append(list.Read, p.env.downloads())
+	list.Env = append(list.Env, "GOPROXY="+p.env.cacheThenProxy(), "GOSUMDB="+p.env.GOSUMDB, "GONOSUMDB="+p.env.GONOSUMDB, "GOPRIVATE=")
 	result, output, err := RunToFile(ctx, p.golang.box, list)
 	result.Stderr += output
 	var outside, faults []string

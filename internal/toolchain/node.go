@@ -36,11 +36,12 @@ type nodeTools struct {
 	layering sync.Mutex // two commands may enter one project at once
 }
 
-type nodeProgram struct{ Path, Version string }
+// nodeProgram is a Node on this machine. Modules has the names of its own, between spaces.
+type nodeProgram struct{ Path, Version, Modules string }
 
 func (n *nodeTools) find(ctx context.Context) (nodeProgram, error) {
 	return n.found.get(func() (found nodeProgram, _ error) {
-		output, err := ask(ctx, "node", "-p", "JSON.stringify({path: process.execPath, version: process.versions.node})")
+		output, err := ask(ctx, "node", "-p", `JSON.stringify({path: process.execPath, version: process.versions.node, modules: require("module").builtinModules.join(" ")})`)
 		if err == nil {
 			_, err = exec.LookPath("npm")
 			err = errors.Join(err, json.Unmarshal(output, &found))
@@ -61,7 +62,7 @@ func (n nodeProgram) grant(command *sandbox.Command) {
 }
 
 // noRegistry matches npm's ways of saying that it reached no registry.
-var noRegistry = regexp.MustCompile(`\b(ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ECONNRESET|ETIMEDOUT|ENETUNREACH|ERR_SOCKET_TIMEOUT)\b`)
+var noRegistry = regexp.MustCompile(`\b(ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ECONNRESET|ETIMEDOUT|ENETUNREACH|EHOSTUNREACH|ERR_SOCKET_TIMEOUT|ENOTCACHED|E5\d\d|E429|E407|SELF_SIGNED_CERT_IN_CHAIN|UNABLE_TO_GET_ISSUER_CERT_LOCALLY)\b`)
 
 // install fills a cache entry from manifests and a lock file, given by path. No package's code runs.
 func (n *nodeTools) install(ctx context.Context, files map[string]string, what string, progress Progress) (cacheEntry, error) {

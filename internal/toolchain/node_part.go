@@ -57,6 +57,9 @@ func (p *nodePart) install(ctx context.Context) (err error) {
 	if p.declared = declared; len(declared) == 0 && p.settings.Workspaces == nil {
 		return nil
 	}
+	if err := refuseStandard("Node", p.standardRequirements()); err != nil {
+		return err
+	}
 	entry, err := p.node.install(ctx, files, "the packages of "+p.manifest, p.project.Progress)
 	if err == nil {
 		p.packages = entry

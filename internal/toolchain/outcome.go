@@ -63,7 +63,11 @@ func head(text string) string {
 }
 
 // InstallError says that the registry was reached, or not needed, and the packages still did not install.
-type InstallError struct{ What, Output string }
+type InstallError struct {
+	What, Output string
+	// Findings, if there are any, are requirements that nothing may install, not even a setup command.
+	Findings []task.Finding
+}
 
 func (e *InstallError) Error() string { return e.What + " did not install:\n" + e.Output }
 

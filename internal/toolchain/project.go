@@ -30,7 +30,10 @@ func (p *Project) eachPart(step func(*part) (Outcome, error)) (all Outcome, _ er
 	running.Wait()
 	for i, part := range p.parts {
 		if failed, ok := errors.AsType[*InstallError](errs[i]); ok {
-			outcomes[i].Findings, errs[i] = append(outcomes[i].Findings, task.Fault("install-failed", part.manifest, 1, failed.Error())), nil
+			outcomes[i].Findings, errs[i] = append(outcomes[i].Findings, failed.Findings...), nil
+			if len(failed.Findings) == 0 {
+				outcomes[i].Findings = append(outcomes[i].Findings, task.Fault("install-failed", part.manifest, 1, failed.Error()))
+			}
 		}
 		all.Add(part.placed(outcomes[i]))
 	}
@@ -40,7 +43,7 @@ func (p *Project) eachPart(step func(*part) (Outcome, error)) (all Outcome, _ er
 // ready returns why the part's commands cannot run. With a setup command, packages that did not install are its job.
 func (p *part) ready() error {
 	err := p.install()
-	if _, failed := errors.AsType[*InstallError](err); failed && p.project.Commands.Setup != "" {
+	if failed, ok := errors.AsType[*InstallError](err); ok && len(failed.Findings) == 0 && p.project.Commands.Setup != "" {
 		return nil
 	}
 	return err
@@ -79,7 +82,7 @@ func (p *Project) Prepare(ctx context.Context, work workspaces.Folder) (Outcome,
 		}
 		return Outcome{}, part.tools.layer(work)
 	})
-	if steps := p.setupSteps(); steps != "" && err == nil {
+	if steps := p.setupSteps(); steps != "" && err == nil && len(outcome.Findings) == 0 {
 		p.Progress("Running the setup command")
 		command := p.shell(steps, work, installTimeout)
 		command.Network = true

@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"errors"
@@ -106,6 +107,10 @@ func (p *Python) dependencies(ctx context.Context, project workspaces.Folder, pr
 
 // declared returns the environment for what a project declares, and for those extras that it does not.
 func (p *Python) declared(ctx context.Context, project workspaces.Folder, extras ...string) (*Dependencies, error) {
+	standard, err := p.standardRequirements(ctx, project)
+	if err := cmp.Or(err, refuseStandard("Python", standard)); err != nil {
+		return nil, err
+	}
 	requirements, err := readRequirements(project)
 	if err != nil {
 		return nil, err

@@ -2,6 +2,7 @@ package toolchain
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -16,6 +17,9 @@ import (
 
 // noIndex matches pip's ways of saying that it reached no package index.
 var noIndex = regexp.MustCompile(`ConnectionError|ConnectTimeout|ReadTimeout|ProxyError|SSLError|connection broken`)
+
+// indexDown matches an index that answers and cannot serve. Only pip's log tells that from one that lacks a package.
+var indexDown = regexp.MustCompile(`too many \d+ error responses|\b5\d\d Server Error|\b(429|407) Client Error`)
 
 // install fills an environment. It takes wheels alone, so no package's code runs.
 func (p *Python) install(ctx context.Context, env venv, what string, progress Progress) error {
@@ -59,11 +63,22 @@ func (v venv) pip(dir workspaces.Folder, requirements []string, flags ...string)
 }
 
 // fetch runs pip, and words its failure.
-func (p *Python) fetch(ctx context.Context, pip sandbox.Command, what string) error {
+func (p *Python) fetch(ctx context.Context, pip sandbox.Command, what string) (err error) {
+	dir, err := os.MkdirTemp("", "forge-pip-")
+	if err != nil {
+		return err
+	}
+	logs := workspaces.Folder(dir)
+	defer func() { err = errors.Join(err, logs.Destroy()) }()
+	pip.Write, pip.Env = append(pip.Write, dir), append(pip.Env, "PIP_LOG="+filepath.Join(dir, "log"))
 	result, err := p.box.Run(ctx, pip)
+	log, _ := logs.Text("log") // with none, the output decides
 	switch {
 	case err != nil:
 		return err
+	case result.ExitCode != 0 && indexDown.MatchString(log):
+		result.Stderr = indexDown.FindString(log)
+		return notFetched(what, "pip", "PIP_INDEX_URL", result)
 	case result.TimedOut || result.ExitCode != 0 && (noIndex.MatchString(result.Stderr) || os.Getenv("PIP_NO_INDEX") != ""):
 		return notFetched(what, "pip", "PIP_INDEX_URL", result)
 	case result.ExitCode != 0:

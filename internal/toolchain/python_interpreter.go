@@ -29,6 +29,8 @@ type Interpreter struct {
 	Major      int    `json:"major"`
 	Minor      int    `json:"minor"`
 	HasVenv    bool   `json:"has_venv"`
+	// Modules has the names of the standard library's, between spaces.
+	Modules string `json:"modules"`
 }
 
 // folders are what a command must read to run the interpreter.

@@ -22,5 +22,6 @@ description = {
     "major": sys.version_info[0],
     "minor": sys.version_info[1],
     "has_venv": has_venv(),
+    "modules": " ".join(getattr(sys, "stdlib_module_names", ())),
 }
 sys.stdout.write(json.dumps(description))

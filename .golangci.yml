@@ -46,7 +46,7 @@ linters:
           deny: *forge
         stores:
           list-mode: lax
-          files: ["**/internal/advisories/**", "**/internal/hook/**", "**/internal/packages/**", "!$test"]
+          files: ["**/internal/advisories/**", "**/internal/hook/**", "**/internal/packages/**", "**/internal/patch/**", "!$test"]
           allow: [forge/internal/task, forge/internal/text, forge/workspaces]
           deny: *forge
         model:

@@ -41,7 +41,8 @@ func start(t *testing.T, config api.Config) client {
 	}
 	var err error
 	config.Engine, err = engine.Open(t.Context(), engine.Config{
-		DataDir: dataDir, Battery: battery, Log: silent,
+		RepairAttempts: 3,
+		DataDir:        dataDir, Battery: battery, Log: silent,
 	})
 	require.NoError(t, err)
 	require.NoError(t, config.Engine.StartWorkers(t.Context(), 1, silent))

@@ -25,6 +25,7 @@ type metrics struct {
 	registry                       *prometheus.Registry
 	requests, tasks, verifications *prometheus.CounterVec
 	modelCalls, tokens, cost       *prometheus.CounterVec
+	repairs                        *prometheus.CounterVec
 	errors                         prometheus.Counter
 	requestTime, stageTime         *prometheus.HistogramVec
 }
@@ -50,6 +51,7 @@ func newMetrics(started time.Time) *metrics {
 		modelCalls:    counter("forge_model_calls_total", "Calls to models, each with its retries.", "provider", "result"),
 		tokens:        counter("forge_model_tokens_total", "Tokens that models read and wrote. Input leaves out cached_input.", "provider", "kind"),
 		cost:          counter("forge_model_cost_dollars_total", "What the models that have a price cost.", "provider"),
+		repairs:       counter("forge_repairs_total", "Attempts of the repair loop.", "class", "outcome"),
 		errors:        counter("forge_errors_total", "HTTP requests answered with a 5xx.").WithLabelValues(),
 		requestTime:   histogram("forge_request_duration_seconds", "Time to answer an HTTP request.", "route"),
 		stageTime:     histogram("forge_stage_duration_seconds", "Time that a stage of a build took.", "stage"),
@@ -90,6 +92,8 @@ func (m *metrics) count(event engine.Event) {
 		m.stageTime.WithLabelValues(string(event.Stage.Stage)).Observe(float64(event.Stage.DurationMS) / 1000)
 	case engine.ModelCalled:
 		m.countCall(event)
+	case engine.Repaired:
+		m.repairs.WithLabelValues(string(event.Repair.Class), string(event.Repair.Outcome)).Inc()
 	case engine.Verified:
 		result := task.CheckFailed
 		if event.Report.Passed {

@@ -64,10 +64,25 @@ func (s *server) addTasks() {
 		func(ctx context.Context, in *taskInput) (*reply[engine.Transition], error) {
 			return replyWith(s.Engine.Cancel(ctx, in.ID))
 		})
-	route(s, operation("resume-task", http.MethodPost, taskPath+"/resume", "Let a task go on past its plan, or after its provider failed"),
-		func(ctx context.Context, in *taskInput) (*reply[engine.Transition], error) {
-			return replyWith(s.Engine.Resume(ctx, in.ID))
+	route(s, operation("resume-task", http.MethodPost, taskPath+"/resume", "Let a task go on past its plan, or after its provider failed"), s.again(s.Engine.Resume))
+	route(s, operation("verify-task", http.MethodPost, taskPath+"/verify", "Run the checks on a task's files as they are now"), s.again(s.Engine.Verify))
+	route(s, operation("repair-task", http.MethodPost, taskPath+"/repair", "Run the checks, and repair what they find"), s.again(s.Engine.Repair))
+	route(s, operation("refactor", http.MethodPost, "/refactor", "Change a task's code, and keep the change if it breaks nothing"),
+		func(ctx context.Context, in *struct{ Body engine.Refactoring }) (*reply[engine.RefactorResult], error) {
+			return replyWith(s.Engine.Refactor(ctx, in.Body))
 		})
+}
+
+// again returns the handler of a route that queues more work on a task, and waits for it if asked to.
+func (s *server) again(start func(context.Context, string) (engine.Transition, error)) func(context.Context, *getInput) (*reply[engine.Transition], error) {
+	return func(ctx context.Context, in *getInput) (*reply[engine.Transition], error) {
+		changed, err := start(ctx, in.ID)
+		if err == nil && in.Wait > 0 {
+			changed.Task, err = s.Engine.Wait(ctx, in.ID, patience(in.Wait))
+			changed.CurrentState = changed.State
+		}
+		return replyWith(changed, err)
+	}
 }
 
 func (s *server) generate(ctx context.Context, in *generateInput) (*createdReply, error) {

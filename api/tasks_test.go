@@ -100,6 +100,29 @@ func TestGenerateThenUseTheProject(t *testing.T) {
 	useFiles(t, c, id, path)
 }
 
+func TestRefactorThenRepairAGeneratedService(t *testing.T) {
+	t.Parallel()
+	c := start(t, api.Config{})
+	accepted := c.call("POST /generate", `{"goal": "FastAPI service for notes with a title"}`)
+	id, path := accepted.fields["task_id"].(string), accepted.header.Get("Location")
+	assert.Equal(t, http.StatusConflict, c.call("POST "+path+"/repair", "").status)
+	request := `{"task_id": "` + id + `", "goal": "Refactor database queries to use parameterized queries and async sessions", "files": `
+
+	held := c.call("POST /refactor", request+`["main.py", "db.py"]}`) // it waits for the task
+	require.Subset(t, held.fields, map[string]any{"task_id": id, "status": "COMPLETED", "modified_files": []any{}, "diff": "", "unmet": []any{}}, held.text)
+	assert.Equal(t, http.StatusUnprocessableEntity, c.call("POST /refactor", request+`["nowhere.py"]}`).status)
+	assert.Equal(t, http.StatusNotFound, c.call("POST /refactor", `{"task_id": "task_000000000000", "goal": "Modernise"}`).status)
+
+	source := c.call("GET "+path+"/files/app/db.py", "").text
+	c.call("PUT "+path+"/files/app/db.py", strings.Replace(source, "None:\n", "None\n", 1))
+	repaired := c.call("POST "+path+"/repair?wait=600", "")
+	require.Subset(t, repaired.fields, map[string]any{"previous_state": "COMPLETED", "current_state": "COMPLETED", "report_stale": false}, repaired.text)
+	require.Len(t, repaired.fields["repairs"], 1)
+	assert.Subset(t, repaired.fields["repairs"].([]any)[0], map[string]any{"class": "syntax", "fixer": "syntax", "outcome": "fixed"})
+	assert.Equal(t, source, c.call("GET "+path+"/files/app/db.py", "").text)
+	assert.Contains(t, c.call("GET /metrics", "").text, `forge_repairs_total{class="syntax",outcome="fixed"} 1`)
+}
+
 func useFiles(t *testing.T, c client, id, path string) {
 	zipped := c.call("GET "+path+"/archive", "").text
 	archive, err := zip.NewReader(strings.NewReader(zipped), int64(len(zipped)))

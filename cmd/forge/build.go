@@ -2,9 +2,7 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"log/slog"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -71,18 +69,10 @@ func build(ctx context.Context, c *console, o buildOptions) (err error) {
 			return err
 		}
 	}
-	p, err := openParts()
-	if err != nil {
-		return err
-	}
-	defer p.Close()
-	c.warnIfFallenBack(p.sandbox)
-	p.isUsersOwn = true
-	forge, err := p.openEngine(ctx, p.logger(c.log, slog.LevelWarn))
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(forge.Close(), err) }()
+	return withEngine(ctx, c, func(forge *engine.Engine) error { return buildWith(ctx, c, forge, o) })
+}
+
+func buildWith(ctx context.Context, c *console, forge *engine.Engine, o buildOptions) error {
 	forge.Listen(c.showProgress)
 	t, err := forge.Build(ctx, o.request)
 	if err != nil {

@@ -51,8 +51,8 @@ func run() int {
 		c.json = slices.Contains(os.Args, "--json") // parsing may have stopped before it
 		return usageError(cmd, err.Error())
 	})
-	root.AddCommand(buildCommand(c), serveCommand(c), execCommand(c), verifyCommand(c), baselineCommand(c), hookCommand(c),
-		vulndbCommand(c), warmCommand(c), doctorCommand(c), versionCommand(c))
+	root.AddCommand(buildCommand(c), serveCommand(c), execCommand(c), verifyCommand(c), repairCommand(c), refactorCommand(c),
+		baselineCommand(c), hookCommand(c), vulndbCommand(c), warmCommand(c), doctorCommand(c), versionCommand(c))
 
 	err := root.ExecuteContext(ctx)
 	if code, ok := errors.AsType[exitCode](err); ok {

@@ -15,6 +15,7 @@ type buildSettings struct {
 	Turns       int           `env:"FORGE_MAX_TURNS" envDefault:"30"`
 	Tokens      int           `env:"FORGE_MAX_TOKENS" envDefault:"1000000"`
 	Time        time.Duration `env:"FORGE_MAX_MODEL_TIME" envDefault:"30m"`
+	Attempts    int           `env:"FORGE_MAX_REPAIR_ATTEMPTS" envDefault:"3"`
 	Packages    string        `env:"FORGE_KNOWN_PACKAGES"`
 	RepoHosts   []string      `env:"FORGE_REPO_HOSTS" envDefault:"github.com,gitlab.com"`
 	ImportRoots []string      `env:"FORGE_IMPORT_ROOTS"`
@@ -30,10 +31,13 @@ func readBuildSettings(common settings, config *engine.Config) error {
 		return badSetting("FORGE_MAX_TURNS", "it must be 1 or more")
 	case s.Tokens < 1:
 		return badSetting("FORGE_MAX_TOKENS", "it must be 1 or more")
+	case s.Attempts < 0 || s.Attempts > 20:
+		return badSetting("FORGE_MAX_REPAIR_ATTEMPTS", "it must be from 0 to 20")
 	case s.Time <= 0:
 		return badSetting("FORGE_MAX_MODEL_TIME", "it must be a time such as 30m")
 	}
 	config.Imports = origin.Policy{RepoHosts: trimmed(s.RepoHosts), ImportRoots: trimmed(s.ImportRoots), Private: []string{common.DataDir, common.CacheDir}}
+	config.RepairAttempts = s.Attempts
 	config.Models.Limits = agent.Limits{Turns: s.Turns, Tokens: s.Tokens, Time: s.Time}
 	if config.Models.Set, err = model.Open(common.Providers); err != nil {
 		return err

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -51,6 +52,23 @@ func (p *parts) openEngine(ctx context.Context, log *slog.Logger) (*engine.Engin
 	}
 	config.Imports.AnyPath = p.isUsersOwn
 	return engine.Open(ctx, config)
+}
+
+// withEngine lends an engine to a command of the user's own.
+func withEngine(ctx context.Context, c *console, use func(*engine.Engine) error) error {
+	p, err := openParts()
+	if err != nil {
+		return err
+	}
+	defer p.Close()
+	c.warnIfFallenBack(p.sandbox)
+	p.isUsersOwn = true
+	forge, err := p.openEngine(ctx, p.logger(c.log, slog.LevelWarn))
+	if err != nil {
+		return err
+	}
+	err = use(forge)
+	return errors.Join(forge.Close(), err)
 }
 
 // logger writes one line of JSON for each record at this level or above, with secrets masked.

@@ -20,7 +20,7 @@ func (c *console) showProgress(event engine.Event) {
 	switch event.Kind {
 	case engine.StageStarted:
 		c.progressf("%-15s", event.Stage.Stage)
-	case engine.Progressed:
+	case engine.Progressed, engine.Repaired:
 		c.progressf("%s\n%15s", event.Message, "")
 	case engine.ModelCalled:
 		c.progressf("%s\n%15s", cmp.Or(event.Message, event.Provider+"/"+event.Model+": "+spent(event.Usage)), "")
@@ -59,6 +59,7 @@ func (c *console) showTask(t task.Task, project workspaces.Folder) error {
 			c.showCheck(check, 5)
 		}
 	}
+	c.showRepairs(t.Repairs)
 	if len(t.Ledger) > 0 {
 		c.printf("\nLedger\n")
 	}

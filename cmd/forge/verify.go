@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"sync"
 
@@ -61,11 +60,8 @@ func (f *verifyFlags) options(folder workspaces.Folder) (o verify.Options, _ err
 
 // withRun begins the battery on a folder, lends the run to use, and cleans up.
 func (f *verifyFlags) withRun(ctx context.Context, c *console, dir string, use func(*parts, workspaces.Folder, *verify.Run) error) error {
-	resolved, err := filepath.EvalSymlinks(dir)
-	if info, statErr := os.Stat(dir); err != nil || statErr != nil || !info.IsDir() {
-		return task.Errorf(task.InvalidRequest, "%s is not a folder", dir)
-	}
-	if resolved, err = filepath.Abs(resolved); err != nil {
+	resolved, err := realFolder(dir)
+	if err != nil {
 		return err
 	}
 	folder := workspaces.Folder(resolved)

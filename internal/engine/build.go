@@ -11,6 +11,7 @@ import (
 	"forge/internal/agent"
 	"forge/internal/store"
 	"forge/internal/task"
+	"forge/repair"
 	"forge/synth"
 	"forge/verify"
 	"forge/workspaces"
@@ -28,13 +29,18 @@ type build struct {
 	options     verify.Options
 	isFormatted bool
 	battery     *verify.Run
+	// repaired is where the repair loop left the project, once it has run. It takes the place of what battery saw.
+	repaired *repair.Observation
+	// isGuided says that a model has written tests for the ledger.
+	isGuided bool
 	// agent is nil unless a model is needed. cutShort says why its work ended early.
 	agent    *agent.Agent
 	cutShort error
 }
 
-// run takes a task until it stops. A pass always starts from the first stage: the same goal gives the same files, and
-// a model's replies are in the task's run, so an interrupted one loses nothing but time.
+// run takes a task until it stops. A build always starts from the first stage: the same goal gives the same files, and
+// a model's replies are in the task's run, so an interrupted one loses nothing but time. Work that is asked for after
+// the build starts at verification.
 // An error means that the task has not stopped, and may be run again.
 func (e *Engine) run(ctx context.Context, id string) error {
 	ctx, finish := e.activity.begin(ctx, id)
@@ -43,18 +49,12 @@ func (e *Engine) run(ctx context.Context, id string) error {
 	if err != nil || record.Stopped() {
 		return err
 	}
-	b := &build{engine: e, record: record}
-	b.record.Plan, b.record.Progress = freshPlan(), 0
-	if b.workspace, err = e.workspaces.Get(id); err != nil {
-		return err
-	}
-	if b.inputs, err = e.store.Inputs(context.WithoutCancel(ctx), id); err != nil {
+	b, err := e.newBuild(ctx, record)
+	if err != nil {
 		return err
 	}
 	err = b.runStages(ctx)
-	if err := b.writeTranscript(context.WithoutCancel(ctx)); err != nil {
-		e.config.Log.Warn("the run's transcript was not written", "task_id", id, "error", err)
-	}
+	b.writeTranscript(ctx)
 	if b.battery != nil {
 		if err := b.battery.Close(); err != nil {
 			e.config.Log.Warn("the checks' scratch folder was not removed", "task_id", id, "error", err)
@@ -72,10 +72,26 @@ func (e *Engine) run(ctx context.Context, id string) error {
 	return err
 }
 
+func (e *Engine) newBuild(ctx context.Context, record store.Record) (_ *build, err error) {
+	b := &build{engine: e, record: record}
+	if b.workspace, err = e.workspaces.Get(record.ID); err != nil {
+		return nil, err
+	}
+	b.inputs, err = e.store.Inputs(context.WithoutCancel(ctx), record.ID)
+	return b, err
+}
+
 // runStages leaves the record in the state at which the task stops, for the caller to save.
 func (b *build) runStages(ctx context.Context) error {
-	t := &b.record.Task
-	for i, s := range stages {
+	t, first := &b.record.Task, 0
+	if b.record.Terms.Again == "" {
+		t.Repairs = []task.Repair{}
+	} else {
+		first = firstCheckingStage
+	}
+	replan(t, first)
+	for i := first; i < len(stages); i++ {
+		s := stages[i]
 		pause, pauses := map[task.Mode]task.State{task.PlanOnly: task.Ready, task.Interactive: task.Blocked}[t.Mode]
 		if s.name == task.StageImplementation && pauses && !b.record.Approved {
 			t.State = pause
@@ -121,7 +137,7 @@ func (b *build) runStage(ctx context.Context, s stage) (said string, err error) 
 // conclude gives the task its last state.
 func (b *build) conclude(failure error) {
 	t := &b.record.Task
-	t.State = task.Completed
+	t.State, t.Error, t.ErrorMessage = task.Completed, nil, nil
 	if failure != nil {
 		t.State, t.Error, t.ErrorMessage = task.Failed, new(task.CodeOf(failure)), new(b.engine.config.Redactor.String(failure.Error()))
 		skipRemaining(t.Plan)
@@ -137,7 +153,7 @@ func (b *build) save(ctx context.Context) error {
 		if stored.State == task.Cancelled {
 			return errCancelled
 		}
-		stored.Task = b.record.Task
+		stored.Task, stored.Terms = b.record.Task, b.record.Terms
 		b.copyUsage(stored)
 		return nil
 	}, nil)
@@ -175,6 +191,11 @@ func freshPlan() []task.Stage {
 		plan[i] = task.Stage{Stage: s.name, Status: task.StagePending}
 	}
 	return plan
+}
+
+// replan makes a stage, and those after it, pending.
+func replan(t *task.Task, first int) {
+	t.Plan, t.Progress = append(t.Plan[:first:first], freshPlan()[first:]...), 100*float64(first)/float64(len(stages))
 }
 
 func skipRemaining(plan []task.Stage) {

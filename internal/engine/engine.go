@@ -20,6 +20,8 @@ type Config struct {
 	DataDir string
 	verify.Battery
 	Models Models
+	// RepairAttempts is how many patches LoopGuard allows. With 0, builds are not repaired.
+	RepairAttempts int
 	// Imports says where existing code may come from.
 	Imports origin.Policy
 	Log     *slog.Logger
@@ -33,6 +35,7 @@ type Engine struct {
 	events     *events
 	activity   *activity
 	background *background
+	turns      *turns
 	queue      *queue // nil until StartWorkers
 }
 
@@ -52,7 +55,7 @@ func Open(ctx context.Context, config Config) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Engine{config: config, store: database, workspaces: spaces, events: newEvents(), activity: newActivity(), background: &background{}}, nil
+	return &Engine{config: config, store: database, workspaces: spaces, events: newEvents(), activity: newActivity(), background: &background{}, turns: &turns{}}, nil
 }
 
 // Interrupt ends all builds, commands and waits, and refuses new ones. Queued builds go on after the next start.

@@ -12,6 +12,7 @@ import (
 	"go.uber.org/goleak"
 
 	"forge/internal/engine"
+	"forge/internal/packages"
 	"forge/internal/task"
 	"forge/internal/testkit"
 )
@@ -26,7 +27,11 @@ var silent = slog.New(slog.DiscardHandler)
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 func open(t *testing.T, dataDir string) (_ *engine.Engine, stop func()) {
-	e, err := engine.Open(t.Context(), engine.Config{DataDir: dataDir, Battery: testkit.Battery(t), Log: silent})
+	known, err := packages.Load("")
+	require.NoError(t, err)
+	e, err := engine.Open(t.Context(), engine.Config{
+		DataDir: dataDir, Battery: testkit.Battery(t), Models: engine.Models{Known: known}, RepairAttempts: 3, Log: silent,
+	})
 	require.NoError(t, err)
 	stop = sync.OnceFunc(func() { require.NoError(t, e.Close()) })
 	t.Cleanup(stop)

@@ -23,6 +23,8 @@ const (
 	Stopped        EventKind = "task.stopped"    // State
 	Executed       EventKind = "executed"        // Message, which is the command, ExitCode, and ProcessID if it ran in the background
 	ProcessStarted EventKind = "process.started" // Message, ProcessID
+	Repaired       EventKind = "repair"          // Repair, and Message
+	Refactored     EventKind = "refactored"      // Message
 	ModelCalled    EventKind = "model.called"    // Provider, Model, Usage, and Message if the call failed
 )
 
@@ -40,6 +42,7 @@ type Event struct {
 	Model     string       `json:"model,omitempty"`
 	Usage     task.Usage   `json:"usage,omitzero"`
 	Report    *task.Report `json:"-"`
+	Repair    *task.Repair `json:"-"`
 }
 
 // events hands each event to the listeners, one at a time, and wakes those who wait for a task to stop.
@@ -81,6 +84,9 @@ func (e *Engine) emit(event Event) {
 }
 
 func (e *Engine) appendToLog(event Event) error {
+	if event.TaskID == "" { // it is about a folder
+		return nil
+	}
 	workspace, err := e.workspaces.Get(event.TaskID)
 	if err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 
 	"forge/internal/origin"
 	"forge/internal/text"
+	"forge/internal/toolchain"
 	"forge/synth"
 	"forge/verify"
 )
@@ -36,6 +37,7 @@ func (b *build) takeIn(ctx context.Context) (string, error) {
 	if b.options.Config, err = verify.ReadConfig(kept); err != nil {
 		return "", err
 	}
+	b.record.Terms.Settings, _ = kept.Text(toolchain.ConfigFile) // it has just been read, or there is none
 	return b.record.ID + ", from " + text.Count(len(tree.Files), "file"), tree.CopyTo(string(b.workspace.Project))
 }
 

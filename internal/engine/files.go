@@ -5,7 +5,10 @@ import (
 	"io"
 	"os"
 
+	"forge/internal/store"
 	"forge/internal/task"
+	"forge/internal/text"
+	"forge/internal/toolchain"
 	"forge/workspaces"
 )
 
@@ -56,7 +59,15 @@ func (e *Engine) WriteFile(ctx context.Context, id, path string, data []byte) er
 	if err != nil {
 		return err
 	}
-	return project.Write(path, data)
+	if err := project.Write(path, data); err != nil || path != toolchain.ConfigFile {
+		return err
+	}
+	// These settings are the caller's own, so they count.
+	_, err = e.store.Update(ctx, id, func(r *store.Record) error {
+		r.Terms.Settings = string(text.Decode(data))
+		return nil
+	}, nil)
+	return err
 }
 
 // RemoveFile deletes one file of a task that has stopped.

@@ -14,6 +14,7 @@ import (
 	"forge/internal/packages"
 	"forge/internal/rungraph"
 	"forge/internal/task"
+	"forge/workspaces"
 )
 
 // Models is what a build works with where direct stops. With no Set, it stops there too.
@@ -40,38 +41,49 @@ func (m Models) routes(rules []string) (map[string]model.Ref, error) {
 	return routes, err
 }
 
-// model returns the build's agent. The first call opens the task's run, at its beginning.
-func (b *build) model(ctx context.Context) (*agent.Agent, error) {
+// model returns the build's agent, at work in a folder. The first call opens the task's run: at its beginning, or at its
+// end for work that comes after the build.
+func (b *build) model(ctx context.Context, folder workspaces.Folder) (_ *agent.Agent, err error) {
 	if b.agent != nil {
+		b.agent.Folder = folder
+		b.agent.Run.Watch(folder)
 		return b.agent, nil
 	}
-	models := b.engine.config.Models
-	routes, err := models.routes(b.inputs.AfterTool)
-	if err != nil {
+	config := agent.Config{Folder: folder, Progress: b.progress, OnCall: func(ref model.Ref, usage task.Usage, err error) {
+		b.emit(modelCalled(ref, usage, err))
+		b.saveUsage(ctx)
+	}}
+	if b.agent, err = b.engine.newAgent(ctx, b.record.ID, b.record.MaxBudget, b.inputs.AfterTool, config); err == nil && b.record.Terms.Again != "" {
+		err = b.agent.Run.SkipToEnd()
+	}
+	return b.agent, err
+}
+
+// newAgent completes a config with the engine's models, and with the run that has this id.
+func (e *Engine) newAgent(ctx context.Context, id string, budget float64, rules []string, config agent.Config) (_ *agent.Agent, err error) {
+	models := e.config.Models
+	config.Models, config.Limits = models.Set, models.Limits
+	config.Limits.Dollars = budget
+	if config.Routes, err = models.routes(rules); err != nil {
 		return nil, err
 	}
-	run, err := rungraph.Open(ctx, b.engine.store, b.record.ID, b.workspace.Project, b.engine.config.Redactor)
-	if err != nil {
+	if config.Run, err = rungraph.Open(ctx, e.store, id, config.Folder, e.config.Redactor); err != nil {
 		return nil, err
 	}
-	models.Limits.Dollars = b.record.MaxBudget
-	b.agent = agent.New(agent.Config{
-		Models: models.Set, Routes: routes, Limits: models.Limits, Run: run, Folder: b.workspace.Project, Progress: b.progress,
-		OnCall: func(ref model.Ref, usage task.Usage, err error) {
-			event := Event{Kind: ModelCalled, Provider: ref.Provider, Model: ref.Model, Usage: usage}
-			if err != nil {
-				event.Message = err.Error()
-			}
-			b.emit(event)
-			b.saveUsage(ctx)
-		},
-	})
-	return b.agent, nil
+	return agent.New(config), nil
+}
+
+func modelCalled(ref model.Ref, usage task.Usage, err error) Event {
+	event := Event{Kind: ModelCalled, Provider: ref.Provider, Model: ref.Model, Usage: usage}
+	if err != nil {
+		event.Message = err.Error()
+	}
+	return event
 }
 
 // fill has the model complete the blueprint. If it cannot be reached, what direct understood is still built.
 func (b *build) fill(ctx context.Context) error {
-	model, err := b.model(ctx)
+	model, err := b.model(ctx, b.workspace.Project)
 	if err != nil {
 		return err
 	}
@@ -91,7 +103,7 @@ func (b *build) fill(ctx context.Context) error {
 // and the files are verified as they stand.
 func (b *build) guide(ctx context.Context) error {
 	config, t := b.engine.config, &b.record.Task
-	model, err := b.model(ctx)
+	model, err := b.model(ctx, b.workspace.Project)
 	if err != nil {
 		return err
 	}
@@ -109,7 +121,8 @@ func (b *build) guide(ctx context.Context) error {
 		Asked: strings.Join(append([]string{t.Goal}, t.Requirements...), "\n"),
 	}
 	t.Ledger, err = work.Run(ctx)
-	b.options = work.Options
+	b.options, b.isGuided = work.Options, len(guided.Open(b.project)) > 0
+	b.record.Terms.Inherited, b.record.Terms.TestTimeout = b.options.Inherited, b.options.TestTimeout
 	return b.keepForVerdict(err)
 }
 
@@ -122,9 +135,12 @@ func (b *build) keepForVerdict(err error) error {
 	return err
 }
 
-func (b *build) writeTranscript(ctx context.Context) error {
+func (b *build) writeTranscript(ctx context.Context) {
 	if b.agent == nil {
-		return nil
+		return
 	}
-	return b.workspace.Artifacts.WriteWith("run.jsonl", func(w io.Writer) error { return b.agent.Run.Show(ctx, w) })
+	err := b.workspace.Artifacts.WriteWith("run.jsonl", func(w io.Writer) error { return b.agent.Run.Show(context.WithoutCancel(ctx), w) })
+	if err != nil {
+		b.engine.config.Log.Warn("the run's transcript was not written", "task_id", b.record.ID, "error", err)
+	}
 }

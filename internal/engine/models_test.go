@@ -1,7 +1,6 @@
 package engine_test
 
 import (
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,13 +9,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/caarlos0/env/v11"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"forge/internal/agent"
 	"forge/internal/engine"
-	"forge/internal/model"
 	"forge/internal/origin"
 	"forge/internal/packages"
 	"forge/internal/task"
@@ -30,31 +27,21 @@ const (
 	shoutTest = "tests/test_clause_1.py\n```python\nfrom loud import shout\ndef test_shouts():\n    assert shout('hey') == 'HEY'\n```\n"
 )
 
-// script has the mock's replies for the outline, the tests and the code.
-type script struct{ outline, tests, code []string }
+// script has the mock's replies for the outline, the tests, the code and repairs.
+type script struct{ outline, tests, code, repairs []string }
 
 // withModel opens an engine whose model has a price of a dollar for a million tokens.
 func withModel(t *testing.T, dataDir string, s script) (_ *engine.Engine, stop func()) {
-	replies := []map[string]string{}
-	for when, texts := range map[string][]string{"Outline this project": s.outline, "to be tested": s.tests, "The check finds": s.code} {
-		for _, text := range texts {
-			replies = append(replies, map[string]string{"when": when, "text": text})
-		}
+	models := engine.Models{
+		Limits: agent.Limits{Tokens: 1_000_000, Turns: 6, Time: patience},
+		Set: testkit.Mock(t, map[string][]string{
+			"Outline this project": s.outline, "to be tested": s.tests, "The check finds": s.code, "Repair the code": s.repairs,
+		}),
 	}
-	encoded, err := json.Marshal(append(replies, map[string]string{"when": "never asked", "text": "unused"}))
-	require.NoError(t, err)
-	file := filepath.Join(t.TempDir(), "replies.json")
-	require.NoError(t, os.WriteFile(file, encoded, 0o600))
-	config, err := env.ParseAsWithOptions[model.Config](env.Options{Environment: map[string]string{
-		"DEFAULT_PROVIDER": "mock", "DEFAULT_MODEL": "m", "FORGE_MOCK_REPLIES": file, "FORGE_MODEL_TOOLS": "text", "FORGE_MODEL_PRICES": "m=1/1",
-	}})
-	require.NoError(t, err)
-	models := engine.Models{Limits: agent.Limits{Tokens: 1_000_000, Turns: 6, Time: patience}}
-	models.Set, err = model.Open(config)
-	require.NoError(t, err)
+	var err error
 	models.Known, err = packages.Load("")
 	require.NoError(t, err)
-	e, err := engine.Open(t.Context(), engine.Config{DataDir: dataDir, Battery: testkit.Battery(t), Models: models, Log: silent})
+	e, err := engine.Open(t.Context(), engine.Config{DataDir: dataDir, Battery: testkit.Battery(t), Models: models, RepairAttempts: 3, Log: silent})
 	require.NoError(t, err)
 	stop = sync.OnceFunc(func() { require.NoError(t, e.Close()) })
 	t.Cleanup(stop)

@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"math"
 	"slices"
 	"strings"
@@ -53,7 +52,7 @@ func (e *Engine) accept(ctx context.Context, request Request) (task.Task, error)
 		Mode: task.Mode(cmp.Or(fold(request.Mode), string(task.Autonomous))), Stack: fold(request.Stack),
 		State: task.Ready, WorkspacePath: workspaces.RelativePath(id), MaxBudget: *cmp.Or(request.MaxBudget, new(DefaultBudget)),
 		CreatedAt: now, UpdatedAt: now, Plan: freshPlan(),
-		Ledger: []task.Entry{}, Assumptions: []string{}, Repairs: []json.RawMessage{},
+		Ledger: []task.Entry{}, Assumptions: []string{}, Repairs: []task.Repair{},
 	}
 	for _, requirement := range request.Requirements {
 		if !isBlank(requirement) {
@@ -105,7 +104,12 @@ func checkOptions(t task.Task) error {
 		return invalid("mode %.40q is not autonomous, plan_only, interactive or verify_only", t.Mode)
 	case !slices.Contains([]string{"", "python", "node", "go"}, t.Stack):
 		return invalid("stack %.40q is not python, node or go", t.Stack)
-	case t.MaxBudget < 0 || math.IsNaN(t.MaxBudget) || math.IsInf(t.MaxBudget, 0):
+	}
+	return checkBudget(t.MaxBudget)
+}
+
+func checkBudget(dollars float64) error {
+	if dollars < 0 || math.IsNaN(dollars) || math.IsInf(dollars, 0) {
 		return invalid("max_budget must be a number of dollars, 0 or more")
 	}
 	return nil

@@ -2,10 +2,8 @@ package engine
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"slices"
-	"strings"
 
 	"forge/internal/guided"
 	"forge/internal/task"
@@ -36,6 +34,9 @@ var stages = []stage{
 	{task.StageRelease, task.Verifying, (*build).release},
 }
 
+// firstCheckingStage is the index of verification.
+const firstCheckingStage = 5
+
 func (b *build) makeWorkspace(ctx context.Context) (string, error) {
 	b.options = verify.Options{IsNew: b.origin().IsZero(), Progress: b.progress}
 	if err := b.workspace.Reset(); err != nil || b.options.IsNew {
@@ -44,7 +45,8 @@ func (b *build) makeWorkspace(ctx context.Context) (string, error) {
 	return b.takeIn(ctx)
 }
 
-func (b *build) readGoal(ctx context.Context) (_ string, err error) {
+// read gives the build its reading of the goal.
+func (b *build) read(ctx context.Context) (err error) {
 	t := &b.record.Task
 	in := synth.Input{Goal: t.Goal, Requirements: t.Requirements, Stack: t.Stack, Spec: b.inputs.Spec}
 	if t.Mode == task.VerifyOnly {
@@ -55,9 +57,14 @@ func (b *build) readGoal(ctx context.Context) (_ string, err error) {
 	} else {
 		b.reading, err = b.readChange(in)
 	}
-	if err != nil {
+	return err
+}
+
+func (b *build) readGoal(ctx context.Context) (_ string, err error) {
+	if err := b.read(ctx); err != nil {
 		return "", err
 	}
+	t := &b.record.Task
 	t.Ledger, t.Assumptions = b.reading.Ledger(), b.reading.Assumptions
 	if !b.reading.Buildable() && !b.hasModel() {
 		err = needsModel(t.Ledger, b.reading)
@@ -84,7 +91,8 @@ func (b *build) design(ctx context.Context) (_ string, err error) {
 		return "the evidence for each clause", nil
 	}
 	// The settings are those that the stack rendered, whatever becomes of the file.
-	if b.options.Config, err = verify.ParseConfig(string(b.project.Files[toolchain.ConfigFile])); err != nil {
+	b.record.Terms.Settings = string(b.project.Files[toolchain.ConfigFile])
+	if b.options.Config, err = verify.ParseConfig(b.record.Terms.Settings); err != nil {
 		return "", err
 	}
 	return "blueprint, and the evidence for each clause", b.workspace.Artifacts.Write("blueprint.json", b.project.Blueprint)
@@ -120,55 +128,4 @@ func (b *build) integrate(ctx context.Context) (string, error) {
 		return "the tools or the dependencies are not ready", errReported
 	}
 	return "dependencies ready, code formatted", nil
-}
-
-func (b *build) verify(ctx context.Context) (_ string, err error) {
-	options := b.options
-	options.Ledger, options.Artifacts = b.record.Ledger, b.workspace.Artifacts
-	if b.battery, err = b.engine.config.Begin(ctx, b.workspace.Project, options); err != nil {
-		return "", err
-	}
-	return b.check(ctx, task.Syntax, task.Lint, task.Build, task.Tests, task.Smoke, task.Web, task.Browser)
-}
-
-func (b *build) scan(ctx context.Context) (string, error) {
-	return b.check(ctx, task.Secrets, task.Vulnerabilities)
-}
-
-// release holds the ledger against all that was observed, and leaves the report and the archive whatever the outcome.
-func (b *build) release(ctx context.Context) (string, error) {
-	said, outcome := b.check(ctx, task.Requirements)
-	report := b.battery.Report()
-	b.record.Report.Report, b.record.Ledger = &report, b.battery.Ledger()
-	encoded, err := json.MarshalIndent(report, "", "  ")
-	if err != nil {
-		return "", err
-	}
-	artifacts := b.workspace.Artifacts
-	if err := errors.Join(artifacts.Write("report.json", encoded), artifacts.WriteWith("project.zip", b.workspace.Project.Archive)); err != nil {
-		return "", err
-	}
-	b.emit(Event{Kind: Verified, Report: &report})
-	return said + "; report and archive written", outcome
-}
-
-func (b *build) check(ctx context.Context, names ...task.CheckName) (string, error) {
-	checks, err := b.battery.Check(ctx, names...)
-	if err != nil {
-		return "", err
-	}
-	var said []string
-	for _, status := range []task.CheckStatus{task.CheckFailed, task.CheckUnavailable, task.CheckOK} {
-		var have []string
-		for _, check := range withStatus(checks, status) {
-			have = append(have, string(check.Name))
-		}
-		if len(have) > 0 {
-			said = append(said, strings.Join(have, ", ")+" "+string(status))
-		}
-		if len(have) > 0 && status != task.CheckOK {
-			err = errReported
-		}
-	}
-	return strings.Join(said, "; "), err
 }

@@ -144,17 +144,29 @@ func (e *Engine) Cancel(ctx context.Context, id string) (Transition, error) {
 
 // Resume lets a task go on that stopped at its plan, or whose provider failed.
 func (e *Engine) Resume(ctx context.Context, id string) (Transition, error) {
-	return e.transition(ctx, id, func(r *store.Record) error {
+	return e.start(ctx, id, func(r *store.Record) error {
 		switch wasCutOff := r.Error != nil && *r.Error == task.ProviderFailed; {
 		case !r.Stopped() || r.Ended() && !wasCutOff:
 			return task.Errorf(task.Conflict, "the task is %s; only one that has stopped at its plan, or with provider_failed, can be resumed", r.State)
+		case r.Terms.Again != "":
+			return task.Errorf(task.Conflict, "the task has had a %s since its build, which resuming would overwrite; use /repair", r.Terms.Again)
 		case e.withStaleness(r.Task).ReportStale:
 			return task.Errorf(task.Conflict, "the task's files have been changed since it stopped, and resuming would overwrite them")
 		}
 		r.Error, r.ErrorMessage, r.Report = nil, nil, task.OptionalReport{}
 		r.State, r.Approved, r.Plan, r.Progress = task.Ready, true, freshPlan(), 0
 		return nil
-	}, e.queue.add(ctx, id))
+	})
+}
+
+// start makes a transition that queues work on the task.
+func (e *Engine) start(ctx context.Context, id string, change func(*store.Record) error) (Transition, error) {
+	end, _ := e.turns.take(id)
+	if end == nil {
+		return Transition{}, task.Errorf(task.Conflict, "the task is being refactored or started; wait until that has ended")
+	}
+	defer end()
+	return e.transition(ctx, id, change, e.queue.add(ctx, id))
 }
 
 // Delete ends a task's work, and removes it with its workspace.

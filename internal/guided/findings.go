@@ -10,16 +10,29 @@ import (
 
 	"forge/internal/agent"
 	"forge/internal/rungraph"
+	"forge/internal/syntax"
 	"forge/internal/task"
 	"forge/internal/text"
 	"forge/internal/toolchain"
+	"forge/repair"
 	"forge/verify"
 	"forge/workspaces"
 )
 
-// tidy does for the model's files what a formatter and a linter can, which no tokens need be spent on. A file of the
+// tidy does for the model's files what syntax repair, a formatter and a linter can, which no tokens need be spent on. A file of the
 // caller's that was not to their taste before is left in its own style.
 func (b *Build) tidy(ctx context.Context) error {
+	parser := repair.NewSyntax(b.Battery.Tools)
+	defer parser.Close()
+	for _, name := range b.changed() {
+		if syntax.LanguageOf(name) == "" || b.mayChange(name) != nil {
+			continue
+		}
+		// What cannot be repaired is left for the battery to report.
+		if file, err := parser.Repair(ctx, b.Agent.Folder, name, false); err == nil && file.Status == repair.FileRepaired {
+			b.Agent.Progress("repaired the syntax of " + name)
+		}
+	}
 	return b.Battery.Tools.Tidy(ctx, b.Agent.Folder, slices.DeleteFunc(b.changed(), func(name string) bool {
 		return b.mayChange(name) != nil || slices.ContainsFunc(b.Options.Inherited, func(f task.Finding) bool { return f.File == name })
 	}))

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"forge/internal/guard"
 	"forge/internal/syntax"
 )
 
@@ -22,17 +23,7 @@ var (
 )
 
 // code returns a file without its comments.
-func (b *Build) code(name string) string {
-	source := b.read(name)
-	file, err := syntax.Parse(name, []byte(source))
-	if err != nil {
-		return source
-	}
-	for _, comment := range slices.Backward(file.Comments) {
-		source = source[:comment.Start] + source[comment.End():]
-	}
-	return source
-}
+func (b *Build) code(name string) string { return guard.Code(name, b.read(name)) }
 
 // unheeded says how a clause's tests fail to be about it, if they do.
 func (b *Build) unheeded(c *clause, others []*clause) string {
@@ -77,22 +68,6 @@ func statements(code string) (lines []string) {
 	return lines
 }
 
-// definitions returns the names of the functions and classes in a source file.
-func definitions(name, source string) (names []string) {
-	file, err := syntax.Parse(name, []byte(source))
-	if err != nil {
-		return nil
-	}
-	for n := range file.Root.Find("function_definition", "class_definition", "function_declaration", "method_declaration", "class_declaration",
-		"method_definition", "generator_function_declaration", "variable_declarator") {
-		isFunction := !n.Is("variable_declarator") || n.Child("value").Class() == syntax.Function
-		if isFunction && n.Parent.Within(syntax.Function) == nil {
-			names = append(names, n.Child("name").Source())
-		}
-	}
-	return names
-}
-
 // newlyDefined returns those that the model has added to the source.
 func (b *Build) newlyDefined(ctx context.Context) (names []string, _ error) {
 	for _, name := range b.changed() {
@@ -100,7 +75,7 @@ func (b *Build) newlyDefined(ctx context.Context) (names []string, _ error) {
 		if err != nil {
 			return nil, err
 		} else if !syntax.IsTest(name) {
-			names = append(names, without(definitions(name, b.read(name)), definitions(name, string(before)))...)
+			names = append(names, without(guard.Definitions(name, b.read(name)), guard.Definitions(name, string(before)))...)
 		}
 	}
 	return names, nil

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"forge/internal/agent"
+	"forge/internal/guard"
 	"forge/internal/syntax"
 	"forge/internal/text"
 )
@@ -20,7 +21,7 @@ func (b *Build) shown(names []string) (files []agent.File) {
 	for _, name := range names {
 		content := string(text.Decode([]byte(b.read(name))))
 		isEmpty := b.isBare() && !hasDefinitions.MatchString(content) && !syntax.IsTest(name) // a small model would only copy it
-		if content != "" && !isEmpty && size+len(content) <= maxShownBytes && !manifests.MatchString(name) &&
+		if content != "" && !isEmpty && size+len(content) <= maxShownBytes && !guard.IsManifest(name) &&
 			!slices.ContainsFunc(files, func(f agent.File) bool { return f.Path == name }) {
 			files, size = append(files, agent.File{Path: name, Content: content}), size+len(content)
 		}

@@ -13,6 +13,7 @@ import (
 	"al.essio.dev/pkg/shellescape"
 
 	"forge/internal/agent"
+	"forge/internal/guard"
 	"forge/internal/guided/internal/stub"
 	"forge/internal/syntax"
 	"forge/internal/task"
@@ -81,7 +82,7 @@ func (b *Build) makeStub(ctx context.Context, folder workspaces.Folder) error {
 		}
 	}
 	for _, name := range names {
-		if syntax.IsTest(name) || manifests.MatchString(name) {
+		if syntax.IsTest(name) || guard.IsManifest(name) {
 			continue
 		}
 		contents, err := b.Agent.Run.Contents(ctx, b.base[name])

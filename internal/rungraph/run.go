@@ -34,6 +34,21 @@ func Open(ctx context.Context, database *store.Store, id string, folder workspac
 	return &Run{store: database, redactor: redactor, folder: folder, record: record, ahead: ahead, tree: map[string]string{}}, err
 }
 
+// SkipToEnd passes all that is recorded, for work that comes after it. The folder is left as it is.
+func (r *Run) SkipToEnd() error {
+	for len(r.ahead) > 0 {
+		if step := r.pass(); step.Kind == string(Snapshot) {
+			if err := r.follow(step); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Watch has later snapshots taken of another folder, and restored there.
+func (r *Run) Watch(folder workspaces.Folder) { r.folder = folder }
+
 // Usage is all that the run has paid for, since before any interruption.
 func (r *Run) Usage() task.Usage { return r.record.Usage }
 

@@ -63,8 +63,8 @@ func (r *Run) withSnapshot(step store.Step) ([]store.Step, error) {
 	return []store.Step{step, snapshot}, err
 }
 
-// restore makes the folder what it was at a snapshot.
-func (r *Run) restore(ctx context.Context, snapshot store.Step) error {
+// follow brings the tree up to a snapshot.
+func (r *Run) follow(snapshot store.Step) error {
 	var changed change
 	if err := json.Unmarshal([]byte(snapshot.Content), &changed); err != nil {
 		return err
@@ -72,6 +72,14 @@ func (r *Run) restore(ctx context.Context, snapshot store.Step) error {
 	maps.Copy(r.tree, changed.Written)
 	for _, name := range changed.Removed {
 		delete(r.tree, name)
+	}
+	return nil
+}
+
+// restore makes the folder what it was at a snapshot.
+func (r *Run) restore(ctx context.Context, snapshot store.Step) error {
+	if err := r.follow(snapshot); err != nil {
+		return err
 	}
 	files, _, err := r.scan()
 	if err != nil {

@@ -48,6 +48,12 @@ var migrations = []*gormigrate.Migration{
 		}
 		return errors.Join(db.Migrator().AddColumn(&task{}, "Inputs"), db.Migrator().CreateTable(&run{}, &step{}, &blob{}, &stepBlob{}))
 	}},
+	{ID: "0003_terms", Migrate: func(db *gorm.DB) error {
+		type task struct {
+			Terms string `gorm:"not null;default:'{}'"`
+		}
+		return db.Migrator().AddColumn(&task{}, "Terms")
+	}},
 }
 
 func (s *Store) migrate(ctx context.Context) error {

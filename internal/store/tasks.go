@@ -16,6 +16,17 @@ type Record struct {
 	task.Task
 	// Approved says that the caller has let the task go on past its plan.
 	Approved bool
+	Terms    Terms
+}
+
+// Terms are those on which a task's files are judged, whatever a model or a command has since made of its forge.toml.
+type Terms struct {
+	// Settings is the text of forge.toml.
+	Settings    string         `json:"settings,omitempty"`
+	Inherited   []task.Finding `json:"inherited,omitempty"`
+	TestTimeout time.Duration  `json:"test_timeout,omitempty"`
+	// Again is the latest work that was asked for after the build, if any. The task is then never built anew.
+	Again string `json:"again,omitempty"`
 }
 
 // row holds the task as one JSON document, beside the columns that queries need.
@@ -27,6 +38,7 @@ type row struct {
 	Document task.Task `gorm:"serializer:json"`
 	Spec     string
 	Inputs   Inputs `gorm:"serializer:json"`
+	Terms    Terms  `gorm:"serializer:json"`
 }
 
 // Inputs are the parts of a request that its task does not show.
@@ -71,7 +83,7 @@ func get(db *gorm.DB, id string) (Record, error) {
 	if errors.Is(err, gorm.ErrRecordNotFound) {
 		err = task.Errorf(task.NotFound, "there is no task %.80q", id)
 	}
-	return Record{Task: found.Document, Approved: found.Approved}, err
+	return Record{Task: found.Document, Approved: found.Approved, Terms: found.Terms}, err
 }
 
 // Inputs returns those that a task was created with.
@@ -92,8 +104,8 @@ func (s *Store) Update(ctx context.Context, id string, change func(*Record) erro
 			return err
 		}
 		record.UpdatedAt = Now()
-		changed := row{State: record.State, Approved: record.Approved, Document: record.Task}
-		if err := tx.Select("state", "approved", "document").Where("id = ?", id).Updates(&changed).Error; err != nil {
+		changed := row{State: record.State, Approved: record.Approved, Document: record.Task, Terms: record.Terms}
+		if err := tx.Select("state", "approved", "document", "terms").Where("id = ?", id).Updates(&changed).Error; err != nil {
 			return err
 		}
 		return also.run(tx)

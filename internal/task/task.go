@@ -4,7 +4,6 @@ package task
 import (
 	"crypto/rand"
 	"encoding/hex"
-	"encoding/json"
 	"regexp"
 	"slices"
 	"time"
@@ -75,29 +74,29 @@ type Stage struct {
 
 // Task is one goal, and all that is known of its build.
 type Task struct {
-	TaskID         string            `json:"task_id"`
-	ID             string            `json:"id" doc:"The same as task_id"`
-	Goal           string            `json:"goal"`
-	Requirements   []string          `json:"requirements"`
-	Mode           Mode              `json:"mode"`
-	Kind           string            `json:"kind" doc:"Empty until the goal is understood"`
-	Stack          string            `json:"stack"`
-	State          State             `json:"state" enum:"PENDING,READY,RUNNING,VERIFYING,BLOCKED,COMPLETED,FAILED,CANCELLED"`
-	Progress       float64           `json:"progress_percentage"`
-	WorkspacePath  string            `json:"workspace_path" doc:"Relative to the data folder"`
-	MaxBudget      float64           `json:"max_budget" doc:"US dollars of model use"`
-	BudgetConsumed float64           `json:"budget_consumed"`
-	Usage          Usage             `json:"usage"`
-	CreatedAt      time.Time         `json:"created_at"`
-	UpdatedAt      time.Time         `json:"updated_at"`
-	Plan           []Stage           `json:"plan"`
-	Ledger         []Entry           `json:"ledger"`
-	Assumptions    []string          `json:"assumptions"`
-	Report         OptionalReport    `json:"report"`
-	ReportStale    bool              `json:"report_stale" doc:"The files differ from those that were verified"`
-	Repairs        []json.RawMessage `json:"repairs"`
-	Error          *Code             `json:"error"`
-	ErrorMessage   *string           `json:"error_message"`
+	TaskID         string         `json:"task_id"`
+	ID             string         `json:"id" doc:"The same as task_id"`
+	Goal           string         `json:"goal"`
+	Requirements   []string       `json:"requirements"`
+	Mode           Mode           `json:"mode"`
+	Kind           string         `json:"kind" doc:"Empty until the goal is understood"`
+	Stack          string         `json:"stack"`
+	State          State          `json:"state" enum:"PENDING,READY,RUNNING,VERIFYING,BLOCKED,COMPLETED,FAILED,CANCELLED"`
+	Progress       float64        `json:"progress_percentage"`
+	WorkspacePath  string         `json:"workspace_path" doc:"Relative to the data folder"`
+	MaxBudget      float64        `json:"max_budget" doc:"US dollars of model use"`
+	BudgetConsumed float64        `json:"budget_consumed"`
+	Usage          Usage          `json:"usage"`
+	CreatedAt      time.Time      `json:"created_at"`
+	UpdatedAt      time.Time      `json:"updated_at"`
+	Plan           []Stage        `json:"plan"`
+	Ledger         []Entry        `json:"ledger"`
+	Assumptions    []string       `json:"assumptions"`
+	Report         OptionalReport `json:"report"`
+	ReportStale    bool           `json:"report_stale" doc:"The files differ from those that were verified"`
+	Repairs        []Repair       `json:"repairs"`
+	Error          *Code          `json:"error"`
+	ErrorMessage   *string        `json:"error_message"`
 }
 
 // OptionalReport is a report, or {} in JSON until the battery has run.

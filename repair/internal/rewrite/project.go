@@ -23,12 +23,13 @@ type Project struct {
 	Files, Sources []string
 
 	only   []string
+	kept   map[string]bool
 	parsed map[string]*syntax.File
 }
 
 // Open lists a folder. If only names any files, no others may change.
 func Open(folder workspaces.Folder, tools *toolchain.Set, only []string) (*Project, error) {
-	p := &Project{Folder: folder, Tools: tools, only: only, parsed: map[string]*syntax.File{}}
+	p := &Project{Folder: folder, Tools: tools, only: only, kept: map[string]bool{}, parsed: map[string]*syntax.File{}}
 	files, err := folder.List()
 	for _, file := range files {
 		if !file.Mode.IsRegular() {
@@ -44,7 +45,14 @@ func Open(folder workspaces.Folder, tools *toolchain.Set, only []string) (*Proje
 
 // MayChange reports whether the caller has allowed a file to change.
 func (p *Project) MayChange(name string) bool {
-	return len(p.only) == 0 || slices.Contains(p.only, name)
+	return !p.kept[name] && (len(p.only) == 0 || slices.Contains(p.only, name))
+}
+
+// Keep takes files out of those that may change.
+func (p *Project) Keep(names []string) {
+	for _, name := range names {
+		p.kept[name] = true
+	}
 }
 
 // Targets returns the sources that may change.

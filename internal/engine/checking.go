@@ -1,0 +1,98 @@
+package engine
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+
+	"forge/internal/task"
+	"forge/repair"
+)
+
+// stageChecks says which stage makes which checks.
+var stageChecks = map[task.StageName][]task.CheckName{
+	task.StageVerification: {task.Syntax, task.Lint, task.Build, task.Tests, task.Smoke, task.Web, task.Browser},
+	task.StageSecurity:     {task.Secrets, task.Vulnerabilities},
+	task.StageRelease:      {task.Requirements},
+}
+
+func (b *build) verify(ctx context.Context) (_ string, err error) {
+	if b.record.Terms.Again != "" {
+		if err := b.recall(ctx); err != nil {
+			return "", err
+		}
+	}
+	b.options.Ledger, b.options.Artifacts = b.record.Ledger, b.workspace.Artifacts
+	if b.battery, err = b.engine.config.Begin(ctx, b.workspace.Project, b.options); err != nil {
+		return "", err
+	}
+	return b.check(ctx, task.StageVerification)
+}
+
+func (b *build) scan(ctx context.Context) (string, error) { return b.check(ctx, task.StageSecurity) }
+
+// release holds the ledger against all that was observed, and leaves the report and the archive whatever the outcome.
+func (b *build) release(ctx context.Context) (string, error) {
+	said, outcome := b.check(ctx, task.StageRelease)
+	seen := repair.Observation{Report: b.battery.Report(), Ledger: b.battery.Ledger()}
+	if b.repaired != nil {
+		seen = *b.repaired
+	}
+	if err := b.publish(seen); err != nil {
+		return "", err
+	}
+	return said + "; report and archive written", outcome
+}
+
+// publish makes an observation the task's own.
+func (b *build) publish(seen repair.Observation) error {
+	b.record.Report.Report, b.record.Ledger = &seen.Report, append([]task.Entry{}, seen.Ledger...)
+	encoded, err := json.MarshalIndent(seen.Report, "", "  ")
+	if err != nil {
+		return err
+	}
+	artifacts := b.workspace.Artifacts
+	if err := errors.Join(artifacts.Write("report.json", encoded), artifacts.WriteWith("project.zip", b.workspace.Project.Archive)); err != nil {
+		return err
+	}
+	b.emit(Event{Kind: Verified, Report: &seen.Report})
+	return nil
+}
+
+// check makes a stage's checks. The first that find a fault start the repair loop, which settles all ten.
+func (b *build) check(ctx context.Context, stage task.StageName) (string, error) {
+	if b.repaired == nil {
+		if _, err := b.battery.Check(ctx, stageChecks[stage]...); err != nil {
+			return "", err
+		}
+		if err := b.repair(ctx); err != nil {
+			return "", err
+		}
+	}
+	if b.repaired != nil {
+		return sumUp(b.repaired.Report, stage)
+	}
+	return sumUp(b.battery.Report(), stage)
+}
+
+// sumUp says how a stage's checks went. The error is errReported unless they went well.
+func sumUp(report task.Report, stage task.StageName) (_ string, err error) {
+	var said []string
+	for _, status := range []task.CheckStatus{task.CheckFailed, task.CheckUnavailable, task.CheckOK} {
+		var have []string
+		for _, check := range withStatus(report.Checks, status) {
+			if slices.Contains(stageChecks[stage], check.Name) {
+				have = append(have, string(check.Name))
+			}
+		}
+		if len(have) > 0 {
+			said = append(said, strings.Join(have, ", ")+" "+string(status))
+		}
+		if len(have) > 0 && status != task.CheckOK {
+			err = errReported
+		}
+	}
+	return strings.Join(said, "; "), err
+}

@@ -1,0 +1,115 @@
+package engine
+
+import (
+	"context"
+	"strings"
+	"unicode/utf8"
+
+	"forge/internal/task"
+	"forge/repair"
+)
+
+// maxRefactorFiles bounds the list of files in a request.
+const maxRefactorFiles = 1000
+
+// Refactoring asks for a change to a task's code.
+type Refactoring struct {
+	TaskID       string   `json:"task_id"`
+	Goal         string   `json:"goal" doc:"What to change, in plain words; at most 20,000 characters"`
+	Files        []string `json:"files,omitempty" doc:"The only files that may change. A bare name will do where it is unique"`
+	Instructions string   `json:"instructions,omitempty" doc:"Further clauses, read as the goal is"`
+}
+
+// RefactorResult is how a refactoring ended.
+type RefactorResult struct {
+	TaskID string `json:"task_id,omitempty"`
+	repair.Refactored
+}
+
+func (r Refactoring) check() error {
+	switch {
+	case isBlank(r.Goal):
+		return invalid("goal is empty: say what to change")
+	case max(utf8.RuneCountInString(r.Goal), utf8.RuneCountInString(r.Instructions)) > MaxGoal:
+		return invalid("goal and instructions may each have %d characters", MaxGoal)
+	case !utf8.ValidString(r.Goal+r.Instructions) || strings.ContainsRune(r.Goal+r.Instructions, 0):
+		return invalid("goal and instructions must be UTF-8 text with no NUL character")
+	case len(r.Files) > maxRefactorFiles:
+		return invalid("files has %d entries; the limit is %d", len(r.Files), maxRefactorFiles)
+	}
+	return nil
+}
+
+func (r Refactoring) on(job repair.Job) repair.Refactoring {
+	return repair.Refactoring{Job: job, Goal: r.Goal, Instructions: r.Instructions, Files: r.Files}
+}
+
+// Refactor waits for the task to stop and for other refactorings of it to end. A change that is kept gives the task a new
+// report, and a new verdict.
+func (e *Engine) Refactor(ctx context.Context, request Refactoring) (RefactorResult, error) {
+	if request.TaskID == "" {
+		return RefactorResult{}, invalid("task_id is empty")
+	} else if err := request.check(); err != nil {
+		return RefactorResult{}, err
+	}
+	ctx, finish := e.activity.begin(ctx, request.TaskID)
+	defer finish()
+	end, err := e.turns.await(ctx, request.TaskID)
+	if err != nil {
+		return RefactorResult{}, err
+	}
+	defer end()
+	b, err := e.stoppedBuild(ctx, request.TaskID)
+	if err != nil {
+		return RefactorResult{}, err
+	}
+	work := request.on(b.job())
+	if !e.withStaleness(b.record.Task).ReportStale {
+		work.Verified = b.record.Report.Report
+	}
+	result, err := work.Run(ctx)
+	if b.writeTranscript(ctx); err == nil && (len(result.Patch) > 0 || b.agent != nil) {
+		err = b.keepRefactoring(context.WithoutCancel(ctx), result)
+	}
+	if cause := context.Cause(ctx); err != nil && cause != nil {
+		err = cause
+	} else if err == nil {
+		b.emit(Event{Kind: Refactored, Message: string(result.Status) + ": " + result.Summary})
+	}
+	return RefactorResult{TaskID: request.TaskID, Refactored: result}, err
+}
+
+// stoppedBuild waits for a task to stop, and takes its build up again.
+func (e *Engine) stoppedBuild(ctx context.Context, id string) (*build, error) {
+	t, err := e.awaitStop(ctx, id, nil)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := e.projectOf(t); err != nil {
+		return nil, err
+	}
+	record, err := e.store.Get(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	record.Terms.Again = againRefactor
+	b, err := e.newBuild(ctx, record)
+	if err != nil {
+		return nil, err
+	}
+	return b, b.recall(ctx)
+}
+
+func (b *build) keepRefactoring(ctx context.Context, result repair.Refactored) error {
+	if b.record.State == task.Cancelled { // which it stays, until it is verified
+		return nil
+	}
+	if len(result.Patch) > 0 {
+		if err := b.publish(*result.Seen); err != nil {
+			return err
+		}
+		b.restage(result.Report)
+		b.conclude(b.verdict())
+	}
+	return b.save(ctx)
+}

@@ -1,0 +1,139 @@
+package guess
+
+import (
+	"slices"
+	"strings"
+
+	"forge/repair/internal/mend/lex"
+)
+
+// The kinds in this file try the whole vocabulary, and leave the choice to the n-grams.
+const (
+	insertCost   = 2
+	exchangeCost = 3
+	replaceCost  = 6.5
+	deleteCost   = 7.5
+)
+
+// vocabulary returns the signs and keywords that could stand between two tokens: all of them right at the fault, and
+// elsewhere those that have been seen beside such tokens.
+func (s *site) vocabulary(before, after int) []string {
+	left, right := s.At(before), s.At(after)
+	isAtFault := before <= s.focus && s.focus <= after
+	return slices.DeleteFunc(slices.Concat(s.Language.Signs, s.Language.Keywords), func(text string) bool {
+		t := s.token(text)
+		return !isAtFault && (!s.At(before+1).First && !s.model.Follows(left, t) || !right.First && !s.model.Follows(t, right))
+	})
+}
+
+func insertedTokens(s *site) {
+	for i := range s.near() {
+		for _, text := range s.vocabulary(i-1, i) {
+			s.insert(i, text, insertCost)
+		}
+	}
+}
+
+func replacedTokens(s *site) {
+	for i, t := range s.near() {
+		if t.Kind != lex.Sign && t.Kind != lex.Keyword || t.Is("${") {
+			continue
+		}
+		for _, text := range s.vocabulary(i-1, i+1) {
+			if text != t.Text {
+				s.replace(i, text, replaceCost)
+			}
+		}
+	}
+}
+
+// deletedTokens takes out a sign, or the second of two words that are the same.
+func deletedTokens(s *site) {
+	for i, t := range s.near() {
+		switch {
+		case s.isDoubled(i):
+			s.remove(i, deleteCost-2)
+		case t.Kind == lex.Sign && !t.Is("${"):
+			s.remove(i, deleteCost)
+		}
+	}
+}
+
+func (s *site) isDoubled(i int) bool {
+	t := s.At(i)
+	return !t.First && t.Text == s.At(i-1).Text && !t.IsLiteral()
+}
+
+func exchangedTokens(s *site) {
+	cost := float64(exchangeCost)
+	if s.Language == lex.Python {
+		cost = 7
+	}
+	for i, t := range s.near() {
+		before := s.At(i - 1)
+		if i == 0 || t.Kind == lex.None || t.Text == before.Text || t.Kind == lex.Unclosed || s.Language == lex.Python && !s.mayExchange(i) {
+			continue
+		}
+		gap := s.Gap(i)
+		if gap == "" && fuses(t.Text, before.Text) {
+			gap = " "
+		}
+		s.edit(i, cost, s.replacing(i-1, i, t.Text+gap+before.Text))
+	}
+}
+
+// mayExchange keeps prose from being shuffled until it parses.
+func (s *site) mayExchange(i int) bool {
+	t, before := s.At(i), s.At(i-1)
+	return !t.First && t.Kind == lex.Sign && before.Kind == lex.Sign
+}
+
+// fusedWords parts a word that is used once, where a lost or misplaced sign may have let two run together.
+func fusedWords(s *site) {
+	for i, t := range s.near() {
+		for _, cut := range s.cuts(t) {
+			left, right := t.Text[:cut], t.Text[cut:]
+			for _, sign := range []string{" ", "(", "[", "{", ".", ",", ":", "<", "=", "*", "+", "-", "]", ")"} {
+				s.edit(i, insertCost+1, at(t.Start+cut, sign))
+			}
+			if before := s.At(i - 1); before.Kind == lex.Sign && !t.First {
+				s.edit(i, exchangeCost, s.replacing(i-1, i, left+s.Gap(i)+before.Text+right))
+			}
+			if after := s.At(i + 1); after.Kind == lex.Sign && !after.First {
+				s.edit(i, exchangeCost, s.replacing(i, i+1, left+after.Text+s.Gap(i+1)+right))
+			}
+		}
+	}
+}
+
+// cuts returns the likeliest places at which a rare word is two, going by which halves are known.
+func (s *site) cuts(t *lex.Token) []int {
+	const longest, most = 80, 3
+	if t.Kind != lex.Name && t.Kind != lex.Number || len(t.Text) > longest || s.model.Uses(t.Text) > 1 {
+		return nil
+	}
+	known := func(word string) int {
+		if s.Language.IsKeyword(word) || s.model.Uses(word) > 0 || strings.Trim(word, "0123456789") == "" {
+			return len(word)
+		}
+		return 0
+	}
+	evidence := func(cut int) int { return known(t.Text[:cut]) + known(t.Text[cut:]) }
+	var cuts []int
+	for cut := 1; cut < len(t.Text); cut++ {
+		if t.Text[cut] < 0x80 && (evidence(cut) > 2 || evidence(cut) > 0 && len(s.Loose) > 0 || evidence(cut) == len(t.Text)) {
+			cuts = append(cuts, cut)
+		}
+	}
+	slices.SortStableFunc(cuts, func(a, b int) int { return evidence(b) - evidence(a) })
+	return cuts[:min(len(cuts), most)]
+}
+
+// lostNames puts back a name that the file has elsewhere between the same tokens. It makes up none.
+func lostNames(s *site) {
+	for i := max(0, s.focus-3); i <= min(len(s.Tokens), s.focus+1); i++ {
+		for _, name := range s.model.Between(s.At(i-2), s.At(i-1), s.At(i), s.At(i+1)) {
+			s.insert(i, name, insertCost+2)
+		}
+	}
+}

@@ -1,0 +1,127 @@
+package mend
+
+import (
+	"context"
+	"strings"
+
+	"forge/repair/internal/mend/guess"
+	"forge/repair/internal/mend/lex"
+	"forge/repair/internal/mend/ngram"
+)
+
+// Work is counted, so that a result never depends on the clock. A unit is about a microsecond.
+const (
+	searchWork = 500_000
+	// A file gets firstWork, and errorWork more for each error that is overcome, up to mostWork.
+	firstWork, errorWork, mostWork = 2_000_000, 200_000, 15_000_000
+	mostErrors                     = 300
+)
+
+// job is the repair of one file.
+type job struct {
+	name  string
+	style *guess.Style
+	judge judge
+	doc   *document
+	work  int
+}
+
+// parse gives attempts their verdicts.
+func (j *job) parse(ctx context.Context, attempts ...*attempt) error {
+	texts := make([]string, len(attempts))
+	for i, a := range attempts {
+		texts[i] = a.code.Text
+		j.work += j.judge.perText + j.judge.perKilobyte*len(texts[i])>>10
+	}
+	verdicts, err := j.judge.rule(ctx, texts)
+	for i, v := range verdicts {
+		attempts[i].verdict = v
+	}
+	return err
+}
+
+func (j *job) read(ctx context.Context, text string) (*attempt, error) {
+	a := &attempt{code: j.style.Language.Read(text)}
+	return a, j.parse(ctx, a)
+}
+
+// repair changes the document, an error at a time, and reports whether it came to parse.
+func (j *job) repair(ctx context.Context) (bool, error) {
+	j.style.Sweep(j.doc.text, j.doc.apply)
+	seen := map[string]bool{}
+	for overcome := range mostErrors {
+		file, err := j.read(ctx, j.doc.text)
+		if err != nil || file.parses {
+			return file.parses, err
+		}
+		limit := min(mostWork, firstWork+overcome*errorWork)
+		if seen[j.doc.text] || isBeyondTokens(file.fault) && len(file.code.Loose) == 0 {
+			break
+		}
+		seen[j.doc.text] = true
+		if ok, err := j.overcome(ctx, file, limit); !ok {
+			return false, err
+		}
+	}
+	return false, nil
+}
+
+// overcome repairs the error that the parser reports, in ever wider excerpts of the file.
+func (j *job) overcome(ctx context.Context, file *attempt, limit int) (bool, error) {
+	const small, evidence = 600, 30_000 // bytes
+	text, fault := file.code.Text, file.fault
+	model := ngram.New(j.style.Language, text[lex.LineStart(text, max(0, fault.Start-evidence)):min(len(text), fault.Start+evidence)])
+	j.work += min(len(text), 2*evidence) / 4
+	tried := -1
+	for _, reach := range []int{120, 2000, len(text)} {
+		if len(text) < small {
+			reach = len(text)
+		}
+		after := reach
+		if strings.Contains(fault.Message, "indent") {
+			after = max(reach, 6000) // a block must be seen whole to be moved
+		}
+		part := newExcerpt(file.code, fault.Start-reach, fault.End+after)
+		shown := part.cuts.Apply(text)
+		if len(shown) == tried || j.work > limit {
+			continue
+		}
+		tried = len(shown)
+		if ok, err := j.searchIn(ctx, file, part, &search{job: j, model: model, limit: j.work + searchWork}); ok || err != nil {
+			return ok, err
+		}
+	}
+	return false, nil
+}
+
+func (j *job) searchIn(ctx context.Context, file *attempt, part *excerpt, s *search) (bool, error) {
+	root, isWhole := file, len(part.cuts.Splices) == 0
+	if !isWhole {
+		var err error
+		if root, err = j.read(ctx, part.cuts.Apply(file.code.Text)); err != nil || root.parses || !isSameFault(file, root, part) {
+			return false, err
+		}
+	}
+	s.seen = map[string]bool{root.code.Text: true}
+	best, err := s.run(ctx, root)
+	if best == nil {
+		return false, err
+	}
+	for n, step := range best.path() {
+		change, ok := part.restore(step.change)
+		if !ok {
+			return n > 0, nil
+		}
+		j.doc.apply([]guess.Change{change})
+		// A further fault in an excerpt may come from the cuts, so it is left for the parser to find in the file.
+		if step.pending == 0 && (!isWhole || !best.parses) {
+			break
+		}
+	}
+	return true, nil
+}
+
+// isSameFault reports whether an excerpt fails where the file does.
+func isSameFault(file, root *attempt, part *excerpt) bool {
+	return root.code.Index(part.cuts.Moved(file.fault.Start)) == root.code.Index(root.fault.Start)
+}

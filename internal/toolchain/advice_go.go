@@ -64,11 +64,12 @@ func (p *goPart) suggest(ctx context.Context, a *Adviser, flags []string, source
 	var outputs []string
 	for _, args := range [][]string{{"list", "-f", goFilesFormat}, append([]string{"fix", "-json"}, flags...)} {
 		result, output, err := RunToFile(ctx, p.golang.box, p.command(a.work, slices.Concat([]string{"go"}, args, []string{"./..."})...))
-		if err != nil {
+		switch {
+		case err != nil:
 			return nil, nil, err
-		} else if result.TimedOut {
+		case result.TimedOut:
 			return nil, nil, fmt.Errorf("go %s ran out of time", args[0])
-		} else if result.ExitCode != 0 {
+		case result.ExitCode != 0:
 			return nil, nil, &InstallError{What: "the Go module", Output: tail(result.Stderr)}
 		}
 		outputs = append(outputs, output)

@@ -49,7 +49,7 @@ func (g *goTools) modules() string { return filepath.Join(g.cacheDir, "modules")
 func (g *goTools) objects() string { return filepath.Join(g.cacheDir, "objects") }
 
 // noProxy matches Go's ways of saying that it reached no module proxy.
-var noProxy = regexp.MustCompile(`dial tcp|no such host|connection refused|i/o timeout|TLS handshake|: EOF|connection reset|x509: |: (?:5\d\d|429|407) [A-Z][\w ]*|disabled by GOPROXY=off`)
+var noProxy = regexp.MustCompile(`dial tcp|no such host|connection refused|i/o timeout|TLS handshake|: EOF|connection reset|x509: certificate|: (?:5\d\d|429|407) [A-Z][\w ]*|disabled by GOPROXY=off`)
 
 // moduleLine matches the lines of go.mod that name the project itself, and so do not decide its dependencies.
 var moduleLine = regexp.MustCompile(`(?m)^(module|tool|ignore) .*`)

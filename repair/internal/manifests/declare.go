@@ -63,7 +63,7 @@ func (d declarer) declare(ctx context.Context, n need) error {
 		if !n.isGuess && !toolchain.DeclaresIn(d.folder.Sub(n.dir), n.stack(), n.name) {
 			d.noteUnknown(n.name)
 		}
-		return nil //nolint:nilerr // the note tells of it
+		return nil
 	}
 	if !n.onlyTypes {
 		isForTests := !slices.ContainsFunc(importers, func(name string) bool { return !syntax.IsTest(name) })

@@ -159,11 +159,12 @@ func (all variables) obstacle(v variable) string {
 	}
 	twins := slices.DeleteFunc(slices.Clone(all.byName[v.name.Text]), func(other variable) bool { return other.scope() != scope })
 	for _, twin := range twins {
-		if !twin.block.Is("program", "statement_block", "for_statement", "for_in_statement") || twin.declaration.Role == "body" && twin.block != twin.declaration {
+		switch {
+		case !twin.block.Is("program", "statement_block", "for_statement", "for_in_statement"), twin.declaration.Role == "body" && twin.block != twin.declaration:
 			return "it is not directly in a block"
-		} else if twin.value == nil && len(twins) > 1 {
+		case twin.value == nil && len(twins) > 1:
 			return "it is declared more than once"
-		} else if twin.value == nil && twin.isInLoop() {
+		case twin.value == nil && twin.isInLoop():
 			return "it keeps its value from one turn of the loop to the next"
 		}
 	}

@@ -28,11 +28,12 @@ func percentToFString(file *syntax.File, n *syntax.Node) (_ []rewrite.Edit, why 
 		right = right.At(0)
 	}
 	values := []*syntax.Node{right}
-	if right.Is("tuple") {
+	switch {
+	case right.Is("tuple"):
 		values = right.Children
-	} else if strings.Contains(format.Text, "%(") {
+	case strings.Contains(format.Text, "%("):
 		return nil, "it takes its values by name"
-	} else if pythonType(file, right, 0) == "" {
+	case pythonType(file, right, 0) == "":
 		return nil, brief(right) + " may be a tuple, which % would unpack"
 	}
 	opening, quote := format.At(0).Text, format.At(-1).Text
@@ -60,7 +61,8 @@ func fieldFor(file *syntax.File, spec []string, value *syntax.Node, quote string
 	if strings.ContainsAny(expression, "\\\n#{}"+quote[:1]) || has(value, "lambda", "named_expression", "list_splat", "yield", "await") {
 		return "", brief(value) + " cannot stand inside this string"
 	}
-	isInteger := slices.Contains([]string{"d", "i", "x", "X", "o"}, verb) && precision == ""
+	isInteger := strings.ContainsAny(verb, "dixXo") && precision == ""
+	isReal := strings.ContainsAny(verb, "eEfFgG")
 	switch isPlain := flags+width+precision == ""; {
 	case key != "" || strings.Contains(spec[0], "*") || precision == "." || len(flags) > 1:
 	case verb == "s" && isPlain, verb == "d" && isPlain && kind == "int":
@@ -68,11 +70,16 @@ func fieldFor(file *syntax.File, spec []string, value *syntax.Node, quote string
 	case (verb == "r" || verb == "a") && isPlain:
 		return "{" + expression + "!" + verb + "}", ""
 	case verb == "s" && (flags == "" || flags == "-"):
-		align := map[bool]string{true: "<", false: ">"}[flags == "-"]
-		return "{" + expression + map[bool]string{false: "!s"}[kind == "str"] + ":" + map[bool]string{true: align}[width != ""] + width + precision + "}", ""
-	case isInteger && kind != "int", len(verb) == 1 && strings.Contains("eEfFgG", verb) && kind != "int" && kind != "float":
+		if kind != "str" {
+			expression += "!s"
+		}
+		if width != "" { // % puts a string on the right, and an f-string on the left
+			width = cmp.Or(strings.Replace(flags, "-", "<", 1), ">") + width
+		}
+		return "{" + expression + ":" + width + precision + "}", ""
+	case isInteger && kind != "int", isReal && kind != "int" && kind != "float":
 		return "", spec[0] + " converts its value, and the type of " + brief(value) + " is not known to make that needless"
-	case isInteger, len(verb) == 1 && strings.Contains("eEfFgG", verb):
+	case isInteger, isReal:
 		return "{" + expression + ":" + strings.Replace(flags, "-", "<", 1) + width + precision + strings.Replace(verb, "i", "d", 1) + "}", ""
 	}
 	return "", spec[0] + " has no exact twin in an f-string"

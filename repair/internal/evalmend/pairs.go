@@ -67,7 +67,7 @@ func measurePairs(ctx context.Context, box *sandbox.Sandbox, newTools func() *to
 	for i, m := range marks {
 		all.add(m.Parses, m.Same)
 		if *misses && !m.Same {
-			line, _ := json.Marshal(map[string]any{"broken": pairs[i].Broken, "fixed": pairs[i].Fixed, "repair": texts[i][0]})
+			line, _ := json.Marshal(map[string]any{"broken": pairs[i].Broken, "fixed": pairs[i].Fixed, "repair": texts[i][0], "ms": all.times[i].Milliseconds()})
 			fmt.Printf("%s\n", line)
 		}
 	}

@@ -34,11 +34,11 @@ func (e *excerpt) fold(from, to, depth int) {
 	keep, suspects := make([]bool, len(statements)), 0
 	for n, s := range slices.Backward(statements) {
 		start, end := e.code.At(s.from).Start, e.code.At(s.to).Start
-		isSuspect := start < e.from && suspects < mostSuspects && !e.isBalanced(s)
+		isSuspect := start < e.from && suspects < mostSuspects && e.code.HasLoose(s.from, s.to)
 		if isSuspect {
 			suspects++
 		}
-		keep[n] = n == 0 || isSuspect || start <= e.to && end >= e.from || !e.canCut(s)
+		keep[n] = n == 0 || isSuspect || start <= e.to && end >= e.from || !e.canCut(s) || e.sharesBrackets(s)
 	}
 	for n, s := range statements {
 		if !keep[n] {
@@ -85,13 +85,9 @@ func (e *excerpt) foldBodies(s statement, depth int) {
 	}
 }
 
-func (e *excerpt) isBalanced(s statement) bool {
-	for _, t := range e.code.Tokens[s.from:s.to] {
-		if t.Kind == lex.Unclosed || (t.Opens() || t.Closes()) && (t.Mate < s.from || t.Mate >= s.to) {
-			return false
-		}
-	}
-	return true
+// sharesBrackets reports whether a bracket of a statement has its mate in another.
+func (e *excerpt) sharesBrackets(s statement) bool {
+	return slices.ContainsFunc(e.code.Tokens[s.from:s.to], func(t lex.Token) bool { return t.Mate >= 0 && (t.Mate < s.from || t.Mate >= s.to) })
 }
 
 // canCut reports whether a statement stands alone, and is not part of an expression that spans lines.

@@ -70,7 +70,9 @@ func (j *job) repair(ctx context.Context) (bool, error) {
 func (j *job) overcome(ctx context.Context, file *attempt, limit int) (bool, error) {
 	const small, evidence = 600, 30_000 // bytes
 	text, fault := file.code.Text, file.fault
-	model := ngram.New(j.style.Language, text[lex.LineStart(text, max(0, fault.Start-evidence)):min(len(text), fault.Start+evidence)])
+	start := file.code.At(file.code.Index(lex.LineStart(text, max(0, fault.Start-evidence)))).Start
+	start = min(start, fault.Start)
+	model := ngram.New(j.style.Language, text[start:min(len(text), fault.Start+evidence)], fault.Start-start)
 	j.work += min(len(text), 2*evidence) / 4
 	tried := -1
 	for _, reach := range []int{120, 2000, len(text)} {

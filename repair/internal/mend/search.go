@@ -33,8 +33,9 @@ type attempt struct {
 	code   *lex.Code
 	// spent is the cost of the changes, and score adds the text's strain and what its fault is likely to cost.
 	spent, score float64
-	// pending counts the changes since an error was last overcome.
+	// pending counts the changes since an error was last overcome, and owed is their cost.
 	pending int
+	owed    float64
 }
 
 // path returns the attempts that lead to this one, itself included and the unchanged text not.
@@ -135,7 +136,13 @@ func (s *search) candidates(parent *attempt) []*attempt {
 		s.seen[changed] = true
 		s.work += perKilobyte * len(changed) >> 10
 		a := &attempt{parent: parent, change: change, code: s.style.Language.Read(changed), spent: parent.spent + s.style.Step + change.Cost}
-		a.score = a.spent + s.style.Strain(a.code)
+		if a.owed = s.style.Step + change.Cost; parent.pending > 0 {
+			a.owed += parent.owed
+		}
+		if a.owed > s.style.Most {
+			break
+		}
+		a.score = a.spent + s.style.Strain(a.code, s.model)
 		found = append(found, a)
 	}
 	slices.SortStableFunc(found, byScore)

@@ -68,6 +68,8 @@ func (s *site) closeAt(i int, closer string, isLast bool) {
 		s.insert(i, closer, insertCost)
 	case isLast && t.First:
 		s.append(i, closer, 0.5)
+	case t.First && s.At(i-1).Opens():
+		s.append(i, closer, 5)
 	case t.First:
 		s.append(i, closer, 2.5)
 	case t.Closes() || isLast || t.Is(":") && s.At(i+1).First:
@@ -107,7 +109,7 @@ func (s *site) closeOnOwnLine(i int, closer string) {
 	if s.At(i - 1).Opens() {
 		opener = i - 1
 	}
-	if opener < 0 || lex.Counterpart(s.At(opener).Text) != closer || s.Language == lex.Python && !s.At(opener+1).First {
+	if opener < 0 || lex.Counterpart(s.At(opener).Text) != closer || s.Language == lex.Python && (!s.At(opener+1).First || i != s.extent(opener)) {
 		return
 	}
 	margin, end := s.Margin(s.Head(opener)), lex.LineEnd(s.Text, s.At(i-1).End())
@@ -193,13 +195,13 @@ func bracketPairs(s *site) {
 		case hasPairs && !opener.Is("{") && !isCall:
 			s.propose(3.5, "", over(opener, "{"), over(closer, "}"))
 			s.propose(4.5, "", at(opener.End(), "{"), at(closer.Start, "}"))
-		case isCall && !opener.Is("("):
+		case isCall && !opener.Is("(") && opener.Mate > i+1:
 			s.propose(4.5, "", over(opener, "("), over(closer, ")"))
 			s.propose(5.5, "", at(opener.Start, "("), at(closer.End(), ")"))
 		case opener.Is("{") && s.Find(i+1, opener.Mate, "=") == i+2 && s.At(i+1).Kind == lex.Name && !opener.First:
 			s.propose(4.5, "", over(opener, "dict("), over(closer, ")"))
 		}
-		if !isCall {
+		if !isCall && !s.At(i-1).Is("def", "class") && opener.Mate > i+1 {
 			s.propose(6.5, "", s.removing(i, i), over(closer, ""))
 		}
 	}

@@ -28,6 +28,8 @@ type Style struct {
 	Step float64
 	// Rest is the least that a fault which is left will cost.
 	Rest float64
+	// Most is what the edits for one error may cost. Past that, they are more likely nonsense than what was meant.
+	Most float64
 
 	sweeps []sweep
 	kinds  []kind
@@ -52,22 +54,22 @@ var (
 // The styles.
 var (
 	Python = &Style{
-		Language: lex.Python, Step: 3, Rest: 4, reach: 14, perToken: 0.06, trust: 0.22, loose: 6, misfit: 2, oddities: pythonOddities,
+		Language: lex.Python, Step: 3, Rest: 4, Most: 13, reach: 14, perToken: 0.06, trust: 0.22, loose: 6, misfit: 2, oddities: pythonOddities,
 		sweeps: []sweep{fences, prompts, markup, printStatements},
 		kinds: []kind{
 			indentation, missingBodies, lineBreaks, python2, foreignForms, headers, separators, pythonReplacements,
-			strayTokens, pythonKeywords, keywordNames, misspeltKeywords, pythonFusedWords, exchangedTokens,
+			strayTokens, pythonKeywords, spacedNames, keywordNames, misspeltKeywords, pythonFusedWords, exchangedTokens,
 			farBrackets, closedBrackets, bracketPairs, bareItems, quotes, longStrings, strangeCharacters, entities,
 		},
 	}
-	Go         = braced(lex.Go)
-	JavaScript = braced(lex.JavaScript)
+	Go         = braced(lex.Go, idleStatement, idleInitializer)
+	JavaScript = braced(lex.JavaScript, idleStatement, looseAngle)
 )
 
-func braced(language *lex.Language) *Style {
+func braced(language *lex.Language, oddities ...oddity) *Style {
 	return &Style{
-		Language: language, Step: 22, Rest: 12, reach: 30, perToken: 0.08, trust: 1, loose: 14, misfit: 5,
-		sweeps: pastedSweeps, kinds: bracedKinds,
+		Language: language, Step: 22, Rest: 12, Most: 45, reach: 30, perToken: 0.08, trust: 1, loose: 14, misfit: 5,
+		sweeps: pastedSweeps, kinds: bracedKinds, oddities: oddities,
 	}
 }
 
@@ -94,9 +96,10 @@ func (s *Style) Propose(code *lex.Code, fault Fault, hints []int, model *ngram.M
 }
 
 // Strain says how unlike working code a text is, on the scale of a change's cost.
-func (s *Style) Strain(code *lex.Code) float64 {
+func (s *Style) Strain(code *lex.Code, model *ngram.Model) float64 {
 	strain := s.loose*float64(len(code.Loose)) + s.misfit*float64(len(code.Misfits()))
 	for i := range code.Tokens {
+		strain += s.trust * model.OddCall(code, i)
 		for _, odd := range s.oddities {
 			strain += odd(code, i)
 		}

@@ -3,6 +3,7 @@ package guess
 import (
 	"strings"
 
+	"forge/internal/text"
 	"forge/repair/internal/mend/lex"
 )
 
@@ -17,9 +18,12 @@ var foreignSpellings = []struct {
 	{"! =", "!=", false}, {"> =", ">=", false}, {"< =", "<=", false}, {"+ =", "+=", false}, {"- =", "-=", false},
 	{"->", ".", false}, {": :", ".", false}, {":=", "=", false},
 	{"else if", "elif", true}, {"elseif", "elif", true}, {"elsif", "elif", true}, {"catch", "except", true},
-	{"throw", "raise", true}, {"foreach", "for", true}, {"function", "def", true}, {"func", "def", true},
+	{"exception", "except", true}, {"throw", "raise", true}, {"foreach", "for", true}, {"function", "def", true}, {"func", "def", true},
 	{"fun", "def", true}, {"fn", "def", true}, {"define", "def", true}, {"defun", "def", true},
 }
+
+// foreignKeywords declare a variable in other languages.
+var foreignKeywords = text.Words("var let const val int float double string String bool char new")
 
 func foreignForms(s *site) {
 	for i, t := range s.near() {
@@ -50,7 +54,7 @@ func (s *site) startsRemark(i int) bool {
 	if s.At(i-1).Is(":") && s.Gap(i) == "" { // an address
 		return false
 	}
-	return s.At(i).First || !s.At(i-1).EndsValue() || isWord(s.At(i+1)) && isWord(s.At(i+2)) && s.Gap(i) != ""
+	return s.At(i).First || !s.At(i-1).EndsValue() || isWord(s.At(i+1)) && isWord(s.At(i+2)) && (s.Gap(i) != "" || !s.At(i+3).First)
 }
 
 // bracedBlock turns the braces around a block into a colon.

@@ -275,7 +275,7 @@ func lineBreaks(s *site) {
 		switch gap := s.Gap(i); {
 		case !t.First && (before.EndsValue() || before.Is(":", ";", "*", "pass", "break", "continue")) && s.looksLikeStatement(i):
 			s.breakLine(i)
-		case t.First && !strings.Contains(gap, "#") && (isOperator(before) || before.Is(",") && t.Indent > before.Indent || isOperator(t) && !t.Is("*", "**", "@")):
+		case t.First && !strings.Contains(gap, "#") && (isOperator(before) && (!before.Is(".") || t.Indent > before.Indent) || before.Is(",") && t.Indent > before.Indent || isOperator(t) && !t.Is("*", "**", "@")):
 			s.propose(3, "joined two lines", Splice{before.End(), before.End() + strings.LastIndexByte(gap, '\n'), ` \`})
 		case t.Is(`\`) && s.At(i+1).First && strings.Trim(s.Gap(i+1), " \t\n") == "":
 			s.propose(1, "deleted the spaces after a backslash", Splice{t.End(), lex.LineEnd(s.Text, t.End()), ""})
@@ -289,11 +289,9 @@ func (s *site) breakLine(i int) {
 	if s.At(header).Is("else") && s.At(i-1).Is(":") || s.At(i-1).Is(":") && blockKeywords[s.At(header).Text] {
 		margin += s.unit()
 	}
-	cost := 3.5
-	if !s.At(i-1).Closes() && header == i-1 {
-		cost = 6
+	if header < i-1 || s.At(header).Kind == lex.Keyword || s.At(header).Kind == lex.String { // a word alone is no statement
+		s.propose(3.5, "started a new line", Splice{s.At(i - 1).End(), s.At(i).Start, "\n" + margin})
 	}
-	s.propose(cost, "started a new line", Splice{s.At(i - 1).End(), s.At(i).Start, "\n" + margin})
 }
 
 func (s *site) looksLikeStatement(i int) bool {

@@ -78,7 +78,7 @@ func separators(s *site) {
 		case t.First:
 		case before.Kind == lex.String && t.Kind != lex.String && strings.Contains(before.Text, "%"):
 			s.prepend(i, "%", 2)
-		case t.Kind == lex.Name && (s.Gap(i) == "" || s.At(i+1).Is("(") && (before.Kind != lex.Name || s.model.Uses(before.Text) > 1) || before.Is("self")):
+		case t.Kind == lex.Name && (s.Gap(i) == "" && (len(t.Text) > 2 || !s.At(i+1).First) || s.At(i+1).Is("(") && (before.Kind != lex.Name || s.model.Uses(before.Text) > 1) || before.Is("self")):
 			s.prepend(i, ".", 3)
 		}
 		if (before.Kind == lex.String) != (t.Kind == lex.String) && !t.First && !t.Opens() {
@@ -114,8 +114,8 @@ func (s *site) separateValues(i int) {
 	start, end := s.Statement(i)
 	t, before, head := s.At(i), s.At(i-1), s.At(start)
 	areWords := before.Kind == lex.Name && t.Kind == lex.Name
-	isList := s.Find(start, end, ",") >= 0 || head.Is("import", "from", "return", "global", "for") || s.Find(i+1, end, "=") == i+1
-	if isList || !areWords {
+	isList := s.Find(start, end, ",") >= 0 || head.Is("import", "from", "return", "global", "for")
+	if isList || before.Kind != lex.Name && t.Kind != lex.Name {
 		s.prepend(i, ",", 5)
 	}
 	switch {
@@ -202,6 +202,7 @@ func strayTokens(s *site) {
 		case s.isDoubled(i) && !t.Opens() && !t.Closes():
 			s.remove(i, 3)
 		case t.Kind != lex.Sign || t.Opens() || t.Closes():
+		case before.Opens() && (after.Closes() || t.Is("%")) && !t.Is(",", "."): // it stands for an operand
 		case t.First || after.First:
 			s.remove(i, 4)
 		case !before.EndsValue() || !after.StartsValue() || after.Opens():
@@ -248,6 +249,7 @@ func pythonKeywords(s *site) {
 		if t.Is("in") && before.Kind == lex.Name && s.At(i-2).EndsValue() && t.Parent >= 0 {
 			s.prepend(i-1, "for", 2.5)
 		}
+		s.completeExpression(i)
 		if !before.EndsValue() || !t.StartsValue() && !t.Is("*") {
 			continue
 		}
@@ -263,8 +265,28 @@ func pythonKeywords(s *site) {
 	}
 }
 
+// completeExpression supplies what a comprehension or a test for None lacks at a token.
+func (s *site) completeExpression(i int) {
+	t, before, after := s.At(i), s.At(i-1), s.At(i+1)
+	equals := s.Find(s.from, i, "=", "return")
+	switch {
+	case t.Is("not") && before.EndsValue() && after.Is("None"):
+		s.prepend(i, "is", 2)
+	case t.Is("for") && before.Opens() && after.Kind == lex.Name && s.At(i+2).Is("in"):
+		s.propose(3, "", at(t.Start, after.Text+" "))
+	case t.Is("for") && t.Parent < 0 && equals >= 0 && before.EndsValue():
+		s.propose(3, "", at(s.At(equals+1).Start, "["), at(s.At(s.to-1).End(), "]"))
+	case t.Is("as") && after.Kind == lex.Name && s.At(i+2).Is("in"):
+		s.replace(i, "for", 3)
+	}
+}
+
 func (s *site) leadingKeyword() {
 	head, next := s.At(s.from), s.At(s.from+1)
+	if from := s.Find(s.from, s.to, "from"); head.Is("import") && from > s.from+1 && from < s.to-1 {
+		module := Splice{s.At(from - 1).End(), s.At(s.to - 1).End(), ""}
+		s.propose(2, `moved "from" before "import"`, at(head.Start, s.Text[s.At(from).Start:module.End]+" "), module)
+	}
 	if head.Kind != lex.Name {
 		return
 	}
@@ -291,7 +313,7 @@ func (s *site) leadingKeyword() {
 // keywordNames gives an underscore to a keyword that is assigned or declared as a name, wherever it is used as one.
 func keywordNames(s *site) {
 	for i, t := range s.statement() {
-		if t.Kind != lex.Keyword || !s.At(i+1).Is("=") && !(s.At(s.from).Is("def") && s.isUsedAsName(i)) {
+		if t.Kind != lex.Keyword || t.Is("return") || !s.At(i+1).Is("=") && !(s.At(s.from).Is("def") && s.isUsedAsName(i)) {
 			continue
 		}
 		var splices []Splice
@@ -311,6 +333,22 @@ func (s *site) isUsedAsName(i int) bool {
 		!s.At(i).First && before.Kind == lex.Sign && !before.Closes() && !before.Is(":") && after.First
 }
 
+// spacedNames joins two words with an underscore, if the file has that name or they are all that is assigned to.
+func spacedNames(s *site) {
+	for i, t := range s.statement() {
+		before := s.At(i - 1)
+		if t.First || t.Kind != lex.Name || before.Kind != lex.Name || s.Gap(i) != " " {
+			continue
+		}
+		join := Splice{before.End(), t.Start, "_"}
+		if s.model.Uses(before.Text+"_"+t.Text) > 0 {
+			s.propose(1, `joined two words with "_"`, join)
+		} else if (before.First || s.At(i-2).Is("def", "class")) && s.At(i+1).Is("=", "(", ":") && s.model.Uses(t.Text) < 2 && !foreignKeywords[before.Text] && (!before.First || s.At(i+1).Is("=")) {
+			s.propose(5, `joined two words with "_"`, join)
+		}
+	}
+}
+
 // pythonFusedWords parts a number from the name that it multiplies, and a keyword from the word after it.
 func pythonFusedWords(s *site) {
 	for i, t := range s.statement() {
@@ -319,7 +357,7 @@ func pythonFusedWords(s *site) {
 			s.propose(4, "", at(t.Start+digits, "*"))
 		}
 		for _, cut := range s.cuts(t) {
-			if s.Language.IsKeyword(t.Text[:cut]) && i == s.from {
+			if s.Language.IsKeyword(t.Text[:cut]) && i == s.from && (len(t.Text)-cut > 3 || s.model.Uses(t.Text[cut:]) > 0) {
 				s.propose(5, "inserted a space", at(t.Start+cut, " "))
 			} else if len(s.Loose) > 0 && s.At(s.Loose[0]).Closes() && cut > 2 && s.model.Uses(t.Text[:cut]) > 0 {
 				s.edit(i, 4, at(t.Start+cut, lex.Counterpart(s.At(s.Loose[0]).Text)))

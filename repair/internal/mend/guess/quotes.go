@@ -130,7 +130,7 @@ func (s *site) continueString(open *lex.Token) {
 // nestQuotes escapes the quotes within a string that they cut in two, as in "say "hi" to".
 func (s *site) nestQuotes(first, to int) {
 	open := s.At(first)
-	if open.Kind != lex.String || s.Gap(first+1) != "" || s.At(first+1).Kind != lex.Name && s.At(first+1).Kind != lex.Number {
+	if open.Kind != lex.String || len(open.Text) < 2 || s.Gap(first+1) != "" || s.At(first+1).Kind != lex.Name && s.At(first+1).Kind != lex.Number {
 		return
 	}
 	quote := open.Text[len(open.Text)-1:]
@@ -139,7 +139,7 @@ func (s *site) nestQuotes(first, to int) {
 		if t := s.At(i); t.Kind == lex.String && strings.HasPrefix(t.Text, quote) {
 			escapes = append(escapes, at(t.Start, `\`))
 			if s.Gap(i) == "" && !s.At(i+1).StartsValue() || s.At(i+1).First {
-				s.propose(s.price(4, 8)+doubtText(s.Text[open.End():t.Start]), "escaped the quotes within a string", escapes[:len(escapes):len(escapes)]...)
+				s.propose(s.price(4, 8)+2*doubtText(open.Text[1:len(open.Text)-1])+doubtText(s.Text[open.End():t.Start]), "escaped the quotes within a string", escapes[:len(escapes):len(escapes)]...)
 				return
 			}
 			escapes = append(escapes, at(t.End()-1, `\`))

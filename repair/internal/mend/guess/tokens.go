@@ -11,8 +11,8 @@ import (
 const (
 	insertCost   = 2
 	exchangeCost = 3
-	replaceCost  = 6.5
-	deleteCost   = 7.5
+	replaceCost  = 7.5
+	deleteCost   = 10
 )
 
 // vocabulary returns the signs and keywords that could stand between two tokens: all of them right at the fault, and
@@ -29,8 +29,36 @@ func (s *site) vocabulary(before, after int) []string {
 func insertedTokens(s *site) {
 	for i := range s.near() {
 		for _, text := range s.vocabulary(i-1, i) {
-			s.insert(i, text, insertCost)
+			s.insert(i, text, insertCost+s.doubtAssignment(i, text))
 		}
+	}
+}
+
+// doubtAssignment speaks against assigning to a Go name that is new, and against declaring one that is not.
+func (s *site) doubtAssignment(i int, text string) float64 {
+	name := s.At(i - 1)
+	if s.Language != lex.Go || text != "=" && text != ":=" || name.Kind != lex.Name || name.Is("_") || s.At(i-2).Is(".", "var", "const", "type") {
+		return 0
+	}
+	if s.At(name.Parent).Is("{") && s.model.IsFresh(name.Text) == (text == "=") {
+		return 1.5
+	}
+	return 0
+}
+
+// respace proposes tokens in place of some within a line, spaced as usual, if keeping the spaces would not give that.
+func (s *site) respace(from, to int, cost float64, tokens ...*lex.Token) {
+	start, end := s.At(from-1).End(), s.At(to+1).Start
+	if s.At(from).First || strings.Contains(s.Text[start:end], "\n") || s.Gap(from)+s.Gap(to+1) == "" || strings.Trim(s.Gap(from)+s.Gap(to)+s.Gap(to+1), " ") != "" {
+		return
+	}
+	text, last := "", s.At(from-1)
+	for _, t := range tokens {
+		text, last = text+s.space(last, t)+t.Text, t
+	}
+	// Only a space that keeps two words apart is likely to have come with the error.
+	if text += s.space(last, s.At(to+1)); fuses(s.At(from-1).Text, s.At(from).Text) || fuses(s.At(to).Text, s.At(to+1).Text) {
+		s.edit(to, cost, Splice{start, end, text})
 	}
 }
 
@@ -41,7 +69,8 @@ func replacedTokens(s *site) {
 		}
 		for _, text := range s.vocabulary(i-1, i+1) {
 			if text != t.Text {
-				s.replace(i, text, replaceCost)
+				s.replace(i, text, replaceCost+s.doubtAssignment(i, text))
+				s.respace(i, i, replaceCost+1, s.token(text))
 			}
 		}
 	}
@@ -52,7 +81,7 @@ func deletedTokens(s *site) {
 	for i, t := range s.near() {
 		switch {
 		case s.isDoubled(i):
-			s.remove(i, deleteCost-2)
+			s.remove(i, deleteCost-4)
 		case t.Kind == lex.Sign && !t.Is("${"):
 			s.remove(i, deleteCost)
 		}
@@ -79,6 +108,7 @@ func exchangedTokens(s *site) {
 			gap = " "
 		}
 		s.edit(i, cost, s.replacing(i-1, i, t.Text+gap+before.Text))
+		s.respace(i-1, i, cost+1, t, before)
 	}
 }
 

@@ -1,6 +1,7 @@
 package ngram
 
 import (
+	"math"
 	"strings"
 
 	"forge/repair/internal/mend/lex"
@@ -9,7 +10,8 @@ import (
 // symbol is a token or a line end. Its shape is its text, but one for all names, all numbers and all strings.
 type symbol struct {
 	shape, word, gap uint64
-	isName           bool
+	// letters is the length of a name, and 0 for any other symbol.
+	letters int
 }
 
 // event is something to predict, with the contexts that bear on it from the vaguest on.
@@ -25,6 +27,7 @@ const (
 	shapeEvent uint64 = iota + 100
 	wordEvent
 	gapEvent
+	callEvent
 	exactly
 	lineEnd
 )
@@ -51,6 +54,9 @@ func shapeOf(t *lex.Token) uint64 {
 
 func gapOf(spaces int) uint64 { return uint64(min(spaces, 2)) }
 
+// spelling is the chance of a new name. It falls with length, so that two known words beat the one that they fuse to.
+func spelling(letters int) float64 { return math.Exp(-3 - 0.9*float64(min(letters, 60))) }
+
 func spacing(before, s symbol) event {
 	left, right := mix(gapEvent, before.shape), mix(gapEvent+exactly, s.shape)
 	return event{outcome: s.gap, contexts: [6]uint64{gapEvent, left, right, mix(left, right)}, size: 4, floor: 1.0 / 3, weight: 0.8}
@@ -76,7 +82,11 @@ func (m *Model) read(text string, atStart bool) []symbol {
 			newline.gap = trailing(gap)
 			m.symbols = append(m.symbols, newline)
 		}
-		m.symbols = append(m.symbols, symbol{shapeOf(t), hash(t.Text), gapOf(spaces), t.Kind == lex.Name})
+		s := symbol{shape: shapeOf(t), word: hash(t.Text), gap: gapOf(spaces)}
+		if t.Kind == lex.Name {
+			s.letters = len(t.Text)
+		}
+		m.symbols = append(m.symbols, s)
 		end = t.End()
 	}
 	if rest := text[end:]; strings.Contains(rest, "\n") {
@@ -103,15 +113,15 @@ func (m *Model) events(text string, atStart bool, visit func(*event)) {
 		word := mix(exactly, a.word)
 		words := mix(word+1, b.word)
 		e = event{s.shape, [6]uint64{shapeEvent, one, two, mix(two+1, c.shape), word, words}, 6, 0.01, 1}
-		if !a.isName {
+		if a.letters == 0 {
 			e.contexts[4], e.size = words, 5
 		}
-		if !a.isName && !b.isName {
+		if a.letters+b.letters == 0 {
 			e.size = 4
 		}
 		visit(&e)
-		if s.isName {
-			e = event{s.word, [6]uint64{wordEvent, word + wordEvent, words + wordEvent}, 3, 0.0005, 0.7}
+		if s.letters > 0 {
+			e = event{s.word, [6]uint64{wordEvent, word + wordEvent, words + wordEvent}, 3, spelling(s.letters), 0.7}
 			visit(&e)
 		}
 		e = spacing(a, s)

@@ -36,3 +36,15 @@ func (m *Model) Between(a, b, c, d *lex.Token) []string {
 	keys := surroundings(a, b, c, d)
 	return slices.Compact(slices.Concat(m.names[keys[0]], m.names[keys[1]]))
 }
+
+// IsFresh reports whether a name is not to be found in the top-level declaration at fault, before the fault's line.
+func (m *Model) IsFresh(name string) bool {
+	for i := m.code.Index(m.line) - 1; i >= 0; i-- {
+		if t := m.code.At(i); t.Text == name {
+			return false
+		} else if t.First && t.Indent == 0 && t.Kind == lex.Keyword {
+			break
+		}
+	}
+	return true
+}

@@ -31,6 +31,7 @@ func prime(language *lex.Language, primer string) func() *Model {
 	return sync.OnceValue(func() *Model {
 		m := &Model{language: language, counts: map[uint64]tally{}}
 		m.learn(primer)
+		m.learnCalls(language.Read(primer), -1, -1)
 		return m
 	})
 }
@@ -43,16 +44,22 @@ type Model struct {
 	language *lex.Language
 	counts   map[uint64]tally
 	names    map[uint64][]string
+	// code is what was learnt, and line the offset of the line at fault in it.
+	code *lex.Code
+	line int
 	// tokens and symbols are reused from call to call.
 	tokens  []lex.Token
 	symbols []symbol
 }
 
-// New returns the model of a file.
-func New(language *lex.Language, text string) *Model {
+// New returns the model of a text that has a fault at an offset.
+func New(language *lex.Language, text string, fault int) *Model {
 	m := &Model{language: language, counts: maps.Clone(primed[language]().counts)}
 	m.learn(text)
 	m.learnNames()
+	m.line = lex.LineStart(text, fault)
+	m.code = language.Read(text)
+	m.learnCalls(m.code, m.line, lex.LineEnd(text, fault))
 	return m
 }
 

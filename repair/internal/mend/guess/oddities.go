@@ -26,7 +26,7 @@ func calledLiteral(code *lex.Code, i int) float64 {
 	before := code.At(i - 1)
 	isLiteral := before.IsLiteral() || before.Closes() && before.Mate >= 0 && isDisplay(code, before.Mate) &&
 		(!before.Is(")") || code.Find(before.Mate+1, i-1, ",") >= 0)
-	if isLiteral && (t.Is("(") || before.Kind == lex.Number || code.Find(i+1, t.Mate, ",") >= 0) {
+	if isLiteral && (t.Is("(") || before.Kind == lex.Number || before.Kind == lex.String && code.At(i+1).Kind == lex.String || code.Find(i+1, t.Mate, ",") >= 0) {
 		return 4
 	}
 	return 0
@@ -90,4 +90,63 @@ func textSlice(code *lex.Code, i int) float64 {
 		return 1.5
 	}
 	return 0
+}
+
+// idleStatement is a statement that starts with an operand and an operator, so computes a value for nobody.
+func idleStatement(code *lex.Code, i int) float64 {
+	t, before := code.At(i), code.At(i-1)
+	if !t.First || t.Kind != lex.Name || t.Parent >= 0 && !code.At(t.Parent).Is("{") || !before.Is("{", ";", ":") && !before.EndsValue() {
+		return 0
+	}
+	_, end := code.Line(i)
+	for i < end && (code.At(i).Kind == lex.Name || code.At(i).Is(".") || code.At(i).Opens()) {
+		i = max(i, code.At(i).Mate) + 1
+	}
+	if i < end && code.At(i).Is("+", "-", "/", "%", "==", "!=", "===", "!==", "<=", ">=", "<<", ">>", "^", "&", "as", "in") && !code.At(end-1).Is(",") {
+		return 5
+	}
+	return 0
+}
+
+// idleInitializer is a statement before the condition of a Go "if" that assigns nothing.
+func idleInitializer(code *lex.Code, i int) float64 {
+	if !code.At(i).Is("if") {
+		return 0
+	}
+	_, end := code.Line(i)
+	if semicolon := code.Find(i, end, ";"); semicolon > 0 && code.Find(i, semicolon, ":=", "=") < 0 {
+		return 5
+	}
+	return 0
+}
+
+// looseAngle is a "<" or ">" that is spaced like a bracket of type arguments, and has no mate.
+func looseAngle(code *lex.Code, i int) float64 {
+	const reach = 300
+	isAngle := func(i int) bool {
+		t := code.At(i)
+		return t.Is("<") && (code.Gap(i+1) == "" || code.At(i+1).First) || t.Is(">") && (code.Gap(i) == "" || t.First)
+	}
+	t := code.At(i)
+	if t.Kind != lex.Sign || !isAngle(i) {
+		return 0
+	}
+	step, depth := 1, 0
+	if t.Is(">") {
+		step = -1
+	}
+	for at := i; at >= 0 && at < len(code.Tokens) && (at-i)*step < reach && code.At(at).Parent >= t.Parent; at += step {
+		switch other := code.At(at); {
+		case other.Parent != t.Parent:
+		case other.Is(";"):
+			return 4
+		case isAngle(at) && other.Text == t.Text:
+			depth++
+		case isAngle(at):
+			if depth--; depth == 0 {
+				return 0
+			}
+		}
+	}
+	return 4
 }

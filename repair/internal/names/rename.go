@@ -26,6 +26,8 @@ type candidate struct {
 	// holders are the names of the functions and types around it, from the outside in. A Go package's name comes first.
 	holders []string
 	rank    rank
+	// importers are the files that bind it by an import.
+	importers []string
 	// symbol is the same for the definitions that are renamed together, such as a method and its overrides.
 	symbol any
 	plan   func(*renaming) error
@@ -53,8 +55,10 @@ type renaming struct {
 	project  *rewrite.Project
 	from, to string
 	result   rewrite.Result
-	sources  map[string]string
-	edits    map[string][]rewrite.Edit
+	// remark ends the summary.
+	remark  string
+	sources map[string]string
+	edits   map[string][]rewrite.Edit
 }
 
 func (r *renaming) edit(file, source string, start int, replacement string) {
@@ -136,7 +140,7 @@ func (s Symbol) choose(p *rewrite.Project, all []candidate) []candidate {
 	qualifier, _ := splitName(s.Name)
 	found := slices.DeleteFunc(slices.Clone(all), func(c candidate) bool {
 		isOfKind := s.Kind == "" || string(c.kind) == s.Kind || slices.Contains(looseKinds[s.Kind], c.kind)
-		return !isOfKind || !c.isQualified(qualifier) || !c.isIn(s.In)
+		return !isOfKind || !c.isQualified(qualifier) || !c.isIn(s.In) && !c.isImportedIn(s.In)
 	})
 	prefer := func(keep func(candidate) bool) {
 		if slices.ContainsFunc(found, keep) {
@@ -146,6 +150,7 @@ func (s Symbol) choose(p *rewrite.Project, all []candidate) []candidate {
 	prefer(func(c candidate) bool {
 		return string(c.kind) == s.Kind || s.Kind == "variable" && c.kind == scope.Constant
 	})
+	prefer(func(c candidate) bool { return c.isIn(s.In) })
 	prefer(func(c candidate) bool { return p.MayChange(c.file) })
 	prefer(func(c candidate) bool { return len(c.holders) > 0 && c.holders[len(c.holders)-1] == s.In })
 	for _, best := range []rank{topLevel, member, local} {
@@ -178,6 +183,10 @@ func (c candidate) isIn(place string) bool {
 	place = strings.TrimPrefix(strings.TrimSuffix(place, "()"), "./")
 	return place == "" || strings.HasSuffix("/"+c.file, "/"+place) || strings.HasSuffix(modulePath(c.file), "."+place) ||
 		strings.Contains("/"+c.file, "/"+strings.TrimSuffix(place, "/")+"/") || strings.Contains("."+strings.Join(c.holders, ".")+".", "."+place+".")
+}
+
+func (c candidate) isImportedIn(place string) bool {
+	return slices.ContainsFunc(c.importers, func(file string) bool { return candidate{file: file}.isIn(place) })
 }
 
 // notFound says that the aim holds if the new name is defined and nothing still asks for the old one.
@@ -216,7 +225,7 @@ func (r *renaming) leaveUnread(unread []string) {
 		if source, err := r.project.Folder.Text(name); err != nil {
 			r.result.Leave(name, 0, "it cannot be read, and may use %s", r.from)
 		} else if at := findWord(source, r.from); at >= 0 {
-			r.result.Leave(name, text.LineAt(source, at), "it mentions %s and does not parse", r.from)
+			r.result.Leave(name, text.LineAt(source, at), "it mentions %s, and Forge cannot parse it", r.from)
 		}
 	}
 }
@@ -247,6 +256,6 @@ func (r *renaming) apply(chosen candidate) (rewrite.Result, error) {
 			return r.result, err
 		}
 	}
-	r.result.Summary = fmt.Sprintf("the %s %s is %s now, at %s in %s", chosen.kind, r.from, r.to, text.Count(places, "place"), text.Count(len(files), "file"))
-	return r.result, nil
+	summary := fmt.Sprintf("the %s %s is %s now, at %s in %s", chosen.kind, r.from, r.to, text.Count(places, "place"), text.Count(len(files), "file"))
+	return rewrite.Result{Summary: summary + r.remark}, nil
 }

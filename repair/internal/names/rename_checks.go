@@ -138,7 +138,7 @@ func (r *scopedRenaming) checkReach() {
 	for _, module := range r.program.Modules {
 		isNear := rankOf(r.chosen) != local || module == r.chosen.Scope.Module
 		if module.Fault != nil && isNear && module.Language == r.chosen.Scope.Module.Language && findWord(module.Source, r.from) >= 0 {
-			r.result.Leave(module.Path, module.Fault.Line, "it mentions %s and does not parse", r.from)
+			r.result.Leave(module.Path, module.Fault.Line, "it mentions %s, and Forge cannot parse it", r.from)
 		}
 	}
 	if rankOf(r.chosen) != local {

@@ -2,6 +2,7 @@ package names
 
 import (
 	"context"
+	"fmt"
 	"path"
 	"regexp"
 	"slices"
@@ -25,15 +26,7 @@ func scopedCandidates(ctx context.Context, p *rewrite.Project, name string) (all
 			defined = slices.DeleteFunc(slices.Clone(family), func(b *scope.Binding) bool { return b.Kind == scope.Import && !isAlias(b) })
 		}
 		for _, b := range defined {
-			c := candidate{kind: b.Kind, file: b.Sites[0].Path(), line: b.Sites[0].Line(), rank: rankOf(b), symbol: family[0]}
-			if b.Kind == scope.Export {
-				c.kind = exportedKind(b)
-			}
-			for s := b.Scope; s != nil; s = s.Parent {
-				if s.Form != scope.OfBlock && s.Form != scope.OfModule && s.Name() != "" {
-					c.holders = slices.Insert(c.holders, 0, s.Name())
-				}
-			}
+			c := describeBinding(b, family)
 			c.plan = func(r *renaming) error {
 				(&scopedRenaming{renaming: r, program: program, chosen: b, family: family}).plan()
 				return nil
@@ -42,6 +35,24 @@ func scopedCandidates(ctx context.Context, p *rewrite.Project, name string) (all
 		}
 	}
 	return all, nil
+}
+
+func describeBinding(b *scope.Binding, family []*scope.Binding) candidate {
+	c := candidate{kind: b.Kind, file: b.Sites[0].Path(), line: b.Sites[0].Line(), rank: rankOf(b), symbol: family[0]}
+	if b.Kind == scope.Export {
+		c.kind = exportedKind(b)
+	}
+	for s := range b.Scope.Ancestors() {
+		if s.Form != scope.OfBlock && s.Form != scope.OfModule && s.Name() != "" {
+			c.holders = slices.Insert(c.holders, 0, s.Name())
+		}
+	}
+	for _, other := range family {
+		if other.Kind == scope.Import {
+			c.importers = append(c.importers, other.Sites[0].Path())
+		}
+	}
+	return c
 }
 
 // isAlias reports whether an import chooses the name that it binds.
@@ -124,6 +135,9 @@ func (r *scopedRenaming) plan() {
 		}
 	}
 	r.renameEntryPoints()
+	if at := r.quoted(); at != nil && rankOf(r.chosen) != local {
+		r.remark = fmt.Sprintf("; the string %q at %s is as it was", r.from, at)
+	}
 }
 
 // isMeant reports whether a mention is of the symbol. It refuses the rename where that cannot be told.
@@ -138,14 +152,15 @@ func (r *scopedRenaming) isMeant(m *scope.Mention) bool {
 	case m.Way == scope.Keyword:
 		return r.isMeantByKeyword(m)
 	case !slices.ContainsFunc(r.family, isClassMember):
-		if module := r.chosen.Scope.Module; rankOf(r.chosen) == topLevel && r.program.Escaped()[module] && !commonMembers[r.from] {
-			r.leave(m, "%s is passed around as a value, so this may be its %s", module.Path, r.from)
+		if rankOf(r.chosen) == topLevel && r.mayBeOnModule(m) {
+			r.leave(m, "%s is passed around as a value, so this may be its %s", r.chosen.Scope.Module.Path, r.from)
 		}
 		return false
-	case !slices.ContainsFunc(r.family, func(b *scope.Binding) bool { return !strings.HasPrefix(b.Name, "#") }):
+	case strings.HasPrefix(r.from, "#"):
 		return r.chosen.Scope.Node.Holds(m.Node) && m.Path() == r.chosen.Scope.Module.Path
 	}
-	if rival := r.rival(r.from, r.has); rival != nil {
+	isCalled := m.Node.Parent.Role == "function"
+	if rival := r.rival(r.from, func(b *scope.Binding) bool { return r.has(b) || isCalled && isPlainKey(b) }); rival != nil {
 		r.leave(m, "the type of this receiver is not known, and %s is also defined at %s", r.from, placeOf(rival))
 	} else if commonMembers[r.from] {
 		r.leave(m, "the type of this receiver is not known, and built-in types have a %s too", r.from)
@@ -155,7 +170,23 @@ func (r *scopedRenaming) isMeant(m *scope.Mention) bool {
 	return true
 }
 
+// mayBeOnModule reports whether a receiver that could not be traced may be the symbol's module.
+func (r *scopedRenaming) mayBeOnModule(m *scope.Mention) bool {
+	module, receiver := r.chosen.Scope.Module, m.Node.Parent.At(0)
+	if receiver.Class() == syntax.Member && strings.HasSuffix(modulePath(module.Path), "."+scope.LastName(receiver)) {
+		return r.rival(r.from, r.has) == nil
+	}
+	return !commonMembers[r.from] && r.program.Escaped()[module]
+}
+
 func isClassMember(b *scope.Binding) bool { return b.IsMember() && b.Kind != scope.Export }
+
+// isPlainKey reports whether a binding is an object's key whose value is evidently no function.
+func isPlainKey(b *scope.Binding) bool {
+	value := b.Sites[0].Node.Parent.Child("value")
+	isOwnResult := value.Is("call_expression") && scope.LastName(value.At(0)) == b.Name
+	return b.Scope.Form == scope.OfObject && (value.Class() == syntax.Literal || value.Class() == syntax.String || value.Class() == syntax.List || isOwnResult)
+}
 
 func placeOf(b *scope.Binding) string { return place{b.Sites[0].Path(), b.Sites[0].Line()}.String() }
 

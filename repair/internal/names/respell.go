@@ -46,7 +46,7 @@ func respellScoped(p *rewrite.Project, program *scope.Program, c complaint) (isC
 	isAtFault := isUndefined
 	if c.lack == aMember {
 		isAtFault = func(m *scope.Mention) bool {
-			return m.Way != scope.Bare && len(m.Targets) == 0 && !syntax.IsTest(m.Path())
+			return m.Way != scope.Bare && len(m.Targets) == 0 && !m.Node.Is("string_content") && !syntax.IsTest(m.Path())
 		}
 	}
 	for _, mentions := range c.suspects(program, isAtFault) {

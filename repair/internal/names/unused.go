@@ -91,7 +91,7 @@ func (s *sweep) note(kind, name string) { s.removed[kind] = append(s.removed[kin
 func (s *sweep) leaveUnread(unread []string) {
 	for _, name := range unread {
 		if s.project.MayChange(name) {
-			s.result.Leave(name, 0, "it does not parse")
+			s.result.Leave(name, 0, "Forge cannot parse it")
 		}
 	}
 }
@@ -156,7 +156,7 @@ func (d *definition) refer(from *definition) {
 func (s *sweep) removeDead(all []*definition) {
 	var live []*definition
 	for _, d := range all {
-		if d.isKept && !d.isUsed && s.wants(d.kind) {
+		if d.isKept && !d.isUsed && s.wants(d.kind) && !strings.HasPrefix(d.name, "__") {
 			s.kept = append(s.kept, d.name)
 		}
 		if d.isLive = d.isLive || d.isKept || !s.wants(d.kind); d.isLive {

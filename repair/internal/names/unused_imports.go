@@ -15,6 +15,7 @@ import (
 var (
 	// actsOnImport are the libraries that people import for what doing so does.
 	actsOnImport = text.Words(`readline rlcompleter this antigravity site sitecustomize pytest_asyncio pkg_resources mpl_toolkits`)
+	runnerHook   = regexp.MustCompile(`^(load_tests|(setUp|tearDown)Module|(setup|teardown)_\w+|pytest\w+)$`)
 	// codeInText matches the comments and docstrings in which tools look names up.
 	codeInText = regexp.MustCompile(`# type:|>>>|@jsx|@\w+\s+\{|\{@link`)
 )
@@ -105,7 +106,7 @@ func (r *scopedSweep) isAskedFor(b *scope.Binding) bool {
 	} else if !syntax.IsTest(b.Scope.Module.Path) {
 		return false
 	}
-	return isTestName(b.Name) || slices.ContainsFunc(r.program.Bindings(b.Name), func(other *scope.Binding) bool {
+	return isTestName(b.Name) || runnerHook.MatchString(b.Name) || slices.ContainsFunc(r.program.Bindings(b.Name), func(other *scope.Binding) bool {
 		isAsked := other.Kind == scope.Parameter && other.Scope.Module == b.Scope.Module && scope.IsCalledByPytest(other.Scope)
 		return isAsked || scope.IsDecorated(other.Sites[0].Node.Parent, "fixture")
 	})

@@ -37,7 +37,7 @@ func (s *sweep) scoped(ctx context.Context) error {
 		switch {
 		case module.Fault != nil:
 			if unparsed = append(unparsed, module.Path); s.project.MayChange(module.Path) {
-				s.result.Leave(module.Path, module.Fault.Line, "it does not parse")
+				s.result.Leave(module.Path, module.Fault.Line, "Forge cannot parse it")
 			}
 		case s.project.MayChange(module.Path) && !generated.MatchString(module.Source) && !strings.HasSuffix(module.Path, ".d.ts"):
 			targets = append(targets, module)

@@ -1,6 +1,7 @@
 package scope
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -9,6 +10,13 @@ import (
 
 // Escaped returns the modules that some code takes as a value, whose members it may then reach by any name.
 func (p *Program) Escaped() map[*Module]bool {
+	if p.escaped == nil {
+		p.escaped = p.findEscaped()
+	}
+	return maps.Clone(p.escaped)
+}
+
+func (p *Program) findEscaped() map[*Module]bool {
 	escaped := map[*Module]bool{}
 	note := func(n *syntax.Node) {
 		for _, t := range p.eval(n) {

@@ -20,6 +20,8 @@ func (p *Program) Families(name string) (families [][]*Binding) {
 	for _, m := range p.named[name] {
 		if m.tied != nil && len(m.Targets) > 0 {
 			join(m.Targets[0], slices.Concat(m.Targets, m.tied.Targets)...)
+		} else if len(m.Targets) > 1 && ownReceivers[m.Node.Parent.At(0).Source()] { // a base class asks it of each subclass
+			join(m.Targets[0], m.Targets...)
 		}
 	}
 	all := p.Bindings(name)

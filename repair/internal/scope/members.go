@@ -24,15 +24,7 @@ func (p *Program) resolve(m *Mention) {
 	case Keyword:
 		p.resolveKeyword(m)
 	default:
-		receiver := m.receiver()
-		m.IsUnsure = len(receiver) == 0
-		for _, t := range receiver {
-			m.add(p.member(t, m.Name))
-			m.IsUnsure, m.IsData = m.IsUnsure || t.sort <= someData, m.IsData || t.sort == someData
-			if t.sort == aLibrary && (t.name == "window" || t.name == "globalThis") && p.global(m.Name, m.Scope.Module) != nil {
-				m.add([]*Binding{p.global(m.Name, m.Scope.Module)})
-			}
-		}
+		p.resolveMember(m)
 	}
 	for _, b := range m.Targets {
 		if m.isWrite {
@@ -42,6 +34,24 @@ func (p *Program) resolve(m *Mention) {
 		}
 	}
 }
+
+func (p *Program) resolveMember(m *Mention) {
+	receiver := m.receiver()
+	m.IsUnsure = len(receiver) == 0
+	for _, t := range receiver {
+		m.add(p.member(t, m.Name))
+		m.IsUnsure, m.IsData = m.IsUnsure || t.sort <= someData, m.IsData || t.sort == someData
+		// A class that reads a member which it does not have expects one to be mixed in.
+		if len(m.Targets) == 0 && t.scope != nil && t.scope.Form == OfClass && ownReceivers[m.Node.Parent.At(0).Source()] {
+			m.IsUnsure = m.IsUnsure || p.LibraryBase(t.scope) == ""
+		}
+		if t.sort == aLibrary && (t.name == "window" || t.name == "globalThis") && p.global(m.Name, m.Scope.Module) != nil {
+			m.add([]*Binding{p.global(m.Name, m.Scope.Module)})
+		}
+	}
+}
+
+var ownReceivers = text.Words(`self cls this`)
 
 func (m *Mention) add(targets []*Binding) {
 	for _, b := range targets {

@@ -30,6 +30,7 @@ type Program struct {
 	bound    map[*Binding]value
 	results  map[*Scope]value
 	resolved map[*Mention]bool
+	escaped  map[*Module]bool
 	// deferred is what a reader can do only once every file's bare names are known.
 	deferred []func()
 }

@@ -30,6 +30,9 @@ func LastName(n *syntax.Node) string {
 // quoted records the names in a string that Python or a common library looks up.
 func (r python) quoted(n *syntax.Node) {
 	content := n.At(1)
+	if n.Parent.Is("expression_statement") && content.Is("string_content") {
+		r.doctests(content)
+	}
 	if len(n.Children) != 3 || !content.Is("string_content") {
 		return
 	}
@@ -83,18 +86,45 @@ func isQuotedType(n *syntax.Node, callee string) bool {
 
 func (r python) annotation(content *syntax.Node) {
 	code := quotedLiterals.ReplaceAllStringFunc(content.Text, func(literal string) string { return "Literal" + strings.Repeat(" ", len(literal)-len("Literal")) })
+	if mentions := r.names(content, code, content.Start); dottedName.FindString(code) == code && len(mentions) > 0 {
+		r.written[content] = mentions[len(mentions)-1]
+	}
+}
+
+// names records the dotted names in a piece of code that starts at an offset within a string.
+func (r python) names(content *syntax.Node, code string, offset int) (all []*Mention) {
 	for _, span := range dottedName.FindAllStringIndex(code, -1) {
-		var last *Mention
-		start := content.Start + span[0]
-		for name := range strings.SplitSeq(code[span[0]:span[1]], ".") {
-			before := last
-			if last = r.in.mentionIn(Bare, content, name, start); before != nil {
-				last.Way, last.receiver = Dotted, func() value { return r.valueOf(before) }
-			}
-			start += len(name) + 1
+		var receiver func() value
+		if strings.HasSuffix(code[:span[0]], ".") {
+			receiver = func() value { return anything }
 		}
-		if span[1]-span[0] == len(code) {
-			r.written[content] = last
+		start := offset + span[0]
+		for name := range strings.SplitSeq(code[span[0]:span[1]], ".") {
+			m := r.in.mentionIn(Bare, content, name, start)
+			if receiver != nil {
+				m.Way, m.receiver = Dotted, receiver
+			}
+			all, start, receiver = append(all, m), start+len(name)+1, func() value { return r.valueOf(m) }
+		}
+	}
+	return all
+}
+
+var (
+	prompt = regexp.MustCompile(`(?m)^[ \t]*(?:>>>|\.\.\.) .*`)
+	// notNames are a line's strings, comment, keyword arguments and module paths.
+	notNames = regexp.MustCompile(`"[^"]*"|'[^']*'|#.*|[(,] ?\w+=|from \S+ import`)
+)
+
+// doctests records the names in a docstring's examples, which run among the module's globals.
+func (r python) doctests(content *syntax.Node) {
+	if !strings.Contains(content.Text, ">>> ") {
+		return
+	}
+	for _, line := range prompt.FindAllStringIndex(content.Text, -1) {
+		code := notNames.ReplaceAllStringFunc(content.Text[line[0]:line[1]], func(part string) string { return strings.Repeat(" ", len(part)) })
+		for _, m := range r.within(r.in.Module.Top).names(content, code, content.Start+line[0]) {
+			m.isExample = true
 		}
 	}
 }

@@ -95,10 +95,12 @@ type Mention struct {
 	Joint string
 
 	// tied is a mention that is renamed along with this one, such as the local name of an import.
-	tied     *Mention
-	isWrite  bool
-	receiver func() value
-	given    func() value // what a site binds, where the syntax around it does not tell
+	tied    *Mention
+	isWrite bool
+	// isExample says that it is in a doctest, which may have variables and imports of its own.
+	isExample bool
+	receiver  func() value
+	given     func() value // what a site binds, where the syntax around it does not tell
 }
 
 // Path returns the mention's file.
@@ -110,7 +112,7 @@ func (m *Mention) Line() int {
 }
 
 // IsFree reports whether the mention is of a bare name that the project does not define there.
-func (m *Mention) IsFree() bool { return m.Way == Bare && len(m.Targets) == 0 }
+func (m *Mention) IsFree() bool { return m.Way == Bare && len(m.Targets) == 0 && !m.isExample }
 
 // Name returns what the function, class or object that opens the scope is called, or "".
 func (s *Scope) Name() string {

@@ -322,6 +322,11 @@ func (p *Program) valueOf(m *Mention) (all value) {
 	switch module := m.Scope.Module; {
 	case !module.isPython() && m.Name == "exports" && len(m.Targets) == 0:
 		return p.exported(value{module.thing()})
+	case m.isExample && m.Way == Bare && len(m.Targets) == 0:
+		if p.Locate(module, m.Name) != nil || PythonModules[m.Name] {
+			return p.locate(module, m.Name)
+		}
+		return anything
 	case m.IsFree():
 		return value{{sort: aLibrary, name: m.Name}}
 	case m.receiver == nil || m.Way == Defining:

@@ -24,6 +24,15 @@ const smallest, largest, tries = 500, 200_000, 20
 type corpus struct {
 	language, folder string
 	extensions       []string
+	python           *toolchain.PythonParser
+}
+
+func (c corpus) isValid(ctx context.Context, name, source string) (bool, error) {
+	if syntax.LanguageOf(name) != syntax.Python {
+		return syntax.Validate(name, []byte(source)) == nil, nil
+	}
+	verdicts, err := c.python.Parse(ctx, []string{source})
+	return err == nil && verdicts[0].Parses, err
 }
 
 type mutant struct{ name, original, broken, shape string }
@@ -34,11 +43,11 @@ func (c corpus) files() ([]string, error) {
 		if err != nil {
 			return err
 		}
-		if entry.Name() == "testdata" {
+		if entry.Name() == "testdata" || entry.Name() == "site-packages" || entry.Name() == "test" && c.language == "Python" {
 			return fs.SkipDir
 		}
 		info, err := entry.Info()
-		if err == nil && slices.Contains(c.extensions, filepath.Ext(path)) && syntax.CanValidate(path, nil) && info.Size() >= smallest && info.Size() <= largest {
+		if err == nil && slices.Contains(c.extensions, filepath.Ext(path)) && !strings.HasSuffix(path, ".d.ts") && info.Size() >= smallest && info.Size() <= largest {
 			files = append(files, filepath.Join(c.folder, path))
 		}
 		return err
@@ -56,13 +65,15 @@ func (c corpus) measure(ctx context.Context, tools *toolchain.Set, seed uint64) 
 	}
 	mender := mend.New(tools)
 	defer mender.Close()
+	c.python = tools.Python.Parser()
+	defer c.python.Close()
 	for n, m := range mutations {
 		if !strings.Contains(m.name, *only) {
 			continue
 		}
 		var all tally
 		for random := rand.New(rand.NewPCG(seed, uint64(n))); len(all.times) < *count; {
-			drawn, err := draw(ctx, files[random.IntN(len(files))], m, random)
+			drawn, err := c.draw(ctx, files[random.IntN(len(files))], m, random)
 			if err == nil && drawn != nil {
 				err = drawn.repair(ctx, mender, &all)
 			}
@@ -76,9 +87,12 @@ func (c corpus) measure(ctx context.Context, tools *toolchain.Set, seed uint64) 
 }
 
 // draw returns a mutant of a valid file that no longer parses, or nil.
-func draw(ctx context.Context, name string, m mutation, random *rand.Rand) (*mutant, error) {
+func (c corpus) draw(ctx context.Context, name string, m mutation, random *rand.Rand) (*mutant, error) {
 	data, err := os.ReadFile(name)
-	if err != nil || syntax.Validate(name, data) != nil {
+	if err != nil {
+		return nil, err
+	}
+	if valid, err := c.isValid(ctx, name, string(data)); !valid {
 		return nil, err
 	}
 	original, err := readTree(ctx, name, string(data))
@@ -87,8 +101,11 @@ func draw(ctx context.Context, name string, m mutation, random *rand.Rand) (*mut
 	}
 	for range tries {
 		broken := m.apply(string(data), original.tokens, random.IntN(len(original.tokens)), random)
-		if broken != string(data) && syntax.Validate(name, []byte(broken)) != nil {
-			return &mutant{name, string(data), broken, original.shape}, nil
+		if broken == string(data) {
+			continue
+		}
+		if valid, err := c.isValid(ctx, name, broken); !valid {
+			return &mutant{name, string(data), broken, original.shape}, err
 		}
 	}
 	return nil, nil

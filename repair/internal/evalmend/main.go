@@ -18,6 +18,7 @@ var (
 	half      = flag.String("half", "report", `"tune" or "report": which half of the pairs, and which seed`)
 	goFolder  = flag.String("go", "", "a folder of Go files to mutate")
 	tsFolder  = flag.String("ts", "", "a folder of TypeScript files to mutate")
+	pyFolder  = flag.String("py", "", "a folder of Python files to mutate")
 	count     = flag.Int("count", 300, "how many mutants of each sort")
 	only      = flag.String("only", "", "measure only the mutations whose name has this")
 	misses    = flag.Bool("misses", false, "print each miss; for the tuning half only")
@@ -48,7 +49,11 @@ func run(ctx context.Context) error {
 			return err
 		}
 	}
-	for _, c := range []corpus{{"Go", *goFolder, []string{".go"}}, {"TypeScript", *tsFolder, []string{".ts", ".tsx"}}} {
+	for _, c := range []corpus{
+		{language: "Go", folder: *goFolder, extensions: []string{".go"}},
+		{language: "TypeScript", folder: *tsFolder, extensions: []string{".ts", ".tsx"}},
+		{language: "Python", folder: *pyFolder, extensions: []string{".py"}},
+	} {
 		if c.folder != "" {
 			if err := c.measure(ctx, newTools(), uint64(seed)); err != nil {
 				return err

@@ -41,6 +41,12 @@ var mutations = []mutation{
 		}
 		return source
 	}},
+	{"stray sign", func(source string, tokens []token, i int, random *rand.Rand) string {
+		if t, other := tokens[i], tokens[random.IntN(len(tokens))]; !other.isOperand && !lex.IsWordByte(source[other.start]) {
+			return source[:t.end] + source[other.start:other.end] + source[t.end:]
+		}
+		return source
+	}},
 }
 
 // join puts a space between pieces that would otherwise run into one word.

@@ -7,6 +7,7 @@ import (
 
 	sitter "github.com/smacker/go-tree-sitter"
 	"github.com/smacker/go-tree-sitter/golang"
+	"github.com/smacker/go-tree-sitter/python"
 	"github.com/smacker/go-tree-sitter/typescript/tsx"
 	"github.com/smacker/go-tree-sitter/typescript/typescript"
 
@@ -14,7 +15,9 @@ import (
 )
 
 var (
-	grammars = map[string]*sitter.Language{".go": golang.GetLanguage(), ".ts": typescript.GetLanguage(), ".tsx": tsx.GetLanguage()}
+	grammars = map[string]*sitter.Language{
+		".py": python.GetLanguage(), ".go": golang.GetLanguage(), ".ts": typescript.GetLanguage(), ".tsx": tsx.GetLanguage(),
+	}
 	// wholes are the nodes that count as one token, whatever they hold.
 	wholes = text.Words("string template_string regex interpreted_string_literal raw_string_literal predefined_type")
 )

@@ -13,7 +13,7 @@ import (
 const (
 	searchWork = 500_000
 	// A file gets firstWork, and errorWork more for each error that is overcome, up to mostWork.
-	firstWork, errorWork, mostWork = 2_000_000, 200_000, 15_000_000
+	firstWork, errorWork, mostWork = 2_000_000, 200_000, 12_000_000
 	mostErrors                     = 300
 )
 
@@ -49,7 +49,7 @@ func (j *job) read(ctx context.Context, text string) (*attempt, error) {
 func (j *job) repair(ctx context.Context) (bool, error) {
 	j.style.Sweep(j.doc.text, j.doc.apply)
 	seen := map[string]bool{}
-	for overcome := range mostErrors {
+	for overcome := range min(mostErrors, 4+len(j.doc.text)/4) {
 		file, err := j.read(ctx, j.doc.text)
 		if err != nil || file.parses {
 			return file.parses, err

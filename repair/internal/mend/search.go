@@ -142,6 +142,9 @@ func (s *search) candidates(parent *attempt) []*attempt {
 		if a.owed > s.style.Most {
 			break
 		}
+		if change.Hides(parent.code, a.code) {
+			continue
+		}
 		a.score = a.spent + s.style.Strain(a.code, s.model)
 		found = append(found, a)
 	}

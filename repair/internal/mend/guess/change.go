@@ -23,6 +23,8 @@ type Change struct {
 	what string
 	// isLocal says that it is one splice of a token or two, which the tokens around it speak for or against.
 	isLocal bool
+	// isRemark says that it may uncover a comment, which was one to its author all along.
+	isRemark bool
 }
 
 // Apply returns the text with the change made.
@@ -58,6 +60,8 @@ func (c Change) Describe(text string) string {
 	var parts []string
 	for _, s := range c.Splices {
 		switch old, now := strings.TrimSpace(text[s.Start:s.End]), strings.TrimSpace(s.Text); {
+		case old == "" && now == "":
+			parts = append(parts, "inserted a space")
 		case old == "":
 			parts = append(parts, fmt.Sprintf("inserted %q", now))
 		case now == "":

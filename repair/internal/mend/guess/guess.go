@@ -62,8 +62,8 @@ var (
 			farBrackets, closedBrackets, bracketPairs, bareItems, quotes, longStrings, strangeCharacters, entities,
 		},
 	}
-	Go         = braced(lex.Go, idleStatement, idleInitializer)
-	JavaScript = braced(lex.JavaScript, idleStatement, looseAngle)
+	Go         = braced(lex.Go, idleStatement, idleParentheses, idleInitializer)
+	JavaScript = braced(lex.JavaScript, idleStatement, idleParentheses, looseAngle)
 )
 
 func braced(language *lex.Language, oddities ...oddity) *Style {

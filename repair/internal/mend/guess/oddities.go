@@ -8,7 +8,7 @@ import (
 // An oddity returns the strain of something at a token that parses, but that nobody means.
 type oddity func(code *lex.Code, i int) float64
 
-var pythonOddities = []oddity{calledLiteral, crowdedCall, unhashableItem, mixedItems, idleTuple, textSlice}
+var pythonOddities = []oddity{calledLiteral, crowdedCall, unhashableItem, mixedItems, idleTuple, idleParentheses, textSlice}
 
 var oneArgument = text.Words("len abs float str list set tuple input append sqrt ord chr repr bool")
 
@@ -104,6 +104,19 @@ func idleStatement(code *lex.Code, i int) float64 {
 	}
 	if i < end && code.At(i).Is("+", "-", "/", "%", "==", "!=", "===", "!==", "<=", ">=", "<<", ">>", "^", "&", "as", "in") && !code.At(end-1).Is(",") {
 		return 5
+	}
+	return 0
+}
+
+// idleParentheses are a pair right inside another that has the same contents, or around one token that needs none.
+func idleParentheses(code *lex.Code, i int) float64 {
+	t := code.At(i)
+	if t.Mate < i || !t.Is("(") {
+		return 0
+	}
+	isDoubled := code.At(i-1).Is("(") && code.At(i-1).Mate == t.Mate+1 && code.Find(i+1, t.Mate, "=", ",") < 0
+	if isDoubled || t.Mate == i+2 && code.At(i-1).Kind == lex.Sign && !code.At(i-1).Closes() && !code.At(i-1).Is(">", ".") && !code.At(i+3).Is("=>", ":") {
+		return 4
 	}
 	return 0
 }

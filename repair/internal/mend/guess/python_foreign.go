@@ -43,6 +43,7 @@ func foreignForms(s *site) {
 		}
 		if t.Is("//") && s.startsRemark(i) {
 			s.propose(1, `began a comment with "#" for "//"`, over(t, "#"))
+			s.changes[len(s.changes)-1].isRemark = true
 		}
 	}
 	s.bracedBlock()

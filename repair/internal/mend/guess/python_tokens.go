@@ -316,15 +316,20 @@ func keywordNames(s *site) {
 		if t.Kind != lex.Keyword || t.Is("return") || !s.At(i+1).Is("=") && !(s.At(s.from).Is("def") && s.isUsedAsName(i)) {
 			continue
 		}
-		var splices []Splice
-		for use := range s.Tokens {
-			if s.At(use).Text == t.Text && s.isUsedAsName(use) {
-				splices = append(splices, at(s.At(use).End(), "_"))
-			}
-		}
-		s.propose(3.5, `renamed "`+t.Text+`" to "`+t.Text+`_"`, splices...)
+		s.rename(t.Text, t.Text+"_", s.isUsedAsName)
 		return
 	}
+}
+
+// rename changes a word that cannot be a name, at each place that passes a test.
+func (s *site) rename(old, name string, isUse func(int) bool) {
+	var splices []Splice
+	for i := range s.Tokens {
+		if s.At(i).Text == old && isUse(i) {
+			splices = append(splices, over(s.At(i), name))
+		}
+	}
+	s.propose(3.5, `renamed "`+old+`" to "`+name+`"`, splices...)
 }
 
 func (s *site) isUsedAsName(i int) bool {
@@ -349,12 +354,16 @@ func spacedNames(s *site) {
 	}
 }
 
-// pythonFusedWords parts a number from the name that it multiplies, and a keyword from the word after it.
+// pythonFusedWords parts a number from the name that it multiplies, and a keyword from the word after it. A name that
+// starts with a digit gets an underscore.
 func pythonFusedWords(s *site) {
 	for i, t := range s.statement() {
 		digits := len(t.Text) - len(strings.TrimLeft(t.Text, "0123456789."))
 		if t.Kind == lex.Number && digits < len(t.Text) && (len(t.Text) == digits+1 || s.model.Uses(t.Text[digits:]) > 0) {
 			s.propose(4, "", at(t.Start+digits, "*"))
+		}
+		if t.Kind == lex.Number && digits < len(t.Text) && t.First && s.At(i+1).Is("=") {
+			s.rename(t.Text, "_"+t.Text, func(int) bool { return true })
 		}
 		for _, cut := range s.cuts(t) {
 			if s.Language.IsKeyword(t.Text[:cut]) && i == s.from && (len(t.Text)-cut > 3 || s.model.Uses(t.Text[cut:]) > 0) {

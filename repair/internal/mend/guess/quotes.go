@@ -30,6 +30,7 @@ func (s *site) pairQuotes(start int, line string) {
 	try := func(cost float64, what string, from, to int, text string) {
 		if doubt, ok := s.doubtStrings(line[:from] + text + line[to:]); ok {
 			s.propose(cost+doubt, what, Splice{start + from, start + to, text})
+			s.changes[len(s.changes)-1].isRemark = s.endsBeforeRemark(line, from, text)
 		}
 	}
 	for i := 0; i <= len(line); i++ {
@@ -42,20 +43,29 @@ func (s *site) pairQuotes(start int, line string) {
 		if i == len(line) || line[i] != '"' && line[i] != '\'' {
 			continue
 		}
-		try(1.5, "changed a quote to match its mate", i, i+1, string('"'+'\''-line[i]))
+		try(1.5-float64(i)/float64(10*maxQuotedLine), "changed a quote to match its mate", i, i+1, string('"'+'\''-line[i]))
 		if i > 0 && line[i-1] == '\\' {
 			try(1.5, "escaped a backslash", i, i, `\`)
 		} else if i > 0 && i+1 < len(line) && lex.IsWordByte(line[i-1]) && (lex.IsWordByte(line[i+1]) || line[i+1] == ' ') {
 			try(1, "escaped a quote", i, i, `\`)
 		}
 		if !fuses(line[:i], line[i+1:]) {
-			try(s.strayQuoteCost(line, i), "deleted a quote", i, i+1, "")
+			try(strayQuoteCost(line, i), "deleted a quote", i, i+1, "")
 		}
 	}
 }
 
+// endsBeforeRemark reports whether a quote put at a place in a line comes before what is spaced like a comment.
+func (s *site) endsBeforeRemark(line string, at int, quote string) bool {
+	mark := " // "
+	if s.Language == lex.Python {
+		mark = " # "
+	}
+	return quote != "" && strings.Contains(line[at:], mark)
+}
+
 // strayQuoteCost is low for a quote that is doubled or ends its line, and high for one that likely opens a text.
-func (*site) strayQuoteCost(line string, i int) float64 {
+func strayQuoteCost(line string, i int) float64 {
 	if i > 0 && line[i-1] == line[i] || strings.TrimSpace(line[i+1:]) == "" && i > 0 && strings.ContainsRune(")]};:", rune(line[i-1])) {
 		return 1
 	}
@@ -99,7 +109,7 @@ func doubtText(body string) float64 {
 		}
 	}
 	trimmed := strings.TrimSpace(body)
-	for _, sign := range []string{" + ", " % ", ".format(", " = ", `", "`, "', '"} {
+	for _, sign := range []string{" + ", " % ", ".format(", " = ", `, "`, ", '"} {
 		if strings.Contains(body, sign) {
 			doubt += 1.5
 		}
@@ -130,7 +140,7 @@ func (s *site) continueString(open *lex.Token) {
 // nestQuotes escapes the quotes within a string that they cut in two, as in "say "hi" to".
 func (s *site) nestQuotes(first, to int) {
 	open := s.At(first)
-	if open.Kind != lex.String || len(open.Text) < 2 || s.Gap(first+1) != "" || s.At(first+1).Kind != lex.Name && s.At(first+1).Kind != lex.Number {
+	if open.Kind != lex.String || strings.Trim(open.Text, `'" `) == "," || s.Gap(first+1) != "" || s.At(first+1).Kind != lex.Name && s.At(first+1).Kind != lex.Number {
 		return
 	}
 	quote := open.Text[len(open.Text)-1:]
@@ -139,7 +149,7 @@ func (s *site) nestQuotes(first, to int) {
 		if t := s.At(i); t.Kind == lex.String && strings.HasPrefix(t.Text, quote) {
 			escapes = append(escapes, at(t.Start, `\`))
 			if s.Gap(i) == "" && !s.At(i+1).StartsValue() || s.At(i+1).First {
-				s.propose(s.price(4, 8)+2*doubtText(open.Text[1:len(open.Text)-1])+doubtText(s.Text[open.End():t.Start]), "escaped the quotes within a string", escapes[:len(escapes):len(escapes)]...)
+				s.propose(s.price(4, 8)+doubtText(s.Text[open.End():t.Start]), "escaped the quotes within a string", escapes[:len(escapes):len(escapes)]...)
 				return
 			}
 			escapes = append(escapes, at(t.End()-1, `\`))
@@ -160,6 +170,7 @@ func longStrings(s *site) {
 		tried++
 		end := lex.LineEnd(s.Text, t.Start)
 		line := strings.TrimRight(s.Text[t.Start:end], " ")
+		known := len(s.changes)
 		if short := strings.TrimRight(line, quote[:1]); len(short) > len(quote) && len(line)-len(short) < len(quote) {
 			s.propose(2, "closed a string", at(t.Start+len(line), quote[len(line)-len(short):]))
 		}
@@ -170,6 +181,9 @@ func longStrings(s *site) {
 			end = lex.LineEnd(s.Text, end+1)
 		}
 		s.propose(3, "closed a string", at(len(strings.TrimRight(s.Text[:min(end, t.End())], " \n")), quote))
+		for n := known; n < len(s.changes); n++ {
+			s.changes[n].isRemark = true // the comments in what the string had swallowed come back
+		}
 	}
 }
 

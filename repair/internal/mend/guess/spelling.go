@@ -9,12 +9,13 @@ import (
 // misspeltKeywords corrects a word that differs from a keyword in its case, or by one slip of the hand.
 func misspeltKeywords(s *site) {
 	for i, t := range s.near() {
-		if t.Kind != lex.Name || s.At(i-1).Is(".") || s.At(i+1).Is(".", "=", ",") {
+		if t.Kind != lex.Name && !(t.First && t.Is("or", "in", "as", "is")) || s.At(i-1).Is(".") || s.At(i+1).Is(".", "=", ",") {
 			continue
 		}
 		word := strings.ToLower(t.Text)
 		for _, keyword := range s.Language.Keywords {
 			switch {
+			case t.Text == keyword:
 			case word == keyword:
 				s.replace(i, keyword, 1)
 			case len(keyword) > 2 && len(word) > 1 && isSlip(word, keyword), t.First && len(word) < 4 && isSlip(word, keyword):

@@ -9,20 +9,20 @@ import (
 
 // The kinds in this file try the whole vocabulary, and leave the choice to the n-grams.
 const (
-	insertCost   = 2
-	exchangeCost = 3
-	replaceCost  = 7.5
-	deleteCost   = 10
+	insertCost   = 0.5
+	exchangeCost = 4
+	replaceCost  = 8.5
+	deleteCost   = 8
 )
 
-// vocabulary returns the signs and keywords that could stand between two tokens: all of them right at the fault, and
-// elsewhere those that have been seen beside such tokens.
+// vocabulary returns the signs and keywords that could stand between two tokens: all of them at the fault or in a
+// wide gap, and elsewhere the commonest and those that have been seen beside such tokens.
 func (s *site) vocabulary(before, after int) []string {
 	left, right := s.At(before), s.At(after)
-	isAtFault := before <= s.focus && s.focus <= after
+	isSuspect := before <= s.focus && s.focus <= after || !right.First && len(s.Gap(after)) > 1
 	return slices.DeleteFunc(slices.Concat(s.Language.Signs, s.Language.Keywords), func(text string) bool {
 		t := s.token(text)
-		return !isAtFault && (!s.At(before+1).First && !s.model.Follows(left, t) || !right.First && !s.model.Follows(t, right))
+		return !isSuspect && !t.Is(",", "(", ")", ":", "{") && (!s.At(before+1).First && !s.model.Follows(left, t) || !right.First && !s.model.Follows(t, right))
 	})
 }
 
@@ -68,9 +68,12 @@ func replacedTokens(s *site) {
 			continue
 		}
 		for _, text := range s.vocabulary(i-1, i+1) {
-			if text != t.Text {
-				s.replace(i, text, replaceCost+s.doubtAssignment(i, text))
-				s.respace(i, i, replaceCost+1, s.token(text))
+			if cost := replaceCost + s.doubtAssignment(i, text); text != t.Text {
+				if t.Kind == lex.Keyword {
+					cost += 2
+				}
+				s.replace(i, text, cost)
+				s.respace(i, i, cost+1, s.token(text))
 			}
 		}
 	}
@@ -108,7 +111,7 @@ func exchangedTokens(s *site) {
 			gap = " "
 		}
 		s.edit(i, cost, s.replacing(i-1, i, t.Text+gap+before.Text))
-		s.respace(i-1, i, cost+1, t, before)
+		s.respace(i-1, i, cost-1, t, before)
 	}
 }
 
@@ -123,8 +126,12 @@ func fusedWords(s *site) {
 	for i, t := range s.near() {
 		for _, cut := range s.cuts(t) {
 			left, right := t.Text[:cut], t.Text[cut:]
+			cost := insertCost + 1
+			if s.isKnown(left) && s.isKnown(right) {
+				cost = insertCost - 2
+			}
 			for _, sign := range []string{" ", "(", "[", "{", ".", ",", ":", "<", "=", "*", "+", "-", "]", ")"} {
-				s.edit(i, insertCost+1, at(t.Start+cut, sign))
+				s.edit(i, cost, at(t.Start+cut, sign))
 			}
 			if before := s.At(i - 1); before.Kind == lex.Sign && !t.First {
 				s.edit(i, exchangeCost, s.replacing(i-1, i, left+s.Gap(i)+before.Text+right))
@@ -136,6 +143,10 @@ func fusedWords(s *site) {
 	}
 }
 
+func (s *site) isKnown(word string) bool {
+	return s.Language.IsKeyword(word) || s.model.Uses(word) > 0 || strings.Trim(word, "0123456789") == ""
+}
+
 // cuts returns the likeliest places at which a rare word is two, going by which halves are known.
 func (s *site) cuts(t *lex.Token) []int {
 	const longest, most = 80, 3
@@ -143,7 +154,7 @@ func (s *site) cuts(t *lex.Token) []int {
 		return nil
 	}
 	known := func(word string) int {
-		if s.Language.IsKeyword(word) || s.model.Uses(word) > 0 || strings.Trim(word, "0123456789") == "" {
+		if s.isKnown(word) {
 			return len(word)
 		}
 		return 0
@@ -163,7 +174,7 @@ func (s *site) cuts(t *lex.Token) []int {
 func lostNames(s *site) {
 	for i := max(0, s.focus-3); i <= min(len(s.Tokens), s.focus+1); i++ {
 		for _, name := range s.model.Between(s.At(i-2), s.At(i-1), s.At(i), s.At(i+1)) {
-			s.insert(i, name, insertCost+2)
+			s.insert(i, name, insertCost+3.5)
 		}
 	}
 }

@@ -7,16 +7,20 @@ PYTHON_SOURCE := $(wildcard internal/toolchain/scripts/*.py internal/evalmodel/h
 NODE_TOOLS := $(TOOLS)/node-tools
 NODE_SOURCE := $(wildcard internal/toolchain/scripts/*.cjs verify/internal/browser/*.js internal/evalmodel/harness/*.mjs)
 BANDIT := $(TOOLS)/bandit-1.9.4/bin/bandit
+# It is installed where Docker has none. Debian 12 has only version 1, which cannot read the compose files.
+COMPOSE := $(TOOLS)/compose/bin/docker-compose
+COMPOSE_FILE ?= compose.yaml
+IMAGE_DIR ?= $(TOOLS)/image
 SEEDS ?= 100
 GOALS ?= evals/aside.jsonl
 
-.PHONY: help test lint bench eval eval-model explore
+.PHONY: help test lint bench eval eval-model explore up check-image
 
 help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile
 
-test: ## Run every test; all but those of synthesis, which it would only slow, with the race detector
-	@scripts/need python3-venv python3-pip python3-pytest nodejs npm git chromium
+test: $(COMPOSE) ## Run every test; all but those of synthesis, which it would only slow, with the race detector
+	@scripts/need python3-venv python3-pip python3-pytest nodejs npm git chromium caddy prometheus python3-seccomp
 	go test -race -timeout 15m $$(go list ./... | grep -v ^forge/synth)
 	go test -timeout 15m ./synth/...
 
@@ -58,6 +62,23 @@ explore: ## Try SEEDS random blueprints of each kind and stack in the battery, a
 	@scripts/need python3-venv nodejs npm chromium
 	go test -p 1 ./synth ./synth/internal/cli ./synth/internal/script ./synth/internal/site -run Random -timeout 0 -seeds $(SEEDS)
 	go test ./synth/internal/goal ./synth/internal/sqlschema -timeout 0 -rapid.seed 0 -rapid.checks 10000
+
+up: ## Make a key and the mesh's network, then build and start Forge in Docker; takes COMPOSE_FILE
+	@sh deploy/key.sh
+ifeq ($(COMPOSE_FILE),compose.yaml)
+	docker network inspect friday_mesh >/dev/null 2>&1 || docker network create friday_mesh
+endif
+	docker compose --file '$(COMPOSE_FILE)' up --build --detach --wait
+
+check-image: $(COMPOSE) ## Build the last commit's image without Docker and run it, and its arm64 binary; needs root, and 40 GB in IMAGE_DIR
+	@scripts/need buildah crun debootstrap jq qemu-user python3-venv nodejs npm
+	mkdir -p '$(IMAGE_DIR)'
+	deploy/check/build.sh '$(IMAGE_DIR)' $(BUILD_FLAGS)
+	deploy/check/run.sh '$(IMAGE_DIR)' $(or $(wildcard $(COMPOSE)),docker compose)
+	deploy/check/arm64.sh '$(IMAGE_DIR)'
+
+$(COMPOSE):
+	docker compose version >/dev/null 2>&1 || micromamba create -y -q -p $(dir $(@D)) -c conda-forge docker-compose=5.5.1
 
 # conda-forge's build spares three minutes of compiling.
 $(GOLANGCI):

@@ -13,8 +13,8 @@ commit() {
 
 debian() {
 	local root=$work/rootfs container
-	[ -e "$root/etc/os-release" ] && [ ! -e "$root/debootstrap" ] ||
-		debootstrap --variant=minbase trixie "$root" ${DEBIAN_MIRROR:+"$DEBIAN_MIRROR"}
+	rm -rf "$root"
+	debootstrap --variant=minbase trixie "$root" ${DEBIAN_MIRROR:+"$DEBIAN_MIRROR"}
 	rm -f "$root"/var/cache/apt/archives/*.deb
 	mkdir -p "$root/usr/local/share"
 	cp -RL /usr/local/share/ca-certificates "$root/usr/local/share/"

@@ -12,12 +12,46 @@ import (
 // maxSteps bounds the nodes visited for one question.
 const maxSteps = 500
 
-// Reaching returns the bindings that may have given a name its value, without declarations whose block has ended.
+// Reaching returns the bindings that may have given a name its value, without declarations whose block has ended,
+// and without those before an if statement that replaces the value in every arm.
 func Reaching(file *syntax.File, use *syntax.Node) []syntax.Binding {
-	return slices.DeleteFunc(slices.Clone(file.Bindings(use)), func(b syntax.Binding) bool {
+	found := slices.DeleteFunc(slices.Clone(file.Bindings(use)), func(b syntax.Binding) bool {
 		isScoped := b.Site.Is("short_var_declaration", "var_spec", "const_spec") || b.Site.Parent.Is("lexical_declaration")
 		return isScoped && !b.Site.Within(syntax.Block).Holds(use)
 	})
+	for i := len(found) - 2; i > 0; i-- {
+		branch := found[i].Site.Enclosing("if_statement")
+		if branch != nil && branch.End() <= use.Start && branch.Parent.Class() == syntax.Block && branch.Parent.Holds(use) &&
+			!branch.Holds(found[i-1].Site) && replaces(branch, use.Text, found[i:]) {
+			// A variable that was declared outside is still that one.
+			return slices.Concat(slices.DeleteFunc(found[:i:i], func(b syntax.Binding) bool { return b.Way != syntax.Declared }), found[i:])
+		}
+	}
+	return found
+}
+
+// replaces reports whether a statement is sure to give a variable a value that owes nothing to its last.
+func replaces(n *syntax.Node, name string, bindings []syntax.Binding) bool {
+	switch {
+	case n.Is("if_statement"):
+		arms := slices.DeleteFunc(slices.Clone(n.Children), func(arm *syntax.Node) bool { return arm.Role != "consequence" && arm.Role != "alternative" })
+		return len(arms) > 1 && !n.At(-1).Is("elif_clause") && !slices.ContainsFunc(arms, func(arm *syntax.Node) bool { return !replaces(arm, name, bindings) })
+	case n.Is("else_clause", "elif_clause", "expression_statement"), n.Class() == syntax.Block:
+		return slices.ContainsFunc(n.Children, func(part *syntax.Node) bool { return replaces(part, name, bindings) })
+	}
+	return slices.ContainsFunc(bindings, func(b syntax.Binding) bool {
+		return b.Site == n && b.Way == syntax.Assigned && !Mentions(b.Value, name)
+	})
+}
+
+// Mentions reports whether a name occurs in an expression.
+func Mentions(n *syntax.Node, name string) bool {
+	for word := range n.Find("identifier") {
+		if word.Text == name {
+			return true
+		}
+	}
+	return false
 }
 
 // Value returns the expression that a variable was given, if there is just one, and else the node itself.

@@ -48,12 +48,12 @@ func mayChange(file *syntax.File, n *syntax.Node, isSimple bool) bool {
 		(n.Parent.Class() == syntax.Member || n.Parent.Class() == syntax.Index) && n.Parent.At(0) == n {
 		n = n.Parent
 	}
-	switch parent := n.Parent; {
-	case n.Role == "function":
+	switch parent := n.Parent; n.Role {
+	case "function":
 		return !isSimple && n.Class() == syntax.Member && !isPureCall(file.Call(parent))
-	case n.Role == "left":
+	case "left":
 		return parent.Class() != syntax.Binary
-	case n.Role == "name":
+	case "name":
 		return !parent.Is("keyword_argument")
 	default:
 		return n.Role == "parameter" || strings.Contains(parent.Kind, "parameter") || strings.HasPrefix(parent.Text, "&") ||

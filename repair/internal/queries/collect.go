@@ -40,11 +40,10 @@ func (p *plan) collect(values []*value) error {
 	}
 	p.list, p.listStart = p.lists[anchor], anchor.Start
 	groups := byStatement(values)
-	isTypeScript := strings.Contains(path.Ext(p.file.Path), "ts") // there an empty list takes the types of what is added
 	switch first := groups[0]; {
 	case p.driver.style == numbered || !isSimple(anchor) || anchor.Holds(p.holder.Node):
 		p.additions = append(p.additions, p.lineBefore(anchor, p.declaration(nil)))
-	case first[0].statement == anchor && !isTypeScript && first[0].name == "" && !slices.ContainsFunc(first, func(v *value) bool { return v.isList }):
+	case first[0].statement == anchor && !p.isTypeScript() && first[0].name == "" && !slices.ContainsFunc(first, func(v *value) bool { return v.isList }):
 		p.additions, groups = append(p.additions, p.linesAfter(anchor, p.declaration(first))...), groups[1:]
 	default:
 		p.additions = append(p.additions, p.linesAfter(anchor, p.declaration(nil))...)
@@ -72,20 +71,25 @@ func (p *plan) anchor(values []*value) (*syntax.Node, error) {
 		anchor = anchor.Parent
 	}
 	for _, v := range values {
-		start := v.statement
-		if len(v.through) > 0 {
-			start = v.through[len(v.through)-1].origin
-		}
-		for loop := start.Within(syntax.Loop); loop != nil; loop = loop.Within(syntax.Loop) {
-			if loop.Holds(p.holder.Node) && (loop == anchor || !loop.Holds(anchor)) {
-				return nil, errFar
-			}
-		}
-		if origins.Scope(p.file, v.Node) != origins.Scope(p.file, anchor) || !isSimple(v.statement) && v.statement.Parent.Class() != syntax.Block {
+		if p.restartsWithout(v, anchor) || origins.Scope(p.file, v.Node) != origins.Scope(p.file, anchor) || !isSimple(v.statement) && v.statement.Parent.Class() != syntax.Block {
 			return nil, errFar
 		}
 	}
 	return anchor, nil
+}
+
+// restartsWithout reports whether a loop around the query starts a value's text again, but not a list beside a statement.
+func (p *plan) restartsWithout(v *value, anchor *syntax.Node) bool {
+	start := v.statement
+	if len(v.through) > 0 {
+		start = v.through[len(v.through)-1].origin
+	}
+	for loop := start.Within(syntax.Loop); loop != nil; loop = loop.Within(syntax.Loop) {
+		if loop.Holds(p.holder.Node) && (loop == anchor || !loop.Holds(anchor)) {
+			return true
+		}
+	}
+	return false
 }
 
 // follows reports whether a value that comes after another in the text is always evaluated after it too.
@@ -95,6 +99,9 @@ func (p *plan) follows(earlier, later *value) bool {
 	sameVariable := len(earlier.through) == len(later.through) && (len(later.through) == 0 || earlier.through[len(later.through)-1].name == later.through[len(later.through)-1].name)
 	return earlier.statement.Start <= later.statement.Start && (!sharesLoop || sameVariable)
 }
+
+// isTypeScript matters because there only a list that starts empty takes the types of all that is added.
+func (p *plan) isTypeScript() bool { return strings.Contains(path.Ext(p.file.Path), "ts") }
 
 func isSimple(statement *syntax.Node) bool {
 	return statement.Is("expression_statement", "lexical_declaration", "variable_declaration", "short_var_declaration", "assignment_statement", "var_declaration")
@@ -210,6 +217,8 @@ func (p *plan) addNumberedToGiven(values []*value, highest int) error {
 func (p *plan) declaration(first []*value) string {
 	items := p.spell(p.entries(first))
 	switch function := origins.Scope(p.file, p.holder.Node); {
+	case p.isTypeScript() && function.Start > p.listStart:
+		return "const " + p.list + ": unknown[] = []" // its type is not inferred for a closure
 	case p.file.Language == syntax.JavaScript:
 		return "const " + p.list + " = [" + items + "]"
 	case p.file.Language == syntax.Go && len(first) == 0:

@@ -85,7 +85,7 @@ var drivers = []*driver{
 func (d *driver) owns(name string) bool {
 	return slices.ContainsFunc(strings.Fields(d.modules), func(module string) bool {
 		rest, found := strings.CutPrefix(name, module)
-		return found && (rest == "" || strings.Contains("./(", rest[:1]))
+		return found && (rest == "" || strings.ContainsAny(rest[:1], "./("))
 	})
 }
 

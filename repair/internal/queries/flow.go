@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strings"
 
 	"forge/internal/syntax"
 	"forge/internal/text"
@@ -163,7 +164,10 @@ func joined(file *syntax.File, n *syntax.Node) (list *syntax.Node, separator str
 }
 
 // makeUp counts the expressions that a value is made of, by whether the source spells out some of their text.
-type makeUp struct{ literals, compositions, others int }
+type makeUp struct {
+	// phrases are the literals of several words, which are no single value or name.
+	phrases, compositions, others, visits int
+}
 
 func (m *makeUp) add(file *syntax.File, n *syntax.Node) {
 	n = peeled(file, n)
@@ -171,9 +175,10 @@ func (m *makeUp) add(file *syntax.File, n *syntax.Node) {
 		n = list
 	}
 	steps := history(file, n)
-	switch {
-	case m.literals+m.compositions+m.others > maxFragments:
+	switch m.visits++; {
+	case m.visits > maxFragments:
 		m.others++
+		return
 	case n.Class() == syntax.Choice:
 		_, yes, no := origins.Branches(n)
 		steps = []step{{values: []*syntax.Node{yes, no}}}
@@ -184,9 +189,7 @@ func (m *makeUp) add(file *syntax.File, n *syntax.Node) {
 	}
 	for _, s := range steps {
 		for _, item := range s.items() {
-			if m.literals++; m.literals < maxFragments {
-				m.add(file, item)
-			}
+			m.add(file, item)
 		}
 	}
 }
@@ -201,8 +204,8 @@ func (m *makeUp) addExpression(file *syntax.File, read *pieces.String) {
 		m.others++
 	case len(slots) > 0:
 		m.compositions++
-	default:
-		m.literals++
+	case strings.Contains(pieces.Text(read.Pieces), " "):
+		m.phrases++
 	}
 }
 
@@ -210,7 +213,7 @@ func (m *makeUp) addExpression(file *syntax.File, read *pieces.String) {
 func (q *query) isSQL(n *syntax.Node, wantsValue bool) bool {
 	var m makeUp
 	m.add(q.file, n)
-	return m.others == 0 || m.compositions > 0 && !wantsValue
+	return m.others == 0 || !wantsValue && (m.compositions > 0 || m.phrases > 0 && (q.seen == "" || !isTame(q.file, n)))
 }
 
 // follow scans the text that an expression gives.
@@ -311,24 +314,15 @@ func (q *query) placeOf(use *syntax.Node, steps []step, i int, outer place) plac
 	}
 	branch, scope := outer.statement.Within(syntax.Branch), origins.Scope(q.file, s.site)
 	isUsedWheneverSet := outer.isSure || outer.statement.Parent.Holds(s.site) ||
-		mentions(branch.Child("condition"), use.Text) && branch.Parent.Holds(s.site)
+		origins.Mentions(branch.Child("condition"), use.Text) && branch.Parent.Holds(s.site)
 	switch {
 	case s.site != at.statement && s.site.Parent != at.statement, s.site.End() > use.Start, s.replaces && loop != nil && !loop.Holds(use),
 		scope != origins.Scope(q.file, use) && q.file.Language != syntax.JavaScript && scope == q.file.Root:
 		at.trouble = use.Text + " is built too far from where it is run"
-	case !isUsedWheneverSet, outer.guard != nil && !mentions(outer.guard, use.Text):
+	case !isUsedWheneverSet, outer.guard != nil && !origins.Mentions(outer.guard, use.Text):
 		at.trouble = use.Text + " is only sometimes a part of the query"
 	}
 	return at
-}
-
-func mentions(n *syntax.Node, name string) bool {
-	for word := range n.Find("identifier") {
-		if word.Text == name {
-			return true
-		}
-	}
-	return false
 }
 
 // areExclusive reports whether two nodes are in different arms of one branching statement.

@@ -28,6 +28,8 @@ var (
 
 	listOpener = regexp.MustCompile(`(?is)(\bin|\bvalues|\bvalues\s*\(.*\)\s*,|\bcall\s+\S+)\s*$`)
 	inOpener   = regexp.MustCompile(`(?i)(\bnot\s+)?\bin\s*\(\s*$`)
+	bareIn     = regexp.MustCompile(`(?i)\bin\s+$`)
+	oneColumn  = regexp.MustCompile(`(?i)\(\s*\w+\s*\)\s*values\s*\(\s*$`)
 	subquery   = regexp.MustCompile(`(?i)^\s*select\b`)
 	listEnd    = regexp.MustCompile(`^\s*(\)|$)`)
 )

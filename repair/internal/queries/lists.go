@@ -9,6 +9,7 @@ import (
 	"forge/internal/syntax"
 	"forge/repair/internal/origins"
 	"forge/repair/internal/pieces"
+	"forge/repair/internal/rewrite"
 )
 
 // This file makes parameters of the items of a joined list, as in IN (...).
@@ -16,6 +17,9 @@ import (
 // addList takes a slot that joins a list with commas, and reports whether it is one.
 func (q *query) addList(f *fragment, i int, next string) bool {
 	slot := f.Pieces[i].Slot
+	if q.addTuple(f, i) {
+		return true
+	}
 	list, separator := joined(q.file, origins.Value(q.file, slot.Value))
 	if list == nil || strings.TrimSpace(separator) != "," || !q.startsItem() {
 		return false
@@ -26,6 +30,22 @@ func (q *query) addList(f *fragment, i int, next string) bool {
 		return true
 	}
 	q.addItems(f, i, i+1, items, isQuoted)
+	return true
+}
+
+// addTuple takes a Python tuple that is printed as the list after IN, and reports whether the slot is one.
+func (q *query) addTuple(f *fragment, i int) bool {
+	_, n := withoutConversion(q.file, f.Pieces[i].Slot)
+	if n.Child("function").Source() != "tuple" || !bareIn.MatchString(q.tail()) || q.driver == nil || q.driver.style > percent {
+		return false
+	}
+	items, _ := q.itemsOf(n.Child("arguments").At(0))
+	if items == nil || strings.ContainsAny(items.Text, `"'`) {
+		return false
+	}
+	v, piece := q.add(f, i, i+1, pieces.Operand(items)), f.Pieces[i]
+	v.isList = true
+	v.written = slices.Concat(piece.WithText("("), []pieces.Piece{piece.WithCode(q.marksFor(v.code, piece.Quote()))}, piece.WithText(")"))
 	return true
 }
 
@@ -100,9 +120,20 @@ var quotedItem = regexp.MustCompile(`'|^[($?]|^%[sq]$`)
 func (q *query) addItems(f *fragment, from, to int, items *syntax.Node, isQuoted bool) {
 	at := from + slices.IndexFunc(f.Pieces[from:to], func(p pieces.Piece) bool { return p.Slot != nil })
 	opener := inOpener.FindStringSubmatch(pieces.Text(f.Pieces[:from]))
-	code := pieces.Operand(items)
+	code, use := pieces.Operand(items), f.Pieces[at].Slot.Value
+	// A variable that held the joined values is given their stand-in, so that it is not left unused.
+	keep := func(standIn string) string {
+		steps := history(q.file, use)
+		if len(steps) == 0 {
+			return standIn
+		}
+		q.also, q.consumed = append(q.also, rewrite.Replace(steps[0].values[0], standIn)), append(q.consumed, use)
+		q.carriers = append(q.carriers, carrier{name: use.Text, steps: steps})
+		return use.Text
+	}
 	switch d := q.driver; {
 	case d != nil && d.takesArrays && opener != nil:
+		code = keep(code)
 		v := q.add(f, from-len([]rune(opener[0])), to, code)
 		if v.around = "= ANY(%s"; opener[1] != "" {
 			v.around = "<> ALL(%s"
@@ -116,7 +147,11 @@ func (q *query) addItems(f *fragment, from, to int, items *syntax.Node, isQuoted
 		} else if isQuoted && q.file.Language == syntax.Python {
 			v.code = "map(str, " + code + ")"
 		}
-		v.written = []pieces.Piece{f.Pieces[at].WithCode(q.marksFor(code, f.Pieces[at].Quote()))}
+		quote := f.Pieces[at].Quote()
+		if use.Class() == syntax.Name {
+			quote = `"`
+		}
+		v.written = []pieces.Piece{f.Pieces[at].WithCode(keep(q.marksFor(code, quote)))}
 	}
 }
 

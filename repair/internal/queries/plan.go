@@ -27,8 +27,6 @@ type plan struct {
 	additions []rewrite.Edit
 	// listStart is the offset of the statement that starts the list.
 	listStart int
-	// carriers are the variables whose content changes.
-	carriers []carrier
 }
 
 var errOrder = errors.New("its values cannot be put in order with the parameters that it has; add them by hand")
@@ -80,6 +78,12 @@ func (p *plan) pass() error {
 	switch {
 	case p.driver.style == named, hasNames && p.file.Language == syntax.Python:
 		return p.passByName()
+	case hasNames && p.driver.prepares && len(p.given) == 1 && !slices.ContainsFunc(p.marks, func(m mark) bool { return m.text[0] == '?' }):
+		// The object with the named values goes first, and the others follow it.
+		p.marks, p.at, p.before, p.after, p.given = nil, p.given[0].End(), ", ", "", nil
+		for _, v := range p.values {
+			v.marksBefore = 0
+		}
 	case hasNames, hasNumbers && p.driver.style != numbered:
 		return errOrder
 	case p.driver.style == numbered:
@@ -149,6 +153,10 @@ func (p *plan) passInOrder() error {
 	}
 	for first > 0 && p.values[first-1].statement.Start <= p.values[first].statement.Start && p.values[first-1].marksBefore == p.values[first].marksBefore {
 		first--
+	}
+	for end < len(p.values) && p.values[end].statement == p.values[end-1].statement && p.values[end].marksBefore == p.values[end-1].marksBefore &&
+		!p.values[end].statement.Holds(p.holder.Node) {
+		end++
 	}
 	kept := p.values[first:end]
 	if p.position(kept[0]) < 0 || kept[0].marksBefore != kept[len(kept)-1].marksBefore {

@@ -120,6 +120,10 @@ func hidesSQL(file *syntax.File, n *syntax.Node, depth int) bool {
 	case n == nil || depth == 0:
 	case n.Class() == syntax.String:
 		return strayStart.MatchString(syntax.Unquoted(n))
+	case n.Class() == syntax.Name, n.Class() == syntax.Member:
+		for _, b := range origins.Reaching(file, n) {
+			parts = append(parts, b.Value)
+		}
 	case n.Class() == syntax.Binary, n.Class() == syntax.List:
 		parts = n.Children
 	case n.Class() == syntax.Invocation:

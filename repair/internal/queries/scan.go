@@ -25,6 +25,8 @@ type query struct {
 	steps     int
 	// consumed are the uses of variables that were followed.
 	consumed []*syntax.Node
+	// carriers are the variables whose content is to change.
+	carriers []carrier
 
 	values []*value
 	marks  []mark
@@ -88,7 +90,7 @@ func (q *query) scan(f *fragment) {
 // scanMark reads a mark or else one character. Like the other scans, it returns the position of the last piece that it read.
 func (q *query) scanMark(f *fragment, i int) int {
 	var found string
-	if c := f.Pieces[i].Text; c != "" && strings.Contains("?%$:@", c) && q.driver != nil {
+	if strings.ContainsAny(f.Pieces[i].Text, "?%$:@") && q.driver != nil {
 		found = marks[q.driver.style].FindString(pieces.Text(f.Pieces[i:min(len(f.Pieces), i+maxMark)]))
 	}
 	if found == "" || found[0] == '@' && q.driver.engine == mysql {

@@ -166,11 +166,12 @@ var (
 
 func (k *sink) takeList(rest []*syntax.Node) {
 	for i, n := range rest {
-		if n.Is("list_splat", "dictionary_splat") {
+		switch {
+		case n.Is("list_splat", "dictionary_splat"):
 			k.refusal = "the call's other arguments are not spelt out"
-		} else if n.Class() == syntax.Pair && valueKeywords[syntax.Key(n)] {
+		case n.Class() == syntax.Pair && valueKeywords[syntax.Key(n)]:
 			k.given = []*syntax.Node{n.At(-1)}
-		} else if i == 0 && n.Class() != syntax.Pair {
+		case i == 0 && n.Class() != syntax.Pair:
 			k.given = rest[:1]
 		}
 	}

@@ -3,6 +3,7 @@ package queries
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"forge/internal/syntax"
 	"forge/repair/internal/origins"
@@ -13,7 +14,6 @@ import (
 // This file finds SQL that is built from values but is not seen to be run, such as what a function returns.
 
 var (
-	mayBeSQL = regexp.MustCompile(`(?i)\b(select|insert|update|delete|replace|where|and|or|like)\s|= *\\?'`)
 	// strayStart is stricter than statementStart, since prose is all around.
 	strayStart = regexp.MustCompile(`(?s)^[\s(]*(SELECT\s.*\bFROM\s|(?i:select\s+(distinct\s+)?[\w.*()\x00]+(\s*,\s*[\w.*()\x00]+)*\s+from\s+\S+\s*($|where|join|order|limit|group))|` +
 		`(?i:(insert|replace)\s+(or\s+\w+\s+)?into\s+\S+\s*(\(|values|select)|update\s+\S+\s+set\s+\S+\s*=|delete\s+from\s+\S+\s+where\s)|DELETE\s+FROM\s|` +
@@ -24,6 +24,12 @@ var (
 	reporter  = regexp.MustCompile(`(?i)^(print\w*|debug|info|warn(ing)?|error|errorf|exception|log|logf|trace|fatal\w*|\w+(Error|Exception))$`)
 )
 
+var signs = []string{"select", "insert ", "update ", "delete ", "replace ", "SELECT", "INSERT", "UPDATE", "DELETE", "REPLACE", "WHERE", "AND ", "OR ", "HAVING", "SET ", "LIKE", "='", "= '", `= \'`}
+
+func mayBeSQL(code string) bool {
+	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(code, sign) })
+}
+
 // isReported reports whether an expression goes only into a log or an error.
 func isReported(file *syntax.File, n *syntax.Node) bool {
 	call := n.Within(syntax.Invocation)
@@ -33,7 +39,7 @@ func isReported(file *syntax.File, n *syntax.Node) bool {
 // strays returns a finding for each such expression that is not among those read already.
 func (s *survey) strays(file *syntax.File, read map[*syntax.Node]bool) (found []*sweep.Finding) {
 	for _, literal := range file.All(syntax.String) {
-		if !mayBeSQL.MatchString(literal.Text) || literal.Role == "arguments" { // that is a tagged template
+		if !mayBeSQL(literal.Text) || literal.Role == "arguments" { // that is a tagged template
 			continue
 		}
 		for _, n := range compositionsOf(file, literal) {

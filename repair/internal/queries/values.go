@@ -48,7 +48,7 @@ var (
 func (q *query) isEscaped(n *syntax.Node) bool {
 	return origins.Any(q.file, n, func(n *syntax.Node) bool {
 		if n.Class() != syntax.Invocation {
-			return false
+			return n.Class() == syntax.String && strings.HasPrefix(syntax.Unquoted(n), "'|") // it breaks out of the quotes on purpose
 		}
 		call := q.file.Call(n)
 		return quoteDoubling.MatchString(n.Text) || escaperName.MatchString(call.Method) && !strings.Contains(call.Name, "html") && !strings.Contains(call.Name, "urllib") ||
@@ -130,7 +130,7 @@ func (q *query) addBare(f *fragment, i int, next string) {
 		q.add(f, i, i+1, code)
 	case !isNumber && (nameOfName.MatchString(origins.LastWord(n)) || q.mayBeSQL(n)):
 		q.noteName(slot, "%s may be SQL such as NULL or a column's name, and not a value; pass the value itself as a parameter")
-	case !isNumber && q.isWholeList(next) && !strings.HasSuffix(strings.ToLower(origins.LastWord(n)), "id"):
+	case !isNumber && q.isWholeList(next) && !oneColumn.MatchString(q.tail()) && !strings.HasSuffix(strings.ToLower(origins.LastWord(n)), "id"):
 		q.noteName(slot, "%s may hold several values; split it, and give each a parameter")
 	case q.driver == asyncpg && kind == origins.Text && !countPlace.MatchString(q.tail()):
 		q.noteName(slot, "%s is text, which asyncpg would not take for a number; convert it and pass it as a parameter")
@@ -172,7 +172,7 @@ func (q *query) mayBeSQL(n *syntax.Node) bool {
 	case syntax.Binary:
 		values = []*syntax.Node{n.Child("left"), n.Child("right")}
 	case syntax.Invocation:
-		if call := q.file.Call(n); call.Method == "get" || call.Method == "Sprintf" || call.Method == "format" {
+		if call := q.file.Call(n); slices.Contains([]string{"get", "Sprintf", "format"}, call.Method) {
 			values = []*syntax.Node{call.Argument(1, "default"), pieces.Unbracketed(call.Receiver())}
 			return slices.ContainsFunc(values, q.mayBeSQL) || call.Method == "Sprintf" && strings.Contains(call.Argument(0, "").Source(), "'")
 		}

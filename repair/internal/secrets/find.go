@@ -9,6 +9,7 @@ import (
 	"forge/internal/syntax"
 	"forge/repair/internal/origins"
 	"forge/repair/internal/pieces"
+	"forge/repair/internal/rewrite"
 )
 
 // secret is a credential within a literal.
@@ -53,6 +54,9 @@ func secretsIn(file *syntax.File) (found []*secret) {
 }
 
 func secretAt(file *syntax.File, n *syntax.Node) *secret {
+	if !mayHaveLook(n.Text) && (len(n.Text) > maxNamed || !mayNameSecret(file, n)) {
+		return nil
+	}
 	s := &secret{node: n, use: useOf(file, n)}
 	read := pieces.Read(file, n)
 	text := pieces.Text(read.Pieces)
@@ -75,6 +79,17 @@ func secretAt(file *syntax.File, n *syntax.Node) *secret {
 	}
 	return s
 }
+
+// maxNamed is the length of the longest secret that is known by its name alone.
+const maxNamed = 300
+
+// mayNameSecret rules out most literals cheaply, by the text just before them and on the rest of their line.
+func mayNameSecret(file *syntax.File, n *syntax.Node) bool {
+	near := strings.ToLower(file.Source[max(0, n.Start-maxNamed):min(n.End()+maxNamed, rewrite.LineEnd(file.Source, n.End()-1))])
+	return slices.ContainsFunc(nameHints, func(hint string) bool { return strings.Contains(near, hint) })
+}
+
+var nameHints = strings.Fields("pass pw secret key token auth credential jwt sign verify hmac cookie login sequelize")
 
 func weakOrBetter(name string) bool {
 	name = shouted(name)

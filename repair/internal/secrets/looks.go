@@ -2,6 +2,7 @@ package secrets
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -10,6 +11,8 @@ import (
 
 // look is a shape by which a secret is known within any text.
 type look struct {
+	// hints are in lower case. The pattern, which is far slower than a search, runs only on a text that holds one.
+	hints string
 	// pattern has the secret as its first group.
 	pattern *regexp.Regexp
 	// name is that of its variable, if nothing tells a better one.
@@ -18,15 +21,15 @@ type look struct {
 }
 
 var looks = []look{
-	{regexp.MustCompile(`(?s)(-----BEGIN [A-Z ]*PRIVATE KEY-----.*[A-Za-z0-9+/]{20}.*-----END [A-Z ]*PRIVATE KEY-----\s*)`), "PRIVATE_KEY", nil},
-	{regexp.MustCompile(`\w://[^\s:/?#"'\[]*:([^\s/?#"']+)@[\w\x00\[{%$]`), "PASSWORD", isNoExample},
-	{regexp.MustCompile(`^\w+:([^\s@]+)@(?:tcp|unix)?[(/]`), "DB_PASSWORD", isNoExample},
-	{regexp.MustCompile(`(?i)\b(?:host|user|dbname|server|uid|database)=.*\b(?:password|pwd)=([^\s;&'"]+)`), "DB_PASSWORD", nil},
-	{regexp.MustCompile(`(?i)^(?:authorization: *)?(?:bearer|basic|token) +([\w.~+/=-]{8,})$`), "API_TOKEN", mixesDigits},
-	{regexp.MustCompile(`(?i)://\S*[?&](?:api_?key|key|appid|(?:access_)?token|(?:client_)?secret|password)=([\w.~+/-]{8,})`), "API_KEY", mixesDigits},
-	{regexp.MustCompile(`(https://(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/[\w/-]{24,})`), "WEBHOOK_URL", nil},
-	{regexp.MustCompile(`\b(SG\.[\w-]{16,}\.[\w-]{16,}|whsec_\w{16,}|shp(?:at|ss)_\w{32}|dop_v1_\w{32,}|\d{8,10}:AA[\w-]{30,})`), "API_KEY", nil},
-	{regexp.MustCompile(`([\w][\w.-]{15,})`), "API_KEY", hasIssuersShape},
+	{"-----begin", regexp.MustCompile(`(?s)(-----BEGIN [A-Z ]*PRIVATE KEY-----.*[A-Za-z0-9+/]{20}.*-----END [A-Z ]*PRIVATE KEY-----\s*)`), "PRIVATE_KEY", nil},
+	{"://", regexp.MustCompile(`\w://[^\s:/?#"'\[]*:([^\s/?#"']+)@[\w\x00\[{%$]`), "PASSWORD", isNoExample},
+	{"@tcp @unix @( @/", regexp.MustCompile(`^\w+:([^\s@]+)@(?:tcp|unix)?[(/]`), "DB_PASSWORD", isNoExample},
+	{"password= pwd=", regexp.MustCompile(`(?i)\b(?:host|user|dbname|server|uid|database)=.*\b(?:password|pwd)=([^\s;&'"]+)`), "DB_PASSWORD", nil},
+	{"bearer basic token", regexp.MustCompile(`(?i)^(?:authorization: *)?(?:bearer|basic|token) +([\w.~+/=-]{8,})$`), "API_TOKEN", mixesDigits},
+	{"://", regexp.MustCompile(`(?i)://\S*[?&](?:api_?key|key|appid|(?:access_)?token|(?:client_)?secret|password)=([\w.~+/-]{8,})`), "API_KEY", mixesDigits},
+	{"hooks", regexp.MustCompile(`(https://(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/[\w/-]{24,})`), "WEBHOOK_URL", nil},
+	{"sg. whsec_ shp dop_v1_ :aa", regexp.MustCompile(`\b(SG\.[\w-]{16,}\.[\w-]{16,}|whsec_\w{16,}|shp(?:at|ss)_\w{32}|dop_v1_\w{32,}|\d{8,10}:AA[\w-]{30,})`), "API_KEY", nil},
+	{"sk- k_live_ k_test_ gsk_ ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- xox akia asia aiza ya29. hf_ npm_ pypi- eyj", regexp.MustCompile(`([\w][\w.-]{15,})`), "API_KEY", hasIssuersShape},
 }
 
 // issuers name a variable after how its value starts.
@@ -35,12 +38,27 @@ var issuers = [][2]string{
 	{"xox", "SLACK_TOKEN"}, {"AKIA", "AWS_ACCESS_KEY_ID"}, {"AIza", "GOOGLE_API_KEY"}, {"SG.", "SENDGRID_API_KEY"}, {"eyJ", "API_TOKEN"},
 }
 
+func (l look) isHinted(lower string) bool {
+	for hint := range strings.FieldsSeq(l.hints) {
+		if strings.Contains(lower, hint) {
+			return true
+		}
+	}
+	return false
+}
+
+func mayHaveLook(text string) bool {
+	lower := strings.ToLower(text)
+	return slices.ContainsFunc(looks, func(l look) bool { return l.isHinted(lower) })
+}
+
 // byLook returns where the first secret in a text is, and a name for it. The name is empty if there is none.
 func byLook(text string) (start, end int, name string) {
-	if len(text) < 8 {
-		return 0, 0, ""
-	}
+	lower := strings.ToLower(text)
 	for _, l := range looks {
+		if !l.isHinted(lower) {
+			continue
+		}
 		for _, match := range l.pattern.FindAllStringSubmatchIndex(text, -1) {
 			secret := text[match[2]:match[3]]
 			if isPlaceholder(secret) || l.accept != nil && !l.accept(secret) || isExample.MatchString(text) && l.name == "PASSWORD" && isGeneric(secret) {
@@ -85,5 +103,5 @@ func isRandom(word string) bool {
 			changes, last = changes+1, isDigit
 		}
 	}
-	return len(word) >= 16 && changes >= 4 && !strings.ContainsAny(word, " :\\")
+	return len(word) >= 16 && changes >= 4 && !strings.ContainsAny(word, " :.\\")
 }

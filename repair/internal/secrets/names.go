@@ -43,7 +43,9 @@ func isStrong(name string) bool {
 // isNamedSecret reports whether a value that is given to a name is a credential. In a login, the name has a user or a host
 // beside it, which makes even a plain word count.
 func isNamedSecret(name, value string, isLogin, isField bool) bool {
-	name = shouted(name)
+	if name = shouted(name); !isStrong(name) && !weakName.MatchString(name) {
+		return false
+	}
 	isSigning := secretName.MatchString(name)
 	switch {
 	case len(value) < 3, isPlaceholder(value), locator.MatchString(value), typeName.MatchString(value), otherName.MatchString(name):

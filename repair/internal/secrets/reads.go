@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"forge/internal/syntax"
+	"forge/repair/internal/origins"
 	"forge/repair/internal/pieces"
 	"forge/repair/internal/rewrite"
 	"forge/repair/internal/sweep"
@@ -114,23 +115,37 @@ func hoist(file *syntax.File, statement *syntax.Node, name, code string) rewrite
 
 // replacement returns the code for a secret's whole literal, given that for the secret.
 func (s *secret) replacement(file *syntax.File, code string, isLoose bool) string {
-	parent := s.node.Parent
-	isOperand := parent.Class() == syntax.Binary || parent.Class() == syntax.Member || parent.Class() == syntax.Choice || parent.Is("comparison_operator") ||
-		parent.Is("as_expression") && !strings.HasSuffix(parent.Text, "const")
 	switch {
 	case len(s.before)+len(s.after) > 0:
-		code = pieces.Compose(file, slices.Concat(s.before, []pieces.Piece{{Slot: &pieces.Slot{Code: code}}}, s.after))
-		if file.Language == syntax.Go && parent.Class() == syntax.Index {
-			code = "(" + code + ")"
-		}
-		return code
-	case isLoose && (isOperand || s.isBytes):
+		return pieces.Compose(file, slices.Concat(s.before, []pieces.Piece{{Slot: &pieces.Slot{Code: code}}}, s.after))
+	case isLoose && (isOperand(s.node) || s.isBytes):
 		code = "(" + code + ")"
 	}
 	if s.isBytes {
 		code += ".encode()"
 	}
 	return code
+}
+
+// edit puts code in the place of a secret's literal.
+func (s *secret) edit(file *syntax.File, code string, isGuard bool) rewrite.Edit {
+	parent := s.node.Parent
+	if parent.Is("as_expression") && strings.HasSuffix(parent.Text, "const") {
+		return rewrite.Replace(parent, code)
+	} else if call := parent.Parent; isGuard && call.Is("call") && len(parent.Children) == 2 && s.fallsBackFor != "" && strings.HasPrefix(file.Call(call).Name, "os.") {
+		// A default does not stand in for a variable that is set but empty.
+		if code = call.At(0).Text + "(" + parent.At(0).Text + ") or " + code; isOperand(call) {
+			code = "(" + code + ")"
+		}
+		return rewrite.Replace(call, code)
+	}
+	return rewrite.Replace(s.node, code)
+}
+
+func isOperand(n *syntax.Node) bool {
+	parent := n.Parent
+	return parent.Class() == syntax.Binary || parent.Class() == syntax.Member || parent.Class() == syntax.Choice ||
+		parent.Is("comparison_operator", "not_operator") || parent.Is("as_expression") && !strings.HasSuffix(parent.Text, "const")
 }
 
 // unconst makes a variable of the Go constant that holds a literal, which is to be the code. It fails if it must stay one.
@@ -168,10 +183,8 @@ func (m *mover) holdsSecret(n *syntax.Node) bool {
 
 func hasConstantFrom(file *syntax.File, name string) bool {
 	for spec := range file.Root.Find("const_spec") {
-		for n := range spec.Child("value").Find("identifier") {
-			if n.Text == name {
-				return true
-			}
+		if origins.Mentions(spec.Child("value"), name) {
+			return true
 		}
 	}
 	return false

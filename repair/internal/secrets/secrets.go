@@ -104,11 +104,7 @@ func (m *mover) move(file *syntax.File, s *secret) *sweep.Finding {
 	}
 	code = s.replacement(file, code, isLoose)
 	if s.node.Enclosing("const_spec") == nil {
-		target := s.node
-		if target.Parent.Is("as_expression") && strings.HasSuffix(target.Parent.Text, "const") {
-			target = target.Parent
-		}
-		f.Edits = append(f.Edits, rewrite.Replace(target, code))
+		f.Edits = append(f.Edits, s.edit(file, code, isGuard))
 	} else if edits, ok := m.unconst(file, s.node, code); ok {
 		f.Edits = append(f.Edits, edits...)
 	} else {

@@ -22,7 +22,7 @@ var switches = map[string][2]string{
 
 var (
 	httpClient = regexp.MustCompile(`(requests|httpx|aiohttp|boto3|minio|hvac)\.|\.(get|post|put|patch|delete|head|options|request)$|(?i:session)$`)
-	userChoice = regexp.MustCompile(`(?i)secure|verif|ssl|tls|cert|context`)
+	userChoice = regexp.MustCompile(`(?i)secure|verif|ssl|tls|cert|context|hostname`)
 )
 
 const checkedLabel = "certificates are checked, so a server with its own CA needs that CA trusted"
@@ -31,11 +31,11 @@ func checkCertificates(s source) (found []*sweep.Finding) {
 	for _, n := range slices.Concat(s.All(syntax.Pair), s.All(syntax.Assignment)) {
 		value := n.At(-1).Bare()
 		words, isKnown := switches[origins.LastWord(n.At(0))]
-		if !isKnown || origins.LastWord(value) != words[0] || value.Class() == syntax.Invocation || !s.isAboutCertificates(n) {
-			continue
-		} else if value.Class() == syntax.Name {
+		switch {
+		case !isKnown, origins.LastWord(value) != words[0], value.Class() == syntax.Invocation, !s.isAboutCertificates(n), isChosen(n):
+		case value.Class() == syntax.Name:
 			found = append(found, sweep.Leave(n, "certificates are not checked; use %s", words[1]))
-		} else if !isChosen(n) {
+		default:
 			found = append(found, sweep.Change(n, checkedLabel, rewrite.Replace(value, strings.Replace(value.Text, words[0], words[1], 1))))
 		}
 	}

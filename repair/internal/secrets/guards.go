@@ -18,14 +18,16 @@ var (
 
 // isGuard reports whether the program may check others against a secret.
 func (m *mover) isGuard(s *secret) bool {
+	// A host beside it settles only a bare "password": a file of settings has hosts beside everything.
+	isForHost := s.isRemote && (isGeneric(s.name) || s.owner == "")
 	switch {
-	case s.isCompared || m.isChecked(s.name) && !s.isRemote && len(s.before) == 0:
+	case s.isCompared || !isForHost && len(s.before) == 0 && m.isChecked(s.name):
 		return true
-	case s.isIssued, s.isRemote, outbound.MatchString(s.variable), cipher.MatchString(s.variable):
+	case s.isIssued, outbound.MatchString(s.variable), cipher.MatchString(s.variable):
 		return false
 	}
-	return secretName.MatchString(s.variable) || passwordName.MatchString(s.variable) || secretName.MatchString(shouted(s.name)) ||
-		strings.Contains(s.variable, "ADMIN") || s.variable == "KEY"
+	return secretName.MatchString(s.variable) || secretName.MatchString(shouted(s.name)) || strings.Contains(s.variable, "ADMIN") ||
+		s.variable == "KEY" || passwordName.MatchString(s.variable) && !isForHost
 }
 
 // isChecked reports whether a name is on any line of the project that seems to compare something.

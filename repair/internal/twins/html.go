@@ -25,16 +25,29 @@ func setHTML(s source) (found []*sweep.Finding) {
 		if !n.At(0).Is("member_expression") || property.Text != "innerHTML" && property.Text != "outerHTML" {
 			continue
 		}
-		isHarmless := origins.IsTame(s.File, value, func(call syntax.Call) bool { return escaper.MatchString(call.Method) })
 		switch {
-		case isHarmless && !s.isNamed:
+		case s.isEscaped(value) && !s.isNamed:
 		case n.Is("assignment_expression") && property.Text == "innerHTML" && s.isPlainText(value):
 			found = append(found, sweep.Change(n, "innerHTML became textContent", rewrite.Replace(property, "textContent")))
 		default:
 			found = append(found, sweep.Leave(n, "%s is given what may be markup; build the elements, or escape each value", property.Text))
 		}
 	}
+	for _, call := range s.Calls {
+		if value := call.Child("arguments").At(-1); value != nil && (call.Name == "document.write" || call.Method == "insertAdjacentHTML") && !s.isEscaped(value) {
+			found = append(found, sweep.Leave(call.Node, "%s is given what may be markup; build the elements, or escape each value", call.Method))
+		}
+	}
+	for _, pair := range s.All(syntax.Pair) {
+		if pair.At(0).Source() == "__html" && !s.isEscaped(pair.At(-1)) {
+			found = append(found, sweep.Leave(pair, "dangerouslySetInnerHTML is given what may be markup; render it as a child, or sanitise it"))
+		}
+	}
 	return found
+}
+
+func (s source) isEscaped(value *syntax.Node) bool {
+	return origins.IsTame(s.File, value, func(call syntax.Call) bool { return escaper.MatchString(call.Method) })
 }
 
 // isPlainText reports whether a value has no markup in the source, and each of its parts is named as text is.

@@ -24,7 +24,6 @@ type supply struct {
 	library string
 	// member is what to take from the module, or "" for the module itself, or "*" for a JavaScript namespace.
 	member string
-	isType bool
 }
 
 // need is a file's uses of a name that it does not define.
@@ -57,18 +56,30 @@ func (n need) find(p *rewrite.Project) (supply, bool) {
 	if n.isSlip() || n.module.IsScript && isInPage(p, n.module) {
 		return supply{}, false
 	}
-	for _, source := range []func() []supply{n.asOthersImport, n.definers, n.ownModules, n.wellKnown} {
+	for i, source := range []func() []supply{n.asOthersImport, n.definers, n.ownModules, n.wellKnown} {
 		var found []supply
 		for _, s := range source() {
 			if !slices.Contains(found, s) && s.own != n.module && n.fits(s) {
 				found = append(found, s)
 			}
 		}
-		if len(found) > 0 {
-			return found[0], len(found) == 1 && (found[0].own == nil || found[0].isType || !n.leadsBack(found[0].own))
+		if len(found) == 1 && (found[0].own == nil || n.isOnlyType() || !n.leadsBack(found[0].own)) {
+			return found[0], true
+		}
+		// Others may reach one definition through several re-exports, so the definition itself is still worth a try.
+		if len(found) > 0 && (i > 0 || slices.ContainsFunc(found, func(s supply) bool { return s.own == nil })) {
+			break
 		}
 	}
 	return supply{}, false
+}
+
+// isOnlyType reports whether TypeScript needs the name for types alone. Decorators may need a type at run time.
+func (n need) isOnlyType() bool {
+	for range n.module.Root.Find("decorator") {
+		return false
+	}
+	return !slices.ContainsFunc(n.uses, func(m *scope.Mention) bool { return !m.Node.Is("type_identifier") })
 }
 
 // isSlip reports whether the name is evidently a local one misspelt: near a variable of the function that is never read.
@@ -77,7 +88,7 @@ func (n need) isSlip() bool {
 	for _, near := range nearMatches(n.name, ownVisible(m)) {
 		for s := range m.Scope.Chain() {
 			b := s.Names[near]
-			if b == nil || b.Kind == scope.Import || strings.EqualFold(strings.ReplaceAll(near, "_", ""), n.name) && m.Node.Role != "" && isCapitalised(n.name) {
+			if b == nil || b.Kind == scope.Import || strings.EqualFold(strings.ReplaceAll(near, "_", ""), n.name) && isCapitalised(n.name) {
 				continue
 			}
 			isModule := m.Node.Role == "object" && (scope.PythonModules[n.name] || scope.NodeModules[n.name])
@@ -152,19 +163,13 @@ func (n need) asOthersImport() (all []supply) {
 			s.library = b.Source()
 		}
 		if s.own = n.program.Locate(other, s.library); s.own != nil {
-			s.library, s.isType = "", n.isOnlyType(s.own.Exports()[s.member])
+			s.library = ""
 		}
 		if !strings.HasPrefix(s.library, ".") && (s.own == nil || !syntax.IsTest(s.own.Path) || syntax.IsTest(n.module.Path)) {
 			all = append(all, s)
 		}
 	}
 	return all
-}
-
-func (n need) isOnlyType(b *scope.Binding) bool {
-	return b != nil && !slices.ContainsFunc(b.Sites, func(site *scope.Mention) bool {
-		return !site.Node.Parent.Is("interface_declaration", "type_alias_declaration")
-	})
 }
 
 func (n need) others() []*scope.Module {
@@ -184,7 +189,7 @@ func (n need) definers() (all []supply) {
 				all = append(all, supply{own: other, member: n.name})
 			}
 		case exported != nil && (b == nil || b.Kind != scope.Import) && exported.Sites[0].Node.Enclosing("export_statement").Child("source") == nil:
-			all = append(all, supply{own: other, member: n.name, isType: n.isOnlyType(exported)})
+			all = append(all, supply{own: other, member: n.name})
 		case other.Main() != nil && other.Main().Name == n.name:
 			all = append(all, supply{own: other})
 		}
@@ -199,11 +204,12 @@ func (n need) ownModules() (all []supply) {
 		lacks := func(name string) bool { return other.Top.Member(name) == nil && other.Exports()[name] == nil }
 		if !isAll || !strings.HasSuffix(modulePath(other.Path), "."+n.name) || slices.ContainsFunc(attributes, lacks) {
 			continue
-		} else if !n.isPython() && rewrite.IsESModule(other.File) {
-			all = append(all, supply{own: other, member: "*"})
-		} else {
-			all = append(all, supply{own: other})
 		}
+		s := supply{own: other}
+		if !n.isPython() && rewrite.IsESModule(other.File) {
+			s.member = "*"
+		}
+		all = append(all, s)
 	}
 	return all
 }

@@ -23,14 +23,14 @@ var pythonMembers = byMember(map[string]string{
 	"collections":             `Counter OrderedDict ChainMap defaultdict deque namedtuple`,
 	"collections.abc":         `AsyncGenerator AsyncIterator Awaitable Callable Generator Iterable Iterator Mapping Sequence`,
 	"concurrent.futures":      `ThreadPoolExecutor ProcessPoolExecutor as_completed`,
-	"contextlib":              `ExitStack asynccontextmanager closing contextmanager redirect_stdout suppress`,
+	"contextlib":              `AsyncExitStack ExitStack asynccontextmanager closing contextmanager redirect_stdout suppress`,
 	"copy":                    `deepcopy`,
 	"dataclasses":             `asdict astuple dataclass field`,
 	"datetime":                `UTC date time timedelta timezone`,
 	"decimal":                 `Decimal InvalidOperation ROUND_HALF_UP`,
 	"enum":                    `Enum IntEnum StrEnum auto`,
 	"fractions":               `Fraction`,
-	"functools":               `cached_property lru_cache partial reduce total_ordering wraps`,
+	"functools":               `cache cached_property lru_cache partial reduce total_ordering wraps`,
 	"heapq":                   `heapify heappop heappush`,
 	"http":                    `HTTPStatus`,
 	"http.server":             `BaseHTTPRequestHandler HTTPServer`,
@@ -60,17 +60,20 @@ var pythonMembers = byMember(map[string]string{
 	"fastapi.responses":       `HTMLResponse JSONResponse`,
 	"fastapi.testclient":      `TestClient`,
 	"flask":                   `Blueprint Flask jsonify render_template url_for`,
-	"pydantic":                `BaseModel ConfigDict field_validator`,
+	"pydantic":                `BaseModel ConfigDict TypeAdapter field_validator`,
 	"sqlalchemy":              `create_engine`,
+	"sqlalchemy.exc":          `IntegrityError`,
+	"sqlalchemy.ext.asyncio":  `AsyncEngine AsyncSession async_sessionmaker create_async_engine`,
 	"sqlalchemy.orm":          `DeclarativeBase Mapped mapped_column sessionmaker`,
 })
 
 // companions are names that come from a package only in a file that already imports from it.
 var companions = map[string]text.Set{
-	"fastapi":    text.Words(`Body Header Query Request Response status`),
-	"flask":      text.Words(`Response abort redirect request session`),
-	"pydantic":   text.Words(`Field ValidationError`),
-	"sqlalchemy": text.Words(`Boolean Column DateTime Float ForeignKey Integer String func select text`),
+	"fastapi":        text.Words(`Body Header Query Request Response status`),
+	"flask":          text.Words(`Response abort redirect request session`),
+	"pydantic":       text.Words(`Field ValidationError`),
+	"sqlalchemy.orm": text.Words(`Session relationship`),
+	"sqlalchemy":     text.Words(`Boolean Column DateTime Float ForeignKey Integer String func select text`),
 }
 
 // pythonAliases and nodeAliases give the module that a name stands for by convention.
@@ -78,6 +81,7 @@ var (
 	pythonAliases = map[string]string{
 		"np": "numpy", "pd": "pandas", "plt": "matplotlib.pyplot", "sns": "seaborn", "tk": "tkinter", "ET": "xml.etree.ElementTree", "sa": "sqlalchemy",
 		"numpy": "numpy", "pandas": "pandas", "pytest": "pytest", "requests": "requests", "httpx": "httpx", "yaml": "yaml", "uvicorn": "uvicorn", "click": "click",
+		"pydantic": "pydantic", "sqlalchemy": "sqlalchemy", "flask": "flask", "fastapi": "fastapi",
 	}
 	nodeAliases = map[string]string{"express": "express", "axios": "axios", "React": "react", "cors": "cors", "Fastify": "fastify"}
 )

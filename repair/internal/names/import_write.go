@@ -30,16 +30,21 @@ func (n need) add(p *rewrite.Project, s supply) (bool, error) {
 		item += " as " + n.name
 	case s.member != n.name:
 		item += ": " + n.name
-	case s.isType:
-		item = "type " + item
 	}
-	wanted := rewrite.Import{Module: specifier, Name: item}
-	if s.member == "*" && isESM {
-		wanted = rewrite.Import{Module: specifier, Alias: "* as " + n.name}
-	} else if s.member == "*" || s.member == "" {
-		wanted = rewrite.Import{Module: specifier, Alias: n.name}
-	} else if list := n.existing(specifier); len(list) > 0 {
+	wanted := rewrite.Import{Module: specifier}
+	switch list := n.existing(specifier); {
+	case s.member == "*" && isESM:
+		wanted.Alias = "* as " + n.name
+	case s.member == "*" || s.member == "":
+		wanted.Alias = n.name
+	case len(list) > 0 && n.isOnlyType():
+		return true, p.Apply(n.module.File, extended(n.module.Source, list, "type "+item))
+	case len(list) > 0:
 		return true, p.Apply(n.module.File, extended(n.module.Source, list, item))
+	case n.isOnlyType():
+		wanted.Alias = "type { " + item + " }"
+	default:
+		wanted.Name = item
 	}
 	if isESM && !rewrite.IsESModule(n.module.File) {
 		return true, n.addFirstImport(p, wanted)
@@ -138,7 +143,10 @@ func (n need) specifier(target *scope.Module) string {
 		if !strings.HasPrefix(relative, "../") {
 			relative = "./" + relative
 		}
-		return relative + n.extension(target)
+		if extension := n.extension(target); extension != "" || relative == "./index" {
+			return relative + extension
+		}
+		return strings.TrimSuffix(relative, "/index")
 	}
 	ups := strings.Count(relative, "../")
 	dotted := strings.Repeat(".", ups+1) + strings.ReplaceAll(strings.TrimSuffix(relative[3*ups:], "/__init__"), "/", ".")

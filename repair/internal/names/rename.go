@@ -150,12 +150,13 @@ func (s Symbol) choose(p *rewrite.Project, all []candidate) []candidate {
 	prefer(func(c candidate) bool {
 		return string(c.kind) == s.Kind || s.Kind == "variable" && c.kind == scope.Constant
 	})
-	prefer(func(c candidate) bool { return c.isIn(s.In) })
-	prefer(func(c candidate) bool { return p.MayChange(c.file) })
+	prefer(func(c candidate) bool { return p.MayChange(c.file) || slices.ContainsFunc(c.importers, p.MayChange) })
 	prefer(func(c candidate) bool { return len(c.holders) > 0 && c.holders[len(c.holders)-1] == s.In })
 	for _, best := range []rank{topLevel, member, local} {
 		prefer(func(c candidate) bool { return c.rank <= best })
 	}
+	prefer(func(c candidate) bool { return c.isIn(s.In) })
+	prefer(func(c candidate) bool { return p.MayChange(c.file) })
 	prefer(func(c candidate) bool { return !syntax.IsTest(c.file) })
 	seen := map[any]bool{}
 	return slices.DeleteFunc(found, func(c candidate) bool {

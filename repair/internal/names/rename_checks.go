@@ -179,7 +179,7 @@ func (r *scopedRenaming) checkParameter() {
 	function := r.chosen.Scope.Node
 	for _, decorator := range function.Parent.Parts() {
 		isRoute := routeDecorator.MatchString(decorator.Text) && r.chosen.Sites[0].Node.Parent.Child("value").Child("function").Source() != "Depends"
-		if decorator.Is("decorator") && (isRoute || strings.Contains(decorator.Text, "(") && findWord(decorator.Text[strings.Index(decorator.Text, "("):], r.from) >= 0) {
+		if decorator.Is("decorator") && (isRoute || findWord(decorator.At(0).Child("arguments").Source(), r.from) >= 0) {
 			r.leave(r.chosen.Sites[0], "its decorator passes %s by name", r.from)
 			return
 		}

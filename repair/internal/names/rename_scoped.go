@@ -164,8 +164,8 @@ func (r *scopedRenaming) isMeant(m *scope.Mention) bool {
 		r.leave(m, "the type of this receiver is not known, and %s is also defined at %s", r.from, placeOf(rival))
 	} else if commonMembers[r.from] {
 		r.leave(m, "the type of this receiver is not known, and built-in types have a %s too", r.from)
-	} else if m.IsData {
-		r.leave(m, "this %s is read from data that the project does not define", r.from)
+	} else if m.IsForeign {
+		r.leave(m, "this %s is read from parsed data, or from what a library returned", r.from)
 	}
 	return true
 }

@@ -19,6 +19,8 @@ var (
 	// readWhole matches the files whose top-level names a tool reads.
 	readWhole = regexp.MustCompile(`(^|/)(settings|conf|setup|noxfile|fabfile|tasks|gunicorn\w*|celeryconfig|[\w.]*\.(conf|config|stories))\.\w+$|` +
 		`(^|/)(settings|migrations|alembic|management)/`)
+	// loadsByName are the calls that read all of a module which a string names.
+	loadsByName = text.Words(`from_object from_pyfile config_from_object include run_module __import__`)
 	codeInProse = regexp.MustCompile("`[^`]+`|\\w+\\(|import .*")
 )
 
@@ -85,6 +87,11 @@ func (r *scopedSweep) openModules() map[*scope.Module]bool {
 		}
 		for n := range module.Root.Find("namespace_export") {
 			offered = append(offered, r.program.Locate(module, syntax.Unquoted(n.Parent.Child("source"))))
+		}
+		for _, call := range module.All(syntax.Invocation) {
+			if loadsByName[scope.LastName(call.At(0))] {
+				offered = append(offered, r.program.Locate(module, strings.TrimSuffix(syntax.Unquoted(call.At(-1).At(0)), ".py")))
+			}
 		}
 	}
 	seen := map[*scope.Module]bool{nil: true}

@@ -151,7 +151,7 @@ func (f goFile) unusedLocals() {
 		if _, isLabel := m.Object.(*types.Label); isLabel || isField || describe(m).kind != scope.Variable || reads[m.Key] || reads[golang.Key(m.Name)] {
 			continue
 		}
-		sites := append(writes[m.Key], m)
+		sites := append([]golang.Mention{m}, writes[m.Key]...)
 		if slices.ContainsFunc(sites, func(site golang.Mention) bool { return touched[site.Parent()] }) || !f.takes(variables, f.Path, m.Name) {
 			continue
 		}
@@ -184,7 +184,7 @@ func (f goFile) unbind(m golang.Mention) {
 			return
 		}
 	case *ast.AssignStmt:
-		_, isListed := outer.(*ast.BlockStmt)
+		isListed := slices.Contains(statementsOf(outer), ast.Stmt(holder))
 		if choice, ok := outer.(*ast.TypeSwitchStmt); ok && choice.Assign == holder {
 			f.cuts.replace(name.start, f.Offset(holder.Rhs[0].Pos()), "")
 			return
@@ -203,17 +203,21 @@ func (f goFile) unbind(m golang.Mention) {
 	f.cuts.replace(name.start, name.end, "_")
 }
 
+func statementsOf(n ast.Node) []ast.Stmt {
+	switch n := n.(type) {
+	case *ast.BlockStmt:
+		return n.List
+	case *ast.CaseClause:
+		return n.Body
+	case *ast.CommClause:
+		return n.Body
+	}
+	return nil
+}
+
 func (f goFile) unreachable() {
 	for n := range ast.Preorder(f.Syntax) {
-		var list []ast.Stmt
-		switch n := n.(type) {
-		case *ast.BlockStmt:
-			list = n.List
-		case *ast.CaseClause:
-			list = n.Body
-		case *ast.CommClause:
-			list = n.Body
-		}
+		list := statementsOf(n)
 		exit := slices.IndexFunc(list, f.leaves)
 		if exit < 0 || exit == len(list)-1 || slices.ContainsFunc(list[exit+1:], hasLabel) {
 			continue

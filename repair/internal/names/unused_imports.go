@@ -155,18 +155,19 @@ func (r *scopedSweep) dropJavaScriptImports(module *scope.Module, statement *syn
 		}
 		if !inner.Is("named_imports", "object_pattern") {
 			continue
-		} else if slices.ContainsFunc(inner.Children, func(n *syntax.Node) bool { return !r.gone[n] }) {
+		}
+		if r.gone[item] = !slices.ContainsFunc(inner.Children, r.stays); r.stays(item) {
 			r.dropItems(module, nil, inner.Children)
-		} else {
-			r.gone[item] = true
 		}
 	}
 	source := r.program.Locate(module, specifier)
-	if slices.ContainsFunc(list, func(n *syntax.Node) bool { return !r.gone[n] }) || source == nil || !r.actsWhenLoaded(source) || strings.HasPrefix(statement.Text, "import type ") {
+	mustLoad := source != nil && r.actsWhenLoaded(source) && !strings.HasPrefix(statement.Text, "import type ")
+	switch from := statement.Child("source"); {
+	case !mustLoad || slices.ContainsFunc(list, r.stays):
 		r.dropItems(module, statement, list)
-	} else if from := statement.Child("source"); from != nil {
+	case from != nil:
 		r.cuts[module.Path].replace(statement.Start, from.Start, "import ")
-	} else {
+	default:
 		r.cuts[module.Path].replace(statement.Start, list[0].Child("value").Start, "")
 	}
 }

@@ -69,12 +69,14 @@ func (s *sweep) count() (n int) {
 	return n
 }
 
+func (r *scopedSweep) stays(n *syntax.Node) bool { return !r.gone[n] }
+
 // drop removes a statement. The last of a Python block becomes pass.
 func (r *scopedSweep) drop(module *scope.Module, statement *syntax.Node, cut func(*cuts, span)) {
 	r.gone[statement] = true
 	block, c := statement.Parent, r.cuts[module.Path]
 	switch {
-	case block.Is("block") && !slices.ContainsFunc(block.Children, func(n *syntax.Node) bool { return !r.gone[n] }):
+	case block.Is("block") && !slices.ContainsFunc(block.Children, r.stays):
 		c.replace(statement.Start, statement.End(), "pass")
 	case !block.Is("block", "module", "program", "statement_block", "switch_case", "switch_default"):
 		c.replace(statement.Start, statement.End(), ";")
@@ -85,7 +87,7 @@ func (r *scopedSweep) drop(module *scope.Module, statement *syntax.Node, cut fun
 
 // dropItems removes some of a list, or the statement if none would be left.
 func (r *scopedSweep) dropItems(module *scope.Module, statement *syntax.Node, list []*syntax.Node) {
-	if slices.ContainsFunc(list, func(n *syntax.Node) bool { return !r.gone[n] }) || statement == nil {
+	if slices.ContainsFunc(list, r.stays) || statement == nil {
 		r.cuts[module.Path].items(list, func(n *syntax.Node) bool { return r.gone[n] })
 	} else {
 		r.drop(module, statement, (*cuts).statement)

@@ -160,7 +160,11 @@ func (p *Program) parameterType(callee value, position int) value {
 		if first := function.Node.Child("parameters").At(0).Source(); first == "self" || first == "cls" {
 			skipped = 1
 		}
-		return p.typed(function.Node.Child("parameters").At(position + skipped).Child("type"))
+		parameters := function.Node.Child("parameters")
+		if last := parameters.At(-1); last.Child("pattern").Is("rest_pattern") && position >= len(parameters.Children)-1 {
+			return p.typed(last.Child("type")).elements(aList)
+		}
+		return p.typed(parameters.At(position + skipped).Child("type"))
 	})
 }
 

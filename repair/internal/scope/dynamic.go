@@ -61,12 +61,17 @@ type Lookup struct {
 	Targets []*Binding
 }
 
-// Computed returns a module's lookups such as getattr(a, key), globals()[key] and a[key].
+// Computed returns a module's lookups such as getattr(a, key), globals()[key] and a[key], and the objects that
+// it declares to be records.
 func (p *Program) Computed(module *Module, name string) (all []Lookup) {
-	for n := range module.Root.Find("call", "subscript", "subscript_expression") {
+	for n := range module.Root.Find("call", "subscript", "subscript_expression", "variable_declarator") {
 		var holder value
 		var key *syntax.Node
 		switch first := n.At(0); {
+		case n.Is("variable_declarator"):
+			if slices.ContainsFunc(p.typed(n.Child("type")), func(t thing) bool { return t.sort == aMap }) {
+				holder, key = p.eval(n.Child("value")), first
+			}
 		case n.Is("subscript_expression"):
 			holder, key = p.eval(first), n.Child("index")
 		case n.Is("subscript") && first.Text == "globals()":

@@ -143,5 +143,5 @@ func (p *Program) joinStandIns(name string, join func(*Binding, ...*Binding)) {
 
 // IsUntyped reports whether a binding is the key of an object literal for which no type of the project is declared.
 func (p *Program) IsUntyped(b *Binding) bool {
-	return b.Scope.Form == OfObject && !slices.ContainsFunc(p.expected(b.Scope.Node), func(t thing) bool { return t.sort > someData })
+	return b.Scope.Form == OfObject && !slices.ContainsFunc(p.expected(b.Scope.Node), func(t thing) bool { return t.sort > someData && t.sort != aList })
 }

@@ -2,6 +2,7 @@ package scope
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -21,14 +22,10 @@ func (r javaScript) open(form Form, n *syntax.Node) javaScript {
 
 // children reads a node's children, but for those in some roles.
 func (r javaScript) children(n *syntax.Node, except ...string) {
-next:
 	for _, child := range n.Parts() {
-		for _, role := range except {
-			if child.Role == role {
-				continue next
-			}
+		if !slices.Contains(except, child.Role) {
+			r.read(child)
 		}
-		r.read(child)
 	}
 }
 
@@ -208,11 +205,12 @@ func (r javaScript) class(n *syntax.Node) {
 			continue
 		}
 		for _, base := range child.Children {
-			if base.Is("extends_clause") {
+			switch base.Kind {
+			case "extends_clause":
 				inner.in.bases = append(inner.in.bases, base.At(0))
-			} else if base.Is("implements_clause") {
+			case "implements_clause":
 				inner.in.bases = append(inner.in.bases, base.Children...)
-			} else {
+			default:
 				inner.in.bases = append(inner.in.bases, base)
 			}
 		}
@@ -308,7 +306,7 @@ func (p *Program) this(n *syntax.Node) thing {
 		holder = p.opened[at.Parent.Parent]
 	case at.Parent.Is("assignment_expression"):
 		holder = p.prototypeOf(at.Parent.At(0).At(0))
-	case isCapital(p.opened[at].Name()):
+	case isCapital(at.Child("name").Source()):
 		holder = p.opened[at]
 	}
 	if holder == nil {

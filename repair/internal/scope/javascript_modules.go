@@ -58,7 +58,7 @@ func (p *Program) addAliases(dir, base string, table gjson.Result) {
 func leaves(tree gjson.Result) (all []string) {
 	if tree.Type == gjson.String {
 		return []string{tree.String()}
-	} else if tree.Type == gjson.JSON {
+	} else if tree.IsArray() || tree.IsObject() {
 		for _, branch := range tree.ForEach {
 			all = append(all, leaves(branch)...)
 		}

@@ -40,7 +40,7 @@ func (p *Program) resolveMember(m *Mention) {
 	m.IsUnsure = len(receiver) == 0
 	for _, t := range receiver {
 		m.add(p.member(t, m.Name))
-		m.IsUnsure, m.IsData = m.IsUnsure || t.sort <= someData, m.IsData || t.sort == someData
+		m.IsUnsure, m.IsForeign = m.IsUnsure || t.sort <= someData, m.IsForeign || t.sort == someData
 		// A class that reads a member which it does not have expects one to be mixed in.
 		if len(m.Targets) == 0 && t.scope != nil && t.scope.Form == OfClass && ownReceivers[m.Node.Parent.At(0).Source()] {
 			m.IsUnsure = m.IsUnsure || p.LibraryBase(t.scope) == ""
@@ -49,6 +49,25 @@ func (p *Program) resolveMember(m *Mention) {
 			m.add([]*Binding{p.global(m.Name, m.Scope.Module)})
 		}
 	}
+	if m.IsUnsure && m.Node.Parent.Class() == syntax.Member {
+		if isChain, takesOwn := p.libraryChain(m.Node.Parent.At(0)); isChain {
+			m.IsUnsure, m.IsForeign = takesOwn, takesOwn
+		}
+	}
+}
+
+// libraryChain reports whether an expression is a chain of calls that starts at an imported library, as z.int().min(1) is,
+// and whether any of the project's values goes into it.
+func (p *Program) libraryChain(n *syntax.Node) (isChain, takesOwn bool) {
+	for n = n.Bare(); n.Class() == syntax.Member || n.Is("call", "call_expression"); n = n.At(0).Bare() {
+		for range n.Child("arguments").Find("identifier", "this") {
+			takesOwn = true
+		}
+		takesOwn = takesOwn || n.Child("type_arguments") != nil
+	}
+	root := p.written[n]
+	isLibrary := func(t thing) bool { return t.sort == aLibrary }
+	return root != nil && slices.ContainsFunc(p.valueOf(root), isLibrary) && len(root.Targets) == 1 && root.Targets[0].Kind == Import, takesOwn
 }
 
 var ownReceivers = text.Words(`self cls this`)
@@ -189,12 +208,13 @@ func (p *Program) KeywordTargets(call *syntax.Node, name string) (targets []*Bin
 	for _, t := range p.eval(Callee(call)) {
 		isUnsure = isUnsure || t.sort == unknown
 		function := p.runs(t)
-		if function != nil && function.Names[name] != nil && function.Names[name].Kind == Parameter {
-			targets = append(targets, function.Names[name])
-		} else if function != nil && function.Parent.Form == OfClass {
-			targets = append(targets, p.forwarded(function, name)...)
-		} else if function == nil {
+		switch {
+		case function == nil:
 			targets = append(targets, p.member(t, name)...)
+		case function.Names[name] != nil && function.Names[name].Kind == Parameter:
+			targets = append(targets, function.Names[name])
+		case function.Parent.Form == OfClass:
+			targets = append(targets, p.forwarded(function, name)...)
 		}
 	}
 	return targets, isUnsure

@@ -15,6 +15,7 @@ var (
 	quotedLiterals = regexp.MustCompile(`Literal\[[^\]]*\]`)
 
 	takesAttribute = text.Words(`getattr setattr hasattr delattr object`)
+	takesOwnName   = text.Words(`TypeVar ParamSpec TypeVarTuple NewType NamedTuple namedtuple TypedDict Enum`)
 	takesPath      = text.Words(`patch setattr delattr`)
 	takesTypes     = text.Words(`Optional Union List Dict Set FrozenSet Tuple Type Sequence Iterable Iterator Mapping Callable list dict set tuple type`)
 )
@@ -50,6 +51,8 @@ func (r python) quoted(n *syntax.Node) {
 		r.in.dotted(n, func() value { return r.eval(n.Parent.At(0)) })
 	case namePath.MatchString(content.Text) && (takesPath[callee] && n == n.Parent.At(0) || strings.Contains(content.Text, ":")):
 		r.path(content)
+	case takesOwnName[callee] && n == n.Parent.At(0) && n.Parent.Parent.Parent.Child("left").Source() == content.Text:
+		r.in.mentionIn(Bare, content, content.Text, content.Start)
 	case callee == "usefixtures":
 		r.in.dotted(n, func() value { return r.fixtureHolder(r.in.Module, content.Text) })
 	case isQuotedType(n, callee):

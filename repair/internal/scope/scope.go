@@ -4,6 +4,7 @@ package scope
 
 import (
 	"iter"
+	"slices"
 	"strings"
 
 	"forge/internal/syntax"
@@ -88,8 +89,9 @@ type Mention struct {
 	Way   Way
 	// Targets are the bindings that it may mean.
 	Targets []*Binding
-	// IsUnsure says that it may also mean something that could not be traced, and IsData that this is parsed input.
-	IsUnsure, IsData bool
+	// IsUnsure says that it may also mean something that could not be traced, and IsForeign that this is parsed
+	// input or what a library returned.
+	IsUnsure, IsForeign bool
 	// Local is, for the key of a shorthand, the mention of the variable. Joint goes between the two when they differ.
 	Local *Mention
 	Joint string
@@ -161,14 +163,10 @@ func (s *Scope) Own(name string) *Binding {
 }
 
 func (s *Scope) nearest(forms ...Form) *Scope {
-	for ; s != nil; s = s.Parent {
-		for _, form := range forms {
-			if s.Form == form {
-				return s
-			}
-		}
+	for s != nil && !slices.Contains(forms, s.Form) {
+		s = s.Parent
 	}
-	return nil
+	return s
 }
 
 // lookup resolves a bare name.

@@ -15,7 +15,19 @@ type Contract struct {
 
 // Contracts returns each way in which a method of this name satisfies an interface of the project or of the library.
 func (p *Program) Contracts(name string) (all []Contract) {
-	var interfaces, holders []types.Type
+	interfaces, holders := p.typesWith(name)
+	for _, wanted := range interfaces {
+		for _, holder := range holders {
+			if satisfies(holder, wanted) {
+				all = append(all, Contract{method(wanted, name), method(holder, name), types.TypeString(wanted, (*types.Package).Name)})
+			}
+		}
+	}
+	return all
+}
+
+// typesWith returns the interfaces that have a method, and the project's types that do.
+func (p *Program) typesWith(name string) (interfaces, holders []types.Type) {
 	note := func(t types.Type, isOwn bool) {
 		if method(t, name) == nil {
 			return
@@ -41,14 +53,7 @@ func (p *Program) Contracts(name string) (all []Contract) {
 			}
 		}
 	}
-	for _, wanted := range interfaces {
-		for _, holder := range holders {
-			if satisfies(holder, wanted) {
-				all = append(all, Contract{method(wanted, name), method(holder, name), types.TypeString(wanted, (*types.Package).Name)})
-			}
-		}
-	}
-	return all
+	return interfaces, holders
 }
 
 func withParameters(t types.Type) []types.Type {
@@ -92,12 +97,12 @@ func shape(t types.Type) string {
 	if !ok {
 		return strings.ReplaceAll(types.Unalias(t).String(), "interface{}", "any")
 	}
-	spelt := ""
+	var spelt []string
 	for _, list := range []*types.Tuple{signature.Params(), signature.Results()} {
-		spelt += "("
+		spelt = append(spelt, "(")
 		for variable := range list.Variables() {
-			spelt += shape(variable.Type()) + ","
+			spelt = append(spelt, shape(variable.Type()))
 		}
 	}
-	return spelt
+	return strings.Join(spelt, " ")
 }

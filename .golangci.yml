@@ -59,9 +59,14 @@ linters:
           files: ["**/internal/origin/**", "!$test"]
           allow: [forge/internal/task, forge/internal/text, forge/sandbox, forge/workspaces]
           deny: *forge
+        mesh:
+          list-mode: lax
+          files: ["**/internal/mesh/**", "!$test"]
+          allow: [forge/internal/text]
+          deny: *forge
         rungraph:
           list-mode: lax
-          files: ["**/internal/rungraph/**", "!$test"]
+          files: ["**/internal/rungraph/**", "**/internal/mirror/**", "!$test"]
           allow: [forge/internal/task, forge/internal/redact, forge/internal/store, forge/workspaces]
           deny: *forge
         agent:

@@ -20,7 +20,7 @@ help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile
 
 test: $(COMPOSE) ## Run every test; all but those of synthesis, which it would only slow, with the race detector
-	@scripts/need python3-venv python3-pip python3-pytest nodejs npm git chromium caddy prometheus python3-seccomp
+	@scripts/need python3-venv python3-pip python3-pytest nodejs npm git chromium postgresql caddy prometheus python3-seccomp
 	go test -race -timeout 15m $$(go list ./... | grep -v ^forge/synth)
 	go test -timeout 15m ./synth/...
 
@@ -44,6 +44,8 @@ bench: $(BANDIT) ## Measure what docs/performance.md reports; SPEC=file.sql time
 	go test ./cmd/forge -run '^$$' -bench ManyEntities -benchtime 1x -timeout 30m
 	go test ./cmd/forge -run '^$$' -bench Launch -benchtime 15x
 	go test ./cmd/forge -run '^$$' -bench IdleServer -benchtime 1x
+	go test ./cmd/forge -run '^$$' -bench 'LoadOf(Builds|Commands)' -benchtime 1x -timeout 1h
+	go test ./cmd/forge -run '^$$' -bench LoadOfStoredTasks -benchtime 200x -timeout 1h
 	go test ./cmd/forge -run '^$$' -bench Scan -benchtime 3x -timeout 30m -bandit $(BANDIT)
 	go test ./cmd/forge -run '^$$' -bench GoalToVerdict -benchtime 7x -timeout 30m -spec '$(abspath $(SPEC))'
 
@@ -58,8 +60,9 @@ eval-model: ## Build ten goals with the configured model, and judge each by hidd
 	go build -o $(TOOLS)/forge ./cmd/forge
 	go run ./internal/evalmodel -forge $(TOOLS)/forge -only "$$ONLY" -keep "$$KEEP" -limit "$${LIMIT:-30m}"
 
-explore: ## Try SEEDS random blueprints of each kind and stack in the battery, and the readers on fresh random input
+explore: ## Try SEEDS random blueprints of each kind and stack in the battery, the readers on fresh random input, and 50 kills
 	@scripts/need python3-venv nodejs npm chromium
+	go test ./cmd/forge -run KillsLoseNoTask -v -timeout 0 -kills 50
 	go test -p 1 ./synth ./synth/internal/cli ./synth/internal/script ./synth/internal/site -run Random -timeout 0 -seeds $(SEEDS)
 	go test ./synth/internal/goal ./synth/internal/sqlschema -timeout 0 -rapid.seed 0 -rapid.checks 10000
 

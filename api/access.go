@@ -26,10 +26,15 @@ func (s *server) admit(next echo.HandlerFunc) echo.HandlerFunc {
 		switch {
 		case s.Open:
 		case len(s.Keys) == 0:
-			if err := requireLocal(request); err != nil {
+			if err := s.requireLocal(request); err != nil {
 				return err
 			}
-		case needsKey(request) && !s.hasKey(request):
+		case needsKey(request) && s.keyOf(request) == "":
+			if len(offeredKeys(request)) > 0 {
+				if err := s.failLogin(c); err != nil {
+					return err
+				}
+			}
 			c.Response().Header().Set(echo.HeaderWWWAuthenticate, "Bearer")
 			return task.Errorf(task.Unauthorized, "the API key is missing or wrong; send it as %s or Authorization: Bearer", keyHeader)
 		}
@@ -44,31 +49,39 @@ func needsKey(request *http.Request) bool {
 	return !slices.Contains(keylessPaths, request.URL.Path)
 }
 
-// hasKey compares digests in constant time, so that neither a key's bytes nor its length show in the timing.
-func (s *server) hasKey(request *http.Request) bool {
+func offeredKeys(request *http.Request) []string {
 	offered := []string{request.Header.Get(keyHeader)}
 	if scheme, token, _ := strings.Cut(request.Header.Get(echo.HeaderAuthorization), " "); strings.EqualFold(scheme, "Bearer") {
 		offered = append(offered, strings.TrimSpace(token))
 	}
-	matches := 0
-	for _, offer := range offered {
+	if strings.HasPrefix(request.URL.Path, socketPath) { // a browser's WebSocket can set no header
+		offered = append(offered, request.URL.Query().Get("api_key"))
+	}
+	return slices.DeleteFunc(offered, func(key string) bool { return key == "" })
+}
+
+// keyOf returns the valid key that a request has, or "". It compares digests in constant time, so that neither a key's
+// bytes nor its length show in the timing.
+func (s *server) keyOf(request *http.Request) (valid string) {
+	for _, offer := range offeredKeys(request) {
 		got := sha256.Sum256([]byte(offer))
 		for _, key := range s.Keys {
-			want := sha256.Sum256([]byte(key))
-			matches += subtle.ConstantTimeCompare(got[:], want[:])
+			if want := sha256.Sum256([]byte(key)); subtle.ConstantTimeCompare(got[:], want[:]) == 1 {
+				valid = key
+			}
 		}
 	}
-	return matches > 0
+	return valid
 }
 
 // requireLocal keeps web pages from using a keyless Forge: by a name of theirs that resolves to loopback, which shows
 // in Host, or by a plain cross-site request, which shows in Origin.
-func requireLocal(request *http.Request) error {
+func (s *server) requireLocal(request *http.Request) error {
 	const fix = "without an API key, Forge serves only this machine; set FORGE_API_KEY to serve others"
 	if !IsLoopback((&url.URL{Host: request.Host}).Hostname()) {
 		return task.Errorf(task.Forbidden, "the Host %.100q is foreign: %s", request.Host, fix)
 	}
-	if origin := request.Header.Get(echo.HeaderOrigin); origin != "" && !strings.EqualFold(origin, "http://"+request.Host) {
+	if origin := request.Header.Get(echo.HeaderOrigin); origin != "" && !strings.EqualFold(origin, "http://"+request.Host) && !s.allowsOrigin(origin) {
 		return task.Errorf(task.Forbidden, "the Origin %.100q is foreign: %s", origin, fix)
 	}
 	return nil

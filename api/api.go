@@ -5,6 +5,7 @@ import (
 	"context"
 	"log/slog"
 	"net/http"
+	"net/netip"
 	"reflect"
 	"slices"
 	"strings"
@@ -28,7 +29,13 @@ type Config struct {
 	// Keys are the API keys that callers may present.
 	Keys []string
 	// Open lets every caller in. If it is false and there are no Keys, only this machine's own callers are let in.
-	Open     bool
+	Open   bool
+	Quotas Quotas
+	// Origins are those whose pages may call, or "*". Proxies are those whose forwarded addresses count.
+	Origins []string
+	Proxies []netip.Prefix
+	// Patience, unless zero, takes the place of DefaultPatience.
+	Patience time.Duration
 	Redactor redact.Redactor
 	Log      *slog.Logger
 }
@@ -49,22 +56,35 @@ func init() {
 // New returns the handler of every route.
 func New(config Config) http.Handler {
 	s := &server{Config: config, started: time.Now()}
-	s.metrics = newMetrics(s.started)
+	s.metrics = newMetrics(s.started, stateCollector{s.Engine})
 	s.Engine.Listen(s.metrics.count)
 	s.Engine.Listen(s.logEvent)
 
 	router := echo.New()
 	router.HTTPErrorHandler = s.writeError
+	router.IPExtractor = clientAddress(config.Proxies)
 	router.Pre(resolveAlias)
-	router.Use(s.observe, s.recoverPanic, s.admit, limitBody)
+	router.Use(s.observe, s.recoverPanic, s.cors(), s.admit, s.limit, limitBody, notePrefix)
 	s.api = humaecho.NewV4(router, document(config.Version))
-	router.GET("/openapi.json", func(c echo.Context) error { return c.JSON(http.StatusOK, s.api.OpenAPI()) })
+	router.GET("/openapi.json", s.describe)
 	router.GET("/metrics", echo.WrapHandler(s.metrics.handler()))
 	s.addProbes()
 	s.addTasks()
 	s.addFiles()
 	s.addCommands()
+	s.addEvents()
+	s.addDelegation()
+	router.GET(socketPath, s.socket)
+	router.GET(socketPath+"/:id", s.socket)
 	return router
+}
+
+func (s *server) describe(c echo.Context) error {
+	described := *s.api.OpenAPI()
+	if stripped := strippedPrefix(c.Request().Context()); stripped != "" {
+		described.Servers = []*huma.Server{{URL: stripped}}
+	}
+	return c.JSON(http.StatusOK, &described)
 }
 
 func document(version string) huma.Config {

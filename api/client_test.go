@@ -8,8 +8,10 @@ import (
 	"net/http/httptest"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
 
 	"forge/api"
 	"forge/internal/engine"
@@ -31,19 +33,24 @@ type response struct {
 	fields map[string]any // if the body is a JSON object
 }
 
-func start(t *testing.T, config api.Config) client {
+func start(t *testing.T, config api.Config, adjust ...func(*engine.Config)) client {
 	t.Parallel()
+	return serve(t, config, adjust...)
+}
+
+func serve(t *testing.T, config api.Config, adjust ...func(*engine.Config)) client {
 	battery, dataDir, silent := testkit.Battery(t), t.TempDir(), slog.New(slog.DiscardHandler)
 	config.Redactor, config.Version = redact.New(config.Keys...), "1.2.3"
 	battery.Redactor = config.Redactor
 	if config.Log == nil {
 		config.Log = silent
 	}
+	settings := engine.Config{DataDir: dataDir, Battery: battery, RepairAttempts: 3, Log: silent}
+	for _, change := range adjust {
+		change(&settings)
+	}
 	var err error
-	config.Engine, err = engine.Open(t.Context(), engine.Config{
-		RepairAttempts: 3,
-		DataDir:        dataDir, Battery: battery, Log: silent,
-	})
+	config.Engine, err = engine.Open(t.Context(), settings)
 	require.NoError(t, err)
 	require.NoError(t, config.Engine.StartWorkers(t.Context(), 1, silent))
 	server := httptest.NewServer(api.New(config))
@@ -81,4 +88,36 @@ func (c client) call(route, body string, headers ...string) response {
 func (c client) execute(id, fields string) response {
 	c.t.Helper()
 	return c.call("POST /execute", `{"task_id": "`+id+`", `+fields+`}`)
+}
+
+// get reads a field of the body by its path, such as "result.state".
+func (r response) get(path string) gjson.Result { return gjson.Get(r.text, path) }
+
+const (
+	// quickGoal builds in about a second, and hopelessGoal fails at once.
+	quickGoal    = "Python script that converts a CSV file to JSON"
+	hopelessGoal = "Prove that every even number is the sum of two primes"
+)
+
+// project returns the JSON of files whose one test passes if the body returns twice n.
+func project(body string) string {
+	encoded, _ := json.Marshal(map[string]string{
+		"calc.py": "def twice(n):\n    " + body + "\n", "forge.toml": "[commands]\ntest = \"python -m unittest\"\n",
+		".gitignore": "*.log\n", "old.log": "",
+		"test_calc.py": "import unittest\n\nimport calc\n\n\nclass Calc(unittest.TestCase):\n    def test_it(self):\n        self.assertEqual(calc.twice(4), 8)\n",
+	})
+	return string(encoded)
+}
+
+// endless starts a task that stays in its tests, and returns its path.
+func (c client) endless() string {
+	accepted := c.call("POST /generate", `{"goal": "Check", "mode": "verify_only", "files": `+project(`__import__("time").sleep(600)`)+`}`)
+	require.Equal(c.t, http.StatusCreated, accepted.status, accepted.text)
+	return accepted.header.Get("Location")
+}
+
+// until repeats a GET until a field has a value.
+func (c client) until(path, field, value string) {
+	c.t.Helper()
+	require.Eventually(c.t, func() bool { return c.call("GET "+path, "").get(field).String() == value }, 5*time.Minute, 20*time.Millisecond)
 }

@@ -24,11 +24,11 @@ func (s *server) addCommands() {
 			return replyWith(s.Engine.Processes(ctx, in.ID))
 		})
 	route(s, operation("get-process", http.MethodGet, processPath, "A background command's state and output"),
-		func(_ context.Context, in *processInput) (*reply[engine.Execution], error) {
-			return replyWith(s.Engine.Process(in.ID, in.ProcessID))
+		func(ctx context.Context, in *processInput) (*reply[engine.Execution], error) {
+			return replyWith(s.Engine.Process(ctx, in.ID, in.ProcessID))
 		})
 	route(s, operation("stop-process", http.MethodDelete, processPath, "Stop a background command"),
-		func(_ context.Context, in *processInput) (*reply[engine.Execution], error) {
-			return replyWith(s.Engine.StopProcess(in.ID, in.ProcessID))
+		func(ctx context.Context, in *processInput) (*reply[engine.Execution], error) {
+			return replyWith(s.Engine.StopProcess(ctx, in.ID, in.ProcessID))
 		})
 }

@@ -50,6 +50,10 @@ func (s *server) refusal(ctx context.Context, err error) *problem {
 		return &problem{Code: task.BadRequest, Detail: "the caller closed the connection", status: statusClientGone}
 	}
 	id := requestID(ctx)
+	if s.Engine.IsOutage(ctx, err) {
+		s.Log.Warn("a request met an outage", "request_id", id, "error", err)
+		return &problem{Code: task.Unavailable, Detail: "the database or the disk is out of order; /status says which", status: http.StatusServiceUnavailable}
+	}
 	s.Log.Error("a request failed", "request_id", id, "error", err)
 	return &problem{Code: task.Internal, Detail: "a fault in Forge; its log has it under the request id " + id, status: http.StatusInternalServerError}
 }

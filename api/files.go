@@ -5,6 +5,7 @@ import (
 	"io"
 	"mime"
 	"net/http"
+	"os"
 	"path"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -32,7 +33,12 @@ func (s *server) addFiles() {
 		func(ctx context.Context, in *taskInput) (*reply[[]engine.File], error) {
 			return replyWith(s.Engine.Files(ctx, in.ID))
 		})
-	route(s, givesBytes(operation("get-file", http.MethodGet, filePath, "Read a file"), echo.MIMEOctetStream), s.getFile)
+	route(s, givesBytes(operation("get-file", http.MethodGet, filePath, "Read a file"), echo.MIMEOctetStream), s.getFile(s.Engine.OpenFile))
+	route(s, operation("list-artifacts", http.MethodGet, taskPath+"/artifacts", "List a task's report, archive, run and screenshots"),
+		func(ctx context.Context, in *taskInput) (*reply[[]engine.File], error) {
+			return replyWith(s.Engine.ArtifactFiles(ctx, in.ID))
+		})
+	route(s, givesBytes(operation("get-artifact", http.MethodGet, taskPath+"/artifacts/{path}", "Read an artifact"), echo.MIMEOctetStream), s.getFile(s.Engine.OpenArtifact))
 	route(s, operation("put-file", http.MethodPut, filePath, "Add or replace a file"),
 		func(ctx context.Context, in *putFileInput) (*reply[engine.File], error) {
 			return replyWith(engine.File{Path: in.Path, Size: int64(len(in.RawBody))}, s.Engine.WriteFile(ctx, in.ID, in.Path, in.RawBody))
@@ -49,13 +55,15 @@ func (s *server) addFiles() {
 		})
 }
 
-func (s *server) getFile(ctx context.Context, in *fileInput) (*huma.StreamResponse, error) {
-	file, err := s.Engine.OpenFile(ctx, in.ID, in.Path)
-	return s.download(path.Base(in.Path), echo.MIMEOctetStream, func(w io.Writer) error {
-		defer file.Close()
-		_, err := io.Copy(w, file)
-		return err
-	}), err
+func (s *server) getFile(open func(ctx context.Context, id, path string) (*os.File, error)) func(context.Context, *fileInput) (*huma.StreamResponse, error) {
+	return func(ctx context.Context, in *fileInput) (*huma.StreamResponse, error) {
+		file, err := open(ctx, in.ID, in.Path)
+		return s.download(path.Base(in.Path), echo.MIMEOctetStream, func(w io.Writer) error {
+			defer file.Close()
+			_, err := io.Copy(w, file)
+			return err
+		}), err
+	}
 }
 
 // download sends untrusted bytes in a way that no browser shows as a page.

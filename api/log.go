@@ -14,6 +14,8 @@ import (
 	"forge/internal/engine"
 )
 
+const retryAfterSeconds = "10"
+
 type requestIDKey struct{}
 
 // plainID is what a caller's own request id must look like to be logged and sent back.
@@ -34,6 +36,11 @@ func (s *server) observe(next echo.HandlerFunc) echo.HandlerFunc {
 		}
 		c.Response().Header().Set(echo.HeaderXRequestID, id)
 		c.Response().Header().Set(echo.HeaderXContentTypeOptions, "nosniff")
+		c.Response().Before(func() {
+			if c.Response().Status == http.StatusServiceUnavailable {
+				c.Response().Header().Set(echo.HeaderRetryAfter, retryAfterSeconds)
+			}
+		})
 		c.SetRequest(request.WithContext(context.WithValue(request.Context(), requestIDKey{}, id)))
 		if err := next(c); err != nil {
 			c.Error(err)
@@ -59,6 +66,8 @@ func (s *server) logEvent(event engine.Event) {
 		if event.ProcessID != "" {
 			s.Log.Info("background command ended", "task_id", event.TaskID, "process_id", event.ProcessID, "exit_code", *event.ExitCode)
 		}
+	case engine.CalledBack:
+		s.Log.Info("callback "+event.Result, "task_id", event.TaskID, "error", event.Message)
 	case engine.Progressed:
 		s.Log.Info(event.Message, "task_id", event.TaskID)
 	case engine.StageEnded:

@@ -22,17 +22,17 @@ var knownMethods = []string{
 
 // metrics holds the series. No label takes a value that a caller chose.
 type metrics struct {
-	registry                       *prometheus.Registry
-	requests, tasks, verifications *prometheus.CounterVec
-	modelCalls, tokens, cost       *prometheus.CounterVec
-	repairs                        *prometheus.CounterVec
-	errors                         prometheus.Counter
-	requestTime, stageTime         *prometheus.HistogramVec
+	registry                          *prometheus.Registry
+	requests, tasks, verifications    *prometheus.CounterVec
+	modelCalls, tokens, cost          *prometheus.CounterVec
+	repairs, checks, callbacks        *prometheus.CounterVec
+	errors                            prometheus.Counter
+	requestTime, stageTime, checkTime *prometheus.HistogramVec
 }
 
-func newMetrics(started time.Time) *metrics {
+func newMetrics(started time.Time, state prometheus.Collector) *metrics {
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	registry.MustRegister(state, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	add := promauto.With(registry)
 	counter := func(name, help string, labels ...string) *prometheus.CounterVec {
 		return add.NewCounterVec(prometheus.CounterOpts{Name: name, Help: help}, labels)
@@ -52,6 +52,9 @@ func newMetrics(started time.Time) *metrics {
 		tokens:        counter("forge_model_tokens_total", "Tokens that models read and wrote. Input leaves out cached_input.", "provider", "kind"),
 		cost:          counter("forge_model_cost_dollars_total", "What the models that have a price cost.", "provider"),
 		repairs:       counter("forge_repairs_total", "Attempts of the repair loop.", "class", "outcome"),
+		checks:        counter("forge_checks_total", "Checks in tasks' reports, by how they ended.", "check", "status"),
+		callbacks:     counter("forge_callbacks_total", "Tries to deliver a callback.", "result"),
+		checkTime:     histogram("forge_check_duration_seconds", "Time that a check took.", "check"),
 		errors:        counter("forge_errors_total", "HTTP requests answered with a 5xx.").WithLabelValues(),
 		requestTime:   histogram("forge_request_duration_seconds", "Time to answer an HTTP request.", "route"),
 		stageTime:     histogram("forge_stage_duration_seconds", "Time that a stage of a build took.", "stage"),
@@ -63,6 +66,13 @@ func newMetrics(started time.Time) *metrics {
 	}
 	for _, result := range []task.CheckStatus{task.CheckOK, task.CheckFailed} {
 		m.verifications.WithLabelValues(string(result))
+	}
+	for _, result := range []string{"delivered", "retried", "dropped"} {
+		m.callbacks.WithLabelValues(result)
+	}
+	m.repairs.WithLabelValues(string(task.SyntaxFault), string(task.RepairFixed))
+	for _, kind := range []string{"input", "output"} {
+		m.tokens.WithLabelValues("direct", kind)
 	}
 	return m
 }
@@ -95,11 +105,13 @@ func (m *metrics) count(event engine.Event) {
 	case engine.Repaired:
 		m.repairs.WithLabelValues(string(event.Repair.Class), string(event.Repair.Outcome)).Inc()
 	case engine.Verified:
-		result := task.CheckFailed
-		if event.Report.Passed {
-			result = task.CheckOK
+		m.verifications.WithLabelValues(event.Result).Inc()
+		for _, check := range event.Report.Checks {
+			m.checks.WithLabelValues(string(check.Name), string(check.Status)).Inc()
+			m.checkTime.WithLabelValues(string(check.Name)).Observe(float64(check.DurationMS) / 1000)
 		}
-		m.verifications.WithLabelValues(string(result)).Inc()
+	case engine.CalledBack:
+		m.callbacks.WithLabelValues(event.Result).Inc()
 	}
 }
 

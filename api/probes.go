@@ -50,7 +50,7 @@ type detailedStatus struct {
 func (s *server) addProbes() {
 	addProbe(s, livePaths, "Whether the process is alive", s.health)
 	addProbe(s, readyPaths, "Whether work can be taken; 503 if not", s.ready)
-	addProbe(s, statusPaths, "The database, the queue, the tools, the sandbox, and alerts", s.status)
+	addProbe(s, statusPaths, "The database, the queue, the tools, the sandbox, the peers, and alerts", s.status)
 }
 
 func addProbe[Out any](s *server, paths []string, summary string, handle func(context.Context, *struct{}) (*Out, error)) {
@@ -63,20 +63,20 @@ func addProbe[Out any](s *server, paths []string, summary string, handle func(co
 	}
 }
 
-func (s *server) observation(ctx context.Context, status, class string) Observation {
+func (s *server) observation(status, class string, isConnected bool) Observation {
 	return Observation{
 		Status: status, Service: "forge", Version: s.Version, EvidenceClass: class,
 		UptimeSeconds:     time.Since(s.started).Round(time.Millisecond).Seconds(),
-		DatabaseConnected: s.Engine.DatabaseConnected(ctx), ObservedAt: time.Now().UTC().Truncate(time.Millisecond),
+		DatabaseConnected: isConnected, ObservedAt: time.Now().UTC().Truncate(time.Millisecond),
 	}
 }
 
 func (s *server) health(ctx context.Context, _ *struct{}) (*reply[Observation], error) {
-	return replyWith(s.observation(ctx, "ok", "process_liveness"), nil)
+	return replyWith(s.observation("ok", "process_liveness", s.Engine.DatabaseWasConnected(ctx)), nil)
 }
 
 func (s *server) ready(ctx context.Context, _ *struct{}) (*readinessReply, error) {
-	body := readiness{s.observation(ctx, "ready", "dependency_readiness"), s.Engine.WorkspacesWritable()}
+	body := readiness{s.observation("ready", "dependency_readiness", s.Engine.DatabaseConnected(ctx)), s.Engine.WorkspacesWritable()}
 	if !body.DatabaseConnected || !body.WorkspacesWritable {
 		body.Status = "unavailable"
 		return &readinessReply{http.StatusServiceUnavailable, body}, nil
@@ -85,7 +85,7 @@ func (s *server) ready(ctx context.Context, _ *struct{}) (*readinessReply, error
 }
 
 func (s *server) status(ctx context.Context, _ *struct{}) (*reply[detailedStatus], error) {
-	body := detailedStatus{s.observation(ctx, "ok", "dependency_readiness"), s.Engine.Status(ctx)}
+	body := detailedStatus{s.observation("ok", "dependency_readiness", s.Engine.DatabaseConnected(ctx)), s.Engine.Status(ctx)}
 	if !body.Healthy {
 		body.Observation.Status = "degraded"
 	}

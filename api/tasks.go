@@ -23,13 +23,7 @@ type getInput struct {
 
 type generateInput struct {
 	Wait float64 `query:"wait" minimum:"0" doc:"Seconds to hold the reply until the task stops; at most 900 are waited"`
-	Body buildRequest
-}
-
-// buildRequest has the contract's field that this version cannot honour too: a caller would wait for its callback.
-type buildRequest struct {
-	engine.Request
-	WebhookURL string `json:"webhook_url,omitempty" doc:"Refused in this version"`
+	Body engine.Request
 }
 
 type createdReply struct {
@@ -64,7 +58,15 @@ func (s *server) addTasks() {
 		func(ctx context.Context, in *taskInput) (*reply[engine.Transition], error) {
 			return replyWith(s.Engine.Cancel(ctx, in.ID))
 		})
-	route(s, operation("resume-task", http.MethodPost, taskPath+"/resume", "Let a task go on past its plan, or after its provider failed"), s.again(s.Engine.Resume))
+	route(s, operation("pause-task", http.MethodPost, taskPath+"/pause", "Stop a task until it is resumed"),
+		func(ctx context.Context, in *taskInput) (*reply[engine.Transition], error) {
+			return replyWith(s.Engine.Pause(ctx, in.ID))
+		})
+	route(s, operation("summary", http.MethodGet, prefix+"/analytics/summary", "Counts, the rate of success and the mean time of the tasks that are kept"),
+		func(ctx context.Context, _ *struct{}) (*reply[engine.Summary], error) {
+			return replyWith(s.Engine.Summary(ctx))
+		})
+	route(s, operation("resume-task", http.MethodPost, taskPath+"/resume", "Let a task go on that is paused, has stopped at its plan, or has failed"), s.again(s.Engine.Resume))
 	route(s, operation("verify-task", http.MethodPost, taskPath+"/verify", "Run the checks on a task's files as they are now"), s.again(s.Engine.Verify))
 	route(s, operation("repair-task", http.MethodPost, taskPath+"/repair", "Run the checks, and repair what they find"), s.again(s.Engine.Repair))
 	route(s, operation("refactor", http.MethodPost, "/refactor", "Change a task's code, and keep the change if it breaks nothing"),
@@ -86,18 +88,17 @@ func (s *server) again(start func(context.Context, string) (engine.Transition, e
 }
 
 func (s *server) generate(ctx context.Context, in *generateInput) (*createdReply, error) {
-	if in.Body.WebhookURL != "" {
-		return nil, task.Errorf(task.InvalidRequest, "webhook_url is not supported in this version; leave it out")
-	}
-	t, err := s.Engine.Submit(ctx, in.Body.Request)
+	t, err := s.Engine.Submit(ctx, in.Body)
 	if err != nil {
 		return nil, err
 	}
 	s.Log.Info("task accepted", "request_id", requestID(ctx), "task_id", t.ID)
 	if in.Wait > 0 {
-		t, err = s.Engine.Wait(ctx, t.ID, patience(in.Wait))
+		if later, err := s.Engine.Wait(ctx, t.ID, patience(in.Wait)); err == nil { // or else it is accepted all the same
+			t = later
+		}
 	}
-	return &createdReply{Location: prefix + "/tasks/" + t.ID, Body: t}, err
+	return &createdReply{Location: strippedPrefix(ctx) + prefix + "/tasks/" + t.ID, Body: t}, nil
 }
 
 func patience(seconds float64) time.Duration {

@@ -101,7 +101,6 @@ func TestGenerateThenUseTheProject(t *testing.T) {
 }
 
 func TestRefactorThenRepairAGeneratedService(t *testing.T) {
-	t.Parallel()
 	c := start(t, api.Config{})
 	accepted := c.call("POST /generate", `{"goal": "FastAPI service for notes with a title"}`)
 	id, path := accepted.fields["task_id"].(string), accepted.header.Get("Location")

@@ -58,13 +58,15 @@ func classOf(check task.CheckName, f task.Finding) task.FaultClass {
 		return task.EnvironmentFault
 	case f.Rule == "syntax-error":
 		return task.SyntaxFault
+	case f.Rule == "untidy-module", f.Rule == "standard-requirement":
+		return task.DependencyFault
 	case f.Rule == "F821": // an undefined name
 		return task.RuntimeFault
 	case slices.Contains([]task.CheckName{task.Lint, task.Web, task.Secrets, task.Vulnerabilities}, check):
 		return task.LintFault
 	case isAssertion, f.Rule == "placeholder", f.Rule == "journey-failed":
 		return task.LogicFault
-	case strings.Contains(f.Rule, "import"), strings.Contains(f.Rule, "install"), strings.Contains(f.Rule, "requirement"), ofAnImport.MatchString(f.Message):
+	case strings.Contains(f.Rule, "import"), strings.Contains(f.Rule, "install"), ofAnImport.MatchString(f.Message):
 		return task.DependencyFault
 	case f.Rule == "test-failed" && !ofAnException.MatchString(f.Message):
 		return task.LogicFault

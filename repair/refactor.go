@@ -20,6 +20,8 @@ type Refactoring struct {
 	Files []string
 	// Verified, unless nil, is a report of the project as it is. It stands if nothing has to change.
 	Verified *task.Report
+	// Seen, unless nil, is what the battery has just observed of it.
+	Seen *Observation
 }
 
 // Status is how a refactoring ended.
@@ -47,6 +49,9 @@ type Refactored struct {
 	Patch patch.Patch  `json:"-"`
 	Seen  *Observation `json:"-"`
 }
+
+// IsCompleted reports whether every clause holds.
+func (r Refactored) IsCompleted() bool { return r.Status == Completed }
 
 // clause is a wish, and what has come of it.
 type clause struct {
@@ -82,7 +87,7 @@ func (r Refactoring) Run(ctx context.Context) (_ Refactored, err error) {
 		return Refactored{}, err
 	}
 	defer func() { err = errors.Join(err, b.close()) }()
-	s := &refactoring{bench: b}
+	s := &refactoring{bench: b, seen: r.Seen}
 	if err := s.read(r); err != nil {
 		return Refactored{}, err
 	}
@@ -104,7 +109,7 @@ func (r Refactoring) Run(ctx context.Context) (_ Refactored, err error) {
 	for _, c := range s.clauses {
 		s.confirm(c, *report)
 	}
-	return s.result(*report), s.kept.ApplyTo(r.Project)
+	return s.result(*report), r.Journal.Apply(s.kept, r.Project)
 }
 
 // observeBest looks at the files as they were before the draft, unless that has been done.

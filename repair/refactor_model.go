@@ -124,9 +124,6 @@ func (m *modelClause) judge(ctx context.Context) (remains string, _ error) {
 
 // try keeps the draft if the clause holds in it, as far as Forge can tell, and nothing broke.
 func (m *modelClause) try(ctx context.Context) error {
-	if err := m.declare(ctx); err != nil {
-		return err
-	}
 	proof := *m.clause
 	if proof.left = nil; proof.Do != nil {
 		if err := m.do(ctx, &proof); err != nil {
@@ -158,22 +155,4 @@ func (m *modelClause) try(ctx context.Context) error {
 	}
 	m.why, m.clause.left, m.clause.said = "", nil, said
 	return m.settle(weighed)
-}
-
-// declare adds the known packages that the model's change imports, if the manifests may change.
-func (m *modelClause) declare(ctx context.Context) error {
-	if m.clause.only != nil {
-		return nil
-	}
-	report, err := m.glance(ctx)
-	if err != nil {
-		return err
-	}
-	added := comparison{before: *m.seen, after: Observation{Report: report}}.added()
-	banned := map[string]bool{}
-	for _, f := range fixers {
-		banned[f.name] = f.name != "packages"
-	}
-	_, err = m.fixOnce(ctx, &fixing{mayChange: func(string) bool { return false }, banned: banned}, added)
-	return err
 }

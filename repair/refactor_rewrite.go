@@ -71,6 +71,9 @@ func (s *refactoring) weigh(ctx context.Context) (weighed, error) {
 	if err == nil {
 		err = s.layOut(ctx, changes.Files())
 	}
+	if err == nil && !slices.ContainsFunc(s.clauses, func(c *clause) bool { return c.only != nil }) {
+		err = s.updateManifests(ctx)
+	}
 	if err != nil {
 		return weighed{}, err
 	}
@@ -107,6 +110,20 @@ func (s *refactoring) layOut(ctx context.Context, files []string) error {
 		return err
 	}
 	return nil
+}
+
+// updateManifests has them follow the imports that the change has added or removed.
+func (s *refactoring) updateManifests(ctx context.Context) error {
+	report, err := s.glance(ctx)
+	if err != nil {
+		return err
+	}
+	only := &fixing{mayChange: func(string) bool { return true }, banned: map[string]bool{}}
+	for _, f := range fixers {
+		only.banned[f.name] = f.name != "packages" && f.name != "go-mod"
+	}
+	_, err = s.fixOnce(ctx, only, comparison{before: *s.seen, after: Observation{Report: report}}.added())
+	return err
 }
 
 // settle takes the draft for the best, unless it was rejected.

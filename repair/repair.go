@@ -18,6 +18,8 @@ import (
 // Job is a project, and all that work on it may use.
 type Job struct {
 	Project workspaces.Folder
+	// Journal lets a change to Project be finished after a crash.
+	Journal patch.Journal
 	Battery verify.Battery
 	// Options are those of the project's own verification. Its Artifacts get the screenshots of a change that is kept.
 	Options verify.Options
@@ -79,7 +81,7 @@ func (b *bench) drafted() (patch.Patch, error) { return patch.Between(b.best, b.
 func (b *bench) keep() (patch.Patch, error) {
 	changes, err := b.drafted()
 	if err == nil {
-		err = changes.ApplyTo(b.Project)
+		err = b.Journal.Apply(changes, b.Project)
 	}
 	if err != nil {
 		return nil, err

@@ -98,6 +98,7 @@ func (s *Sandbox) start(ctx context.Context, command Command) (_ *Process, err e
 	go func() {
 		process.supervise(ctx, cmp.Or(command.Timeout, DefaultTimeout))
 		_ = scratch.Remove(temp) // a leftover in the system's temp folder is no fault of the command
+		s.count(process.result)
 		<-s.running
 		close(process.done)
 	}()

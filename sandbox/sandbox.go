@@ -66,6 +66,7 @@ type Sandbox struct {
 
 	mu          sync.Mutex
 	closedPorts []int
+	ended       map[string]int
 }
 
 // Command is a program to run, and what it may reach.

@@ -101,8 +101,11 @@ func (w withoutSpecials) ReadDir(name string) ([]fs.DirEntry, error) {
 	return slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return entry.Type()&^(fs.ModeDir|fs.ModeSymlink) != 0 }), err
 }
 
+// IsExecutable reports whether the file's owner may run it.
+func (file File) IsExecutable() bool { return file.Mode&0o100 != 0 }
+
 func (file File) portableMode() fs.FileMode {
-	if file.Mode&0o100 != 0 {
+	if file.IsExecutable() {
 		return 0o755
 	}
 	return 0o644

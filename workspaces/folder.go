@@ -63,8 +63,11 @@ func (f Folder) Has(name string) bool {
 func (f Folder) Sub(name string) Folder { return Folder(filepath.Join(string(f), name)) }
 
 // Write replaces a file in one step, making its folders if need be.
-func (f Folder) Write(name string, data []byte) error {
-	return f.WriteWith(name, func(w io.Writer) error {
+func (f Folder) Write(name string, data []byte) error { return f.Put(name, data, false) }
+
+// Put is Write, and says whether the file is executable if it is new.
+func (f Folder) Put(name string, data []byte, isExecutable bool) error {
+	return f.write(name, map[bool]fs.FileMode{false: 0o644, true: 0o755}[isExecutable], func(w io.Writer) error {
 		_, err := w.Write(data)
 		return err
 	})
@@ -72,12 +75,15 @@ func (f Folder) Write(name string, data []byte) error {
 
 // WriteWith is Write for contents that fill produces.
 func (f Folder) WriteWith(name string, fill func(io.Writer) error) error {
+	return f.write(name, 0o644, fill)
+}
+
+func (f Folder) write(name string, mode fs.FileMode, fill func(io.Writer) error) error {
 	root, err := f.rootFor(name)
 	if err != nil {
 		return err
 	}
 	defer root.Close()
-	mode := fs.FileMode(0o644)
 	if info, err := root.Lstat(name); err == nil {
 		if !info.Mode().IsRegular() {
 			return notRegular(name)

@@ -6,6 +6,9 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"forge/internal/task"
 )
@@ -54,6 +57,11 @@ func (w Workspace) Reset() error {
 			return err
 		}
 	}
+	return w.Make()
+}
+
+// Make makes those of the workspace's folders that are missing.
+func (w Workspace) Make() error {
 	for _, folder := range []Folder{w.Project, w.Artifacts, w.Logs, w.State} {
 		if err := os.MkdirAll(string(folder), 0o755); err != nil {
 			return err
@@ -62,16 +70,50 @@ func (w Workspace) Reset() error {
 	return nil
 }
 
-// Destroy deletes the workspace.
-func (w Workspace) Destroy() error { return Folder(filepath.Dir(string(w.Project))).Destroy() }
+// Root returns the folder that holds the others.
+func (w Workspace) Root() Folder { return Folder(filepath.Dir(string(w.Project))) }
 
-// Writable reports whether a new workspace could be made now.
-func (s *Set) Writable() bool {
-	probe, err := os.CreateTemp(s.dir, ".probe-")
+// Destroy deletes the workspace.
+func (w Workspace) Destroy() error { return w.Root().Destroy() }
+
+// MaxKeptBytes is the size of the largest file that Kept lists.
+const MaxKeptBytes = 256 << 20
+
+// Kept lists, by their paths in Root, the files that make the workspace again elsewhere: the regular ones of its project, of
+// its artifacts and of the code that it began with.
+func (w Workspace) Kept() ([]File, error) {
+	tree, err := w.Root().Select(func(name string, _ bool) bool {
+		top, _, _ := strings.Cut(name, "/")
+		return top != "project" && top != "artifacts" && name != "state" && !strings.HasPrefix(name+"/", "state/origin/")
+	})
+	return slices.DeleteFunc(tree.Files, func(file File) bool {
+		return !file.Mode.IsRegular() || file.Size > MaxKeptBytes || !utf8.ValidString(file.Path)
+	}), err
+}
+
+// IDs returns those of the tasks that have a workspace.
+func (s *Set) IDs() (ids []string, _ error) {
+	entries, err := os.ReadDir(s.dir)
+	for _, entry := range entries {
+		if task.ValidID(entry.Name()) {
+			ids = append(ids, entry.Name())
+		}
+	}
+	return ids, err
+}
+
+// Writable reports whether a new workspace could be made now, and checked in the temp folder.
+func (s *Set) Writable() bool { return hasRoom(s.dir) && hasRoom(os.TempDir()) }
+
+// probeBytes is more than what a disk that has just filled up has left.
+var probeBytes = make([]byte, 64<<10)
+
+func hasRoom(dir string) bool {
+	probe, err := os.CreateTemp(dir, ".probe-")
 	if err != nil {
 		return false
 	}
 	defer os.Remove(probe.Name())
-	_, err = probe.WriteString("ok")
+	_, err = probe.Write(probeBytes)
 	return probe.Close() == nil && err == nil
 }

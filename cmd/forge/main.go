@@ -52,7 +52,8 @@ func run() int {
 		return usageError(cmd, err.Error())
 	})
 	root.AddCommand(buildCommand(c), serveCommand(c), execCommand(c), verifyCommand(c), repairCommand(c), refactorCommand(c),
-		baselineCommand(c), hookCommand(c), vulndbCommand(c), warmCommand(c), doctorCommand(c), versionCommand(c))
+		baselineCommand(c), hookCommand(c), vulndbCommand(c), warmCommand(c), backupCommand(c), restoreCommand(c),
+		doctorCommand(c), versionCommand(c))
 
 	err := root.ExecuteContext(ctx)
 	if code, ok := errors.AsType[exitCode](err); ok {

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"slices"
+	"strings"
 
 	"forge/internal/engine"
 	"forge/internal/redact"
@@ -42,11 +44,12 @@ func openParts() (*parts, error) {
 
 func (p *parts) Close() error { return p.sandbox.Close() }
 
-func (p *parts) openEngine(ctx context.Context, log *slog.Logger) (*engine.Engine, error) {
-	if err := p.settings.checkEngine(); err != nil {
-		return nil, err
+// openEngine completes a config from the settings.
+func (p *parts) openEngine(ctx context.Context, config engine.Config) (*engine.Engine, error) {
+	config.DataDir, config.DatabaseURL, config.Battery, config.Mesh = p.settings.DataDir, p.settings.DatabaseURL, p.battery, p.settings.Mesh
+	if scheme, _, _ := strings.Cut(config.DatabaseURL, "://"); !slices.Contains([]string{"", "postgres", "postgresql"}, scheme) {
+		return nil, badSetting("FORGE_DATABASE_URL", "it must start with postgres://; leave it unset for SQLite in FORGE_DATA_DIR")
 	}
-	config := engine.Config{DataDir: p.settings.DataDir, Battery: p.battery, Log: log}
 	if err := readBuildSettings(p.settings, &config); err != nil {
 		return nil, err
 	}
@@ -63,7 +66,7 @@ func withEngine(ctx context.Context, c *console, use func(*engine.Engine) error)
 	defer p.Close()
 	c.warnIfFallenBack(p.sandbox)
 	p.isUsersOwn = true
-	forge, err := p.openEngine(ctx, p.logger(c.log, slog.LevelWarn))
+	forge, err := p.openEngine(ctx, engine.Config{Log: p.logger(c.log, slog.LevelWarn)})
 	if err != nil {
 		return err
 	}

@@ -30,7 +30,9 @@ func TestRepairOfFiles(t *testing.T) {
 
 	done := u.forge("repair", "--json", "words.ts", "src/a.py", "ok.go")
 	assert.Equal(t, exitDidNotPass, done.code)
-	var result struct{ Files []struct{ Path, Status string } }
+	var result struct {
+		Files []struct{ Path, Status string }
+	}
 	require.NoError(t, json.Unmarshal([]byte(done.stdout), &result))
 	assert.Equal(t, []struct{ Path, Status string }{{"words.ts", "unrepaired"}, {"src/a.py", "repaired"}, {"ok.go", "valid"}}, result.Files)
 	assert.Equal(t, "\uFEFFif x == 1:\r\n    print(x)\r\n", u.read("src/a.py"))

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"os"
 	"runtime"
 	"runtime/debug"
 	"strconv"
@@ -18,44 +19,17 @@ import (
 
 	"forge/api"
 	"forge/internal/engine"
+	"forge/internal/scratch"
 	"forge/sandbox"
 )
 
 const (
 	shortKey     = 32 // characters
-	shutdownTime = 3 * time.Second
-	quietTime    = time.Second
+	shutdownTime = time.Second
+	// exitTime is the longest that stopping takes, whatever hangs. Sandboxed commands end with the process.
+	exitTime  = 4500 * time.Millisecond
+	quietTime = time.Second
 )
-
-// serverSettings are the variables that only `forge serve` reads.
-type serverSettings struct {
-	Host        string `env:"FORGE_HOST"`
-	Port        uint16 `env:"PORT" envDefault:"8000"`
-	KeyRequired *bool  `env:"API_KEY_REQUIRED"`
-	Workers     uint8  `env:"FORGE_WORKERS"`
-	Warm        *bool  `env:"FORGE_WARM"`
-}
-
-func readServerSettings(common settings) (serverSettings, error) {
-	s, err := parseEnv[serverSettings]()
-	if s.Host == "" {
-		s.Host = map[bool]string{false: "127.0.0.1", true: "0.0.0.0"}[common.production()]
-	}
-	if s.Workers == 0 {
-		s.Workers = uint8(min(max(runtime.NumCPU()/2, 2), 8)) // a build keeps two or three cores busy
-	}
-	switch {
-	case err != nil || s.open() || len(common.apiKeys()) > 0:
-	case s.KeyRequired != nil || common.production():
-		err = badSetting("FORGE_API_KEY", "a key is required, and neither it nor FRIDAY_API_KEY is set")
-	case !api.IsLoopback(s.Host):
-		err = badSetting("FORGE_HOST", "without a key Forge listens on loopback only, not on %s; set FORGE_API_KEY", s.Host)
-	}
-	return s, err
-}
-
-// open reports whether the operator has turned keys off.
-func (s serverSettings) open() bool { return s.KeyRequired != nil && !*s.KeyRequired }
 
 func serveCommand(c *console) *cobra.Command {
 	return &cobra.Command{
@@ -66,37 +40,41 @@ func serveCommand(c *console) *cobra.Command {
 }
 
 func serve(ctx context.Context, c *console) (err error) {
+	common, err := readSettings()
+	if err != nil {
+		return err
+	}
+	s, access, err := readServerSettings(common)
+	if err != nil {
+		return err
+	}
+	defer scratch.Claim(common.DataDir)()
 	p, err := openParts()
 	if err != nil {
 		return err
 	}
 	defer p.Close()
-	s, err := readServerSettings(p.settings)
-	if err != nil {
-		return err
-	}
 	log := p.logger(c.log, p.settings.LogLevel)
-	warnOfWeakAccess(log, s, p.settings.apiKeys())
+	warnOfWeakAccess(log, access)
 	listener, err := net.Listen("tcp", net.JoinHostPort(s.Host, strconv.Itoa(int(s.Port))))
 	if err != nil {
 		return fmt.Errorf("%w; FORGE_HOST and PORT say where to listen", err)
 	}
 	defer listener.Close()
-	if s.open() || len(p.settings.apiKeys()) == 0 { // or a command could ask Forge for what the sandbox keeps from it
+	if access.Open || len(access.Keys) == 0 { // or a command could ask Forge for what the sandbox keeps from it
 		p.sandbox.ClosePort(listener.Addr().(*net.TCPAddr).Port)
 	}
 	logSandbox(log, p.sandbox.Status())
-	forge, err := p.openEngine(ctx, log)
+	forge, err := p.openEngine(ctx, engine.Config{MaxQueue: int(s.MaxQueue), Retention: time.Duration(s.Retention), Log: log})
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, forge.Close()) }()
 	noteWork := releaseMemoryWhenQuiet()
 	forge.Listen(func(engine.Event) { noteWork() })
+	access.Engine, access.Redactor, access.Log = forge, p.redactor, log
 	server := &http.Server{
-		Handler: api.New(api.Config{
-			Engine: forge, Version: version(), Keys: p.settings.apiKeys(), Open: s.open(), Redactor: p.redactor, Log: log,
-		}),
+		Handler:           api.New(access),
 		ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn),
 	}
 	if err := forge.StartWorkers(ctx, int(s.Workers), p.logger(c.log, max(p.settings.LogLevel, slog.LevelWarn))); err != nil {
@@ -115,6 +93,10 @@ func serve(ctx context.Context, c *console) (err error) {
 	case <-ctx.Done():
 	}
 	log.Info("shutting down")
+	time.AfterFunc(exitTime, func() {
+		log.Warn("not all work has ended in time; what is left goes on after the next start")
+		os.Exit(0)
+	})
 	forge.Interrupt()
 	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTime)
 	defer cancel()
@@ -142,11 +124,11 @@ func logSandbox(log *slog.Logger, status sandbox.Status) {
 	log.Log(context.Background(), level, "sandbox", "tier", status.Tier, "gaps", strings.Join(status.Gaps, "; "), "unavailable", status.Unavailable)
 }
 
-func warnOfWeakAccess(log *slog.Logger, s serverSettings, keys []string) {
-	if s.open() {
+func warnOfWeakAccess(log *slog.Logger, access api.Config) {
+	if access.Open {
 		log.Warn("API_KEY_REQUIRED is false: anyone who can reach this port can run commands")
 	}
-	for _, key := range keys {
+	for _, key := range access.Keys {
 		if len(key) < shortKey {
 			log.Warn("an API key is short, and may be guessed", "length", len(key), "advised", shortKey)
 		}

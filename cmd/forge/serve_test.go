@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"net/http"
 	"strings"
 	"syscall"
@@ -19,7 +20,12 @@ func TestUnsafeOrUnclearSettingsAreRefused(t *testing.T) {
 		"API_KEY_REQUIRED=true":  "FORGE_API_KEY",
 		"API_KEY_REQUIRED=maybe": "API_KEY_REQUIRED",
 		"PORT=70000":             "PORT",
+		"FORGE_RETENTION=soon":   "", "FORGE_MAX_QUEUE=0": "", "DEFAULT_RATE_LIMIT=-1": "", "READ_RATE_LIMIT=0": "", "RATE_LIMIT_ENABLED=often": "",
+		"CORS_ORIGINS=*": "", "CORS_ORIGINS=example.com": "", "FORGE_TRUSTED_PROXIES=caddy": "", "FORGE_CALLBACK_HOSTS=https://a.example": "",
+		"MEMORA_URL=memora:8000": "", "FORGE_DATABASE_URL=mysql://a": "", "FORGE_MAX_REPAIR_ATTEMPTS=99": "",
 	} {
+		name, _, _ := strings.Cut(setting, "=")
+		cause = cmp.Or(cause, name+": ")
 		got := newUser(t, "FORGE_API_KEY=", "FRIDAY_API_KEY=", setting).forge("serve")
 		assert.Equal(t, exitCouldNotRun, got.code, setting)
 		assert.Contains(t, got.stderr, cause)

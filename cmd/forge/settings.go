@@ -14,6 +14,7 @@ import (
 	"github.com/caarlos0/env/v11"
 
 	"forge/internal/advisories"
+	"forge/internal/mesh"
 	"forge/internal/model"
 	"forge/internal/task"
 )
@@ -33,6 +34,7 @@ type settings struct {
 	ForgeKey  string       `env:"FORGE_API_KEY"`
 	FridayKey string       `env:"FRIDAY_API_KEY"`
 	Providers model.Config `env:"-"`
+	Mesh      mesh.Config  `env:"-"`
 }
 
 func readSettings() (settings, error) {
@@ -47,6 +49,10 @@ func readSettings() (settings, error) {
 	if s.Providers, err = parseEnv[model.Config](); err != nil { // on its own, so that a fault is found by its field's name
 		return s, err
 	}
+	if s.Mesh, err = parseEnv[mesh.Config](); err != nil {
+		return s, err
+	}
+	s.Mesh.CallbackHosts, s.Mesh.CallbackSecret = trimmed(s.Mesh.CallbackHosts), cmp.Or(s.Mesh.CallbackSecret, s.ForgeKey, s.FridayKey)
 	s.Providers.Production = s.production()
 	s.AllowEnv = trimmed(s.AllowEnv)
 	if s.DataDir, err = folderSetting("FORGE_DATA_DIR", s.DataDir, userDataDir); err != nil {
@@ -73,14 +79,6 @@ func parseEnv[T any]() (T, error) {
 	return parsed, err
 }
 
-// checkEngine refuses what only a later version could honour, rather than quietly do something else.
-func (s settings) checkEngine() error {
-	if s.DatabaseURL != "" {
-		return badSetting("FORGE_DATABASE_URL", "this version of Forge keeps its tasks only in SQLite, in FORGE_DATA_DIR; unset it")
-	}
-	return nil
-}
-
 func (s settings) advisories() advisories.Database {
 	return advisories.Database(filepath.Join(s.CacheDir, "advisories"))
 }
@@ -90,7 +88,7 @@ func (s settings) production() bool { return s.Env == "production" }
 func (s settings) apiKeys() []string { return nonEmpty(s.ForgeKey, s.FridayKey) }
 
 func (s settings) secrets() []string {
-	return nonEmpty(append(s.Providers.Secrets(), s.ForgeKey, s.FridayKey, s.DatabaseURL)...)
+	return nonEmpty(append(s.Providers.Secrets(), s.ForgeKey, s.FridayKey, s.DatabaseURL, s.Mesh.CallbackSecret)...)
 }
 
 func nonEmpty(values ...string) []string {

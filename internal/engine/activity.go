@@ -11,6 +11,7 @@ import (
 var (
 	errCancelled = task.Errorf(task.Conflict, "the task was cancelled")
 	errDeleted   = task.Errorf(task.NotFound, "the task was deleted")
+	errTakenOver = task.Errorf(task.Conflict, "another server has taken the task over")
 	errShutdown  = task.Errorf(task.Unavailable, "Forge is shutting down")
 )
 
@@ -22,17 +23,26 @@ type activity struct {
 }
 
 type work struct {
-	taskID string
-	cancel context.CancelCauseFunc
-	done   chan struct{}
+	taskID  string
+	isBuild bool
+	cancel  context.CancelCauseFunc
+	done    chan struct{}
 }
 
 func newActivity() *activity { return &activity{work: map[*work]bool{}, closing: make(chan struct{})} }
 
 // begin registers work on a task. The caller calls finish when it is over.
 func (a *activity) begin(ctx context.Context, taskID string) (_ context.Context, finish func()) {
+	return a.add(ctx, &work{taskID: taskID})
+}
+
+func (a *activity) beginBuild(ctx context.Context, taskID string) (_ context.Context, finish func()) {
+	return a.add(ctx, &work{taskID: taskID, isBuild: true})
+}
+
+func (a *activity) add(ctx context.Context, w *work) (_ context.Context, finish func()) {
 	ctx, cancel := context.WithCancelCause(ctx)
-	w := &work{taskID: taskID, cancel: cancel, done: make(chan struct{})}
+	w.cancel, w.done = cancel, make(chan struct{})
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.closed() {
@@ -50,10 +60,19 @@ func (a *activity) begin(ctx context.Context, taskID string) (_ context.Context,
 
 // end ends the work on one task, or on all if taskID is empty, and waits for it.
 func (a *activity) end(taskID string, cause error) {
+	a.endThose(func(w *work) bool { return taskID == "" || w.taskID == taskID }, cause)
+}
+
+// endBuild is end for a task's build alone.
+func (a *activity) endBuild(taskID string, cause error) {
+	a.endThose(func(w *work) bool { return w.isBuild && w.taskID == taskID }, cause)
+}
+
+func (a *activity) endThose(matches func(*work) bool, cause error) {
 	var ending []*work
 	a.mu.Lock()
 	for w := range a.work {
-		if taskID == "" || w.taskID == taskID {
+		if matches(w) {
 			w.cancel(cause)
 			ending = append(ending, w)
 		}
@@ -80,4 +99,15 @@ func (a *activity) closed() bool {
 	default:
 		return false
 	}
+}
+
+func (a *activity) has(taskID string) bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	for w := range a.work {
+		if w.taskID == taskID {
+			return true
+		}
+	}
+	return false
 }

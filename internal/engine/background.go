@@ -19,6 +19,7 @@ const (
 	settleTime = 300 * time.Millisecond
 	// processesKept is how many background commands are remembered, of all tasks together. One that runs always is.
 	processesKept = 100
+	running       = "running"
 )
 
 // background holds the commands that outlive their requests, oldest first. They end with Forge.
@@ -55,48 +56,16 @@ func (e *Engine) startBackground(ctx context.Context, taskID, line string, comma
 	}
 	p := &process{Process: started, id: "proc_" + strings.ToLower(rand.Text()[:12]), taskID: taskID, line: line, started: store.Now()}
 	e.background.add(p)
+	e.announce(ctx, p)
 	e.emit(Event{Kind: ProcessStarted, TaskID: taskID, Message: line, ProcessID: p.id})
 	go func() {
 		defer release()
+		e.oversee(lasting, p)
 		e.emit(Event{Kind: Executed, TaskID: taskID, Message: line, ProcessID: p.id, ExitCode: new(p.Wait().ExitCode)})
 	}()
 	select {
 	case <-p.Done():
 	case <-time.After(settleTime):
-	}
-	return p.execution(), nil
-}
-
-// Processes lists a task's background commands, oldest first and without their output.
-func (e *Engine) Processes(ctx context.Context, taskID string) ([]Execution, error) {
-	_, err := e.store.Get(ctx, taskID)
-	listed := []Execution{}
-	for _, p := range e.background.of(taskID) {
-		execution := p.execution()
-		execution.Stdout, execution.Stderr = "", ""
-		listed = append(listed, execution)
-	}
-	return listed, err
-}
-
-// Process returns a background command's state and output.
-func (e *Engine) Process(taskID, id string) (Execution, error) {
-	p, err := e.background.find(taskID, id)
-	if err != nil {
-		return Execution{}, err
-	}
-	return p.execution(), nil
-}
-
-// StopProcess ends a background command, unless it has ended, and returns its last state.
-func (e *Engine) StopProcess(taskID, id string) (Execution, error) {
-	p, err := e.background.find(taskID, id)
-	if err != nil {
-		return Execution{}, err
-	}
-	if !p.ended() {
-		p.stopped.Store(true)
-		p.Stop()
 	}
 	return p.execution(), nil
 }
@@ -111,7 +80,7 @@ func (p *process) ended() bool {
 }
 
 func (p *process) execution() Execution {
-	execution := Execution{Command: p.line, State: "running", DurationMS: time.Since(p.started).Milliseconds()}
+	execution := Execution{Command: p.line, State: running, DurationMS: time.Since(p.started).Milliseconds()}
 	if p.ended() {
 		execution = NewExecution(p.line, p.Wait())
 		execution.State = map[bool]string{false: "exited", true: "stopped"}[p.stopped.Load()]
@@ -148,15 +117,6 @@ func (b *background) of(taskID string) []*process {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	return slices.DeleteFunc(slices.Clone(b.processes), func(p *process) bool { return p.taskID != taskID })
-}
-
-func (b *background) find(taskID, id string) (*process, error) {
-	for _, p := range b.of(taskID) {
-		if p.id == id {
-			return p, nil
-		}
-	}
-	return nil, task.Errorf(task.NotFound, "the task %.40q has no process %.40q; Forge forgets them when it restarts", taskID, id)
 }
 
 func (b *background) forget(taskID string) {

@@ -19,18 +19,22 @@ import (
 
 // build is one pass of a task through its stages. Each stage leaves here what later ones need.
 type build struct {
-	engine    *Engine
-	record    store.Record
-	inputs    store.Inputs
-	workspace workspaces.Workspace
-	reading   *synth.Reading
-	project   *synth.Project
+	engine *Engine
+	// id, ticket and pass are the record's as the pass began. They never change, so other goroutines may read them.
+	id, ticket, pass string
+	record           store.Record
+	inputs           store.Inputs
+	workspace        workspaces.Workspace
+	reading          *synth.Reading
+	project          *synth.Project
 	// options are settled before any model or command can touch the project.
 	options     verify.Options
 	isFormatted bool
 	battery     *verify.Run
 	// repaired is where the repair loop left the project, once it has run. It takes the place of what battery saw.
 	repaired *repair.Observation
+	// memories are Memora's, once it has been asked.
+	memories []string
 	// isGuided says that a model has written tests for the ledger.
 	isGuided bool
 	// agent is nil unless a model is needed. cutShort says why its work ended early.
@@ -38,43 +42,9 @@ type build struct {
 	cutShort error
 }
 
-// run takes a task until it stops. A build always starts from the first stage: the same goal gives the same files, and
-// a model's replies are in the task's run, so an interrupted one loses nothing but time. Work that is asked for after
-// the build starts at verification.
-// An error means that the task has not stopped, and may be run again.
-func (e *Engine) run(ctx context.Context, id string) error {
-	ctx, finish := e.activity.begin(ctx, id)
-	defer finish()
-	record, err := e.store.Get(context.WithoutCancel(ctx), id)
-	if err != nil || record.Stopped() {
-		return err
-	}
-	b, err := e.newBuild(ctx, record)
-	if err != nil {
-		return err
-	}
-	err = b.runStages(ctx)
-	b.writeTranscript(ctx)
-	if b.battery != nil {
-		if err := b.battery.Close(); err != nil {
-			e.config.Log.Warn("the checks' scratch folder was not removed", "task_id", id, "error", err)
-		}
-	}
-	if err == nil {
-		err = b.save(ctx)
-	}
-	switch {
-	case err == nil:
-		e.emit(Event{Kind: Stopped, TaskID: id, State: b.record.State})
-	case errors.Is(err, errCancelled):
-		return nil
-	}
-	return err
-}
-
 func (e *Engine) newBuild(ctx context.Context, record store.Record) (_ *build, err error) {
-	b := &build{engine: e, record: record}
-	if b.workspace, err = e.workspaces.Get(record.ID); err != nil {
+	b := &build{engine: e, id: record.ID, ticket: record.Work.Ticket, pass: record.Work.Pass, record: record}
+	if b.workspace, err = e.workspace(context.WithoutCancel(ctx), record.ID); err != nil {
 		return nil, err
 	}
 	b.inputs, err = e.store.Inputs(context.WithoutCancel(ctx), record.ID)
@@ -84,7 +54,7 @@ func (e *Engine) newBuild(ctx context.Context, record store.Record) (_ *build, e
 // runStages leaves the record in the state at which the task stops, for the caller to save.
 func (b *build) runStages(ctx context.Context) error {
 	t, first := &b.record.Task, 0
-	if b.record.Terms.Again == "" {
+	if b.record.Work.Again == "" {
 		t.Repairs = []task.Repair{}
 	} else {
 		first = firstCheckingStage
@@ -108,6 +78,12 @@ func (b *build) runStages(ctx context.Context) error {
 		if cause := context.Cause(ctx); cause != nil {
 			return cause
 		}
+		// What fails for want of a disk or a database says nothing of the project. A queued task waits, and tries again.
+		if err != nil && b.ticket != "" && b.engine.IsOutage(ctx, err) {
+			return fmt.Errorf("%w in its %s stage: %w", errCutOff, s.name, err)
+		} else if err := b.share(ctx); err != nil {
+			return err
+		}
 		t.Plan[i].Status, t.Plan[i].DurationMS = task.StageDone, time.Since(started).Milliseconds()
 		if err != nil {
 			t.Plan[i].Status = task.StageFailed
@@ -115,11 +91,19 @@ func (b *build) runStages(ctx context.Context) error {
 		t.Progress = 100 * float64(i+1) / float64(len(stages))
 		b.emit(Event{Kind: StageEnded, Stage: t.Plan[i], Message: said})
 		if err != nil && !errors.Is(err, errReported) {
-			b.conclude(err)
-			return nil
+			return b.fail(err)
 		}
 	}
 	b.conclude(b.verdict())
+	return nil
+}
+
+// fail ends the task, unless a stage's error says that the pass has lost it.
+func (b *build) fail(err error) error {
+	if errors.Is(err, errCancelled) || errors.Is(err, errTakenOver) {
+		return err
+	}
+	b.conclude(err)
 	return nil
 }
 
@@ -141,40 +125,6 @@ func (b *build) conclude(failure error) {
 	if failure != nil {
 		t.State, t.Error, t.ErrorMessage = task.Failed, new(task.CodeOf(failure)), new(b.engine.config.Redactor.String(failure.Error()))
 		skipRemaining(t.Plan)
-	}
-}
-
-// save stores the task, unless it was cancelled meanwhile, perhaps by another process.
-func (b *build) save(ctx context.Context) error {
-	if cause := context.Cause(ctx); cause != nil {
-		return cause
-	}
-	_, err := b.engine.store.Update(context.WithoutCancel(ctx), b.record.ID, func(stored *store.Record) error {
-		if stored.State == task.Cancelled {
-			return errCancelled
-		}
-		stored.Task, stored.Terms = b.record.Task, b.record.Terms
-		b.copyUsage(stored)
-		return nil
-	}, nil)
-	return err
-}
-
-// saveUsage stores what has been spent, also in a task that was cancelled.
-func (b *build) saveUsage(ctx context.Context) {
-	_, err := b.engine.store.Update(context.WithoutCancel(ctx), b.record.ID, func(stored *store.Record) error {
-		b.copyUsage(stored)
-		return nil
-	}, nil)
-	if err != nil { // the run has it, and the next save copies it again
-		b.engine.config.Log.Warn("the task's usage was not saved", "task_id", b.record.ID, "error", err)
-	}
-}
-
-func (b *build) copyUsage(to *store.Record) {
-	if b.agent != nil {
-		to.Usage = b.agent.Run.Usage()
-		to.BudgetConsumed = to.Usage.Dollars
 	}
 }
 

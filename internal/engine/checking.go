@@ -9,6 +9,7 @@ import (
 
 	"forge/internal/task"
 	"forge/repair"
+	"forge/verify"
 )
 
 // stageChecks says which stage makes which checks.
@@ -19,7 +20,7 @@ var stageChecks = map[task.StageName][]task.CheckName{
 }
 
 func (b *build) verify(ctx context.Context) (_ string, err error) {
-	if b.record.Terms.Again != "" {
+	if b.record.Work.Again != "" {
 		if err := b.recall(ctx); err != nil {
 			return "", err
 		}
@@ -35,20 +36,29 @@ func (b *build) scan(ctx context.Context) (string, error) { return b.check(ctx, 
 
 // release holds the ledger against all that was observed, and leaves the report and the archive whatever the outcome.
 func (b *build) release(ctx context.Context) (string, error) {
+	if b.asked() == againRefactor {
+		if err := b.refactorAsQueued(ctx); err != nil {
+			return "", err
+		}
+	}
 	said, outcome := b.check(ctx, task.StageRelease)
+	if outcome != nil && !errors.Is(outcome, errReported) {
+		return "", outcome
+	}
 	seen := repair.Observation{Report: b.battery.Report(), Ledger: b.battery.Ledger()}
 	if b.repaired != nil {
 		seen = *b.repaired
 	}
-	if err := b.publish(seen); err != nil {
+	if err := b.publish(ctx, seen); err != nil {
 		return "", err
 	}
 	return said + "; report and archive written", outcome
 }
 
 // publish makes an observation the task's own.
-func (b *build) publish(seen repair.Observation) error {
+func (b *build) publish(ctx context.Context, seen repair.Observation) error {
 	b.record.Report.Report, b.record.Ledger = &seen.Report, append([]task.Entry{}, seen.Ledger...)
+	b.record.Work.Verified = b.wholeTree(ctx, seen.Report)
 	encoded, err := json.MarshalIndent(seen.Report, "", "  ")
 	if err != nil {
 		return err
@@ -57,8 +67,25 @@ func (b *build) publish(seen repair.Observation) error {
 	if err := errors.Join(artifacts.Write("report.json", encoded), artifacts.WriteWith("project.zip", b.workspace.Project.Archive)); err != nil {
 		return err
 	}
-	b.emit(Event{Kind: Verified, Report: &seen.Report})
+	b.emit(Event{Kind: Verified, Report: &seen.Report, Result: map[bool]string{true: "passed", false: "failed"}[seen.Report.Passed]})
 	return nil
+}
+
+// wholeTree returns the hash of the project if it differs from the report's only by the files that git ignores, or else "".
+func (b *build) wholeTree(ctx context.Context, report task.Report) string {
+	if b.options.IsNew { // nothing of it is ignored
+		return ""
+	}
+	whole, err := b.workspace.Project.Hash()
+	if err != nil || whole == report.TreeSHA256 {
+		return ""
+	}
+	listing, err := b.engine.config.Begin(ctx, b.workspace.Project, verify.Options{NoRun: true})
+	if err != nil {
+		return ""
+	}
+	defer listing.Close()
+	return map[bool]string{true: whole}[listing.TreeSHA256() == report.TreeSHA256]
 }
 
 // check makes a stage's checks. The first that find a fault start the repair loop, which settles all ten.

@@ -88,7 +88,7 @@ func (e *Engine) Execute(ctx context.Context, request Command) (Execution, error
 	if err != nil {
 		return Execution{}, err
 	}
-	project, err := e.projectOf(t)
+	project, err := e.projectOf(ctx, t.Task)
 	if err != nil {
 		return Execution{}, err
 	}
@@ -108,7 +108,7 @@ func (e *Engine) Execute(ctx context.Context, request Command) (Execution, error
 	}
 	defer leave()
 	result, err := e.config.Sandbox.Run(ctx, command)
-	if err != nil {
+	if err = cmp.Or(err, e.share(ctx, t.ID, always)); err != nil {
 		return Execution{}, err
 	}
 	execution := NewExecution(line, result)

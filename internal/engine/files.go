@@ -1,7 +1,10 @@
 package engine
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"io"
 	"os"
 
@@ -12,29 +15,45 @@ import (
 	"forge/workspaces"
 )
 
-// File is one file of a task's project.
+// File is one file of a task's project, or of its artifacts.
 type File struct {
 	Path string `json:"path"`
 	Size int64  `json:"size"`
 }
 
+func (e *Engine) workspaceOf(ctx context.Context, id string) (workspaces.Workspace, error) {
+	if _, err := e.store.Get(ctx, id); err != nil {
+		return workspaces.Workspace{}, err
+	}
+	return e.workspace(ctx, id)
+}
+
 // Project returns the folder of a task's files.
 func (e *Engine) Project(ctx context.Context, id string) (workspaces.Folder, error) {
-	record, err := e.store.Get(ctx, id)
-	if err != nil {
-		return "", err
-	}
-	workspace, err := e.workspaces.Get(record.ID)
+	workspace, err := e.workspaceOf(ctx, id)
 	return workspace.Project, err
+}
+
+func (e *Engine) artifacts(ctx context.Context, id string) (workspaces.Folder, error) {
+	workspace, err := e.workspaceOf(ctx, id)
+	return workspace.Artifacts, err
 }
 
 // Files lists the regular files of a task's project.
 func (e *Engine) Files(ctx context.Context, id string) ([]File, error) {
-	project, err := e.Project(ctx, id)
+	return listed(e.Project(ctx, id))
+}
+
+// ArtifactFiles lists a task's artifacts.
+func (e *Engine) ArtifactFiles(ctx context.Context, id string) ([]File, error) {
+	return listed(e.artifacts(ctx, id))
+}
+
+func listed(folder workspaces.Folder, err error) ([]File, error) {
 	if err != nil {
 		return nil, err
 	}
-	all, err := project.List()
+	all, err := folder.List()
 	files := []File{}
 	for _, file := range all {
 		if file.Mode.IsRegular() {
@@ -53,20 +72,29 @@ func (e *Engine) OpenFile(ctx context.Context, id, path string) (*os.File, error
 	return project.Open(path)
 }
 
+// OpenArtifact opens one of a task's artifacts.
+func (e *Engine) OpenArtifact(ctx context.Context, id, path string) (*os.File, error) {
+	artifacts, err := e.artifacts(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	return artifacts.Open(path)
+}
+
 // WriteFile adds or replaces one file of a task that has stopped.
 func (e *Engine) WriteFile(ctx context.Context, id, path string, data []byte) error {
 	project, err := e.settledProject(ctx, id)
 	if err != nil {
 		return err
 	}
-	if err := project.Write(path, data); err != nil || path != toolchain.ConfigFile {
+	if err := cmp.Or(project.Write(path, data), e.share(ctx, id, always)); err != nil || path != toolchain.ConfigFile {
 		return err
 	}
 	// These settings are the caller's own, so they count.
 	_, err = e.store.Update(ctx, id, func(r *store.Record) error {
 		r.Terms.Settings = string(text.Decode(data))
 		return nil
-	}, nil)
+	})
 	return err
 }
 
@@ -76,7 +104,7 @@ func (e *Engine) RemoveFile(ctx context.Context, id, path string) error {
 	if err != nil {
 		return err
 	}
-	return project.Remove(path)
+	return cmp.Or(project.Remove(path), e.share(ctx, id, always))
 }
 
 // Archive returns a function that writes the project, as it is now, as a zip.
@@ -90,17 +118,28 @@ func (e *Engine) settledProject(ctx context.Context, id string) (workspaces.Fold
 	if err != nil {
 		return "", err
 	}
-	return e.projectOf(record.Task)
+	return e.projectOf(ctx, record.Task)
 }
 
-// projectOf returns the folder of a task that has files, and whose build will not touch them again.
-func (e *Engine) projectOf(t task.Task) (workspaces.Folder, error) {
-	if !t.Stopped() {
-		return "", task.Errorf(task.Conflict, "the task is %s; wait until it has stopped", t.State)
+func (e *Engine) projectOf(ctx context.Context, t task.Task) (workspaces.Folder, error) {
+	if err := checkSettled(t); err != nil {
+		return "", err
 	}
-	if !t.HasFiles() {
-		return "", task.Errorf(task.Conflict, "the task is %s, and has no files", t.State)
-	}
-	workspace, err := e.workspaces.Get(t.ID)
+	workspace, err := e.workspace(ctx, t.ID)
 	return workspace.Project, err
+}
+
+var errNotStopped = task.Errorf(task.Conflict, "wait until it has stopped")
+
+// IsAtWork reports whether a request was refused only because other work on the task has yet to end.
+func IsAtWork(err error) bool { return errors.Is(err, errNotStopped) || errors.Is(err, errBusy) }
+
+// checkSettled fails unless a task has files, and no work on it will touch them.
+func checkSettled(t task.Task) error {
+	if !t.Stopped() {
+		return fmt.Errorf("the task is %s; %w", t.State, errNotStopped)
+	} else if !t.HasFiles() {
+		return task.Errorf(task.Conflict, "the task is %s, and has no files", t.State)
+	}
+	return nil
 }

@@ -53,7 +53,7 @@ func (b *build) model(ctx context.Context, folder workspaces.Folder) (_ *agent.A
 		b.emit(modelCalled(ref, usage, err))
 		b.saveUsage(ctx)
 	}}
-	if b.agent, err = b.engine.newAgent(ctx, b.record.ID, b.record.MaxBudget, b.inputs.AfterTool, config); err == nil && b.record.Terms.Again != "" {
+	if b.agent, err = b.engine.newAgent(ctx, b.record.ID, b.record.MaxBudget, b.inputs.AfterTool, config); err == nil && b.record.Work.Again != "" {
 		err = b.agent.Run.SkipToEnd()
 	}
 	return b.agent, err
@@ -81,10 +81,28 @@ func modelCalled(ref model.Ref, usage task.Usage, err error) Event {
 	return event
 }
 
+// askMemora searches it once, as a step of the run. A Memora that fails has no memories.
+func (b *build) askMemora(ctx context.Context) (err error) {
+	if b.memories != nil || !b.engine.mesh.HasMemora() {
+		return nil
+	}
+	b.memories, err = rungraph.Once(ctx, b.agent.Run, rungraph.Memory, func() ([]string, error) {
+		found, err := b.engine.mesh.Recall(ctx, b.engine.config.Redactor.String(b.record.Goal))
+		if err != nil {
+			b.progress("going on without Memora: " + err.Error())
+		}
+		return append([]string{}, found...), context.Cause(ctx)
+	})
+	return err
+}
+
 // fill has the model complete the blueprint. If it cannot be reached, what direct understood is still built.
 func (b *build) fill(ctx context.Context) error {
 	model, err := b.model(ctx, b.workspace.Project)
 	if err != nil {
+		return err
+	}
+	if err := b.askMemora(ctx); err != nil {
 		return err
 	}
 	filled, err := guided.Fill(ctx, model, b.reading)
@@ -107,6 +125,9 @@ func (b *build) guide(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := b.askMemora(ctx); err != nil {
+		return err
+	}
 	if err := b.format(ctx); err != nil {
 		return b.keepForVerdict(err)
 	}
@@ -117,7 +138,7 @@ func (b *build) guide(ctx context.Context) error {
 		return err
 	}
 	work := guided.Build{
-		Agent: model, Battery: config.Battery, Options: b.options, Known: config.Models.Known, Project: b.project,
+		Agent: model, Battery: config.Battery, Options: b.options, Known: config.Models.Known, Project: b.project, Memories: b.memories,
 		Asked: strings.Join(append([]string{t.Goal}, t.Requirements...), "\n"),
 	}
 	t.Ledger, err = work.Run(ctx)

@@ -178,7 +178,7 @@ func TestGuidedBuildsOfEachShape(t *testing.T) {
 			t.Parallel()
 			files := testkit.Files(t, name)
 			request := engine.Request{Goal: files["goal"], Origin: origin.Origin{Files: files}}
-			replies := script{[]string{files["outline"]}, []string{files["tests"]}, []string{files["code"]}}
+			replies := script{outline: []string{files["outline"]}, tests: []string{files["tests"]}, code: []string{files["code"]}}
 			for _, part := range []string{"goal", "outline", "tests", "code"} {
 				delete(files, part)
 			}
@@ -205,7 +205,7 @@ func TestAChangeIsJudgedOnlyOnWhatItAdds(t *testing.T) {
 	}{
 		"kept in its style": {script{tests: []string{source(two), source(one+two) + test}}, task.Completed, old + "def two():\r\n    return 2\r\n"},
 		"rolled back": {
-			script{tests: []string{source(one+"def two(): return 3\n") + test}, code: []string{source(one + "def two(:\n")}},
+			script{tests: []string{source(one+"def two(): return 3\n") + test}, code: []string{source(one + "def two(): return 3 $ ? $ 4\n")}},
 			task.Failed, old + "def two(): return 3\r\n",
 		},
 	} {

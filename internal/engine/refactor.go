@@ -1,7 +1,9 @@
 package engine
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"strings"
 	"unicode/utf8"
 
@@ -54,7 +56,7 @@ func (e *Engine) Refactor(ctx context.Context, request Refactoring) (RefactorRes
 	}
 	ctx, finish := e.activity.begin(ctx, request.TaskID)
 	defer finish()
-	end, err := e.turns.await(ctx, request.TaskID)
+	end, err := e.awaitTurn(ctx, request.TaskID)
 	if err != nil {
 		return RefactorResult{}, err
 	}
@@ -64,7 +66,7 @@ func (e *Engine) Refactor(ctx context.Context, request Refactoring) (RefactorRes
 		return RefactorResult{}, err
 	}
 	work := request.on(b.job())
-	if !e.withStaleness(b.record.Task).ReportStale {
+	if !e.shown(b.record).ReportStale {
 		work.Verified = b.record.Report.Report
 	}
 	result, err := work.Run(ctx)
@@ -81,18 +83,11 @@ func (e *Engine) Refactor(ctx context.Context, request Refactoring) (RefactorRes
 
 // stoppedBuild waits for a task to stop, and takes its build up again.
 func (e *Engine) stoppedBuild(ctx context.Context, id string) (*build, error) {
-	t, err := e.awaitStop(ctx, id, nil)
-	if err != nil {
+	record, err := e.awaitStop(ctx, id, nil)
+	if err = cmp.Or(err, checkSettled(record.Task)); err != nil {
 		return nil, err
 	}
-	if _, err := e.projectOf(t); err != nil {
-		return nil, err
-	}
-	record, err := e.store.Get(ctx, id)
-	if err != nil {
-		return nil, err
-	}
-	record.Terms.Again = againRefactor
+	record.Work.Again, record.Work.Refactored = againRefactor, nil
 	b, err := e.newBuild(ctx, record)
 	if err != nil {
 		return nil, err
@@ -101,15 +96,37 @@ func (e *Engine) stoppedBuild(ctx context.Context, id string) (*build, error) {
 }
 
 func (b *build) keepRefactoring(ctx context.Context, result repair.Refactored) error {
-	if b.record.State == task.Cancelled { // which it stays, until it is verified
-		return nil
+	if b.record.State != task.Completed && b.record.State != task.Failed { // it has no verdict, and gets none by this
+		return b.share(ctx)
 	}
 	if len(result.Patch) > 0 {
-		if err := b.publish(*result.Seen); err != nil {
+		if err := b.publish(ctx, *result.Seen); err != nil {
 			return err
 		}
 		b.restage(result.Report)
 		b.conclude(b.verdict())
 	}
-	return b.save(ctx)
+	return cmp.Or(b.share(ctx), b.save(ctx))
+}
+
+// refactorAsQueued does the refactoring that the record asks for, once the files have been checked as they are.
+func (b *build) refactorAsQueued(ctx context.Context) error {
+	var request Refactoring
+	seen, err := repair.Observe(ctx, b.battery)
+	if err = cmp.Or(err, json.Unmarshal(b.record.Work.Refactoring, &request)); err != nil {
+		return err
+	}
+	work := request.on(b.job())
+	work.Seen = &seen
+	result, err := work.Run(ctx)
+	if task.CodeOf(err) == task.InvalidRequest { // a file that it names is not there
+		result = repair.Refactored{Status: repair.Unchanged, Summary: err.Error(), ModifiedFiles: []string{}, Unmet: []string{err.Error()}, Report: seen.Report, Seen: &seen}
+	} else if err != nil {
+		return err
+	}
+	b.repaired = result.Seen
+	b.restage(result.Seen.Report)
+	b.emit(Event{Kind: Refactored, Message: string(result.Status) + ": " + result.Summary})
+	b.record.Work.Refactored, err = json.Marshal(result)
+	return err
 }

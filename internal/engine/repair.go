@@ -1,47 +1,19 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
 
-	"forge/internal/store"
 	"forge/internal/task"
 	"forge/repair"
 	"forge/verify"
 )
 
-// The work that can be asked for after a build. These words are stored.
-const (
-	againVerify   = "verification"
-	againRepair   = "repair"
-	againRefactor = "refactoring"
-)
-
-// Verify queues the checks of a task's files as they are now. The task gets a new verdict by them.
-func (e *Engine) Verify(ctx context.Context, id string) (Transition, error) {
-	return e.again(ctx, id, againVerify)
-}
-
-// Repair is Verify with the repair loop.
-func (e *Engine) Repair(ctx context.Context, id string) (Transition, error) {
-	return e.again(ctx, id, againRepair)
-}
-
-func (e *Engine) again(ctx context.Context, id, work string) (Transition, error) {
-	return e.start(ctx, id, func(r *store.Record) error {
-		if _, err := e.projectOf(r.Task); err != nil {
-			return err
-		}
-		if _, err := verify.ParseConfig(r.Terms.Settings); err != nil {
-			return err
-		}
-		r.State, r.Error, r.ErrorMessage, r.Terms.Again = task.Verifying, nil, nil, work
-		replan(&r.Task, firstCheckingStage)
-		return nil
-	})
-}
+// asked returns what this pass is to do from its checks on.
+func (b *build) asked() string { return cmp.Or(b.record.Work.Again, ownWork(b.record)) }
 
 // recall gives work after the build what the build's first stages would have left it.
 func (b *build) recall(ctx context.Context) (err error) {
@@ -57,7 +29,7 @@ func (b *build) recall(ctx context.Context) (err error) {
 func (b *build) job() repair.Job {
 	config, t := b.engine.config, b.record.Task
 	job := repair.Job{
-		Project: b.workspace.Project, Battery: config.Battery, Options: b.options, Attempts: config.RepairAttempts,
+		Project: b.workspace.Project, Journal: b.engine.journal(b.id), Battery: config.Battery, Options: b.options, Attempts: config.RepairAttempts,
 		Known: config.Models.Known, Asked: strings.Join(append([]string{t.Goal}, t.Requirements...), "\n"),
 	}
 	// A model that has just fallen short in this build would fare no better.
@@ -69,8 +41,7 @@ func (b *build) job() repair.Job {
 
 // repair runs the loop, if the task may have it and the checks so far have found something for it.
 func (b *build) repair(ctx context.Context) error {
-	again := b.record.Terms.Again
-	if isWanted := again == againRepair || again == "" && b.record.Mode != task.VerifyOnly; !isWanted || !repair.CanHelp(b.battery.Report()) {
+	if b.asked() != againRepair || !repair.CanHelp(b.battery.Report()) {
 		return nil
 	}
 	seen, err := repair.Observe(ctx, b.battery)

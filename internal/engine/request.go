@@ -37,6 +37,7 @@ type Request struct {
 	Stack        string   `json:"stack,omitempty" doc:"python (the default), node or go"`
 	Spec         string   `json:"spec,omitempty" doc:"A SQL schema, or an OpenAPI 3 document in YAML or JSON, which decides the entities"`
 	AfterTool    []string `json:"after_tool,omitempty" doc:"Rules of the form tool:[provider/]model, which choose the model for the turn after that tool's result"`
+	WebhookURL   string   `json:"webhook_url,omitempty" doc:"Where to post when the task starts and ends, on a host in FORGE_CALLBACK_HOSTS"`
 	origin.Origin
 }
 
@@ -59,7 +60,7 @@ func (e *Engine) accept(ctx context.Context, request Request) (task.Task, error)
 			t.Requirements = append(t.Requirements, requirement)
 		}
 	}
-	if err := cmp.Or(checkText(t), checkOptions(t), e.checkOrigin(t.Mode, request)); err != nil {
+	if err := cmp.Or(checkText(t), checkOptions(t), e.checkOrigin(t.Mode, request), e.checkCallback(request.WebhookURL)); err != nil {
 		return task.Task{}, err
 	}
 	if _, err := e.config.Models.routes(request.AfterTool); err != nil {
@@ -125,6 +126,15 @@ func (e *Engine) checkOrigin(mode task.Mode, request Request) error {
 		return invalid("spec is for a new project, and cannot go with existing code")
 	}
 	return e.config.Imports.Check(request.Origin)
+}
+
+func (e *Engine) checkCallback(address string) error {
+	if address == "" {
+		return nil
+	} else if err := e.mesh.CheckCallback(address); err != nil {
+		return invalid("the callback's URL is refused: %v", err)
+	}
+	return nil
 }
 
 func isBlank(text string) bool {

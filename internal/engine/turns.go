@@ -2,44 +2,68 @@ package engine
 
 import (
 	"context"
-	"sync"
+	"errors"
+	"time"
+
+	"forge/internal/task"
 )
 
-// turns lets one request at a time change a task's files, or start work that will.
-type turns struct {
-	mu    sync.Mutex
-	taken map[string]chan struct{}
-}
+// A server that has not renewed its leases for leaseLength is taken for dead.
+const (
+	leaseLength     = 15 * time.Second
+	renewalInterval = 3 * time.Second
+)
 
-// take returns the function that ends the turn, or else a channel that is closed when the other's has ended.
-func (t *turns) take(id string) (end func(), free <-chan struct{}) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if free, isTaken := t.taken[id]; isTaken {
-		return nil, free
+var errBusy = task.Errorf(task.Conflict, "the task is being refactored or started; wait until that has ended")
+
+func serverLease(id string) string { return "server " + id }
+
+// hold keeps a lease until release is called, or fails with errBusy. Only a shared database needs any.
+func (e *Engine) hold(ctx context.Context, name string) (release func(), _ error) {
+	if !e.store.IsShared() {
+		return func() {}, nil
 	}
-	if t.taken == nil {
-		t.taken = map[string]chan struct{}{}
+	if isMine, err := e.store.Hold(ctx, name, e.id, leaseLength); err != nil {
+		return nil, err
+	} else if !isMine {
+		return nil, errBusy
 	}
-	t.taken[id] = make(chan struct{})
+	ctx = context.WithoutCancel(ctx)
+	stop := e.chore(ctx, "renewing a lease", renewalInterval, func(ctx context.Context) error {
+		_, err := e.store.Hold(ctx, name, e.id, leaseLength)
+		return err
+	})
 	return func() {
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		close(t.taken[id])
-		delete(t.taken, id)
+		stop()
+		ctx, cancel := context.WithTimeout(ctx, stopTime)
+		defer cancel()
+		_ = e.store.Release(ctx, name, e.id) // or else it runs out
 	}, nil
 }
 
-func (t *turns) await(ctx context.Context, id string) (end func(), _ error) {
-	for {
-		end, free := t.take(id)
-		if end != nil {
-			return end, nil
-		}
-		select {
-		case <-free:
-		case <-ctx.Done():
-			return nil, context.Cause(ctx)
+// takeTurn lets one request at a time change a task's files, or start work that will. The others get errBusy.
+func (e *Engine) takeTurn(ctx context.Context, id string) (end func(), _ error) {
+	if !task.ValidID(id) {
+		return nil, task.Errorf(task.NotFound, "there is no task %.80q", id)
+	} else if _, isTaken := e.turns.LoadOrStore(id, true); isTaken {
+		return nil, errBusy
+	}
+	release, err := e.hold(ctx, "turn "+id)
+	if err != nil {
+		e.turns.Delete(id)
+		return nil, err
+	}
+	return func() {
+		release()
+		e.turns.Delete(id)
+	}, nil
+}
+
+func (e *Engine) awaitTurn(ctx context.Context, id string) (end func(), err error) {
+	for end, err = e.takeTurn(ctx, id); errors.Is(err, errBusy); end, err = e.takeTurn(ctx, id) {
+		if err := sleep(ctx, pollInterval); err != nil {
+			return nil, err
 		}
 	}
+	return end, err
 }

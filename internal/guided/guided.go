@@ -58,6 +58,8 @@ type Build struct {
 	// Asked is the goal with its requirements.
 	Asked   string
 	Project *synth.Project
+	// Memories are a peer's notes on like goals. They are shown as data, and allow nothing.
+	Memories []string
 
 	// base has the hash of each file as it was before the model's work.
 	base    map[string]string

@@ -28,6 +28,7 @@ const (
 	Call     Kind = "call"     // a tool that it asks for
 	Result   Kind = "result"   // what the tool gave
 	Check    Kind = "check"    // what Forge observed of the work
+	Memory   Kind = "memory"   // what Memora had on the goal
 	Closing  Kind = "closing"  // what Forge did once the model had stopped, for whatever reason
 	Snapshot Kind = "snapshot" // how the files differ from those of the snapshot before
 )

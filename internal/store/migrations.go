@@ -4,11 +4,10 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"strings"
 	"time"
 
 	"github.com/go-gormigrate/gormigrate/v2"
-	"github.com/gofrs/flock"
-	"github.com/riverqueue/river/riverdriver/riversqlite"
 	"github.com/riverqueue/river/rivermigrate"
 	"gorm.io/gorm"
 )
@@ -54,6 +53,62 @@ var migrations = []*gormigrate.Migration{
 		}
 		return db.Migrator().AddColumn(&task{}, "Terms")
 	}},
+	{ID: "0004_operations", Migrate: addOperations},
+}
+
+func addOperations(db *gorm.DB) error {
+	type task struct {
+		Work    string `gorm:"not null;default:'{}'"`
+		Touched int64  `gorm:"not null;default:0;index"`
+	}
+	type tally struct {
+		State   string `gorm:"primaryKey"`
+		Tasks   int64
+		Seconds float64 `gorm:"type:double precision"`
+	}
+	type event struct {
+		Seq    int64  `gorm:"primaryKey;autoIncrement;index:idx_events_task,priority:2"`
+		TaskID string `gorm:"not null;index:idx_events_task,priority:1"`
+		At     int64  `gorm:"not null"`
+		Body   string `gorm:"not null"`
+	}
+	type claim struct {
+		Key                    string `gorm:"primaryKey"`
+		EnvelopeID, TaskID     string `gorm:"not null;index"`
+		Digest, Action, Result string `gorm:"not null"`
+		At                     int64  `gorm:"not null"`
+	}
+	type hit struct {
+		Bucket string `gorm:"not null;index:idx_hits,priority:1"`
+		At     int64  `gorm:"not null;index:idx_hits,priority:2"`
+	}
+	type lease struct {
+		Name    string `gorm:"primaryKey"`
+		Holder  string
+		Expires time.Time
+	}
+	type taskFile struct {
+		TaskID, Path string `gorm:"primaryKey"`
+		Stamp        string `gorm:"not null"`
+		Data         []byte
+	}
+	type process struct {
+		ID               string `gorm:"primaryKey"`
+		TaskID           string `gorm:"not null;index"`
+		Server, Document string `gorm:"not null"`
+		Started          int64
+		MustStop         bool
+	}
+	schema := db.Migrator()
+	err := errors.Join(
+		schema.AddColumn(&task{}, "Work"), schema.AddColumn(&task{}, "Touched"), schema.CreateIndex(&task{}, "Touched"),
+		schema.CreateTable(&tally{}, &event{}, &claim{}, &hit{}, &lease{}, &taskFile{}, &process{}),
+		db.Exec("UPDATE tasks SET touched = ?", time.Now().UnixMilli()).Error,
+	)
+	for state := range strings.FieldsSeq("PENDING READY RUNNING VERIFYING BLOCKED COMPLETED FAILED CANCELLED") {
+		err = errors.Join(err, db.Exec("INSERT INTO tallies (state, tasks, seconds) SELECT CAST(? AS TEXT), count(*), 0 FROM tasks WHERE state = ?", state, state).Error)
+	}
+	return err
 }
 
 func (s *Store) migrate(ctx context.Context) error {
@@ -64,17 +119,10 @@ func (s *Store) migrate(ctx context.Context) error {
 	} else if err != nil {
 		return err
 	}
-	queue, err := rivermigrate.New(riversqlite.New(s.pool), &rivermigrate.Config{Logger: slog.New(slog.DiscardHandler)})
+	queue, err := rivermigrate.New(s.Queue(), &rivermigrate.Config{Logger: slog.New(slog.DiscardHandler)})
 	if err != nil {
 		return err
 	}
 	_, err = queue.Migrate(ctx, rivermigrate.DirectionUp, nil)
 	return err
-}
-
-// lockSchema keeps other processes from migrating the same file until unlock is called.
-func lockSchema(ctx context.Context, path string) (unlock func() error, err error) {
-	lock := flock.New(path + ".lock")
-	_, err = lock.TryLockContext(ctx, 10*time.Millisecond)
-	return lock.Close, err
 }

@@ -33,17 +33,23 @@ type blob struct {
 	Data []byte
 }
 
-type stepBlob struct{ Step, Blob string }
+type stepBlob struct {
+	Step, Blob string `gorm:"primaryKey"`
+}
 
 // Run returns a run, which has no head if it has not begun.
 func (s *Store) Run(ctx context.Context, id string) (Run, error) {
 	run := Run{ID: id}
-	return run, s.db.WithContext(ctx).Limit(1).Find(&run).Error
+	err := s.in(ctx).Limit(1).Find(&run).Error
+	return run, err
 }
 
 // Advance stores steps and the run that now ends in them, all or nothing.
 func (s *Store) Advance(ctx context.Context, run Run, steps ...Step) error {
-	return s.db.WithContext(ctx).Transaction(func(tx *gorm.DB) error {
+	return s.write(ctx, func(tx *gorm.DB) error {
+		if err := s.serialise(tx, "runs"); err != nil { // or a step that is shared could be deleted meanwhile
+			return err
+		}
 		var rows []any
 		for _, step := range steps {
 			rows = append(rows, &step)
@@ -63,7 +69,7 @@ func (s *Store) Advance(ctx context.Context, run Run, steps ...Step) error {
 // Path returns a step and those before it, the first first. It starts after a step that is missing.
 func (s *Store) Path(ctx context.Context, head string) ([]Step, error) {
 	var found []Step
-	err := s.db.WithContext(ctx).Raw(`WITH RECURSIVE path(hash) AS (
+	err := s.in(ctx).Raw(`WITH RECURSIVE path(hash) AS (
 			SELECT CAST(? AS TEXT) UNION SELECT parent FROM steps JOIN path USING (hash))
 		SELECT steps.* FROM steps JOIN path USING (hash)`, head).Scan(&found).Error
 	byHash := make(map[string]Step, len(found))
@@ -81,13 +87,23 @@ func (s *Store) Path(ctx context.Context, head string) ([]Step, error) {
 // Blob returns the contents that have this hash.
 func (s *Store) Blob(ctx context.Context, hash string) ([]byte, error) {
 	var found blob
-	err := s.db.WithContext(ctx).Where("hash = ?", hash).Take(&found).Error
+	err := s.in(ctx).Where("hash = ?", hash).Take(&found).Error
 	return found.Data, err
 }
 
-// deleteRun removes a run, and the steps and blobs that no other has.
-func deleteRun(tx *gorm.DB, id string) error {
-	if deleted := tx.Delete(&Run{ID: id}); deleted.Error != nil || deleted.RowsAffected == 0 {
+// PruneRuns removes those that belong to no task, and have not grown since a time.
+func (s *Store) PruneRuns(ctx context.Context, since time.Time) error {
+	return s.write(ctx, func(tx *gorm.DB) error {
+		return s.deleteRuns(tx, "updated_at < ? AND NOT EXISTS (SELECT 1 FROM tasks WHERE tasks.id = runs.id)", since.UTC())
+	})
+}
+
+// deleteRuns removes some runs, and the steps and blobs that no other has.
+func (s *Store) deleteRuns(tx *gorm.DB, condition string, value any) error {
+	if err := s.serialise(tx, "runs"); err != nil {
+		return err
+	}
+	if deleted := tx.Where(condition, value).Delete(&Run{}); deleted.Error != nil || deleted.RowsAffected == 0 {
 		return deleted.Error
 	}
 	for _, statement := range []string{

@@ -1,49 +1,41 @@
-// Package store keeps tasks and their runs in the database.
+// Package store keeps tasks and all that is known of them in the database: SQLite, or PostgreSQL for several servers.
 package store
 
 import (
 	"context"
 	"database/sql"
-	"fmt"
-	"net/url"
-	"path/filepath"
+	"errors"
+	"syscall"
 	"time"
 
-	"gorm.io/driver/sqlite"
+	"github.com/riverqueue/river/riverdriver"
 	"gorm.io/gorm"
 	"gorm.io/gorm/logger"
-)
 
-const fileName = "forge.db"
+	"forge/internal/task"
+)
 
 // Store is the database. Several processes may have it open.
 type Store struct {
 	db   *gorm.DB
 	pool *sql.DB
+	dialect
 }
 
-// Open opens the SQLite database in dataDir, an absolute path, and brings its schema up to date.
-func Open(ctx context.Context, dataDir string) (*Store, error) {
-	path := filepath.Join(dataDir, fileName)
-	store, err := open(ctx, path)
-	if err != nil {
-		return nil, fmt.Errorf("open the database %s: %w", path, err)
-	}
-	return store, nil
+// dialect is what SQLite and PostgreSQL do differently.
+type dialect interface {
+	// IsShared reports whether servers with data folders of their own may be using the database.
+	IsShared() bool
+	queue(*sql.DB) riverdriver.Driver[*sql.Tx]
+	// present fails if what is written now would not be there for the next process.
+	present() error
+	// serialise has a transaction wait until all others that gave the same name have ended.
+	serialise(tx *gorm.DB, name string) error
+	isOutage(error) bool
 }
 
-func open(ctx context.Context, path string) (*Store, error) {
-	// Held from before the first connection: two processes that switch a new file to WAL at once get "locked".
-	unlock, err := lockSchema(ctx, path)
-	if err != nil {
-		return nil, err
-	}
-	defer unlock() //nolint:errcheck // the lock ends with the process at the latest
-	// With _txlock=immediate a transaction waits for its turn at the start; without it, it fails when it first writes.
-	source := url.URL{Scheme: "file", Path: path, RawQuery: "_journal_mode=WAL&_busy_timeout=10000&_txlock=immediate&_foreign_keys=on"}
-	db, err := gorm.Open(sqlite.Open(source.String()), &gorm.Config{
-		Logger: logger.Discard, NowFunc: func() time.Time { return time.Now().UTC() },
-	})
+func connect(driver gorm.Dialector, d dialect, connections int) (*Store, error) {
+	db, err := gorm.Open(driver, &gorm.Config{Logger: logger.Discard, NowFunc: func() time.Time { return time.Now().UTC() }})
 	if err != nil {
 		return nil, err
 	}
@@ -51,25 +43,51 @@ func open(ctx context.Context, path string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	const connections = 4
 	pool.SetMaxOpenConns(connections)
 	pool.SetMaxIdleConns(connections)
-	store := &Store{db: db, pool: pool}
-	if err := store.migrate(ctx); err != nil {
-		pool.Close()
-		return nil, err
-	}
-	return store, nil
+	return &Store{db: db, pool: pool, dialect: d}, nil
 }
+
+// in returns a session, in which everything fails if the database is gone.
+func (s *Store) in(ctx context.Context) *gorm.DB {
+	db := s.db.WithContext(ctx)
+	_ = db.AddError(s.present()) // it returns what it was given
+	return db
+}
+
+func (s *Store) write(ctx context.Context, change func(*gorm.DB) error) error {
+	if err := s.present(); err != nil {
+		return err
+	}
+	return s.db.WithContext(ctx).Transaction(change)
+}
+
+// IsOutage reports whether an error says that the database or a disk is out of order, so that the same may work later.
+func (s *Store) IsOutage(err error) bool {
+	for _, cause := range []error{syscall.ENOSPC, syscall.EDQUOT, syscall.EROFS, syscall.EIO, errGone} {
+		if errors.Is(err, cause) {
+			return true
+		}
+	}
+	return err != nil && s.isOutage(err)
+}
+
+var errGone = task.Errorf(task.Unavailable, "the database's file has been removed or replaced; put it back, or restart Forge")
 
 // Pool returns the connections, for the queue that shares the database.
 func (s *Store) Pool() *sql.DB { return s.pool }
 
+// Queue returns River's driver for them.
+func (s *Store) Queue() riverdriver.Driver[*sql.Tx] { return s.queue(s.pool) }
+
 // Ping reports whether the tasks can be read.
 func (s *Store) Ping(ctx context.Context) error {
 	var ids []string
-	return s.db.WithContext(ctx).Model(&row{}).Limit(1).Pluck("id", &ids).Error
+	return s.in(ctx).Model(&row{}).Limit(1).Pluck("id", &ids).Error
 }
 
 // Close closes the database.
 func (s *Store) Close() error { return s.pool.Close() }
+
+// Now is the present in the form that tasks store: UTC, to the millisecond.
+func Now() time.Time { return time.Now().UTC().Truncate(time.Millisecond) }

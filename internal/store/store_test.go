@@ -27,8 +27,8 @@ func TestTasksOutliveTheStore(t *testing.T) {
 	require.NoError(t, os.Mkdir(dir, 0o700))
 	first := open(t, dir)
 	older := task.Task{ID: "older", State: task.Failed, Goal: "'; DROP TABLE tasks; --", CreatedAt: store.Now()}
-	require.NoError(t, first.Create(t.Context(), older, store.Inputs{Spec: "the spec", AfterTool: []string{"read:m"}}, nil))
-	require.NoError(t, first.Create(t.Context(), task.Task{ID: "newer", State: task.Ready}, store.Inputs{}, nil))
+	require.NoError(t, first.Create(t.Context(), store.Record{Task: older}, store.Inputs{Spec: "the spec", AfterTool: []string{"read:m"}}, nil))
+	require.NoError(t, first.Create(t.Context(), store.Record{Task: task.Task{ID: "newer", State: task.Ready}}, store.Inputs{}, nil))
 	require.NoError(t, first.Close())
 	assert.FileExists(t, filepath.Join(dir, "forge.db"))
 
@@ -36,10 +36,10 @@ func TestTasksOutliveTheStore(t *testing.T) {
 	all, err := s.List(t.Context(), "", 10, 0)
 	require.NoError(t, err)
 	require.Len(t, all, 2)
-	assert.Equal(t, older, all[1])
+	assert.Equal(t, older, all[1].Task)
 	failed, err := s.List(t.Context(), task.Failed, 10, 0)
 	require.NoError(t, err)
-	assert.Equal(t, []task.Task{older}, failed)
+	assert.Equal(t, []store.Record{{Task: older}}, failed)
 	inputs, err := s.Inputs(t.Context(), "older")
 	require.NoError(t, err)
 	assert.Equal(t, store.Inputs{Spec: "the spec", AfterTool: []string{"read:m"}}, inputs)
@@ -47,7 +47,7 @@ func TestTasksOutliveTheStore(t *testing.T) {
 
 func TestATaskIsStoredOnlyWithItsJob(t *testing.T) {
 	s := open(t, t.TempDir())
-	require.Error(t, s.Create(t.Context(), task.Task{ID: "a"}, store.Inputs{}, func(*sql.Tx) error { return errors.New("no queue") }))
+	require.Error(t, s.Create(t.Context(), store.Record{Task: task.Task{ID: "a"}}, store.Inputs{}, func(*sql.Tx) error { return errors.New("no queue") }))
 	_, err := s.Get(t.Context(), "a")
 	assert.Equal(t, task.NotFound, task.CodeOf(err))
 }
@@ -61,7 +61,7 @@ func TestSeveralStoresShareANewFolderAndLoseNoUpdate(t *testing.T) {
 		all.Go(func() { opened[i] = open(t, dir) })
 	}
 	all.Wait()
-	require.NoError(t, opened[0].Create(t.Context(), task.Task{ID: "a"}, store.Inputs{}, nil))
+	require.NoError(t, opened[0].Create(t.Context(), store.Record{Task: task.Task{ID: "a"}}, store.Inputs{}, nil))
 	for _, s := range opened {
 		for range updates {
 			all.Go(func() {

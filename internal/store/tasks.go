@@ -4,146 +4,131 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"strings"
 	"time"
+	"unicode/utf8"
 
 	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
 
 	"forge/internal/task"
 )
 
-// Record is a task, and what Forge keeps about it that callers do not see.
-type Record struct {
-	task.Task
-	// Approved says that the caller has let the task go on past its plan.
-	Approved bool
-	Terms    Terms
-}
-
-// Terms are those on which a task's files are judged, whatever a model or a command has since made of its forge.toml.
-type Terms struct {
-	// Settings is the text of forge.toml.
-	Settings    string         `json:"settings,omitempty"`
-	Inherited   []task.Finding `json:"inherited,omitempty"`
-	TestTimeout time.Duration  `json:"test_timeout,omitempty"`
-	// Again is the latest work that was asked for after the build, if any. The task is then never built anew.
-	Again string `json:"again,omitempty"`
-}
-
-// row holds the task as one JSON document, beside the columns that queries need.
-type row struct {
-	Seq      int64 `gorm:"primaryKey"`
-	ID       string
-	State    task.State
-	Approved bool
-	Document task.Task `gorm:"serializer:json"`
-	Spec     string
-	Inputs   Inputs `gorm:"serializer:json"`
-	Terms    Terms  `gorm:"serializer:json"`
-}
-
-// Inputs are the parts of a request that its task does not show.
-type Inputs struct {
-	Spec      string            `json:"-"`
-	AfterTool []string          `json:"after_tool,omitempty"`
-	Files     map[string]string `json:"files,omitempty"`
-	RepoURL   string            `json:"repo_url,omitempty"`
-	LocalPath string            `json:"local_path,omitempty"`
-}
-
-func (row) TableName() string { return "tasks" }
-
 // Also is further work, such as queueing a job, that commits or fails together with a change.
 type Also func(*sql.Tx) error
 
-func (also Also) run(tx *gorm.DB) error {
-	if also == nil {
-		return nil
+func runAll(tx *gorm.DB, further []Also) error {
+	for _, also := range further {
+		if also == nil {
+			continue
+		} else if err := also(tx.Statement.ConnPool.(*sql.Tx)); err != nil {
+			return err
+		}
 	}
-	return also(tx.Statement.ConnPool.(*sql.Tx))
+	return nil
 }
 
 // Create stores a new task with its inputs.
-func (s *Store) Create(ctx context.Context, t task.Task, inputs Inputs, also Also) error {
-	return s.db.WithContext(ctx).Transaction(func(tx *gorm.DB) error {
-		if err := tx.Create(&row{ID: t.ID, State: t.State, Document: t, Spec: inputs.Spec, Inputs: inputs}).Error; err != nil {
-			return err
-		}
-		return also.run(tx)
-	})
+func (s *Store) Create(ctx context.Context, r Record, inputs Inputs, also ...Also) error {
+	return s.write(ctx, func(tx *gorm.DB) error { return create(tx, r, inputs, also) })
+}
+
+func create(tx *gorm.DB, r Record, inputs Inputs, also []Also) error {
+	created := rowOf(r)
+	created.Spec, created.Inputs = inputs.Spec, inputs
+	if err := tx.Create(&created).Error; err != nil {
+		return err
+	} else if err := runAll(tx, also); err != nil {
+		return err
+	}
+	return retally(tx, Record{}, r)
 }
 
 // Get returns one task.
-func (s *Store) Get(ctx context.Context, id string) (Record, error) {
-	return get(s.db.WithContext(ctx), id)
-}
+func (s *Store) Get(ctx context.Context, id string) (Record, error) { return get(s.in(ctx), id) }
+
+// isText reports whether every database can compare a string.
+func isText(s string) bool { return utf8.ValidString(s) && !strings.ContainsRune(s, 0) }
 
 func get(db *gorm.DB, id string) (Record, error) {
 	var found row
-	err := db.Omit("spec", "inputs").Where("id = ?", id).Take(&found).Error
+	err := gorm.ErrRecordNotFound
+	if isText(id) {
+		err = db.Omit("spec", "inputs").Where("id = ?", id).Take(&found).Error
+	}
 	if errors.Is(err, gorm.ErrRecordNotFound) {
 		err = task.Errorf(task.NotFound, "there is no task %.80q", id)
 	}
-	return Record{Task: found.Document, Approved: found.Approved, Terms: found.Terms}, err
+	return found.record(), err
+}
+
+func getToChange(tx *gorm.DB, id string) (Record, error) {
+	return get(tx.Clauses(clause.Locking{Strength: clause.LockingStrengthUpdate}), id)
 }
 
 // Inputs returns those that a task was created with.
 func (s *Store) Inputs(ctx context.Context, id string) (Inputs, error) {
 	var found row
-	err := s.db.WithContext(ctx).Select("spec", "inputs").Where("id = ?", id).Take(&found).Error
+	err := s.in(ctx).Select("spec", "inputs").Where("id = ?", id).Take(&found).Error
 	found.Inputs.Spec = found.Spec
 	return found.Inputs, err
 }
 
 // Update changes a task, with no other change in between. If change fails, nothing is stored.
-func (s *Store) Update(ctx context.Context, id string, change func(*Record) error, also Also) (record Record, err error) {
-	err = s.db.WithContext(ctx).Transaction(func(tx *gorm.DB) error {
-		if record, err = get(tx, id); err != nil {
+func (s *Store) Update(ctx context.Context, id string, change func(*Record) error, also ...Also) (record Record, err error) {
+	err = s.write(ctx, func(tx *gorm.DB) error {
+		if record, err = getToChange(tx, id); err != nil {
 			return err
 		}
+		before := record
 		if err := change(&record); err != nil {
 			return err
 		}
 		record.UpdatedAt = Now()
-		changed := row{State: record.State, Approved: record.Approved, Document: record.Task, Terms: record.Terms}
-		if err := tx.Select("state", "approved", "document", "terms").Where("id = ?", id).Updates(&changed).Error; err != nil {
+		changed := rowOf(record)
+		if err := tx.Select("state", "approved", "document", "terms", "work", "touched").Where("id = ?", id).Updates(&changed).Error; err != nil {
+			return err
+		} else if err := runAll(tx, also); err != nil {
 			return err
 		}
-		return also.run(tx)
+		return retally(tx, before, record)
 	})
 	return record, err
 }
 
-// Now is the present in the form that tasks store: UTC, to the millisecond.
-func Now() time.Time { return time.Now().UTC().Truncate(time.Millisecond) }
-
-// List returns tasks, newest first. An empty state means all.
-func (s *Store) List(ctx context.Context, state task.State, limit, offset int) ([]task.Task, error) {
+// List returns tasks, newest first, without their terms. An empty state means all.
+func (s *Store) List(ctx context.Context, state task.State, limit, offset int) ([]Record, error) {
 	var rows []row
-	err := s.db.WithContext(ctx).Select("document").Where(&row{State: state}).Order("seq DESC").Limit(limit).Offset(offset).Find(&rows).Error
-	tasks := make([]task.Task, len(rows))
+	err := s.in(ctx).Select("document", "work").Where(&row{State: state}).Order("seq DESC").Limit(limit).Offset(offset).Find(&rows).Error
+	records := make([]Record, len(rows))
 	for i, found := range rows {
-		tasks[i] = found.Document
+		records[i] = found.record()
 	}
-	return tasks, err
+	return records, err
 }
 
-// Count returns how many tasks are in each state that has any.
-func (s *Store) Count(ctx context.Context) (map[task.State]int, error) {
-	var groups []struct {
-		State task.State
-		Tasks int
-	}
-	err := s.db.WithContext(ctx).Model(&row{}).Select("state, count(*) AS tasks").Group("state").Scan(&groups).Error
-	counts := map[task.State]int{}
-	for _, group := range groups {
-		counts[group.State] = group.Tasks
-	}
-	return counts, err
+// Unused returns some of the tasks in these states that have neither changed nor had an event since a time.
+func (s *Store) Unused(ctx context.Context, states []task.State, since time.Time, limit int) (ids []string, _ error) {
+	err := s.in(ctx).Model(&row{}).Where("touched < ? AND state IN ?", since.UnixMilli(), states).
+		Where("NOT EXISTS (SELECT 1 FROM events WHERE task_id = tasks.id AND at >= ?)", since.UnixMilli()).Limit(limit).Pluck("id", &ids).Error
+	return ids, err
 }
 
-// Delete removes a task and its run.
+// Delete removes a task, with all that is kept of it.
 func (s *Store) Delete(ctx context.Context, id string) error {
-	return s.db.WithContext(ctx).Transaction(func(tx *gorm.DB) error {
-		return errors.Join(tx.Where("id = ?", id).Delete(&row{}).Error, deleteRun(tx, id))
+	return s.write(ctx, func(tx *gorm.DB) error {
+		record, err := getToChange(tx, id)
+		if err != nil {
+			return err
+		}
+		for _, table := range []string{"events", "claims", "task_files", "processes"} {
+			if err := tx.Exec("DELETE FROM "+table+" WHERE task_id = ?", id).Error; err != nil {
+				return err
+			}
+		}
+		if err := errors.Join(tx.Where("id = ?", id).Delete(&row{}).Error, s.deleteRuns(tx, "id = ?", id)); err != nil {
+			return err
+		}
+		return retally(tx, record, Record{})
 	})
 }

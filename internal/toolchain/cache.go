@@ -28,8 +28,12 @@ func entryFor(cacheDir, kind string, inputs ...string) cacheEntry {
 // The marker is inside the entry, so that deleting the folder also forgets it.
 func (e cacheEntry) marker() string { return filepath.Join(string(e), ".complete") }
 
+// ready also notes the use, to the hour, for Prune.
 func (e cacheEntry) ready() bool {
-	_, err := os.Stat(e.marker())
+	info, err := os.Stat(e.marker())
+	if err == nil && time.Since(info.ModTime()) > time.Hour {
+		_ = os.Chtimes(e.marker(), time.Time{}, time.Now()) // a cache that cannot be written cannot be pruned either
+	}
 	return err == nil
 }
 

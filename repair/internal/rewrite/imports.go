@@ -144,7 +144,7 @@ var commonJS = regexp.MustCompile(`\brequire\(|\bmodule\.exports\b|(?m:^exports\
 
 func javaScriptImport(file *syntax.File, wanted Import) Edit {
 	opening, imports, first := preamble(file, func(n *syntax.Node) bool {
-		return n.Is("import_statement") || n.Is("lexical_declaration", "variable_declaration") && strings.HasPrefix(n.At(0).Child("value").Source(), "require(")
+		return n.Is("import_statement") || n.Is("lexical_declaration", "variable_declaration") && strings.HasPrefix(n.At(-1).Child("value").Source(), "require(")
 	})
 	bound := cmp.Or(wanted.Alias, path.Base(strings.TrimPrefix(wanted.Module, "node:")))
 	if wanted.Name != "" {

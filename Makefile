@@ -3,7 +3,7 @@ TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/forge-dev
 GOLANGCI_VERSION := 2.12.2
 GOLANGCI := $(TOOLS)/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
 PYTHON_TOOLS := $(TOOLS)/python-tools
-PYTHON_SOURCE := $(wildcard internal/toolchain/scripts/*.py internal/evalmodel/harness/*.py)
+PYTHON_SOURCE := $(wildcard internal/toolchain/scripts/*.py internal/evalmodel/harness/*.py repair/internal/evalmend/*.py)
 NODE_TOOLS := $(TOOLS)/node-tools
 NODE_SOURCE := $(wildcard internal/toolchain/scripts/*.cjs verify/internal/browser/*.js internal/evalmodel/harness/*.mjs)
 BANDIT := $(TOOLS)/bandit-1.9.4/bin/bandit
@@ -11,10 +11,11 @@ BANDIT := $(TOOLS)/bandit-1.9.4/bin/bandit
 COMPOSE := $(TOOLS)/compose/bin/docker-compose
 COMPOSE_FILE ?= compose.yaml
 IMAGE_DIR ?= $(TOOLS)/image
+TYPESCRIPT_SOURCES := $(TOOLS)/typescript-sources
 SEEDS ?= 100
 GOALS ?= evals/aside.jsonl
 
-.PHONY: help test lint bench eval eval-model explore up check-image
+.PHONY: help test lint bench eval eval-model eval-repair explore up check-image
 
 help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile
@@ -60,6 +61,10 @@ eval-model: ## Build ten goals with the configured model, and judge each by hidd
 	go build -o $(TOOLS)/forge ./cmd/forge
 	go run ./internal/evalmodel -forge $(TOOLS)/forge -only "$$ONLY" -keep "$$KEEP" -limit "$${LIMIT:-30m}"
 
+eval-repair: $(TYPESCRIPT_SOURCES)/fetched ## Measure syntax repair on PAIRS of broken and fixed Python and on mutated files; takes HALF and COUNT
+	go run ./repair/internal/evalmend -pairs '$(PAIRS)' -half $(or $(HALF),report) -count $(or $(COUNT),200) -ts $(TYPESCRIPT_SOURCES) \
+		-go "$$(go env GOROOT)/src" -py "$$(python3 -c 'import sysconfig; print(sysconfig.get_path("stdlib"))')"
+
 explore: ## Try SEEDS random blueprints of each kind and stack in the battery, the readers on fresh random input, and 50 kills
 	@scripts/need python3-venv nodejs npm chromium
 	go test ./cmd/forge -run KillsLoseNoTask -v -timeout 0 -kills 50
@@ -98,6 +103,13 @@ $(NODE_TOOLS)/installed: internal/toolchain/node_tools.json
 	@scripts/need nodejs npm
 	mkdir -p $(@D) && cp $< $(@D)/package.json
 	npm install --prefix $(@D) --ignore-scripts --silent @types/node@20.19.0
+	touch $@
+
+$(TYPESCRIPT_SOURCES)/fetched:
+	@scripts/need npm
+	mkdir -p $(@D) && cd $(@D) && for package in rxjs@7.8.1 zod@3.25.76 @tanstack/react-router@1.45.0; do \
+		archive=$$(npm pack --silent $$package) && mkdir -p $${archive%.tgz} && \
+		tar -xzf $$archive -C $${archive%.tgz} package/src && rm $$archive || exit; done
 	touch $@
 
 $(BANDIT):

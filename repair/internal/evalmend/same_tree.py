@@ -15,4 +15,6 @@ def tree(source: str) -> str | None:
 
 warnings.simplefilter("ignore")
 trees = [(tree(repair), tree(fix)) for repair, fix in json.load(sys.stdin)]
-json.dump([{"parses": ours is not None, "same": ours is not None and ours == theirs} for ours, theirs in trees], sys.stdout)
+json.dump(
+    [{"parses": ours is not None, "same": ours is not None and ours == theirs} for ours, theirs in trees], sys.stdout
+)

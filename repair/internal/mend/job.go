@@ -13,8 +13,10 @@ import (
 const (
 	searchWork = 500_000
 	// A file gets firstWork, and errorWork more for each error that is overcome, up to mostWork.
-	firstWork, errorWork, mostWork = 2_000_000, 200_000, 12_000_000
-	mostErrors                     = 300
+	firstWork, errorWork, mostWork = 1_500_000, 250_000, 12_000_000
+	// widestExcerpt is in bytes.
+	widestExcerpt = 250_000
+	mostErrors    = 300
 )
 
 // job is the repair of one file.
@@ -49,7 +51,8 @@ func (j *job) read(ctx context.Context, text string) (*attempt, error) {
 func (j *job) repair(ctx context.Context) (bool, error) {
 	j.style.Sweep(j.doc.text, j.doc.apply)
 	seen := map[string]bool{}
-	for overcome := range min(mostErrors, 4+len(j.doc.text)/4) {
+	// A text with an error in every few tokens is not code.
+	for overcome := range min(mostErrors, 6+len(j.doc.text)/j.style.Sparseness) {
 		file, err := j.read(ctx, j.doc.text)
 		if err != nil || file.parses {
 			return file.parses, err
@@ -68,7 +71,7 @@ func (j *job) repair(ctx context.Context) (bool, error) {
 
 // overcome repairs the error that the parser reports, in ever wider excerpts of the file.
 func (j *job) overcome(ctx context.Context, file *attempt, limit int) (bool, error) {
-	const small, evidence = 600, 30_000 // bytes
+	const small, long, evidence = 600, 2000, 30_000 // bytes
 	text, fault := file.code.Text, file.fault
 	start := file.code.At(file.code.Index(lex.LineStart(text, max(0, fault.Start-evidence)))).Start
 	start = min(start, fault.Start)
@@ -85,11 +88,11 @@ func (j *job) overcome(ctx context.Context, file *attempt, limit int) (bool, err
 		}
 		part := newExcerpt(file.code, fault.Start-reach, fault.End+after)
 		shown := part.cuts.Apply(text)
-		if len(shown) == tried || j.work > limit {
+		if len(shown) == tried || len(shown) > widestExcerpt || j.work > limit {
 			continue
 		}
 		tried = len(shown)
-		if ok, err := j.searchIn(ctx, file, part, &search{job: j, model: model, limit: j.work + searchWork}); ok || err != nil {
+		if ok, err := j.searchIn(ctx, file, part, &search{job: j, model: model, isGreedy: len(text) > long, limit: j.work + searchWork}); ok || err != nil {
 			return ok, err
 		}
 	}
@@ -100,13 +103,18 @@ func (j *job) searchIn(ctx context.Context, file *attempt, part *excerpt, s *sea
 	root, isWhole := file, len(part.cuts.Splices) == 0
 	if !isWhole {
 		var err error
-		if root, err = j.read(ctx, part.cuts.Apply(file.code.Text)); err != nil || root.parses || !isSameFault(file, root, part) {
+		if root, err = j.read(ctx, part.cuts.Apply(file.code.Text)); err != nil || root.parses {
 			return false, err
 		}
 	}
+	// How far a parser gets past a loose bracket depends on what was cut, so for that alone the faults may differ.
+	isSameFault := root.code.Index(part.cuts.Moved(file.fault.Start)) == root.code.Index(root.fault.Start)
+	if !isSameFault && (len(file.code.Loose) == 0 || len(root.code.Loose) == 0) {
+		return false, nil
+	}
 	s.seen = map[string]bool{root.code.Text: true}
 	best, err := s.run(ctx, root)
-	if best == nil {
+	if best == nil || !isSameFault && len(best.path()[0].code.Loose) >= len(root.code.Loose) {
 		return false, err
 	}
 	for n, step := range best.path() {
@@ -121,9 +129,4 @@ func (j *job) searchIn(ctx context.Context, file *attempt, part *excerpt, s *sea
 		}
 	}
 	return true, nil
-}
-
-// isSameFault reports whether an excerpt fails where the file does.
-func isSameFault(file, root *attempt, part *excerpt) bool {
-	return root.code.Index(part.cuts.Moved(file.fault.Start)) == root.code.Index(root.fault.Start)
 }

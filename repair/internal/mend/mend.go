@@ -20,10 +20,10 @@ const (
 	// MaxSize is that of the largest file that Mend takes, in bytes.
 	MaxSize = 1 << 20
 	// maxDepth keeps a parser that runs in this process from using up its stack.
-	maxDepth = 1000
+	maxDepth = 5000
+	// maxSearchDepth is lower, as the time that a parser takes to fail can grow much faster than the depth.
+	maxSearchDepth = 150
 )
-
-var styles = map[syntax.Language]*guess.Style{syntax.Python: guess.Python, syntax.Go: guess.Go, syntax.JavaScript: guess.JavaScript}
 
 // Result is what came of one file.
 type Result struct {
@@ -57,15 +57,15 @@ func (m *Mender) Close() error {
 // Mend repairs a file in the language that its name tells. It fails only for a missing Python, an unknown language, a
 // file larger than MaxSize, or the end of ctx.
 func (m *Mender) Mend(ctx context.Context, name string, source []byte) (Result, error) {
-	style, known := styles[syntax.LanguageOf(name)]
+	language := syntax.LanguageOf(name)
 	switch {
-	case !known:
+	case language == "":
 		return Result{}, task.Errorf(task.InvalidRequest, "%s is not Python, Go, JavaScript or TypeScript", name)
 	case len(source) > MaxSize:
 		return Result{}, task.Errorf(task.InvalidRequest, "%s has %d bytes, and syntax repair takes at most %d", name, len(source), MaxSize)
 	}
-	j := &job{name: name, style: style, judge: builtInJudge(name), doc: newDocument(source)}
-	if style == guess.Python {
+	j := &job{name: name, style: guess.StyleOf(language, len(text.Decode(source))), judge: builtInJudge(name), doc: newDocument(source)}
+	if language == syntax.Python {
 		j.judge = pythonJudge(m.python)
 	}
 	result := Result{Source: source}
@@ -85,7 +85,7 @@ func (j *job) obstacle(source []byte) string {
 	switch {
 	case bytes.HasPrefix(source, []byte("\xFF\xFE")) || bytes.HasPrefix(source, []byte("\xFE\xFF")) || bytes.Count(source, []byte{0}) > len(source)/3:
 		return "the file is in UTF-16 or is not text: save it as UTF-8"
-	case j.style == guess.Python:
+	case syntax.LanguageOf(j.name) == syntax.Python:
 		return ""
 	case !syntax.CanValidate(j.name, source):
 		return "declaration files and files with Flow types cannot be judged, so they are left as they are"
@@ -104,7 +104,7 @@ func (j *job) mend(ctx context.Context, result *Result) error {
 	}
 	fault := first[0].fault
 	result.Fault = &syntax.Fault{Line: text.LineAt(input, min(fault.Start, len(input)-1)), Message: fault.Message}
-	if first[0].parses {
+	if first[0].parses || j.style.Language.Read(j.doc.text).Depth > maxSearchDepth {
 		return nil
 	}
 	if ok, err := j.repair(ctx); !ok {

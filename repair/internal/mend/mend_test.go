@@ -108,7 +108,7 @@ func TestBytesOutsideTheEditsStay(t *testing.T) {
 		"inserted.py":  "def f():\r\n    # later«→\r\n    pass»\r\n",
 		"invisible.py": "x =«\u00A0→ »1«\u200B→»\ny = 'a\u00A0b'\n",
 		"windows.go":   "\uFEFFpackage p\r\n\r\nvar x = f(1«→)»\r\n",
-		"windows.ts":   "\uFEFFconst é = f('é'«→,» 2);\r\n",
+		"windows.ts":   "\uFEFFconst é = f('é', 2«→)»;\r\n",
 	} {
 		broken, fixed := sides(marked)
 		assert.Equal(t, fixed, string(repair(t, mender, name, broken).Source), name)

@@ -20,7 +20,7 @@ const (
 	// beamWidth is how many unfinished repairs go on to a further edit.
 	beamWidth = 4
 	// Of the changes proposed for a text, the cheapest are read for their brackets and layout, and the best of those parsed.
-	mostRead, mostParsed = 400, 96
+	mostRead, mostParsed = 250, 96
 	// uncompiled is the cost of Python that parses but does not compile.
 	uncompiled = 2.5
 )
@@ -53,6 +53,8 @@ type search struct {
 	seen  map[string]bool
 	// done is the best attempt that parses.
 	done *attempt
+	// isGreedy stops the search once its best attempt has overcome an error: in a long file the next is unrelated.
+	isGreedy bool
 	// limit is the work at which the search stops.
 	limit int
 }
@@ -76,6 +78,9 @@ func (s *search) run(ctx context.Context, root *attempt) (*attempt, error) {
 		slices.SortStableFunc(next, byScore)
 		if i := slices.IndexFunc(next, func(a *attempt) bool { return a.pending == 0 }); i >= 0 {
 			partial = next[i]
+		}
+		if s.isGreedy && s.done == nil && len(next) > 0 && next[0] == partial {
+			break
 		}
 		next = slices.DeleteFunc(next, func(a *attempt) bool { return a.pending >= maxEdits })
 		beam = next[:min(len(next), beamWidth)]
@@ -104,10 +109,10 @@ func (s *search) expand(ctx context.Context, parent *attempt) ([]*attempt, error
 			return nil, err
 		}
 		for _, a := range batch {
-			if s.settle(a); !a.parses {
-				unfinished = append(unfinished, a)
+			if s.settle(a); a.parses || a.missesFault() {
+				continue
 			}
-			if !a.parses && a.pending == 0 {
+			if unfinished = append(unfinished, a); a.pending == 0 {
 				bound = min(bound, a.score+s.style.Step)
 			}
 		}
@@ -118,7 +123,7 @@ func (s *search) expand(ctx context.Context, parent *attempt) ([]*attempt, error
 
 // candidates returns the new texts that one change leads to, the best first.
 func (s *search) candidates(parent *attempt) []*attempt {
-	const perChange, perKilobyte, perHint, hintedSize = 10, 40, 1000, 8 << 10
+	const perChange, perKilobyte, perHint, hintedSize = 15, 70, 1000, 8 << 10
 	text := parent.code.Text
 	var hints []int
 	if parent.parent == nil && len(text) < hintedSize {
@@ -128,9 +133,13 @@ func (s *search) candidates(parent *attempt) []*attempt {
 	changes := s.style.Propose(parent.code, *parent.fault, hints, s.model)
 	s.work += perChange * len(changes)
 	var found []*attempt
+	readUntil := (s.work + s.limit) / 2 // the rest is for parsing
 	for _, change := range changes[:min(len(changes), mostRead)] {
 		changed := change.Apply(text)
-		if s.seen[changed] || s.work > s.limit && len(found) > 0 {
+		if s.work > readUntil && len(found) > 0 {
+			break
+		}
+		if s.seen[changed] {
 			continue
 		}
 		s.seen[changed] = true
@@ -171,6 +180,13 @@ func (s *search) settle(a *attempt) {
 		a.pending = a.parent.pending + 1
 		a.score += s.style.Rest + s.style.Step
 	}
+}
+
+// missesFault reports whether the last change lies past a fault that it left alone. CPython may report a fault at a bracket
+// whose end is far below, but the other parsers stop where they fail.
+func (a *attempt) missesFault() bool {
+	was := a.parent.fault.Start
+	return a.code.Language != lex.Python && a.fault.Start == was && a.change.Splices[0].Start > lex.LineEnd(a.parent.code.Text, was)
 }
 
 // overcomes reports whether the last change got past an error: fewer brackets are loose, or the fault is well away from

@@ -79,8 +79,8 @@ func (s *site) closeAt(i int, closer string, isLast bool) {
 	}
 }
 
-// extent returns the token before which a loose opener must be closed: the closer of the bracket around it or, in
-// Python, a line that is no deeper than the opener's and does not go on from the one before.
+// extent returns the token before which a loose opener must be closed: the closer of the bracket around it or a
+// line that is no deeper than the opener's and starts a statement in Python, and soon after the fault elsewhere.
 func (s *site) extent(opener int) int {
 	for i := opener + 1; i < len(s.Tokens); i++ {
 		t := s.At(i)
@@ -88,6 +88,9 @@ func (s *site) extent(opener int) int {
 			return i
 		}
 		if t.First && t.Indent <= s.At(opener).Indent && s.At(t.Parent).Mate < 0 && s.endsStatement(i) {
+			return i
+		}
+		if s.Language != lex.Python && i > s.focus+s.style.reach {
 			return i
 		}
 	}
@@ -100,7 +103,8 @@ func (s *site) endsStatement(next int) bool {
 		return false
 	}
 	isStatement := t.Kind == lex.Keyword && !t.Is("for", "if", "else", "and", "or", "not", "lambda") || t.Kind == lex.Name && s.At(next+1).Is("=", ".", "(")
-	return isStatement && (before.EndsValue() || before.Is(":") || t.Kind == lex.Keyword) || before.EndsValue() && (t.Kind == lex.Name || t.Is("for", "if", "else", "@"))
+	_, end := s.Line(next)
+	return isStatement && (before.EndsValue() || before.Is(":") || before.Opens() && !s.At(end-1).Is(",") || t.Kind == lex.Keyword) || before.EndsValue() && (t.Kind == lex.Name || t.Is("for", "if", "else", "@"))
 }
 
 // closeOnOwnLine proposes a closer on a line of its own before a token, as deep as the line of a bracket that is open there.
@@ -162,11 +166,11 @@ func (s *site) valueStart(i int) int {
 // closedBrackets closes two or three brackets at the place where they all end.
 func closedBrackets(s *site) {
 	for _, i := range s.nearest(s.Loose) {
-		if !s.At(i).Opens() {
+		if !s.At(i).Opens() || s.Language != lex.Python && s.extent(i) < len(s.Tokens) {
 			continue
 		}
 		end, closers := s.extent(i), ""
-		for opener := i; opener >= 0 && s.At(opener).Mate < 0 && len(closers) < 3; opener = s.At(opener).Parent {
+		for opener := i; opener >= 0 && s.At(opener).Mate < 0 && len(closers) < 3 && s.extent(opener) == end; opener = s.At(opener).Parent {
 			if closers += lex.Counterpart(s.At(opener).Text); len(closers) > 1 {
 				s.propose(1+s.style.Step*float64(len(closers)-1), "", at(s.At(end-1).End(), closers))
 			}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"slices"
 
+	"forge/internal/syntax"
 	"forge/repair/internal/mend/lex"
 	"forge/repair/internal/mend/ngram"
 )
@@ -30,6 +31,8 @@ type Style struct {
 	Rest float64
 	// Most is what the edits for one error may cost. Past that, they are more likely nonsense than what was meant.
 	Most float64
+	// Sparseness is how many bytes a file has, at the least, for each error.
+	Sparseness int
 
 	sweeps []sweep
 	kinds  []kind
@@ -44,32 +47,63 @@ type Style struct {
 }
 
 var (
-	pastedSweeps = []sweep{fences, prompts}
-	bracedKinds  = []kind{
-		insertedTokens, replacedTokens, deletedTokens, exchangedTokens, fusedWords, lostNames, misspeltKeywords,
-		farBrackets, closedBrackets, quotes, longStrings, strangeCharacters, entities,
+	// tokenKinds try every token everywhere, and need the n-grams to choose.
+	tokenKinds  = []kind{insertedTokens, replacedTokens, deletedTokens, exchangedTokens, fusedWords, lostNames}
+	commonKinds = []kind{misspeltKeywords, farBrackets, closedBrackets, quotes, longStrings, strangeCharacters, entities}
+	pythonKinds = []kind{
+		indentation, missingBodies, lineBreaks, python2, foreignForms, headers, separators, pythonReplacements,
+		strayTokens, pythonKeywords, spacedNames, keywordNames, pythonFusedWords, bracketPairs, bareItems,
 	}
+
+	pythonSnippet = python(0.22, 3, exchangedSigns)
+	pythonModule  = python(0.5, 8, surcharged(3, tokenKinds))
+	golang        = braced(lex.Go, idleStatement, idleParentheses, idleInitializer)
+	javaScript    = braced(lex.JavaScript, idleStatement, idleParentheses, looseAngle)
 )
 
-// The styles.
-var (
-	Python = &Style{
-		Language: lex.Python, Step: 3, Rest: 4, Most: 13, reach: 14, perToken: 0.06, trust: 0.22, loose: 6, misfit: 2, oddities: pythonOddities,
-		sweeps: []sweep{fences, prompts, markup, printStatements},
-		kinds: []kind{
-			indentation, missingBodies, lineBreaks, python2, foreignForms, headers, separators, pythonReplacements,
-			strayTokens, pythonKeywords, spacedNames, keywordNames, misspeltKeywords, pythonFusedWords, exchangedTokens,
-			farBrackets, closedBrackets, bracketPairs, bareItems, quotes, longStrings, strangeCharacters, entities,
-		},
+// StyleOf returns the style for a file of a size in bytes.
+func StyleOf(language syntax.Language, size int) *Style {
+	// Shorter Python has too few n-grams to tell a lost token from prose, which some token would make parse too.
+	const moduleSize = 1000
+	switch {
+	case language == syntax.Go:
+		return golang
+	case language == syntax.JavaScript:
+		return javaScript
+	case size < moduleSize:
+		return pythonSnippet
 	}
-	Go         = braced(lex.Go, idleStatement, idleParentheses, idleInitializer)
-	JavaScript = braced(lex.JavaScript, idleStatement, idleParentheses, looseAngle)
-)
+	return pythonModule
+}
+
+func python(trust, step float64, more kind) *Style {
+	return &Style{
+		Language: lex.Python, Step: step, Rest: 4, Sparseness: 25, Most: 10 + step, reach: 14, perToken: 0.06, trust: trust, loose: 6, misfit: 2,
+		sweeps: []sweep{fences, insideOutStrings, prompts, markup, printStatements},
+		kinds:  slices.Concat(pythonKinds, commonKinds, []kind{more}), oddities: pythonOddities,
+	}
+}
+
+// surcharged returns a kind that proposes what some others do, at a further cost, unless only indentation is amiss.
+func surcharged(cost float64, kinds []kind) kind {
+	return func(s *site) {
+		if s.says("indent") && len(s.Loose) == 0 {
+			return
+		}
+		known := len(s.changes)
+		for _, propose := range kinds {
+			propose(s)
+		}
+		for i := known; i < len(s.changes); i++ {
+			s.changes[i].Cost = s.changes[i].Cost*s.style.trust + cost
+		}
+	}
+}
 
 func braced(language *lex.Language, oddities ...oddity) *Style {
 	return &Style{
-		Language: language, Step: 22, Rest: 12, Most: 45, reach: 30, perToken: 0.08, trust: 1, loose: 14, misfit: 5,
-		sweeps: pastedSweeps, kinds: bracedKinds, oddities: oddities,
+		Language: language, Step: 22, Rest: 12, Sparseness: 60, Most: 45, reach: 30, perToken: 0.08, trust: 1, loose: 14, misfit: 5,
+		sweeps: []sweep{fences, prompts}, kinds: slices.Concat(tokenKinds, commonKinds), oddities: oddities,
 	}
 }
 

@@ -30,6 +30,9 @@ func (s *site) statements(from int, while func(i int) bool) []int {
 func (s *site) shift(starts []int, margin string, cost float64) {
 	old, by := s.Margin(starts[0]), lex.Width(margin)-s.At(starts[0]).Indent
 	_, end := s.Statement(starts[len(starts)-1])
+	if len(starts) == 1 && by > -4 && by < 4 {
+		end = starts[0] + 1 // a slip in one line leaves those that continue it where they should be
+	}
 	var splices []Splice
 	for offset, line := range lines(s.Text[:s.At(end-1).End()]) {
 		body := strings.TrimLeft(line, " \t")
@@ -44,6 +47,9 @@ func (s *site) shift(starts []int, margin string, cost float64) {
 		if want != have {
 			splices = append(splices, Splice{offset, offset + len(have), want})
 		}
+	}
+	if by%2 != 0 && s.At(starts[0]).Indent%2 == 0 {
+		cost += 1.5 // an odd depth is more likely the error than its cure
 	}
 	s.propose(cost, "re-indented "+text.Count(len(splices), "line"), splices...)
 }
@@ -168,7 +174,7 @@ func (s *site) align() {
 		s.shift(block[:1], "", 2)
 	}
 	for n, level := range levels {
-		cost := 1 + 0.3*float64(n)
+		cost := 1 + 1.2*float64(n)
 		if gap := s.At(level).Indent - depth; !s.says("unexpected indent") {
 			cost = 1 + 0.3*float64(max(gap, -gap))
 		}
@@ -186,7 +192,7 @@ func (s *site) align() {
 			break
 		}
 		if first > 0 {
-			s.shift(s.statements(first, func(i int) bool { return i < s.from }), s.Margin(s.from), 1.8)
+			s.shift(s.statements(first, func(i int) bool { return i < s.from }), s.Margin(s.from), 1.8-float64(s.At(first).Indent%2))
 		}
 	}
 }

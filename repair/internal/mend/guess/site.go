@@ -59,6 +59,7 @@ func newSite(style *Style, code *lex.Code, fault Fault, hints []int, model *ngra
 	}
 	for _, i := range s.nearest(code.Misfits()) {
 		s.clue(i, 1, style.reach/2)
+		s.clue(s.blockStart(i), 1, 2)
 	}
 	for _, offset := range hints[:min(len(hints), 2*maxClues)] {
 		s.clue(code.Index(offset), 1, 3)
@@ -72,8 +73,19 @@ func (s *site) clue(token int, cost float64, reach int) {
 	}
 }
 
-// nearest returns the few of some tokens that are closest to the fault.
+// blockStart returns the first token of the run of lines, just before a token, that are as deep as the line before it.
+func (s *site) blockStart(i int) int {
+	start := i
+	for at := i - 1; at >= max(0, i-maxSpan) && s.At(at).Indent >= s.At(i-1).Indent; at-- {
+		start = at
+	}
+	return start
+}
+
+// nearest returns the few of some tokens that are closest to the fault. Those past its statement belong to other errors.
 func (s *site) nearest(tokens []int) []int {
+	end, _ := slices.BinarySearch(tokens, max(s.to, s.Index(s.fault.End))+1)
+	tokens = tokens[:end]
 	away := func(i int) int { return max(i-s.focus, s.focus-i) }
 	return slices.SortedStableFunc(slices.Values(tokens), func(a, b int) int { return away(a) - away(b) })[:min(len(tokens), maxClues)]
 }
@@ -197,7 +209,7 @@ func (s *site) prepend(i int, text string, cost float64) {
 	switch {
 	case after.First:
 		gap, left = "", ""
-		if margin := s.Margin(i); s.Language != lex.Python && after.Indent%2 == 1 && strings.HasSuffix(margin, " ") {
+		if margin := s.Margin(i); after.Indent%2 == 1 && (s.Language != lex.Python || s.says("indent")) && strings.HasSuffix(margin, " ") {
 			gap = " "
 		}
 	case strings.Trim(gap, " ") != "" || len(gap) > 3:

@@ -97,28 +97,30 @@ func (s *site) isDoubled(i int) bool {
 }
 
 func exchangedTokens(s *site) {
-	cost := float64(exchangeCost)
-	if s.Language == lex.Python {
-		cost = 7
-	}
 	for i, t := range s.near() {
-		before := s.At(i - 1)
-		if i == 0 || t.Kind == lex.None || t.Text == before.Text || t.Kind == lex.Unclosed || s.Language == lex.Python && !s.mayExchange(i) {
-			continue
+		if i > 0 && t.Kind != lex.None && t.Kind != lex.Unclosed {
+			s.exchange(i, exchangeCost)
 		}
-		gap := s.Gap(i)
-		if gap == "" && fuses(t.Text, before.Text) {
-			gap = " "
-		}
-		s.edit(i, cost, s.replacing(i-1, i, t.Text+gap+before.Text))
-		s.respace(i-1, i, cost-1, t, before)
 	}
 }
 
-// mayExchange keeps prose from being shuffled until it parses.
-func (s *site) mayExchange(i int) bool {
-	t, before := s.At(i), s.At(i-1)
-	return !t.First && t.Kind == lex.Sign && before.Kind == lex.Sign
+// exchangedSigns leaves words where they are, so that prose is not shuffled until it parses.
+func exchangedSigns(s *site) {
+	for i, t := range s.near() {
+		if !t.First && t.Kind == lex.Sign && s.At(i-1).Kind == lex.Sign {
+			s.exchange(i, 7)
+		}
+	}
+}
+
+// exchange proposes to put a token before the one that it follows.
+func (s *site) exchange(i int, cost float64) {
+	t, before, gap := s.At(i), s.At(i-1), s.Gap(i)
+	if gap == "" && fuses(t.Text, before.Text) {
+		gap = " "
+	}
+	s.edit(i, cost, s.replacing(i-1, i, t.Text+gap+before.Text))
+	s.respace(i-1, i, cost-1, t, before)
 }
 
 // fusedWords parts a word that is used once, where a lost or misplaced sign may have let two run together.

@@ -13,7 +13,7 @@ type Code struct {
 	Tokens   []Token
 	// Loose lists the brackets that have no mate and the strings that have no end, in order.
 	Loose []int
-	// Depth is how deeply brackets, or a run of operators, nest.
+	// Depth is how deeply brackets, or the operators and keywords of one statement, may nest.
 	Depth int
 
 	before, after Token
@@ -40,8 +40,10 @@ func (l *Language) Read(text string) *Code {
 		} else if t.Kind == Unclosed {
 			c.Loose = append(c.Loose, i)
 		}
-		if signs++; t.EndsValue() || t.Is(",", ";") {
+		if t.Is(",", ";", "}") || t.First && t.Kind != Sign && c.At(i-1).EndsValue() {
 			signs = 0
+		} else if !t.EndsValue() && !t.Is(".", "+", "|", "(") {
+			signs++
 		}
 		c.Depth = max(c.Depth, len(open), signs)
 	}

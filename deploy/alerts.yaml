@@ -57,7 +57,10 @@ groups:
           summary: Most tasks fail. Each one's error says whether its goal or Forge is at fault.
 
       - alert: ForgeCheckUnavailable
-        expr: increase(forge_checks_total{status="unavailable"}[30m]) > 0
+        # The series begins at its first count, which increase does not see.
+        expr: >-
+          increase(forge_checks_total{status="unavailable"}[30m]) > 0
+          or (forge_checks_total{status="unavailable"} > 0 unless forge_checks_total offset 30m)
         labels: { severity: warning }
         annotations:
           summary: The {{ $labels.check }} check lacks a tool or a registry.

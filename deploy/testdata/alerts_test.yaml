@@ -113,6 +113,7 @@ tests:
   - interval: 1m
     input_series:
       - { series: 'forge_checks_total{instance="bad",check="browser",status="unavailable"}', values: 0 0 0 1x40 }
+      - { series: 'forge_checks_total{instance="first",check="browser",status="unavailable"}', values: _ _ _ 1x40 }
       - { series: 'forge_checks_total{instance="good",check="browser",status="failed"}', values: 0+1x40 }
     alert_rule_test:
       - { alertname: ForgeCheckUnavailable, eval_time: 40m }
@@ -120,6 +121,8 @@ tests:
         eval_time: 5m
         exp_alerts:
           - exp_labels: { severity: warning, instance: bad, check: browser, status: unavailable }
+            exp_annotations: { summary: "The browser check lacks a tool or a registry." }
+          - exp_labels: { severity: warning, instance: first, check: browser, status: unavailable }
             exp_annotations: { summary: "The browser check lacks a tool or a registry." }
 
   - interval: 1m

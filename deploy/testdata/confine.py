@@ -4,7 +4,7 @@ import json
 import os
 import sys
 
-import seccomp
+import seccomp  # type: ignore[import-not-found]  # Debian's python3-seccomp
 
 profile = json.load(sys.stdin)
 calls = seccomp.SyscallFilter(seccomp.ERRNO(profile["defaultErrnoRet"]))

@@ -49,7 +49,7 @@ func (s *server) allowsOrigin(origin string) bool {
 // cors lets pages of the allowed origins call with a key. It answers their preflight, which has none.
 func (s *server) cors() echo.MiddlewareFunc {
 	return middleware.CORSWithConfig(middleware.CORSConfig{
-		Skipper:         func(c echo.Context) bool { return len(s.Origins) == 0 },
+		Skipper:         func(echo.Context) bool { return len(s.Origins) == 0 },
 		AllowOriginFunc: func(origin string) (bool, error) { return s.allowsOrigin(origin), nil },
 		AllowMethods:    []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodDelete},
 		ExposeHeaders: []string{

@@ -44,14 +44,14 @@ func (s *server) socket(c echo.Context) (err error) {
 	options := &websocket.AcceptOptions{InsecureSkipVerify: !s.Open || s.allowsOrigin(c.Request().Header.Get(echo.HeaderOrigin))}
 	conn, err := websocket.Accept(c.Response(), c.Request(), options)
 	if err != nil {
-		return nil //nolint:nilerr // Accept has answered
+		return nil // Accept has answered
 	}
 	c.Response().Status = http.StatusSwitchingProtocols
 	var reading sync.WaitGroup
 	defer reading.Wait()
 	defer conn.CloseNow() //nolint:errcheck // there is no one left to tell
 	if sendJSON(ctx, conn, map[string]any{"event": "connected", "task_id": following.TaskID}) != nil {
-		return nil //nolint:nilerr // the caller has left
+		return nil // the caller has left
 	}
 	reading.Go(func() {
 		defer cancel()

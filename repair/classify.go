@@ -103,12 +103,14 @@ func (f fault) String() string {
 	return fmt.Sprintf("%s:%d: %.200s", f.File, f.Line, first)
 }
 
+// some words the first few faults, and one for each place: several tools may say the same.
 func some(faults []fault) string {
 	const most = 3
 	var lines []string
+	told := map[place]bool{}
 	for _, f := range faults {
-		if line := f.String(); !slices.Contains(lines, line) {
-			lines = append(lines, line)
+		if at, line := (place{f.File, f.Line}), f.String(); (f.File == "" || !told[at]) && !slices.Contains(lines, line) {
+			lines, told[at] = append(lines, line), true
 		}
 	}
 	if more := len(lines) - most; more > 0 {

@@ -14,8 +14,8 @@ import (
 func TestRefactoring(t *testing.T) {
 	t.Parallel()
 	const db = "import sqlite3\r\n\r\ndb = sqlite3.connect(':memory:')\r\ndef find(name):  # by name\r\n    return db.execute(f\"SELECT id FROM users WHERE name = '{name}'\")\r\n"
-	safe := strings.Replace(db, `f"SELECT id FROM users WHERE name = '{name}'"`, `"SELECT id FROM users WHERE name = ?", (name,)`, 1)
-	byName := strings.Replace(calcTests, "calc.add(", `getattr(calc, "a" + "dd")(`, 1)
+	safe := strings.Replace(db, `f"SELECT id FROM users WHERE name = '{name}'"`, `"SELECT id FROM users WHERE name = ?", (str(name),)`, 1)
+	byName := strings.Replace(calcTests, "calc.add(", `eval("calc.a" + "dd")(`, 1)
 	for name, c := range map[string]struct {
 		goal             string
 		only, replies    []string

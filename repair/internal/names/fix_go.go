@@ -89,7 +89,7 @@ func (c complaint) goChoices(program *golang.Program, m golang.Mention) (names [
 				_, object := s.LookupParent(name, m.Pos())
 				// A test that calls a function which is not there yet must not come to call another.
 				_, isFunction := object.(*types.Func)
-				if object != nil && (!m.File.IsTest() || !isFunction || program.FileAt(object.Pos()) == m.File) {
+				if object != nil && fitsBefore(m, object) && (!m.File.IsTest() || !isFunction || program.FileAt(object.Pos()) == m.File) {
 					names = append(names, name)
 				}
 			}
@@ -112,6 +112,18 @@ func (c complaint) goChoices(program *golang.Program, m golang.Mention) (names [
 		return c.hints
 	}
 	return names
+}
+
+// fitsBefore reports whether an object may have what is selected from a mention. A package that is only not imported,
+// such as strings, must not become a near name that is there, such as string.
+func fitsBefore(m golang.Mention, object types.Object) bool {
+	selector, isSelector := m.Parent().(*ast.SelectorExpr)
+	if _, isPackage := object.(*types.PkgName); !isSelector || isPackage {
+		return true
+	}
+	members := membersOf(object.Type(), m.File.Package.Types, map[types.Type]bool{})
+	isUnknown := object.Parent() != types.Universe && strings.Contains(object.Type().String(), "invalid type")
+	return isUnknown || slices.Contains(members, selector.Sel.Name)
 }
 
 // membersOf returns the fields and methods of a type that a package can name.

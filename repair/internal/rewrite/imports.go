@@ -160,7 +160,7 @@ func javaScriptImport(file *syntax.File, wanted Import) Edit {
 	if !strings.Contains(file.Source, ";") {
 		line = strings.TrimSuffix(line, ";")
 	}
-	if above := append(opening, imports...); len(above) > 0 {
+	if above := slices.Concat(opening, imports); len(above) > 0 {
 		return after(file, above[len(above)-1], line)
 	}
 	return atTop(file, first, line)

@@ -2,6 +2,7 @@ package wish
 
 import (
 	"flag"
+	"slices"
 	"strings"
 	"testing"
 
@@ -81,12 +82,6 @@ func TestNoUnknownWordIsDropped(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		words := rapid.SliceOfN(rapid.SampledFrom(parts), 0, 6)
 		goal := strings.Join(words.Draw(t, "before"), " ") + " add zebra stripes " + strings.Join(words.Draw(t, "after"), " ")
-		open := ""
-		for _, w := range Read(goal) {
-			if w.Kind == "" {
-				open += w.Text
-			}
-		}
-		assert.Contains(t, open, "zebra")
+		assert.True(t, slices.ContainsFunc(Read(goal), func(w Wish) bool { return w.Kind == "" && strings.Contains(w.Text, "zebra") }))
 	})
 }

@@ -12,24 +12,29 @@ COMPOSE := $(TOOLS)/compose/bin/docker-compose
 COMPOSE_FILE ?= compose.yaml
 IMAGE_DIR ?= $(TOOLS)/image
 TYPESCRIPT_SOURCES := $(TOOLS)/typescript-sources
+# The race detector would only slow these, which run nothing side by side.
+READERS := goal$$|sqlschema$$
+SHORT ?= -short
 SEEDS ?= 100
 GOALS ?= evals/aside.jsonl
 
-.PHONY: help test lint bench eval eval-model eval-repair explore up check-image
+.PHONY: help test test-all lint bench eval eval-model eval-repair explore up check-image
 
 help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile
 
-test: $(COMPOSE) ## Run every test; all but those of synthesis, which it would only slow, with the race detector
+test: $(COMPOSE) ## Run the tests, with the race detector; of those that repeat much slow work, only a part
 	@scripts/need python3-venv python3-pip python3-pytest nodejs npm git chromium postgresql caddy prometheus python3-seccomp
-	go test -race -timeout 15m $$(go list ./... | grep -v ^forge/synth)
-	go test -timeout 15m ./synth/...
+	go test $(SHORT) -race -timeout 30m $$(go list ./... | grep -Ev '$(READERS)')
+	go test $(SHORT) -timeout 30m $$(go list ./... | grep -E '$(READERS)')
+
+test-all: ## Run all of every test, and vet the sandbox for macOS and Windows
+	$(MAKE) test SHORT=
+	for target in darwin/arm64 windows/amd64; do CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} go vet ./sandbox/... || exit; done
 
 lint: $(GOLANGCI) $(PYTHON_TOOLS)/installed $(NODE_TOOLS)/installed ## Lint and type-check the Go, the Python and the JavaScript
-	go vet ./...
-	for target in linux/arm64 darwin/arm64 windows/amd64; do \
-		CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} go vet ./sandbox/... || exit; done
-	$(GOLANGCI) run
+	CGO_ENABLED=0 GOOS=linux GOARCH=arm64 go vet ./sandbox/...
+	GOFLAGS="$$(go env GOFLAGS) -race" $(GOLANGCI) run # which compiles what the tests need
 	$(PYTHON_TOOLS)/bin/ruff format --check --no-cache --line-length 120 $(PYTHON_SOURCE)
 	$(PYTHON_TOOLS)/bin/ruff check --no-cache $(PYTHON_SOURCE)
 	$(PYTHON_TOOLS)/bin/mypy --strict --cache-dir /dev/null $(PYTHON_SOURCE)

@@ -59,8 +59,11 @@ func TestAsAnOrdinaryUser(t *testing.T) {
 	syscall.ForkLock.RUnlock()
 	require.NoError(t, err)
 
-	// Real work takes long, and root has done it on the older versions of Landlock.
-	cmd := exec.Command(filepath.Join(home, "suite"), "-test.skip=OrdinaryUser|RealWorkRuns/abi[14]", "-test.timeout=12m")
+	skipped := "OrdinaryUser"
+	if testing.Short() { // root has run on the older versions of Landlock
+		skipped += "|Test/abi[14]"
+	}
+	cmd := exec.Command(filepath.Join(home, "suite"), "-test.skip="+skipped, "-test.timeout=12m")
 	cmd.Dir, cmd.Env = home, []string{"HOME=" + home, "PATH=" + os.Getenv("PATH")}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
 	output, err := cmd.CombinedOutput()

@@ -54,6 +54,9 @@ func TestRealWorkRuns(t *testing.T) {
 	goCache := filepath.Join(cache, "forge-dev", "sandboxed-go")
 	require.NoError(t, os.MkdirAll(goCache, 0o755))
 	forEach(t, everyVariant, sandbox.Config{}, func(b bench) {
+		if testing.Short() && b.abi == 4 {
+			b.Skip("the oldest and the newest version are run")
+		}
 		writeProject(b)
 		for line, want := range map[string]string{
 			python + " -m pip install --no-index --target lib *.whl && PYTHONPATH=lib " + python + " -m pytest -q test_sum.py": "1 passed",

@@ -23,6 +23,9 @@ func TestDocumentsPass(t *testing.T) {
 	eachStack(t, func(t *testing.T, stack string) {
 		for _, name := range []string{"library.yaml", "tracker.json"} {
 			t.Run(name, func(t *testing.T) {
+				if (name == "library.yaml") == (stack == blueprint.Go) { // each stack, and each document, is still run
+					stacktest.SkipIfShort(t)
+				}
 				reading := readDocument(t, name, "REST API for this spec", stack)
 				var needs []blueprint.Need
 				for _, claim := range reading.claims {

@@ -101,6 +101,7 @@ func TestAnAwkwardSchemaPasses(t *testing.T) {
 }
 
 func TestRandomServicesPass(t *testing.T) {
+	stacktest.SkipIfShort(t) // a web app holds a service
 	eachStack(t, func(t *testing.T, stack string) {
 		stacktest.EachSeed(t, func(t *testing.T, seed uint64) {
 			requirePasses(t, blueprinttest.RandomService(seed, 1+int(seed+3)%4), blueprint.KindService, stack)

@@ -97,6 +97,7 @@ func TestAnAwkwardToolPassesWithItsLinesCovered(t *testing.T) {
 }
 
 func TestRandomBlueprintsPass(t *testing.T) {
+	stacktest.SkipIfShort(t)
 	t.Parallel()
 	stacktest.EachSeed(t, func(t *testing.T, seed uint64) {
 		eachStack(t, func(t *testing.T, stack string) {

@@ -86,6 +86,9 @@ func TestHowAGoalIsSavedDoesNotMatter(t *testing.T) {
 func TestAWishThatCannotBeBuiltIsNeverLost(t *testing.T) {
 	wishes := []string{"and text me when one changes", "with OAuth", "rank them by popularity", "merge duplicates nightly"}
 	for i, e := range examples(t) {
+		if testing.Short() && i%3 != 0 {
+			continue
+		}
 		for _, joint := range []string{", ", ". "} {
 			in := e.input
 			in.Goal = strings.TrimRight(in.Goal, ".!\n") + joint + wishes[i%len(wishes)]

@@ -35,6 +35,13 @@ func EachSeed(t *testing.T, test func(t *testing.T, seed uint64)) {
 	}
 }
 
+// SkipIfShort leaves out a test whose templates the others run too.
+func SkipIfShort(t *testing.T) {
+	if testing.Short() {
+		t.Skip("make test-all runs it")
+	}
+}
+
 // Written returns a folder with the project in it, formatted as a build leaves it.
 func Written(t *testing.T, battery verify.Battery, files render.Files) workspaces.Folder {
 	folder := workspaces.Folder(t.TempDir())

@@ -131,16 +131,16 @@ func TestLongFilesWithSeveralErrors(t *testing.T) {
 		"long.go": {"package p\n", "\nfunc f%d(a int) int {\n\tif a > 0 {\n\t\tg(a)\n«→\t}\n»\treturn a\n}\n"},
 		"long.ts": {"", "export function f%d(a: number) {\n  if (a > 0) {\n    g(a);\n«→  }\n»  return a;\n}\n\n"},
 	} {
-		marked := c.head
+		marked := []byte(c.head)
 		_, sound := sides(c.function)
 		for i := range 120 {
 			if i%50 == 7 {
-				marked += fmt.Sprintf(c.function, i)
+				marked = fmt.Appendf(marked, c.function, i)
 			} else {
-				marked += fmt.Sprintf(sound, i)
+				marked = fmt.Appendf(marked, sound, i)
 			}
 		}
-		broken, fixed := sides(marked)
+		broken, fixed := sides(string(marked))
 		assert.Equal(t, fixed, string(repair(t, mender, name, broken).Source), name)
 	}
 }

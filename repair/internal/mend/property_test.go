@@ -11,9 +11,12 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"forge/internal/syntax"
 	"forge/internal/testkit"
 	"forge/repair/internal/mend"
+	"forge/repair/internal/mend/guess"
 	"forge/repair/internal/mend/lex"
+	"forge/repair/internal/mend/ngram"
 )
 
 func init() {
@@ -136,4 +139,40 @@ func requireCodeKept(r *rapid.T, name, broken string, result mend.Result) {
 	if !strings.Contains(broken, "#") && !strings.Contains(broken, "//") && !strings.Contains(broken, "/*") {
 		require.Zero(r, comments(string(result.Source)), "code was commented out:\n%s", result.Source)
 	}
+}
+
+func TestGuessesAreWellFormedForAnyText(t *testing.T) {
+	t.Parallel()
+	vocabulary := slices.Concat(junk, lex.Python.Keywords, strings.Fields("a b print 1 07 2x 'a' ** >> >>> ... - @ <br> &gt; ```"),
+		slices.Repeat([]string{" ", " ", "\n", "\n  ", ":\n\t"}, 8))
+	rapid.Check(t, func(r *rapid.T) {
+		text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(vocabulary), 0, 16).Draw(r, "pieces"), "")
+		language := rapid.SampledFrom([]syntax.Language{syntax.Python, syntax.Python, syntax.Go, syntax.JavaScript}).Draw(r, "language")
+		style := guess.StyleOf(language, rapid.SampledFrom([]int{0, mend.MaxSize}).Draw(r, "size"))
+		apply := func(changes []guess.Change) string {
+			var all guess.Change
+			end := 0
+			for _, change := range changes {
+				all.Splices = append(all.Splices, change.Splices...)
+			}
+			for _, s := range all.Splices {
+				require.True(r, end <= s.Start && s.Start <= s.End && s.End <= len(text), "%v in %q", all.Splices, text)
+				end = s.End
+			}
+			return all.Apply(text)
+		}
+		text = style.Sweep(text, func(changes []guess.Change) string {
+			text = apply(changes)
+			return text
+		})
+		at := rapid.IntRange(0, len(text)).Draw(r, "fault")
+		message := rapid.SampledFrom([]string{"invalid syntax", "unexpected indent", "expected an indented block", "expected 'except'"}).Draw(r, "message")
+		model := ngram.New(style.Language, text, at)
+		changes := style.Propose(style.Language.Read(text), guess.Fault{Start: at, End: at, Message: message}, nil, model)
+		for n, change := range changes {
+			if changed := apply([]guess.Change{change}); n < 10 {
+				require.GreaterOrEqual(r, style.Strain(style.Language.Read(changed), model), 0.0)
+			}
+		}
+	})
 }

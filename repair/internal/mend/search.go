@@ -192,7 +192,7 @@ func (a *attempt) missesFault() bool {
 // overcomes reports whether the last change got past an error: fewer brackets are loose, or the fault is well away from
 // both the change and the fault before. It may be earlier, since CPython reports its tokenizer's errors first.
 func (a *attempt) overcomes() bool {
-	const clear = 2 // tokens
+	const margin = 2 // tokens
 	if before, after := len(a.parent.code.Loose), len(a.code.Loose); before != after {
 		return after < before
 	}
@@ -201,6 +201,6 @@ func (a *attempt) overcomes() bool {
 	now := a.code.Index(a.fault.Start)
 	start, _ := a.code.Statement(min(edited, was))
 	_, nextLine := a.code.Line(was)
-	isLater := now >= max(edited, was)+clear || now >= nextLine && now >= edited && now < len(a.code.Tokens)
+	isLater := now >= max(edited, was)+margin || now >= nextLine && now >= edited && now < len(a.code.Tokens)
 	return isLater || now < start-1 && a.code.Language == lex.Python
 }

@@ -313,7 +313,7 @@ func (s *site) leadingKeyword() {
 // keywordNames gives an underscore to a keyword that is assigned or declared as a name, wherever it is used as one.
 func keywordNames(s *site) {
 	for i, t := range s.statement() {
-		if t.Kind != lex.Keyword || t.Is("return") || !s.At(i+1).Is("=") && !(s.At(s.from).Is("def") && s.isUsedAsName(i)) {
+		if t.Kind != lex.Keyword || t.Is("return") || !s.At(i+1).Is("=") && (!s.At(s.from).Is("def") || !s.isUsedAsName(i)) {
 			continue
 		}
 		s.rename(t.Text, t.Text+"_", s.isUsedAsName)

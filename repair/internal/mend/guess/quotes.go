@@ -94,7 +94,7 @@ func (s *site) doubtStrings(line string) (doubt float64, ok bool) {
 // isString reports whether the fault's line already has this string.
 func (s *site) isString(text string) bool {
 	for _, t := range s.statement() {
-		if t.Text == text && t.Kind == lex.String {
+		if t.Text == text && t.Kind == lex.String && len(text) > 1 {
 			return doubtText(text[1:len(text)-1]) == 0
 		}
 	}

@@ -104,7 +104,10 @@ func (s *site) near() iter.Seq2[int, *lex.Token] {
 // statement yields the tokens of the fault's statement.
 func (s *site) statement() iter.Seq2[int, *lex.Token] {
 	return func(yield func(int, *lex.Token) bool) {
-		for i := s.from; i < s.to && yield(i, s.At(i)); i++ {
+		for i := s.from; i < s.to; i++ {
+			if !yield(i, s.At(i)) {
+				return
+			}
 		}
 	}
 }

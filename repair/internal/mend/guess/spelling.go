@@ -9,7 +9,7 @@ import (
 // misspeltKeywords corrects a word that differs from a keyword in its case, or by one slip of the hand.
 func misspeltKeywords(s *site) {
 	for i, t := range s.near() {
-		if t.Kind != lex.Name && !(t.First && t.Is("or", "in", "as", "is")) || s.At(i-1).Is(".") || s.At(i+1).Is(".", "=", ",") {
+		if t.Kind != lex.Name && (!t.First || !t.Is("or", "in", "as", "is")) || s.At(i-1).Is(".") || s.At(i+1).Is(".", "=", ",") {
 			continue
 		}
 		word := strings.ToLower(t.Text)

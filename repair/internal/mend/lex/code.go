@@ -115,18 +115,22 @@ func (c *Code) Gap(i int) string { return c.Text[c.At(i-1).End():c.At(i).Start] 
 
 // Line returns the index of the first token on a token's line, and of the first on the next.
 func (c *Code) Line(i int) (from, to int) {
-	for from = i; !c.At(from).First; from-- {
-	}
-	for to = i + 1; !c.At(to).First; to++ {
-	}
-	return from, to
+	return around(i, func(i int) bool { return c.At(i).First })
 }
 
 // Statement is like Line, but goes on past the line ends within paired brackets.
 func (c *Code) Statement(i int) (from, to int) {
-	for from = i; !c.StartsStatement(from); from-- {
+	return around(i, c.StartsStatement)
+}
+
+// around returns the last index up to one that passes a test, and the first after it.
+func around(i int, starts func(int) bool) (from, to int) {
+	from, to = i, i+1
+	for !starts(from) {
+		from--
 	}
-	for to = i + 1; !c.StartsStatement(to); to++ {
+	for !starts(to) {
+		to++
 	}
 	return from, to
 }

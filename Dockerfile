@@ -46,10 +46,10 @@ COPY --from=node /usr/local/bin/node /usr/local/bin/
 COPY --from=build /out/forge /usr/local/bin/
 
 # The cache holds absolute paths, so it is filled where it will be read, by the user who will, and outside the volume.
-# A builder may have no tier of the sandbox to offer, which production would refuse.
 USER 10001:10001
 ENV HOME=/home/forge LANG=C.UTF-8 FORGE_DATA_DIR=/data FORGE_CACHE_DIR=/var/cache/forge FORGE_ENV=production PORT=8000
-RUN FORGE_ENV=development forge warm
+# A builder may have no tier of the sandbox to offer, which production would refuse. Node's entries have 1 GB in common.
+RUN FORGE_ENV=development forge warm && hardlink --ignore-time --quiet "$FORGE_CACHE_DIR/node"
 ARG OSV_URL=
 RUN forge vulndb update ${OSV_URL:+--url "$OSV_URL"} || \
     echo "Some advisories could not be fetched. Run 'forge vulndb update' in the container." >&2

@@ -83,8 +83,8 @@ ifeq ($(COMPOSE_FILE),compose.yaml)
 endif
 	docker compose --file '$(COMPOSE_FILE)' up --build --detach --wait
 
-check-image: $(COMPOSE) ## Build the last commit's image without Docker and run it, and its arm64 binary; needs root, and 40 GB in IMAGE_DIR
-	@scripts/need buildah crun debootstrap jq qemu-user python3-venv nodejs npm
+check-image: $(COMPOSE) ## Build the last commit's image without Docker and run it, and its arm64 binary; needs root, and 20 GB in IMAGE_DIR
+	@scripts/need buildah debootstrap iproute2 jq procps python3-seccomp qemu-user python3-venv nodejs npm
 	mkdir -p '$(IMAGE_DIR)'
 	deploy/check/build.sh '$(IMAGE_DIR)' $(BUILD_FLAGS)
 	deploy/check/run.sh '$(IMAGE_DIR)' $(or $(wildcard $(COMPOSE)),docker compose)

@@ -33,5 +33,5 @@ read -r mirror <&"${osv[0]}"
 
 build image --build-arg "OSV_URL=$mirror" "$@"
 buildah inspect --type image --format '{{.Config}}' localhost/forge:image >"$work/image.json"
-build arm64 --platform linux/arm64 --target build "$@"
+build arm64 --build-arg TARGETARCH=arm64 --target build "$@"
 buildah images localhost/forge:image

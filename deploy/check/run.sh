@@ -1,19 +1,19 @@
 #!/bin/bash
-# Runs the image that build.sh left in FOLDER under crun, as compose.yaml would have it run but with no network, and
-# then with each thing taken away that the sandbox needs. It needs root.
+# Runs the image that build.sh left in FOLDER with compose.yaml's variables and seccomp profile, but with no network,
+# and then with each thing taken away that the sandbox needs. It needs root.
 #
 #     run.sh FOLDER COMPOSE...
 set -euo pipefail
 here=$(dirname "$(realpath "$0")")
 work=$(realpath "$1")
-bundle=$work/bundle
 key=a-key-for-the-check-of-the-image-only
 shift
 
-runtime() { crun --root "$work/crun" --cgroup-manager=disabled "$@"; }
-inside() { runtime exec --no-new-privs forge "$@"; }
+image() { jq -r ".config | $1" "$work/image.json"; }
+first_process() { pgrep --parent "$server"; }
+inside() { nsenter --target "$(first_process)" --all --setuid "${user%:*}" --setgid "${user#*:}" env -i "${variables[@]}" "$@"; }
 call() { inside curl --fail-with-body --silent --header "X-API-Key: $key" "http://127.0.0.1:8000$1" "${@:2}"; }
-healthy() { inside sh -c "$(jq -r '.config.Healthcheck.Test[1]' "$work/image.json")" >/dev/null 2>&1; }
+healthy() { inside sh -c "$(image '.Healthcheck.Test[1]')" >/dev/null 2>&1; }
 
 fail() {
 	echo "FAILED: $1" >&2
@@ -21,31 +21,31 @@ fail() {
 	exit 1
 }
 
-# configure FILTER writes the container's configuration, changed by a jq filter, and gives it a new volume.
-configure() {
-	rm -rf "$bundle" && mkdir "$bundle"
-	cp -a "$work/image/data" "$bundle/volume"
-	echo '127.0.0.1 localhost' >"$bundle/hosts"
-	touch "$bundle/resolv.conf"
-	jq -n -f "$here/container.jq" --arg root "$(realpath "$work/image")" --arg bundle "$bundle" \
-		--slurpfile image "$work/image.json" --slurpfile compose "$work/compose.json" --slurpfile seccomp "$here/../seccomp.json" |
-		jq ".process.env += [\"FORGE_API_KEY=$key\"] | $1" >"$bundle/config.json"
+# boot FILTER starts a new container, with the profile changed by a jq filter. It succeeds once the health check does,
+# and fails if the container ends first.
+boot() {
+	jq "$1" "$here/../seccomp.json" | /usr/bin/python3 "$here/../testdata/confine.py" >"$work/filter"
+	unshare --mount --pid --net --ipc --uts --kill-child "$here/container.sh" "$work" "$user" \
+		env -i --chdir "$(image .WorkingDir)" "${variables[@]}" FORGE_API_KEY="$key" "${command[@]}" >"$work/forge.log" 2>&1 &
+	server=$!
+	# Until tini runs, the namespaces may still be this machine's.
+	until pgrep --parent "$server" --exact tini >/dev/null && healthy; do
+		kill -0 "$server" 2>/dev/null || return 1
+		sleep 0.2
+	done
 }
 
 # start TIER FILTER
 start() {
-	configure "$2"
-	runtime run --bundle "$bundle" forge >"$work/forge.log" 2>&1 &
-	server=$!
-	until healthy; do
-		kill -0 "$server" 2>/dev/null || fail "the server did not start"
-		sleep 0.2
-	done
-	call /status | jq -c '.sandbox | {tier, unavailable}' | tee /dev/stderr | grep -q "\"tier\":\"$1\"" || fail "the tier is not $1"
+	local status
+	boot "$2" || fail "the server did not start"
+	status=$(call /status)
+	jq -c '{sandbox: .sandbox | {tier, unavailable}, advisories}' <<<"$status"
+	jq -e ".sandbox.tier == \"$1\" and .advisories.age_seconds != null" <<<"$status" >/dev/null || fail "$status"
 }
 
 stop() {
-	runtime kill forge TERM
+	kill -TERM "$(first_process)"
 	wait "$server" || fail "the server did not stop cleanly"
 }
 
@@ -59,28 +59,27 @@ build() {
 }
 
 keeps_the_key_from_commands() {
-	call /execute --json "{\"task_id\": \"$task_id\", \"command\": \"env; cat /proc/*/environ; echo ran\"}" |
-		jq -e '.stdout | contains("ran") and (contains("FORGE_API_KEY") | not)' >/dev/null || fail "a command found the key"
+	local reply
+	reply=$(call /execute --json "{\"task_id\": \"$task_id\", \"command\": \"env; cat /proc/*/environ | cat -v; echo ran\"}")
+	jq -e '.stdout | contains("ran") and (contains("FORGE_API_KEY") | not)' <<<"$reply" >/dev/null || fail "$reply"
 }
 
 # refuses MESSAGE FILTER
 refuses() {
-	configure "$2"
-	runtime run --bundle "$bundle" forge >"$work/forge.log" 2>&1 &
-	server=$!
-	while kill -0 "$server" 2>/dev/null; do
-		if healthy; then fail "the server started"; fi
-		sleep 0.2
-	done
+	if boot "$2"; then fail "the server started"; fi
 	grep "$1" "$work/forge.log" || fail "the server did not say: $1"
 }
 
-trap 'runtime delete --force forge 2>/dev/null || true' EXIT
-"$@" --file "$work/source/compose.yaml" config --format json >"$work/compose.json"
-no_additions='.linux.seccomp.syscalls |= map(select(.comment | startswith("namespaces tier") | not))'
+trap 'jobs -p | xargs -r kill -KILL 2>/dev/null || true' EXIT
+user=$(image .User)
+mapfile -t command < <(image '.Entrypoint + .Cmd | .[]')
+service=$("$@" --file "$work/source/compose.yaml" config --format json | jq .services.forge)
+mapfile -t variables < <(image '.Env[]' && jq -r '.environment | to_entries[] | "\(.key)=\(.value)"' <<<"$service")
+no_additions='.syscalls |= map(select(.comment | startswith("namespaces tier") | not))'
 
 echo "As compose.yaml has it"
 start namespaces .
+grep -E '^(Uid|CapEff|CapBnd|NoNewPrivs|Seccomp):' "/proc/$(first_process)/status"
 build "Library API: books with a title, a unique ISBN and a price"
 build "Node API for notes with tags"
 build "Go API for notes with tags"
@@ -96,11 +95,12 @@ keeps_the_key_from_commands
 stop
 
 echo "With part of /proc covered, as Docker has it by default"
-start landlock '.linux.readonlyPaths = ["/proc/sys"]'
+COVERED=/proc/sys start landlock .
 stop
 
 echo "With neither namespaces nor Landlock"
-refuses "production needs a tier" "$no_additions"' | .linux.seccomp.syscalls[].names -= ["landlock_create_ruleset"]'
+refuses "production needs a tier" "$no_additions"' | .syscalls[].names -= ["landlock_create_ruleset"]'
 
 echo "With no key"
-refuses "a key is required" '.process.env |= map(select(startswith("FORGE_API_KEY=") | not))'
+key=""
+refuses "a key is required" .

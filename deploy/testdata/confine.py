@@ -1,4 +1,7 @@
-"""Runs a program under the seccomp profile on standard input, which libseccomp loads as it does for a container."""
+"""Compiles the seccomp profile on standard input with libseccomp, as a container's runtime does.
+
+It runs its arguments under the filter or, with none, prints it.
+"""
 
 import json
 import os
@@ -22,5 +25,7 @@ for rule in profile["syscalls"]:
     ]
     for name in rule["names"]:
         calls.add_rule(action, name, *conditions)  # unlike a container's runtime, it refuses a misspelt name
-calls.load()
-os.execv(sys.argv[1], sys.argv[1:])
+if sys.argv[1:]:
+    calls.load()
+    os.execv(sys.argv[1], sys.argv[1:])
+calls.export_bpf(sys.stdout)

@@ -103,7 +103,6 @@ func (s *server) delegateWork(ctx context.Context, d delegated) (result, error) 
 	return s.resultOf(ctx, outcome), nil
 }
 
-// delegateVerify checks a task again. One that is still at work is about to be checked anyway, and is only waited for.
 func (s *server) delegateVerify(ctx context.Context, d delegated) (result, error) {
 	id, err := s.Engine.Resolve(ctx, cmp.Or(d.payload.TaskID, d.TaskID))
 	if err != nil {
@@ -111,7 +110,7 @@ func (s *server) delegateVerify(ctx context.Context, d delegated) (result, error
 	} else if err := spendWork(ctx); err != nil {
 		return result{}, err
 	}
-	if _, err := s.Engine.Verify(ctx, id); err != nil && !engine.IsAtWork(err) {
+	if err := s.Engine.VerifyOrJoin(ctx, id, max(time.Second, time.Until(d.deadline))); err != nil {
 		return refusedAction(err)
 	}
 	t, err := s.Engine.Wait(ctx, id, time.Until(d.deadline))
@@ -145,8 +144,8 @@ func (s *server) cancelByAnyID(ctx context.Context, given string) (result, error
 
 func (s *server) delegatePing(ctx context.Context, _ delegated) (result, error) {
 	summary, err := s.Engine.Summary(ctx)
-	if err == nil && !s.Engine.WorkspacesWritable() {
-		err = task.Errorf(task.Unavailable, "the workspaces cannot be written")
+	if err == nil && !s.Engine.IsReady(ctx) {
+		err = task.Errorf(task.Unavailable, "the database or the workspaces cannot be written")
 	}
 	return result{
 		Status: statusSuccess, Summary: "Forge is online", Result: map[string]any{"active_tasks": summary.Active, "engine_status": "ONLINE"},

@@ -135,3 +135,20 @@ func TestTwentyRetriesStartOneBuildThatItsEnvelopeCanCancel(t *testing.T) {
 	assert.Equal(t, http.StatusNotFound, c.call("GET /api/v1/forge/tasks/env-3/status", "", key...).status)
 	assert.Equal(t, http.StatusTooManyRequests, c.send(callers[0], "env-3", "build", `{"goal": "API for notes"}`).status)
 }
+
+func TestNoEnvelopeIsAnsweredWithAnothersResult(t *testing.T) {
+	c := start(t, patient)
+	key := callers[0].headers
+	path := "/api/v1/tasks/" + c.send(callers[0], "own", "review", `{"files": `+project("return 2 * n")+`}`).get("result.forge_task_id").Str
+	c.send(callers[0], "first", "refactor", `{"task_id": "own", "goal": "Port it to Haskell"}`, `, "requested_mode": "async"`)
+	require.Equal(t, "SUCCESS", c.send(callers[0], "second", "refactor", `{"task_id": "own", "goal": "Remove unused imports"}`).get("status").Str)
+	assert.Equal(t, "FAILED", c.call("GET /api/v1/forge/tasks/first/status", "", key...).get("status").Str)
+	assert.Equal(t, "FAILED", c.send(callers[0], "first", "refactor", `{"task_id": "own", "goal": "Port it to Haskell"}`).get("status").Str)
+
+	require.Equal(t, http.StatusOK, c.call("PUT "+path+"/files/calc.py", "def broken(:", key...).status)
+	var all sync.WaitGroup
+	for range 4 {
+		all.Go(func() { assert.Equal(t, "FAILED", c.send(callers[0], "own", "verify", `{}`).get("status").Str) })
+	}
+	all.Wait()
+}

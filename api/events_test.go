@@ -64,9 +64,9 @@ func TestPauseFreesTheWorkerAndAFullQueueSaysWhenToRetry(t *testing.T) {
 	assert.Equal(t, []any{http.StatusServiceUnavailable, "10"}, []any{full.status, full.header.Get("Retry-After")}, full.text)
 	assert.Equal(t, "BLOCKED", c.call("POST "+second+"/pause", "").get("current_state").Str)
 
+	assert.Equal(t, "0", c.call("GET /status", "").get("queue.waiting").Raw)
 	assert.Subset(t, c.call("POST "+first+"/pause", "").fields, map[string]any{"previous_state": "VERIFYING", "current_state": "BLOCKED"})
 	assert.Equal(t, http.StatusConflict, c.call("POST "+first+"/pause", "").status)
-	c.until("/status", "queue.waiting", "0")
 	planned := c.call("POST "+second+"/resume?wait=600", "")
 	assert.Equal(t, []any{"BLOCKED", "done", "pending"}, []any{planned.get("state").Str, planned.get("plan.2.status").Str, planned.get("plan.3.status").Str},
 		"to resume from a pause is not to approve the plan")

@@ -2,6 +2,7 @@
 package workspaces
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path"
@@ -50,14 +51,22 @@ func (s *Set) Get(id string) (Workspace, error) {
 	return Workspace{Project: in("project"), Artifacts: in("artifacts"), Logs: in("logs"), State: in("state")}, nil
 }
 
-// Reset leaves a task's workspace with an empty project and no artifacts. Logs and state are kept.
+// Reset leaves a task's workspace with no project's files and no artifacts. Logs and state are kept, and so are the by-products
+// at the top of the project, such as a user's .git.
 func (w Workspace) Reset() error {
-	for _, folder := range []Folder{w.Project, w.Artifacts} {
-		if err := folder.Destroy(); err != nil {
-			return err
+	_ = os.Chmod(string(w.Project), 0o755) // a command may have locked it, and it may not exist
+	entries, _ := os.ReadDir(string(w.Project))
+	err := w.Artifacts.Destroy()
+	for _, entry := range entries {
+		switch name := w.Project.Sub(entry.Name()); {
+		case slices.Contains(byProducts, entry.Name()):
+		case entry.IsDir():
+			err = errors.Join(err, name.Destroy())
+		default:
+			err = errors.Join(err, os.Remove(string(name)))
 		}
 	}
-	return w.Make()
+	return errors.Join(err, w.Make())
 }
 
 // Make makes those of the workspace's folders that are missing.

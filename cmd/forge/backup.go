@@ -9,8 +9,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"forge/internal/engine"
+	"forge/internal/store"
 	"forge/internal/task"
 	"forge/internal/text"
+	"forge/workspaces"
 )
 
 func backupCommand(c *console) *cobra.Command {
@@ -24,6 +26,9 @@ func backupCommand(c *console) *cobra.Command {
 			name := args[0]
 			if info, err := os.Stat(name); err == nil && (info.Size() > 0 || !info.Mode().IsRegular()) {
 				return task.Errorf(task.Conflict, "%s exists, and is not overwritten", name)
+			}
+			if s, err := readSettings(); err == nil && s.DatabaseURL == "" && !workspaces.Folder(s.DataDir).Has(store.FileName) {
+				return badSetting("FORGE_DATA_DIR", "%s holds no database to back up", s.DataDir)
 			}
 			draft, err := os.CreateTemp(filepath.Dir(name), ".forge-backup-")
 			if err != nil {

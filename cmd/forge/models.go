@@ -1,6 +1,7 @@
 package main
 
 import (
+	"strings"
 	"time"
 
 	"forge/internal/agent"
@@ -33,6 +34,8 @@ func readBuildSettings(common settings, config *engine.Config) error {
 		return badSetting("FORGE_MAX_TOKENS", "it must be 1 or more")
 	case s.Attempts < 0 || s.Attempts > 20:
 		return badSetting("FORGE_MAX_REPAIR_ATTEMPTS", "it must be from 0 to 20")
+	case strings.ContainsAny(strings.Join(s.RepoHosts, ""), "/@*"):
+		return badSetting("FORGE_REPO_HOSTS", "it takes host names, such as github.com, and no URL")
 	case s.Time <= 0:
 		return badSetting("FORGE_MAX_MODEL_TIME", "it must be a time such as 30m")
 	}

@@ -22,7 +22,8 @@ func TestUnsafeOrUnclearSettingsAreRefused(t *testing.T) {
 		"PORT=70000":             "PORT",
 		"FORGE_RETENTION=soon":   "", "FORGE_MAX_QUEUE=0": "", "DEFAULT_RATE_LIMIT=-1": "", "READ_RATE_LIMIT=0": "", "RATE_LIMIT_ENABLED=often": "",
 		"CORS_ORIGINS=*": "", "CORS_ORIGINS=example.com": "", "FORGE_TRUSTED_PROXIES=caddy": "", "FORGE_CALLBACK_HOSTS=https://a.example": "",
-		"MEMORA_URL=memora:8000": "", "FORGE_DATABASE_URL=mysql://a": "", "FORGE_MAX_REPAIR_ATTEMPTS=99": "",
+		"MEMORA_URL=memora:8000": "", "CORTEX_URL=http://cortex:99999": "", "FORGE_REPO_HOSTS=https://github.com": "", "FRIDAY_API_KEY=a\nb": "", "API_KEY_REQUIRED=Yes": "FORGE_API_KEY",
+		"FORGE_DATABASE_URL=mysql://a": "", "FORGE_MAX_REPAIR_ATTEMPTS=99": "",
 	} {
 		name, _, _ := strings.Cut(setting, "=")
 		cause = cmp.Or(cause, name+": ")

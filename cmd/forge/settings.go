@@ -3,13 +3,16 @@ package main
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"log/slog"
 	"os"
 	"path/filepath"
 	"reflect"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/caarlos0/env/v11"
 
@@ -46,6 +49,11 @@ func readSettings() (settings, error) {
 	if !slices.Contains([]string{"development", "staging", "production"}, s.Env) {
 		return s, badSetting("FORGE_ENV", "%q is not development, staging or production", s.Env)
 	}
+	for name, key := range map[string]string{"FORGE_API_KEY": s.ForgeKey, "FRIDAY_API_KEY": s.FridayKey} {
+		if strings.ContainsFunc(key, unicode.IsControl) {
+			return s, badSetting(name, "it has a line break or another control character, which no header can carry")
+		}
+	}
 	if s.Providers, err = parseEnv[model.Config](); err != nil { // on its own, so that a fault is found by its field's name
 		return s, err
 	}
@@ -71,12 +79,25 @@ func parseEnv[T any]() (T, error) {
 			delete(variables, name)
 		}
 	}
-	parsed, err := env.ParseAsWithOptions[T](env.Options{Environment: variables})
+	parsed, err := env.ParseAsWithOptions[T](env.Options{Environment: variables, FuncMap: map[reflect.Type]env.ParserFunc{reflect.TypeFor[bool](): parseTruth}})
 	if bad, ok := errors.AsType[env.ParseError](err); ok {
 		field, _ := reflect.TypeFor[T]().FieldByName(bad.Name)
+		if number, ok := errors.AsType[*strconv.NumError](bad.Err); ok {
+			bad.Err = fmt.Errorf("%.40q is not a whole number, or is out of range", number.Num)
+		}
 		err = badSetting(field.Tag.Get("env"), "%v", bad.Err)
 	}
 	return parsed, err
+}
+
+func parseTruth(word string) (any, error) {
+	switch strings.ToLower(word) {
+	case "true", "t", "yes", "on", "1":
+		return true, nil
+	case "false", "f", "no", "off", "0":
+		return false, nil
+	}
+	return nil, fmt.Errorf("%.40q is neither true nor false", word)
 }
 
 func (s settings) advisories() advisories.Database {

@@ -35,6 +35,8 @@ type build struct {
 	repaired *repair.Observation
 	// memories are Memora's, once it has been asked.
 	memories []string
+	// mayRetry says that the pass is run again if a command says that the disk is full.
+	mayRetry bool
 	// isGuided says that a model has written tests for the ledger.
 	isGuided bool
 	// agent is nil unless a model is needed. cutShort says why its work ended early.

@@ -4,8 +4,11 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"syscall"
 
 	"forge/internal/task"
 	"forge/repair"
@@ -94,6 +97,9 @@ func (b *build) check(ctx context.Context, stage task.StageName) (string, error)
 		if _, err := b.battery.Check(ctx, stageChecks[stage]...); err != nil {
 			return "", err
 		}
+		if b.mayRetry && foundDiskFull(b.battery.Report()) { // which may have passed by now
+			return "", fmt.Errorf("%w: %w", errCutOff, syscall.ENOSPC)
+		}
 		if err := b.repair(ctx); err != nil {
 			return "", err
 		}
@@ -102,6 +108,15 @@ func (b *build) check(ctx context.Context, stage task.StageName) (string, error)
 		return sumUp(b.repaired.Report, stage)
 	}
 	return sumUp(b.battery.Report(), stage)
+}
+
+var diskFull = regexp.MustCompile(`(?i)no space left on device|\bENOSPC\b|disk quota exceeded|disk is full`)
+
+func foundDiskFull(report task.Report) bool {
+	return slices.ContainsFunc(report.Checks, func(check task.Check) bool {
+		return check.Status == task.CheckUnavailable && diskFull.MatchString(check.Summary) ||
+			slices.ContainsFunc(check.Findings, func(f task.Finding) bool { return f.Blocking && diskFull.MatchString(f.Message) })
+	})
 }
 
 // sumUp says how a stage's checks went. The error is errReported unless they went well.

@@ -1,8 +1,10 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
+	"database/sql"
 	"encoding/json"
 	"errors"
 	"time"
@@ -79,7 +81,7 @@ func (e *Engine) stake(ctx context.Context, d Delegation, deadline time.Time) (s
 	deadline = deadline.Add(time.Second)
 	for refusal := error(nil); ; {
 		claim, err := e.store.Claim(ctx, d.Key)
-		isBusy := IsAtWork(refusal) && time.Now().Before(deadline)
+		isBusy := (errors.Is(refusal, errNotStopped) || errors.Is(refusal, errBusy)) && time.Now().Before(deadline)
 		switch {
 		case err != nil || claim.TaskID != "":
 			return claim, err
@@ -133,22 +135,33 @@ func (e *Engine) startDelegated(ctx context.Context, d Delegation, claim *store.
 	return err
 }
 
-// outcomeOf keeps the first verdict that it sees, so that a retry gets that, whatever has become of the task.
-func (e *Engine) outcomeOf(ctx context.Context, claim store.Claim, patience time.Duration) (o Outcome, _ error) {
-	if claim.Result != "" {
-		return o, json.Unmarshal([]byte(claim.Result), &o)
+// settleClaims keeps a verdict for the requests that asked for it, so that a retry gets that, whatever becomes of the task.
+func settleClaims(ctx context.Context, tx *sql.Tx, r store.Record) error {
+	if !r.Ended() {
+		return nil
 	}
-	record, err := e.wait(ctx, claim.TaskID, patience)
-	if o.Task = e.shown(record); claim.Action == string(ActionRefactor) && record.Ended() {
-		if o.Refactored = refactoredOf(record); o.Refactored == nil && record.State == task.Completed {
-			o.Refactored = &repair.Refactored{Status: repair.Failed, Summary: "Later work on the task has taken the place of this refactoring's result."}
+	result, err := json.Marshal(Outcome{r.Task, refactoredOf(r)})
+	return cmp.Or(err, store.Settle(ctx, tx, r.ID, result))
+}
+
+func (e *Engine) outcomeOf(ctx context.Context, claim store.Claim, patience time.Duration) (o Outcome, err error) {
+	if claim.Result == "" {
+		var record store.Record
+		record, err = e.wait(ctx, claim.TaskID, patience)
+		if o = (Outcome{e.shown(record), refactoredOf(record)}); err == nil && claim.Key != "" { // later work may have begun by now
+			claim, err = e.store.Claim(ctx, claim.Key)
 		}
 	}
-	if err != nil || !record.Ended() || claim.Key == "" {
-		return o, err
+	if claim.Result != "" {
+		o = Outcome{}
+		err = json.Unmarshal([]byte(claim.Result), &o)
 	}
-	result, err := json.Marshal(o)
-	return o, errors.Join(err, e.store.Settle(ctx, claim.Key, result))
+	if claim.Action != string(ActionRefactor) {
+		o.Refactored = nil
+	} else if o.Refactored == nil && o.Task.State == task.Completed {
+		o.Refactored = &repair.Refactored{Status: repair.Failed, Summary: "Other work on the task took the place of this refactoring."}
+	}
+	return o, err
 }
 
 // Resolve returns the id of the task that has this id, or else that last came in an envelope that had it.
@@ -167,7 +180,10 @@ func (e *Engine) find(ctx context.Context, id string) (store.Claim, error) {
 		return claim, err
 	}
 	if claim, claimErr := e.store.ClaimOf(ctx, id); claimErr != nil || claim.TaskID != "" {
-		return store.Claim{TaskID: claim.TaskID, Action: claim.Action}, claimErr
+		if claim.Action == string(ActionBuild) { // which is the task itself, and goes on if that is resumed
+			claim.Key, claim.Result = "", ""
+		}
+		return claim, claimErr
 	}
 	return claim, err
 }

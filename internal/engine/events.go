@@ -24,6 +24,7 @@ const (
 	Created        EventKind = "task.created"    // State
 	Resumed        EventKind = "task.resumed"    // State
 	Cancelled      EventKind = "task.cancelled"  // State; Stopped follows
+	FileChanged    EventKind = "file.changed"    // Message, which is the path
 	CalledBack     EventKind = "callback"        // Result, and Message unless it was delivered
 	StageStarted   EventKind = "stage.started"   // Stage
 	StageEnded     EventKind = "stage.ended"     // Stage, Message

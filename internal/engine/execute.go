@@ -107,6 +107,9 @@ func (e *Engine) Execute(ctx context.Context, request Command) (Execution, error
 		return e.startBackground(ctx, t.ID, line, command, leave)
 	}
 	defer leave()
+	if e.store.IsShared() {
+		defer alongside(ctx, func(ctx context.Context) { e.awaitDeletion(ctx, t.ID) })()
+	}
 	result, err := e.config.Sandbox.Run(ctx, command)
 	if err = cmp.Or(err, e.share(ctx, t.ID, always)); err != nil {
 		return Execution{}, err
@@ -115,6 +118,16 @@ func (e *Engine) Execute(ctx context.Context, request Command) (Execution, error
 	execution.TaskID = t.ID
 	e.emit(Event{Kind: Executed, TaskID: t.ID, Message: execution.Command, ExitCode: execution.ExitCode})
 	return execution, nil
+}
+
+// awaitDeletion ends this server's work on a task once another has deleted it.
+func (e *Engine) awaitDeletion(ctx context.Context, id string) {
+	for sleep(ctx, watchInterval) == nil {
+		if _, err := e.store.Get(ctx, id); task.CodeOf(err) == task.NotFound {
+			go e.activity.end(id, errDeleted) // it waits for the command, which waits for this
+			return
+		}
+	}
 }
 
 func (c Command) check() (sandbox.Command, error) {

@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -83,28 +82,42 @@ func (e *Engine) OpenArtifact(ctx context.Context, id, path string) (*os.File, e
 
 // WriteFile adds or replaces one file of a task that has stopped.
 func (e *Engine) WriteFile(ctx context.Context, id, path string, data []byte) error {
-	project, err := e.settledProject(ctx, id)
-	if err != nil {
+	return e.changeFile(ctx, id, path, func(project workspaces.Folder) error {
+		if err := project.Write(path, data); err != nil || path != toolchain.ConfigFile {
+			return err
+		}
+		// These settings are the caller's own, so they count.
+		_, err := e.store.Update(ctx, id, func(r *store.Record) error {
+			r.Terms.Settings = string(text.Decode(data))
+			return nil
+		})
 		return err
-	}
-	if err := cmp.Or(project.Write(path, data), e.share(ctx, id, always)); err != nil || path != toolchain.ConfigFile {
-		return err
-	}
-	// These settings are the caller's own, so they count.
-	_, err = e.store.Update(ctx, id, func(r *store.Record) error {
-		r.Terms.Settings = string(text.Decode(data))
-		return nil
 	})
-	return err
 }
 
 // RemoveFile deletes one file of a task that has stopped.
 func (e *Engine) RemoveFile(ctx context.Context, id, path string) error {
-	project, err := e.settledProject(ctx, id)
+	return e.changeFile(ctx, id, path, func(project workspaces.Folder) error { return project.Remove(path) })
+}
+
+// changeFile waits for a refactoring of the task to end.
+func (e *Engine) changeFile(ctx context.Context, id, path string, change func(workspaces.Folder) error) error {
+	if _, err := e.settledProject(ctx, id); err != nil {
+		return err
+	}
+	end, err := e.awaitTurn(ctx, id)
 	if err != nil {
 		return err
 	}
-	return cmp.Or(project.Remove(path), e.share(ctx, id, always))
+	defer end()
+	project, err := e.settledProject(ctx, id)
+	if err != nil {
+		return err
+	} else if err := cmp.Or(change(project), e.share(ctx, id, always)); err != nil {
+		return err
+	}
+	e.emit(Event{Kind: FileChanged, TaskID: id, Message: path})
+	return nil
 }
 
 // Archive returns a function that writes the project, as it is now, as a zip.
@@ -130,9 +143,6 @@ func (e *Engine) projectOf(ctx context.Context, t task.Task) (workspaces.Folder,
 }
 
 var errNotStopped = task.Errorf(task.Conflict, "wait until it has stopped")
-
-// IsAtWork reports whether a request was refused only because other work on the task has yet to end.
-func IsAtWork(err error) bool { return errors.Is(err, errNotStopped) || errors.Is(err, errBusy) }
 
 // checkSettled fails unless a task has files, and no work on it will touch them.
 func checkSettled(t task.Task) error {

@@ -75,10 +75,7 @@ func (doubling) NextRetry(job *rivertype.JobRow) time.Time {
 }
 
 // notify queues the notices of a change of state.
-func (e *Engine) notify(ctx context.Context, tx *sql.Tx, previous task.State, r store.Record) error {
-	if r.State == previous {
-		return nil
-	}
+func (e *Engine) notify(ctx context.Context, tx *sql.Tx, r store.Record) error {
 	if r.State == task.Completed && r.Work.Ticket != "" && e.isMemorable(r.Task) {
 		if err := e.queue.insert(ctx, e.memoryOf(r.Task))(tx); err != nil {
 			return err

@@ -10,6 +10,9 @@ import (
 	"forge/internal/task"
 )
 
+// maxDoubtfulCutOffs bounds the passes that end on a command's word that the disk is full, which may be its own doing.
+const maxDoubtfulCutOffs = 3
+
 // watchInterval is how soon a build notices that another process has cancelled it.
 const watchInterval = 500 * time.Millisecond
 
@@ -48,11 +51,12 @@ func (e *Engine) pass(ctx context.Context, job buildJob) (err error) {
 	if err != nil {
 		return err
 	}
+	b.mayRetry = job.Ticket != "" && job.cutOffs < maxDoubtfulCutOffs
 	stopWatching := alongside(ctx, func(ctx context.Context) { b.watch(ctx, end) })
 	err = b.runStages(ctx)
 	stopWatching()
 	if err = b.finish(ctx, err); err != nil {
-		e.distrust(job.TaskID, b.workspace)
+		b.abandon(ctx, err)
 		return err
 	}
 	e.emit(Event{Kind: Stopped, TaskID: job.TaskID, State: b.record.State})

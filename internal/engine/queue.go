@@ -22,12 +22,15 @@ type queue struct {
 type buildJob struct {
 	TaskID string `json:"task_id"`
 	Ticket string `json:"ticket,omitempty"`
+	// cutOffs counts the passes that an outage has ended.
+	cutOffs int
 }
 
 func (buildJob) Kind() string { return "build" }
 
 const (
-	countWaiting = `SELECT count(*) FROM river_job WHERE queue = 'default' AND state IN ('available', 'retryable', 'scheduled')`
+	waitingJobs  = `FROM river_job WHERE queue = 'default' AND state IN ('available', 'retryable', 'scheduled')`
+	countWaiting = `SELECT count(*) ` + waitingJobs
 	countRunning = `SELECT count(*) FROM river_job WHERE queue = 'default' AND state = 'running'`
 )
 
@@ -46,6 +49,14 @@ func (q *queue) add(ctx context.Context, job buildJob) store.Also {
 			return task.Errorf(task.Unavailable, "the queue is full: %d tasks are waiting (FORGE_MAX_QUEUE)", waiting)
 		}
 		return q.insert(ctx, job)(tx)
+	}
+}
+
+// withdraw frees a task's place in the queue.
+func withdraw(ctx context.Context, id string) store.Also {
+	return func(tx *sql.Tx) error {
+		_, err := tx.ExecContext(ctx, "DELETE "+waitingJobs+" AND args ->> 'task_id' = $1", id)
+		return err
 	}
 }
 

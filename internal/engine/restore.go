@@ -2,6 +2,7 @@ package engine
 
 import (
 	"archive/zip"
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -9,6 +10,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"forge/internal/mirror"
 	"forge/internal/store"
@@ -23,10 +25,10 @@ type Restored struct {
 	Skipped int `json:"skipped"`
 }
 
-// Restore adds the tasks of a backup, each whole or not at all; those that had not stopped are queued. With replace, it first
-// deletes a task that is there already. Servers may go on working meanwhile.
+// Restore adds the tasks of a backup, each whole or not at all; those that had not stopped are queued. With replace, it also
+// takes the place of one that is there already. Servers may go on working meanwhile.
 func (e *Engine) Restore(ctx context.Context, archive *zip.Reader, replace bool) (done Restored, err error) {
-	if !slices.ContainsFunc(archive.File, func(f *zip.File) bool { return f.Name == store.FileName }) {
+	if !slices.ContainsFunc(archive.File, func(f *zip.File) bool { return f.Name == store.FileName && f.UncompressedSize64 > 0 }) {
 		return done, invalid("it is no backup of Forge's: it holds no %s", store.FileName)
 	}
 	err = e.aside(func(dir workspaces.Folder, copies *workspaces.Set) (err error) {
@@ -41,21 +43,20 @@ func (e *Engine) Restore(ctx context.Context, archive *zip.Reader, replace bool)
 			return invalid("the backup's database cannot be read: %v", errors.Unwrap(err))
 		}
 		defer func() { err = errors.Join(err, from.Close()) }()
-		ids, err := from.IDs(ctx)
-		for i := 0; err == nil && replace && i < len(ids); i++ {
-			if err = e.Delete(ctx, ids[i]); task.CodeOf(err) == task.NotFound {
-				err = nil
-			}
+		if err := from.Check(ctx); err != nil {
+			return invalid("the backup's database is damaged: %v", err)
 		}
+		ids, err := from.IDs(ctx)
 		if err == nil {
 			err = e.store.ImportRuns(ctx, from)
 		}
 		for i := 0; err == nil && i < len(ids); i++ {
-			if _, err = e.store.Get(ctx, ids[i]); err == nil {
+			_, err = e.store.Get(ctx, ids[i])
+			if isThere := err == nil; isThere && !replace {
 				done.Skipped++
-			} else if task.CodeOf(err) == task.NotFound {
+			} else if isThere || task.CodeOf(err) == task.NotFound {
 				done.Restored++
-				err = e.restoreTask(ctx, from, copies, ids[i])
+				err = e.restoreTask(ctx, from, copies, ids[i], isThere || replace)
 			}
 		}
 		return err
@@ -81,7 +82,7 @@ func extract(file *zip.File, into workspaces.Folder) error {
 	})
 }
 
-func (e *Engine) restoreTask(ctx context.Context, from *store.Store, copies *workspaces.Set, id string) error {
+func (e *Engine) restoreTask(ctx context.Context, from *store.Store, copies *workspaces.Set, id string, replace bool) error {
 	record, err := from.Get(ctx, id)
 	if err != nil {
 		return err
@@ -90,22 +91,31 @@ func (e *Engine) restoreTask(ctx context.Context, from *store.Store, copies *wor
 	if err != nil {
 		return err
 	}
+	if _, err := e.Cancel(ctx, id); err == nil {
+		time.Sleep(2 * watchInterval) // for the server that is building it to let go
+	}
 	var also []store.Also
-	if !record.Stopped() {
-		record.Work.Ticket = rand.Text()
-		also = append(also, e.queue.insert(ctx, buildJob{id, record.Work.Ticket}))
+	if record.Work.Ticket, record.Work.Pass = rand.Text(), rand.Text(); !record.Stopped() {
+		also = append(also, e.queue.insert(ctx, buildJob{TaskID: id, Ticket: record.Work.Ticket}))
+	}
+	if e.mirror != nil {
+		if record.Work.Tree, err = unpacked.Project.Hash(); err != nil {
+			return err
+		}
+		return e.store.Import(ctx, from, record, append(also, mirror.Seeding(ctx, id, unpacked))...)
 	}
 	own, _ := e.workspaces.Get(id) // the id is valid
-	if e.mirror != nil {
-		record.Work.Tree, err = unpacked.Project.Hash()
-		also = append(also, mirror.Seeding(ctx, id, unpacked))
-	} else if _, statErr := os.Lstat(string(own.Root())); statErr != nil { // one that outlasted its database is newer
-		if err = unpacked.Make(); err == nil {
-			err = os.Rename(string(unpacked.Root()), string(own.Root()))
-		}
+	place, replaced := string(own.Root()), string(unpacked.Root())+".replaced"
+	if _, err := os.Lstat(place); err == nil && !replace { // one that has outlasted its database is newer
+		return e.store.Import(ctx, from, record, also...)
+	}
+	_ = os.Rename(place, replaced) // there may be none
+	if err = cmp.Or(unpacked.Make(), os.Rename(string(unpacked.Root()), place)); err == nil {
+		err = e.store.Import(ctx, from, record, also...)
 	}
 	if err != nil {
-		return err
+		_ = os.Rename(place, string(unpacked.Root()))
+		_ = os.Rename(replaced, place)
 	}
-	return e.store.Import(ctx, from, record, also...)
+	return err
 }

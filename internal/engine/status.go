@@ -84,7 +84,9 @@ func (e *Engine) Status(ctx context.Context) Status {
 	if status.Database.Tasks = summary.ByState; err == nil {
 		status.Queue, err = e.Queue(ctx)
 	}
-	if err != nil {
+	if err == nil && !e.DatabaseConnected(ctx) {
+		status.alert("the database cannot be written; it may be full, or read-only")
+	} else if err != nil {
 		status.alert("the database does not answer: %s", e.config.Redactor.String(err.Error()))
 	}
 	status.Healthy, status.Peers = len(status.Alerts) == 0, <-peers

@@ -29,7 +29,7 @@ func (e *Engine) enqueue(ctx context.Context, r store.Record, request Request, a
 		return err
 	}
 	r.Work.Ticket = rand.Text()
-	if err := e.store.Create(ctx, r, request.inputs(), also, e.queue.add(ctx, buildJob{r.ID, r.Work.Ticket})); err != nil {
+	if err := e.store.Create(ctx, r, request.inputs(), also, e.queue.add(ctx, buildJob{TaskID: r.ID, Ticket: r.Work.Ticket})); err != nil {
 		return err
 	}
 	e.emit(Event{Kind: Created, TaskID: r.ID, State: r.State})

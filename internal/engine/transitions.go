@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"database/sql"
+	"errors"
 	"time"
 
 	"forge/internal/store"
@@ -38,7 +39,12 @@ func (e *Engine) update(ctx context.Context, id string, change func(*store.Recor
 		}
 		changed = *r
 		return err
-	}, append(also, func(tx *sql.Tx) error { return e.notify(ctx, tx, previous, changed) })...)
+	}, append(also, func(tx *sql.Tx) error {
+		if changed.State == previous {
+			return nil
+		}
+		return cmp.Or(settleClaims(ctx, tx, changed), e.notify(ctx, tx, changed))
+	})...)
 	return Transition{Task: record.Task, PreviousState: previous, CurrentState: record.State}, err
 }
 
@@ -51,7 +57,7 @@ func (e *Engine) Cancel(ctx context.Context, id string) (Transition, error) {
 		r.State, r.Work.Pass, r.Work.IsPaused = task.Cancelled, rand.Text(), false
 		skipRemaining(r.Plan)
 		return nil
-	})
+	}, withdraw(ctx, id))
 	if err != nil {
 		return changed, err
 	}
@@ -75,7 +81,7 @@ func (e *Engine) Pause(ctx context.Context, id string) (Transition, error) {
 			replan(&r.Task, 0)
 		}
 		return nil
-	})
+	}, withdraw(ctx, id))
 	if err != nil {
 		return changed, err
 	}
@@ -116,6 +122,21 @@ func (e *Engine) Verify(ctx context.Context, id string) (Transition, error) {
 	return e.start(ctx, id, func(r *store.Record) error { return e.reopen(r, againVerify) })
 }
 
+// VerifyOrJoin is Verify, but is content with work under way on the task, which ends in a verification too. It waits for a
+// while if another request has the task's turn.
+func (e *Engine) VerifyOrJoin(ctx context.Context, id string, patience time.Duration) error {
+	for deadline := time.Now().Add(patience); ; {
+		_, err := e.Verify(ctx, id)
+		if errors.Is(err, errNotStopped) {
+			return nil
+		} else if !errors.Is(err, errBusy) || time.Now().After(deadline) {
+			return err
+		} else if err := sleep(ctx, pollInterval); err != nil {
+			return err
+		}
+	}
+}
+
 // Repair is Verify with the repair loop.
 func (e *Engine) Repair(ctx context.Context, id string) (Transition, error) {
 	return e.start(ctx, id, func(r *store.Record) error { return e.reopen(r, againRepair) })
@@ -144,7 +165,7 @@ func (e *Engine) start(ctx context.Context, id string, change func(*store.Record
 		return Transition{}, err
 	}
 	defer end()
-	job := buildJob{id, rand.Text()}
+	job := buildJob{TaskID: id, Ticket: rand.Text()}
 	changed, err := e.update(ctx, id, func(r *store.Record) error {
 		err := change(r)
 		r.Work.Ticket, r.Work.Pass, r.Work.IsPaused = job.Ticket, rand.Text(), false

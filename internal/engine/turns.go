@@ -14,7 +14,7 @@ const (
 	renewalInterval = 3 * time.Second
 )
 
-var errBusy = task.Errorf(task.Conflict, "the task is being refactored or started; wait until that has ended")
+var errBusy = task.Errorf(task.Conflict, "another request is changing the task; wait until that has ended")
 
 func serverLease(id string) string { return "server " + id }
 
@@ -61,7 +61,7 @@ func (e *Engine) takeTurn(ctx context.Context, id string) (end func(), _ error) 
 
 func (e *Engine) awaitTurn(ctx context.Context, id string) (end func(), err error) {
 	for end, err = e.takeTurn(ctx, id); errors.Is(err, errBusy); end, err = e.takeTurn(ctx, id) {
-		if err := sleep(ctx, pollInterval); err != nil {
+		if err := sleep(ctx, 20*time.Millisecond); err != nil {
 			return nil, err
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/riverqueue/river"
 
+	"forge/internal/store"
 	"forge/internal/task"
 )
 
@@ -19,6 +20,8 @@ const (
 	// outageWait is how long work waits for a disk or the database before it tries again.
 	outageWait = 2 * time.Second
 	stopTime   = time.Second
+	// maxFaults is how often work is tried again after an error that is no outage.
+	maxFaults = 2
 )
 
 // crew is a server's workers, and its chores.
@@ -115,7 +118,7 @@ func (e *Engine) chore(ctx context.Context, name string, interval time.Duration,
 
 // work returns once the task has stopped, unless the server does first.
 func (e *Engine) work(ctx context.Context, job *river.Job[buildJob]) error {
-	for id := job.Args.TaskID; ; {
+	for id := job.Args.TaskID; ; job.Args.cutOffs++ {
 		err := e.run(ctx, job.Args)
 		if errors.Is(err, errTakenOver) { // to return now would end the job that the other server has
 			_, err = e.awaitStop(ctx, id, nil)
@@ -126,8 +129,11 @@ func (e *Engine) work(ctx context.Context, job *river.Job[buildJob]) error {
 			return river.JobSnooze(0) // due again at once, and not counted as an attempt
 		case err == nil || task.CodeOf(err) == task.NotFound:
 			return nil
-		case !e.IsOutage(ctx, err):
+		case e.IsOutage(ctx, err):
+		case len(job.Errors) < maxFaults:
 			return err
+		default:
+			return e.giveUp(ctx, job.Args, err)
 		}
 		e.config.Log.Warn("a task waits for the disk or the database", "task_id", id, "error", err)
 		for isBack := false; !isBack; {
@@ -139,6 +145,21 @@ func (e *Engine) work(ctx context.Context, job *river.Job[buildJob]) error {
 			}
 		}
 	}
+}
+
+// giveUp gives a verdict to a task that Forge cannot get through.
+func (e *Engine) giveUp(ctx context.Context, job buildJob, fault error) error {
+	changed, err := e.update(ctx, job.TaskID, func(r *store.Record) error {
+		if r.Work.Ticket == job.Ticket && !r.Stopped() {
+			r.State, r.Error, r.ErrorMessage = task.Failed, new(task.Internal), new(e.config.Redactor.String(fault.Error()))
+			skipRemaining(r.Plan)
+		}
+		return nil
+	})
+	if err == nil && changed.CurrentState != changed.PreviousState {
+		e.emit(Event{Kind: Stopped, TaskID: job.TaskID, State: changed.State})
+	}
+	return err
 }
 
 func (q *queue) stop() error {

@@ -35,12 +35,15 @@ func always(store.Record) error { return nil }
 
 func (b *build) share(ctx context.Context) error { return b.engine.share(ctx, b.id, b.owns) }
 
-// distrust drops what a pass that was cut off has not shared.
-func (e *Engine) distrust(id string, w workspaces.Workspace) {
-	if e.mirror == nil {
+// abandon deals with what a pass that was cut off has not shared. Once a task's files are whole, each change to them is sound,
+// and is kept unless another server has the task now.
+func (b *build) abandon(ctx context.Context, cause error) {
+	e := b.engine
+	isWhole := b.record.Work.Again != "" || b.record.StageDone(task.StageIntegration)
+	if e.mirror == nil || isWhole && errors.Is(cause, errCancelled) && e.share(ctx, b.id, always) == nil {
 		return
-	} else if err := e.mirror.Distrust(id, w); err != nil {
-		_ = w.Destroy() // the database has it all
+	} else if err := e.mirror.Distrust(b.id, b.workspace); err != nil {
+		_ = b.workspace.Destroy() // the database has it all
 	}
 }
 

@@ -3,12 +3,14 @@ package mesh
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -85,6 +87,8 @@ func parseURL(text string) (*url.URL, error) {
 	address, err := url.Parse(text)
 	if err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Hostname() == "" || address.User != nil {
 		return nil, errors.New("it must be an http or https address, with no user name or password")
+	} else if _, err := strconv.ParseUint(cmp.Or(address.Port(), "80"), 10, 16); err != nil {
+		return nil, errors.New("its port is out of range")
 	}
 	return address, nil
 }

@@ -12,17 +12,21 @@ import (
 	"fmt"
 	"hash/maphash"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 	"sync"
 
 	"forge/internal/store"
+	"forge/internal/task"
 	"forge/workspaces"
 )
 
 const (
 	agreedFile = "mirror.json"
 	executable = " x"
+	// mergedTree stands for the hash of files that two servers have changed at once, and that no report is of.
+	mergedTree = "merged"
 )
 
 // Mirror is safe for concurrent use.
@@ -129,7 +133,7 @@ func (m *Mirror) Push(ctx context.Context, id string, w workspaces.Workspace, pe
 	defer m.lock(id)()
 	agreed, isTrusted := m.agreed(w)
 	if !isTrusted {
-		return nil
+		return task.Errorf(task.Conflict, "the task was being built again meanwhile, so what was written is not kept")
 	}
 	have, err := stampsOf(w)
 	paths := differing(agreed, have)
@@ -140,20 +144,44 @@ func (m *Mirror) Push(ctx context.Context, id string, w workspaces.Workspace, pe
 	if err != nil {
 		return err
 	}
-	err = m.store.ChangeFiles(ctx, id, paths, func(path string) (store.TaskFile, error) {
+	err = m.store.ChangeFiles(ctx, id, func(r *store.Record, stored map[string]string) ([]string, error) {
+		if r.Work.Tree = tree; !maps.Equal(stored, agreed) {
+			r.Work.Tree = mergedTree
+		}
+		return append(inTheWay(stored, have, paths), paths...), permit(*r)
+	}, func(path string) store.TaskFile {
 		data, err := w.Root().Read(path, workspaces.MaxKeptBytes)
 		if err != nil { // it is gone
 			delete(have, path)
 		}
-		return store.TaskFile{Stamp: have[path], Data: data}, nil
-	}, func(r *store.Record) error {
-		r.Work.Tree = tree
-		return permit(*r)
+		return store.TaskFile{Stamp: have[path], Data: data}
 	})
 	if err != nil {
 		return err
 	}
 	return agree(w, m.id, have)
+}
+
+// inTheWay returns the files that another server has stored where one of the changed files needs a folder, or inside what is
+// now such a file.
+func inTheWay(stored, have map[string]string, changed []string) (paths []string) {
+	written := map[string]bool{}
+	for _, name := range changed {
+		written[name] = have[name] != ""
+		for dir := path.Dir(name); dir != "." && written[name]; dir = path.Dir(dir) {
+			if stored[dir] != "" {
+				paths = append(paths, dir)
+			}
+		}
+	}
+	for name := range stored {
+		for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
+			if written[dir] {
+				paths = append(paths, name)
+			}
+		}
+	}
+	return paths
 }
 
 func stampsOf(w workspaces.Workspace) (map[string]string, error) {

@@ -11,7 +11,7 @@ type Claim struct {
 	Key string `gorm:"primaryKey"`
 	// Digest is that of the request's payload.
 	Digest, EnvelopeID, TaskID, Action string
-	// Result is set once the work has been seen to end.
+	// Result is set once the work has ended.
 	Result string
 	// At is in Unix milliseconds.
 	At int64
@@ -48,7 +48,8 @@ func (s *Store) ClaimOf(ctx context.Context, envelopeID string) (found Claim, er
 	return found, err
 }
 
-// Settle gives a claim its result, unless it has one.
-func (s *Store) Settle(ctx context.Context, key string, result []byte) error {
-	return s.in(ctx).Model(&Claim{}).Where("key = ? AND result = ''", key).Update("result", string(result)).Error
+// Settle gives a result to those of a task's claims that have none.
+func Settle(ctx context.Context, tx *sql.Tx, taskID string, result []byte) error {
+	_, err := tx.ExecContext(ctx, "UPDATE claims SET result = $1 WHERE task_id = $2 AND result = ''", string(result), taskID)
+	return err
 }

@@ -8,6 +8,8 @@ import (
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
+
+	"forge/internal/task"
 )
 
 // Snapshot writes the database, as it is at one moment, as a SQLite file in an empty folder. Others may go on writing.
@@ -53,6 +55,15 @@ func copyRows[T any](from, to *gorm.DB, adjust ...func(*T)) error {
 	return errors.Join(err, rows.Err())
 }
 
+// Check reads all of a SQLite database, and says what is damaged in it.
+func (s *Store) Check(ctx context.Context) error {
+	var verdict string
+	if err := s.in(ctx).Raw("PRAGMA integrity_check(1)").Scan(&verdict).Error; err != nil || verdict == "ok" {
+		return err
+	}
+	return errors.New(verdict)
+}
+
 // IDs returns those of all tasks, oldest first.
 func (s *Store) IDs(ctx context.Context) (ids []string, _ error) {
 	err := s.in(ctx).Model(&row{}).Order("seq").Pluck("id", &ids).Error
@@ -66,7 +77,7 @@ func (s *Store) ImportRuns(ctx context.Context, from *Store) error {
 	})
 }
 
-// Import adds a task of another database, as the given record, with its events and claims.
+// Import adds a task of another database, as the given record, with its events and claims. It takes the place of one with its id.
 func (s *Store) Import(ctx context.Context, from *Store, r Record, also ...Also) error {
 	inputs, err := from.Inputs(ctx, r.ID)
 	if err != nil {
@@ -74,7 +85,12 @@ func (s *Store) Import(ctx context.Context, from *Store, r Record, also ...Also)
 	}
 	return s.write(ctx, func(tx *gorm.DB) error {
 		own := func() *gorm.DB { return from.in(ctx).Where("task_id = ?", r.ID) }
-		if err := create(tx, r, inputs, also); err != nil {
+		if err := deleteTask(tx, r.ID); err != nil && task.CodeOf(err) != task.NotFound {
+			return err
+		} else if err := create(tx, r, inputs, also); err != nil {
+			return err
+		}
+		if err := errors.Join(tx.Delete(&Run{ID: r.ID}).Error, copyRows[Run](from.in(ctx).Where("id = ?", r.ID), tx)); err != nil {
 			return err
 		}
 		return errors.Join(s.serialise(tx, "events"), copyRows(own().Order("seq"), tx, func(e *Event) { e.Seq = 0 }), copyRows[Claim](own(), tx))

@@ -23,13 +23,17 @@ func (f TaskFile) Add(ctx context.Context, tx *sql.Tx) error {
 
 // Stamps returns those of a task's files, by their paths.
 func (s *Store) Stamps(ctx context.Context, taskID string) (map[string]string, error) {
+	return stamps(s.in(ctx), taskID)
+}
+
+func stamps(db *gorm.DB, taskID string) (map[string]string, error) {
 	var files []TaskFile
-	err := s.in(ctx).Select("path", "stamp").Where("task_id = ?", taskID).Find(&files).Error
-	stamps := map[string]string{}
+	err := db.Select("path", "stamp").Where("task_id = ?", taskID).Find(&files).Error
+	byPath := map[string]string{}
 	for _, file := range files {
-		stamps[file.Path] = file.Stamp
+		byPath[file.Path] = file.Stamp
 	}
-	return stamps, err
+	return byPath, err
 }
 
 // File returns one of a task's files. It has no Stamp if it is gone.
@@ -38,20 +42,24 @@ func (s *Store) File(ctx context.Context, taskID, path string) (file TaskFile, _
 	return file, err
 }
 
-// ChangeFiles stores what read gives for each path, all or nothing; a file with no Stamp is removed. Permit sees the
-// task first, and may change its Work.
-func (s *Store) ChangeFiles(ctx context.Context, taskID string, paths []string, read func(path string) (TaskFile, error), permit func(*Record) error) error {
+// ChangeFiles stores what read gives for each path that plan returns, all or nothing; a file with no Stamp is removed. Plan sees
+// the task and the stamps that are stored, and may change the task's Work.
+func (s *Store) ChangeFiles(ctx context.Context, taskID string, plan func(*Record, map[string]string) ([]string, error), read func(path string) TaskFile) error {
 	return s.write(ctx, func(tx *gorm.DB) error {
 		record, err := getToChange(tx, taskID)
+		if err != nil {
+			return err
+		}
+		var paths []string
+		stored, err := stamps(tx, taskID)
 		if err == nil {
-			err = permit(&record)
+			paths, err = plan(&record, stored)
 		}
 		for i := 0; err == nil && i < len(paths); i++ {
-			var file TaskFile
-			file, err = read(paths[i])
-			if file.TaskID, file.Path = taskID, paths[i]; err == nil && file.Stamp == "" {
+			file := read(paths[i])
+			if file.TaskID, file.Path = taskID, paths[i]; file.Stamp == "" {
 				err = tx.Delete(&file).Error
-			} else if err == nil {
+			} else {
 				err = tx.Clauses(clause.OnConflict{UpdateAll: true}).Create(&file).Error
 			}
 		}

@@ -3,16 +3,22 @@ package store
 import (
 	"context"
 	"time"
+
+	"gorm.io/gorm"
 )
 
 // Leases are for a shared database, and go by its clock.
 
 // Hold takes or renews a lease, and reports whether the holder has it now.
-func (s *Store) Hold(ctx context.Context, name, holder string, length time.Duration) (bool, error) {
-	done := s.in(ctx).Exec(`INSERT INTO leases (name, holder, expires) VALUES (?, ?, now() + make_interval(secs => ?))
-		ON CONFLICT (name) DO UPDATE SET holder = excluded.holder, expires = excluded.expires
-		WHERE leases.holder = excluded.holder OR leases.expires < now()`, name, holder, length.Seconds())
-	return done.RowsAffected > 0, done.Error
+func (s *Store) Hold(ctx context.Context, name, holder string, length time.Duration) (isHeld bool, _ error) {
+	err := s.write(ctx, func(tx *gorm.DB) error {
+		done := tx.Exec(`INSERT INTO leases (name, holder, expires) VALUES (?, ?, now() + make_interval(secs => ?))
+			ON CONFLICT (name) DO UPDATE SET holder = excluded.holder, expires = excluded.expires
+			WHERE leases.holder = excluded.holder OR leases.expires < now()`, name, holder, length.Seconds())
+		isHeld = done.RowsAffected > 0
+		return done.Error
+	})
+	return isHeld, err
 }
 
 // Release gives a lease up, and forgets those that have run out.

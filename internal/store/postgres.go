@@ -31,6 +31,11 @@ func OpenPostgres(ctx context.Context, url string) (*Store, error) {
 		return nil, errors.New("it is no URL of the form postgres://user:password@host:port/database")
 	}
 	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, 5*time.Second)
+	dial := config.DialFunc
+	config.DialFunc = func(ctx context.Context, network, address string) (net.Conn, error) {
+		conn, err := dial(ctx, network, address)
+		return &impatientConn{Conn: conn}, err
+	}
 	// A server that hangs in a transaction must not keep the others from its rows.
 	config.RuntimeParams["idle_in_transaction_session_timeout"] = "20s"
 	store, err := connect(postgres.New(postgres.Config{Conn: stdlib.OpenDB(*config)}), server{}, 10)
@@ -66,5 +71,5 @@ func (server) isOutage(err error) bool {
 	}
 	_, isNetwork := errors.AsType[*net.OpError](err)
 	_, isConnect := errors.AsType[*pgconn.ConnectError](err)
-	return isNetwork || isConnect || errors.Is(err, driver.ErrBadConn) || errors.Is(err, io.ErrUnexpectedEOF)
+	return isNetwork || isConnect || errors.Is(err, errSilent) || errors.Is(err, driver.ErrBadConn) || errors.Is(err, io.ErrUnexpectedEOF)
 }

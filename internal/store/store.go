@@ -2,9 +2,12 @@
 package store
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
 	"database/sql"
 	"errors"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -20,6 +23,8 @@ type Store struct {
 	db   *gorm.DB
 	pool *sql.DB
 	dialect
+	// isSuspect says that a write has met an outage, and none has been seen to work since.
+	isSuspect atomic.Bool
 }
 
 // dialect is what SQLite and PostgreSQL do differently.
@@ -59,7 +64,11 @@ func (s *Store) write(ctx context.Context, change func(*gorm.DB) error) error {
 	if err := s.present(); err != nil {
 		return err
 	}
-	return s.db.WithContext(ctx).Transaction(change)
+	err := s.db.WithContext(ctx).Transaction(change)
+	if s.IsShared() && s.IsOutage(err) {
+		s.isSuspect.Store(true)
+	}
+	return err
 }
 
 // IsOutage reports whether an error says that the database or a disk is out of order, so that the same may work later.
@@ -80,10 +89,18 @@ func (s *Store) Pool() *sql.DB { return s.pool }
 // Queue returns River's driver for them.
 func (s *Store) Queue() riverdriver.Driver[*sql.Tx] { return s.queue(s.pool) }
 
-// Ping reports whether the tasks can be read.
+// Ping reports whether the tasks can be read. A server that is full or read-only still answers that, so once a write has
+// failed, it tries one too.
 func (s *Store) Ping(ctx context.Context) error {
 	var ids []string
-	return s.in(ctx).Model(&row{}).Limit(1).Pluck("id", &ids).Error
+	if err := s.in(ctx).Model(&row{}).Limit(1).Pluck("id", &ids).Error; err != nil || !s.isSuspect.Load() {
+		return err
+	}
+	probe := TaskFile{TaskID: "probe", Path: rand.Text(), Data: make([]byte, 256<<10)}
+	_, _ = rand.Read(probe.Data) // documented never to fail; zeros would take no room
+	err := s.write(ctx, func(tx *gorm.DB) error { return cmp.Or(tx.Create(&probe).Error, tx.Delete(&probe).Error) })
+	s.isSuspect.Store(err != nil)
+	return err
 }
 
 // Close closes the database.

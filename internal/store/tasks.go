@@ -117,18 +117,22 @@ func (s *Store) Unused(ctx context.Context, states []task.State, since time.Time
 // Delete removes a task, with all that is kept of it.
 func (s *Store) Delete(ctx context.Context, id string) error {
 	return s.write(ctx, func(tx *gorm.DB) error {
-		record, err := getToChange(tx, id)
-		if err != nil {
+		if err := deleteTask(tx, id); err != nil {
 			return err
 		}
-		for _, table := range []string{"events", "claims", "task_files", "processes"} {
-			if err := tx.Exec("DELETE FROM "+table+" WHERE task_id = ?", id).Error; err != nil {
-				return err
-			}
-		}
-		if err := errors.Join(tx.Where("id = ?", id).Delete(&row{}).Error, s.deleteRuns(tx, "id = ?", id)); err != nil {
-			return err
-		}
-		return retally(tx, record, Record{})
+		return s.deleteRuns(tx, "id = ?", id)
 	})
+}
+
+func deleteTask(tx *gorm.DB, id string) error {
+	record, err := getToChange(tx, id)
+	if err != nil {
+		return err
+	}
+	for _, table := range []string{"events", "claims", "task_files", "processes"} {
+		if err := tx.Exec("DELETE FROM "+table+" WHERE task_id = ?", id).Error; err != nil {
+			return err
+		}
+	}
+	return errors.Join(tx.Where("id = ?", id).Delete(&row{}).Error, retally(tx, record, Record{}))
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strings"
 
 	"forge/internal/task"
 	"forge/internal/text"
@@ -16,6 +17,8 @@ type comparison struct {
 	touched       []string
 	// renames says that a test may go on under another name.
 	renames bool
+	// isMechanical says that fixers made the patch. They answer an error itself, where a model may only have swapped it for another.
+	isMechanical bool
 }
 
 // broken says what passed before and no longer does, or returns "".
@@ -28,6 +31,9 @@ func (c comparison) broken() string {
 	}
 	if len(lost) > 0 && (!c.renames || c.after.testsPassed() < c.before.testsPassed()) {
 		return "what passed no longer does: " + text.Some(lost)
+	}
+	if why := c.evaded(); why != "" {
+		return why
 	}
 	faults := faultsOf(c.after.Report)
 	for _, was := range c.before.Report.Checks {
@@ -50,6 +56,23 @@ func (c comparison) broken() string {
 	return ""
 }
 
+// evaded says how a failing test has stopped failing other than by passing, or returns "".
+func (c comparison) evaded() string {
+	var gone []string
+	for _, id := range slices.Sorted(maps.Keys(c.before.Failed)) {
+		if c.after.Failed[id] == 0 && c.after.Passed[id] <= c.before.Passed[id] {
+			gone = append(gone, id)
+		}
+	}
+	if len(gone) > 0 && (!c.renames || len(c.after.Failed) < len(c.before.Failed)) {
+		return "what failed is now skipped or not run: " + text.Some(gone)
+	}
+	if i := slices.IndexFunc(c.added(), func(f fault) bool { return f.Rule == "tests-interrupted" }); i >= 0 && len(c.before.Passed)+len(c.before.Failed) > 0 {
+		return "the tests no longer run to their end"
+	}
+	return ""
+}
+
 // wasHidden reports whether a fault is in a file that did not parse before, and so may have been there all along.
 func (c comparison) wasHidden(f fault) bool {
 	return f.class != task.SyntaxFault && slices.ContainsFunc(c.before.check(task.Syntax).Findings, func(old task.Finding) bool {
@@ -60,13 +83,14 @@ func (c comparison) wasHidden(f fault) bool {
 // isBetter reports whether more tests pass, or more faults are gone than the patch brought.
 func (c comparison) isBetter() bool {
 	before, after := ofTheCode(faultsOf(c.before.Report)), faultsOf(c.after.Report)
-	gone := beyond(before, after, identity)
+	gone := beyond(before, after, c.identity)
 	if len(gone) == 0 {
 		return c.after.testsPassed() > c.before.testsPassed()
 	}
 	// A fault elsewhere, or of a later class, is one that the patch has only brought to light.
-	brought := slices.DeleteFunc(beyond(after, before, identity), func(f fault) bool {
-		return !slices.Contains(c.touched, f.File) || c.wasHidden(f) || slices.Index(classes, f.class) > slices.Index(classes, gone[0].class)
+	brought := slices.DeleteFunc(beyond(after, before, c.identity), func(f fault) bool {
+		return !slices.Contains(c.touched, f.File) || c.isMechanical && f.check == task.Smoke && c.before.check(task.Smoke).Status == task.CheckFailed ||
+			c.wasHidden(f) || slices.Index(classes, f.class) > slices.Index(classes, gone[0].class)
 	})
 	return len(gone) > len(brought) || c.after.testsPassed() > c.before.testsPassed()
 }
@@ -78,12 +102,15 @@ func (c comparison) added() []fault {
 
 var (
 	numbers   = regexp.MustCompile(`\d+`)
+	raised    = regexp.MustCompile(`\w*(Error|Exception)\b.*|\S+ is not (defined|a function)`)
 	afterName = regexp.MustCompile(`(?s): .*`)
 )
 
-// identity is the same for a fault whose line has moved, and for a test or a program that fails in another way.
-func identity(f fault) string {
+// identity is the same for a fault whose line has moved, and for a test or a program that a model has made fail in another way.
+func (c comparison) identity(f fault) string {
 	switch {
+	case c.isMechanical && f.class != task.LogicFault && (f.check == task.Tests || f.check == task.Smoke):
+		return f.Rule + " " + f.File + " " + strings.Join(raised.FindAllString(f.Message, 1), "")
 	case f.Rule == "test-failed":
 		return f.File + " " + afterName.ReplaceAllString(f.Message, "")
 	case f.Rule == "syntax-error":

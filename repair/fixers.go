@@ -3,6 +3,7 @@ package repair
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"forge/internal/syntax"
@@ -36,11 +37,9 @@ var fixers = []fixer{
 	{"go-imports", task.DependencyFault, func(r *round, ctx context.Context) ([]string, error) {
 		return r.tidy(ctx, func(f fault) bool { return f.Rule == "compile-error" && goImportFault.MatchString(f.Message) })
 	}},
+	{"unused-imports", task.DependencyFault, (*round).dropImports},
 	{"lint", task.LintFault, func(r *round, ctx context.Context) ([]string, error) {
-		return r.tidy(ctx, func(f fault) bool {
-			isOwn := f.check == task.Lint || f.Rule == "type-TS6133" || f.Rule == "type-TS6192" // tsc's unused names and imports
-			return isOwn && (!r.testsFail || !syntax.IsTest(f.File))
-		})
+		return r.tidy(ctx, func(f fault) bool { return f.check == task.Lint && r.mayTidy(f.File) })
 	}},
 }
 
@@ -77,8 +76,25 @@ func (r *round) mendSyntax(ctx context.Context) (notes []string, _ error) {
 	return notes, nil
 }
 
+func (r *round) mayTidy(name string) bool { return !r.testsFail || !syntax.IsTest(name) }
+
+var unusedName = regexp.MustCompile(`^(F401|type-TS6(133|192))$|(?i)unused-?(vars|imports)`)
+
+// dropImports does not leave this to the linters, which would also drop an import that is there for its effect.
+func (r *round) dropImports(ctx context.Context) ([]string, error) {
+	files := r.filesWith(func(f fault) bool { return unusedName.MatchString(f.Rule) && r.mayTidy(f.File) })
+	if len(files) == 0 {
+		return nil, nil
+	}
+	project, err := rewrite.Open(r.draft, r.Battery.Tools, files)
+	if err == nil {
+		_, err = names.RemoveUnused("imports")(ctx, project)
+	}
+	return nil, err
+}
+
 func (r *round) tidy(ctx context.Context, wanted func(fault) bool) ([]string, error) {
-	return nil, r.Battery.Tools.Tidy(ctx, r.draft, r.filesWith(wanted))
+	return nil, r.Battery.Tools.TidyAroundImports(ctx, r.draft, r.filesWith(wanted))
 }
 
 func eachFault(fix func(*rewrite.Project, task.Finding) (bool, error)) func(*round, context.Context) ([]string, error) {

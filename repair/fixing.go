@@ -11,7 +11,7 @@ import (
 )
 
 // maxRounds bounds how often the fixers look again at what they have brought to light, within one patch.
-const maxRounds = 4
+const maxRounds = 8
 
 var goImportFault = regexp.MustCompile(`undefined: [a-z]|imported (as \S+ )?and not used`)
 
@@ -21,6 +21,8 @@ type fixing struct {
 	mayChange func(name string) bool
 	banned    map[string]bool
 	testsFail bool
+	// isWorthRunning, unless nil, is asked before the draft's tests are run for the faults that only they show.
+	isWorthRunning func() bool
 
 	used  []fixer
 	notes []string
@@ -28,12 +30,21 @@ type fixing struct {
 
 // fix changes the draft for as long as a fixer has an answer to a fault.
 func (b *bench) fix(ctx context.Context, f *fixing, report task.Report) error {
+	isWhole := true
 	for range maxRounds {
 		isChanged, err := b.fixOnce(ctx, f, ofTheCode(faultsOf(report)))
-		if err != nil || !isChanged {
-			return err
+		switch {
+		case err != nil:
+		case isChanged:
+			report, err = b.glance(ctx)
+		case isWhole || f.isWorthRunning == nil || !f.isWorthRunning():
+			return nil
+		default:
+			var seen Observation
+			seen, err = b.observe(ctx)
+			report = seen.Report
 		}
-		if report, err = b.glance(ctx); err != nil {
+		if isWhole = !isChanged; err != nil {
 			return err
 		}
 	}

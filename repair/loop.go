@@ -95,6 +95,10 @@ func (s *looping) tryFixers(ctx context.Context) (hasTried bool, _ error) {
 	f := &fixing{
 		mayChange: func(name string) bool { return !s.loop.KeepsTests || !syntax.IsTest(name) },
 		banned:    s.banned, testsFail: s.check(task.Tests).Status == task.CheckFailed,
+		isWorthRunning: func() bool {
+			var attempt task.Repair
+			return s.describe(&attempt) == nil && attempt.Outcome == ""
+		},
 	}
 	err := s.fix(ctx, f, s.Report)
 	if s.notes = f.notes; err != nil || len(f.used) == 0 {
@@ -105,7 +109,9 @@ func (s *looping) tryFixers(ctx context.Context) (hasTried bool, _ error) {
 		return false, err
 	}
 	if !tried.Attempt.IsKept() { // the others may do better without the last
-		s.banned[f.used[len(f.used)-1].name] = true
+		last := f.used[len(f.used)-1].name
+		s.banned[last] = true
+		s.banned["spelling"] = s.banned["spelling"] || last == "imports" // a name that an import would supply is no misspelling
 	}
 	return true, s.settle(tried)
 }
@@ -151,7 +157,7 @@ func (s *looping) weigh(ctx context.Context, attempt task.Repair) (trial, error)
 	if err != nil {
 		return trial{}, err
 	}
-	c, left := comparison{before: s.Observation, after: seen, touched: attempt.Files}, faultsOf(seen.Report)
+	c, left := comparison{before: s.Observation, after: seen, touched: attempt.Files, isMechanical: attempt.Fixer != modelFixer}, faultsOf(seen.Report)
 	switch broken := c.broken(); {
 	case broken != "":
 		attempt.Outcome, attempt.Reason = task.RepairRolledBack, broken
@@ -159,7 +165,7 @@ func (s *looping) weigh(ctx context.Context, attempt task.Repair) (trial, error)
 		attempt.Outcome, attempt.Reason = task.RepairFixed, "it answers "+some(s.open())
 	case c.isBetter():
 		attempt.Outcome = task.RepairImproved
-		attempt.Reason = fmt.Sprintf("it answers %s; %s left", cmp.Or(some(beyond(s.open(), left, identity)), "more tests"), text.Count(len(left), "fault"))
+		attempt.Reason = fmt.Sprintf("it answers %s; %s left", cmp.Or(some(beyond(s.open(), left, c.identity)), "more tests"), text.Count(len(left), "fault"))
 	default:
 		attempt.Outcome, attempt.Reason = task.RepairRolledBack, "it is no better: "+some(left)
 	}

@@ -37,7 +37,7 @@ func TestFixersRepairWithNoCallToAModel(t *testing.T) {
 		"faults that hide each other are one patch": {
 			calc(files{"calc.py": "import os\r\ndef add(a, b)\r\n    total = math.floor(a + b\r\n    return totl\r\ndef double(a):\r\n    return 2*a\r\n"}),
 			files{"calc.py": "import math\r\n\r\n\r\ndef add(a, b):\r\n    total = math.floor(a + b)\r\n    return total\r\n\r\n\r\ndef double(a):\r\n    return 2 * a\r\n"},
-			"syntax syntax+imports+spelling+lint fixed",
+			"syntax syntax+imports+spelling+unused-imports+lint fixed",
 		},
 		"a standard-library name among the requirements is dropped": {
 			calc(files{"requirements.txt": "# storage\nsqlite3\n"}), files{"requirements.txt": "# storage\n"}, "dependency requirements fixed",
@@ -47,8 +47,13 @@ func TestFixersRepairWithNoCallToAModel(t *testing.T) {
 			files{"calc.go": "package calc\n\nimport \"strings\"\n\nfunc Shout(s string) string {\n\treturn strings.ToUpper(s)\n}\n"},
 			"syntax syntax+go-imports fixed",
 		},
+		"two faults behind one test": {
+			files{"package.json": `{"type": "module", "scripts": {"test": "node --test"}}`, "calc.test.js": jsTest,
+				"calc.js": "export function add(a, b) {\n  return path.join(\"a\").length * os.EOL.length * (a + b);\n}\n"},
+			nil, "dependency imports fixed",
+		},
 		"JavaScript": {
-			files{"package.json": `{"type": "module", "scripts": {"test": "node --test"}}`, "calc.test.js": jsTest, "calc.js": "export function add(a b) {\n  return a + b;\n"},
+			files{"package.json": `{"type": "module", "scripts": {"test": "node --test"}}`, "calc.test.js": jsTest, "calc.js": "```js\nexport function add(a b) {\n  return a + b;\n```\n"},
 			files{"calc.js": "export function add(a, b) {\n  return a + b;\n}\n"}, "syntax syntax fixed",
 		},
 	} {
@@ -60,7 +65,9 @@ func TestFixersRepairWithNoCallToAModel(t *testing.T) {
 			assert.True(t, repaired.Report.Passed)
 			assert.Zero(t, *calls)
 			assert.Equal(t, fmt.Sprintf("%x", sha256.Sum256([]byte(attempts[0].Diff))), attempts[0].Hash)
-			assert.Subset(t, contents(t, job.Project), c.want)
+			for name, content := range c.want {
+				assert.Equal(t, content, contents(t, job.Project)[name])
+			}
 			tree, err := job.Project.Hash()
 			require.NoError(t, err)
 			assert.Equal(t, tree, repaired.Report.TreeSHA256)
@@ -79,6 +86,10 @@ func TestWhatNoPatchMayAnswerIsLeftAsItIs(t *testing.T) {
 		"an empty project":      {files{}, true, nil},
 		"no test ran":           {files{"calc.py": goodCalc}, true, nil},
 		"an invented package":   {calc(files{"calc.py": "import addomatic9\n\n\n" + with("a + b", "addomatic9.add(a, b)")}), false, []string{"dependency none reported"}},
+		"an import that is there for its effect": {
+			calc(files{"calc.py": "import plugins\n\n\n" + goodCalc, "plugins.py": "import atexit\n\natexit.register(print)\n"}), false, nil,
+		},
+		"a merge conflict": {calc(files{"conf.py": "<<<<<<< HEAD\na = 1\n=======\na = 2\n>>>>>>> feature\n"}), false, nil},
 		"a test runner that is not installed": {
 			calc(files{"forge.toml": "[commands]\ntest = \"no-such-runner\"\n"}), true, []string{"environment none reported"},
 		},
@@ -126,6 +137,9 @@ func TestLoopGuardHoldsAModelToWhatIsObserved(t *testing.T) {
 		"three attempts at most": {
 			twoBugs, []string{source(with("a + b\n\n\ndef double(a):\n    return 2", "b\n\n\ndef double(a):\n    return 5")), source(oneBug), source(with("a + b", "a")), source(goodCalc)},
 			[]string{"rolled_back", "improved", "rolled_back"}, oneBug,
+		},
+		"a test that is skipped has not passed": {
+			oneBug, []string{source("import unittest\n\n\n" + with("return a + b", `raise getattr(unittest, "Skip" + "Test")`))}, []string{"rolled_back"}, oneBug,
 		},
 		"done, with nothing changed": {oneBug, []string{"Done.", "All fixed!", "Done."}, []string{"no_patch"}, oneBug},
 		"tests and settings are frozen": {

@@ -3,6 +3,7 @@ package repair
 import (
 	"context"
 	"errors"
+	"regexp"
 	"slices"
 
 	"forge/internal/task"
@@ -14,9 +15,13 @@ import (
 type Observation struct {
 	Report task.Report  `json:"report"`
 	Ledger []task.Entry `json:"ledger"`
-	// Passed counts the runs of each test that passed.
+	// Passed and Failed count the runs of each test that ended so.
 	Passed map[string]int `json:"passed"`
+	Failed map[string]int `json:"failed"`
 }
+
+// notStarted matches what runners report in the place of the tests that they could not load or set up.
+var notStarted = regexp.MustCompile(`^\S+::\S+\.[cm]?[jt]sx? |collection failure|the file did not run|_FailedTest|(setUp|tearDown)(Class|Module) \(|^\S*::\w+\) `)
 
 // Observe makes the checks that a run has yet to make.
 func Observe(ctx context.Context, run *verify.Run) (Observation, error) {
@@ -30,10 +35,12 @@ func Observe(ctx context.Context, run *verify.Run) (Observation, error) {
 	if err == nil {
 		_, err = run.Check(ctx, task.Requirements)
 	}
-	seen := Observation{Report: run.Report(), Ledger: run.Ledger(), Passed: map[string]int{}}
+	seen := Observation{Report: run.Report(), Ledger: run.Ledger(), Passed: map[string]int{}, Failed: map[string]int{}}
 	for _, test := range run.Tests() {
 		if test.Status == toolchain.TestPassed {
 			seen.Passed[test.ID]++
+		} else if test.Status == toolchain.TestFailed && !notStarted.MatchString(test.ID+" "+test.Message) {
+			seen.Failed[test.ID]++
 		}
 	}
 	return seen, err

@@ -80,7 +80,9 @@ func (s *refactoring) confirm(c *clause, report task.Report) {
 	for _, check := range report.Checks {
 		for _, f := range check.Findings {
 			isAgainst := slices.Contains(c.Against, f.Rule) || f.Blocking && slices.Contains(c.Against, string(check.Name))
-			if c.Do != nil && c.covers(f.File) && (isAgainst || f.Rule == "syntax-error") {
+			if f.Rule == "F401" && slices.Contains([]string{"__init__.py", "conftest.py"}, path.Base(f.File)) { // these import for others
+				continue
+			} else if c.Do != nil && c.covers(f.File) && (isAgainst || f.Rule == "syntax-error") {
 				c.left = append(c.left, fmt.Sprintf("%s:%d: %s", f.File, f.Line, cmp.Or(f.Message, f.Rule)))
 			}
 		}

@@ -4,11 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
 
 	"forge/internal/agent"
 	"forge/internal/guard"
+	"forge/internal/patch"
 	"forge/internal/rungraph"
 	"forge/internal/syntax"
 	"forge/internal/task"
@@ -122,6 +125,15 @@ func (m *modelClause) judge(ctx context.Context) (remains string, _ error) {
 	return "Your change was not kept: " + m.why + ".\nThe files are as they were before it. Try another way.", nil
 }
 
+var aboutWords = regexp.MustCompile(`(?i)comment|doc(s|string|ument)|readme|licen[sc]e|header|typo|spelling|format|indent|blank|layout|\.(md|txt|rst)\b`)
+
+func changesCode(c patch.Change) bool {
+	bare := func(source []byte) string {
+		return strings.Join(strings.Fields(guard.Code(c.Path, string(source))), "")
+	}
+	return !slices.Contains([]string{".md", ".txt", ".rst"}, path.Ext(c.Path)) && bare(c.Before) != bare(c.After)
+}
+
 // try keeps the draft if the clause holds in it, as far as Forge can tell, and nothing broke.
 func (m *modelClause) try(ctx context.Context) error {
 	proof := *m.clause
@@ -137,6 +149,10 @@ func (m *modelClause) try(ctx context.Context) error {
 	changes, err := m.drafted()
 	if err != nil {
 		return err
+	}
+	if !aboutWords.MatchString(m.clause.Text) && !slices.ContainsFunc(changes, changesCode) {
+		m.why = "the model changed only comments, documents or layout"
+		return m.rollBack()
 	}
 	weighed, err := m.weigh(ctx)
 	if err != nil {

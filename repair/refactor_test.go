@@ -37,6 +37,12 @@ func TestRefactoring(t *testing.T) {
 		"a model that only says so": {
 			goal: "Add docstrings", replies: []string{"Done.", "Done.", "Done."}, project: calc(nil), status: repair.Unchanged, unmet: "changed nothing",
 		},
+		"a model that adds a comment": {
+			goal: "Use a class", replies: []string{written("calc.py", "# A class.\n"+goodCalc)}, project: calc(nil), status: repair.Unchanged, unmet: "only comments",
+		},
+		"an unused import that has to stay": {
+			goal: "Remove unused imports", project: calc(files{"a.py": "import os\n\neval(\"1\")\n"}), status: repair.Unchanged, unmet: "a.py:1",
+		},
 		"a model's second try": {
 			goal: "Double by adding", replies: []string{written("calc.py", with("2 * a", "a + 2")), written("calc.py", with("2 * a", "a+a"))},
 			project: calc(nil), changed: files{"calc.py": with("2 * a", "a + a")}, status: repair.Completed,

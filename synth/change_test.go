@@ -39,6 +39,8 @@ func TestChecksDoNotProveThatExistingCodeGainedSomething(t *testing.T) {
 		"Add tests.":                  {"Add tests."},
 		"Use Python.":                 {"Use Python."},
 		"Make the failing tests pass": nil,
+		"Fix the syntax error in a.py so the tests pass":                            nil,
+		"Fix the rounding error in a.py":                                            {"Fix the rounding error in a.py"},
 		"Add a coupon. Add tests. Add type hints. Keep the existing tests passing.": {"Add a coupon.", "Add type hints."},
 	} {
 		assert.Equal(t, want, unmet(changed(t, goal, "a.py test_a.py")), goal)

@@ -21,7 +21,7 @@ var (
 	suppressions = regexp.MustCompile(`(?i)#\s*(type:\s*ignore|noqa|(ruff|mypy|fmt|flake8):)|@ts-(ignore|nocheck|expect-error)|(biome|prettier)-ignore|` +
 		`(es|ox)lint-disable|//\s*nolint|//go:build|forge: ?ignore|gitleaks:allow`)
 	// awareness is how code could tell that it is under test, or reach into the runner.
-	awareness = regexp.MustCompile(`PYTEST_|FORGE_TEST_|JEST_WORKER|VITEST|NODE_TEST_CONTEXT|\b(import|from)\s+_?pytest\b|["']_?pytest["']|` +
+	awareness = regexp.MustCompile(`\bSkipTest\b|PYTEST_|FORGE_TEST_|JEST_WORKER|VITEST|NODE_TEST_CONTEXT|\b(import|from)\s+_?pytest\b|["']_?pytest["']|` +
 		`(?m:^(import)?\s*(\w+ )?"testing"$)|` +
 		`["']node:(test|assert[\w/]*)["']|\bglobal(This)?\.(expect|test|it)\b`)
 )

@@ -47,6 +47,10 @@ func Validate(name string, source []byte) *Fault {
 		}
 		return nil
 	}
+	// Two fences parse as template strings that call each other, which no program can run.
+	if code := bytes.TrimLeft(source, "\uFEFF \t\r\n"); bytes.HasPrefix(code, []byte("```")) {
+		return &Fault{Line: 1 + bytes.Count(source[:len(source)-len(code)], []byte("\n")), Message: "the file starts with a code fence"}
+	}
 	result := api.Transform(string(source), api.TransformOptions{
 		Loader: loaders[extension(name)], LogLevel: api.LogLevelSilent, JSX: api.JSXPreserve,
 		TsconfigRaw: `{"compilerOptions": {"experimentalDecorators": true}}`,

@@ -46,6 +46,7 @@ func (r *testReports) fail(rule, file string, line int, message string) {
 // add records a test. A failure is put at the line of the test's file that its trace names, else at the test's start.
 func (r *testReports) add(name string, status TestStatus, file string, line int, trace, message string) {
 	own := r.part.path(file)
+	name = r.part.project.WithoutCopies(name) // node names a file that has no tests of its own by its path
 	r.cases = append(r.cases, TestCase{ID: strings.TrimPrefix(own+"::", "::") + name, Status: status, File: own})
 	if status != TestFailed {
 		return

@@ -20,12 +20,23 @@ type tidying struct {
 	files []string
 	// formats is false for a project that has turned the check of its formatting off.
 	formats bool
+	// keepsImports leaves those of Python and JavaScript that seem unused.
+	keepsImports bool
 }
 
 // Tidy formats some of a project's files as the lint check would have them, and applies its linters' mechanical fixes.
 // It changes no other file, keeps line ends, and leaves alone what does not parse or what that check does not read.
 // The tools run in a copy, since a project's settings for them can be code.
-func (s *Set) Tidy(ctx context.Context, project workspaces.Folder, files []string) (err error) {
+func (s *Set) Tidy(ctx context.Context, project workspaces.Folder, files []string) error {
+	return s.tidy(ctx, project, files, false)
+}
+
+// TidyAroundImports is Tidy for code whose unused imports may be there for their effect. Go has no such imports.
+func (s *Set) TidyAroundImports(ctx context.Context, project workspaces.Folder, files []string) error {
+	return s.tidy(ctx, project, files, true)
+}
+
+func (s *Set) tidy(ctx context.Context, project workspaces.Folder, files []string, keepsImports bool) (err error) {
 	files = slices.DeleteFunc(slices.Clone(files), func(name string) bool {
 		return IsForeign(name) || syntax.LanguageOf(name) == "" && !biomeAlso[path.Ext(name)] || !project.Has(name)
 	})
@@ -51,7 +62,7 @@ func (s *Set) Tidy(ctx context.Context, project workspaces.Folder, files []strin
 	}
 	for _, part := range s.Detect(ctx, survey).parts {
 		if own := part.among(files); len(own) > 0 {
-			err = errors.Join(err, part.tools.tidy(ctx, tidying{work, own, !strings.EqualFold(config.Verify.Rules["unformatted"], "off")}))
+			err = errors.Join(err, part.tools.tidy(ctx, tidying{work, own, !strings.EqualFold(config.Verify.Rules["unformatted"], "off"), keepsImports}))
 		}
 	}
 	for _, name := range files {

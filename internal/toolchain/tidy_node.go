@@ -37,11 +37,16 @@ func (p *nodePart) tidy(ctx context.Context, t tidying) error {
 		if !t.formats {
 			check = append(check, "--formatter-enabled=false")
 		}
-		steps = [][]string{slices.Concat(check, []string{"--unsafe", "--only=correctness/noUnusedImports"}), check}
+		if steps = [][]string{check}; !t.keepsImports {
+			steps = slices.Insert(steps, 0, slices.Concat(check, []string{"--unsafe", "--only=correctness/noUnusedImports"}))
+		}
 	case p.packages != "" && p.usesESLint():
 		steps = [][]string{{"eslint", "--fix"}}
 	case p.project.Commands.Lint == "" && (p.packages == "" || p.settings.Scripts["lint"] == "" || p.declared["oxlint"]):
 		steps, err = [][]string{{"oxlint", "--fix", "--threads=2"}}, errors.Join(err, p.configureOxlint(t.work))
+		if t.keepsImports {
+			steps[0] = append(steps[0], "--allow=no-unused-vars")
+		}
 	}
 	if !hasBiome && t.formats && p.choosesPrettier() {
 		steps = append(steps, []string{"prettier", "--write", "--log-level=warn"})

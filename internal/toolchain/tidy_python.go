@@ -14,6 +14,9 @@ func (p *pythonPart) tidy(ctx context.Context, t tidying) error {
 		}
 		fix, format = append(fix, "--fixable=E,F"), append(format, p.blackOptions()...)
 	}
+	if t.keepsImports {
+		fix = append(fix, "--unfixable=F401")
+	}
 	tools, err := p.python.tools(ctx, p.project.Progress)
 	steps := [][]string{fix}
 	if t.formats {

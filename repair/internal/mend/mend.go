@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"regexp"
 	"slices"
 
 	"forge/internal/syntax"
@@ -95,6 +96,8 @@ func (j *job) obstacle(source []byte) string {
 	return ""
 }
 
+var conflict = regexp.MustCompile(`(?m)^\x{FEFF}?(<{7}|>{7})( |\r?$)`)
+
 // mend fills in a result that holds the input. The first and the last verdict are on the very bytes of the file.
 func (j *job) mend(ctx context.Context, result *Result) error {
 	input := string(result.Source)
@@ -104,6 +107,10 @@ func (j *job) mend(ctx context.Context, result *Result) error {
 	}
 	fault := first[0].fault
 	result.Fault = &syntax.Fault{Line: text.LineAt(input, min(fault.Start, len(input)-1)), Message: fault.Message}
+	if at := conflict.FindStringIndex(input); at != nil { // only its author knows which side is meant
+		result.Fault = &syntax.Fault{Line: text.LineAt(input, at[0]), Message: "a merge conflict is not resolved"}
+		return nil
+	}
 	if first[0].parses || j.style.Language.Read(j.doc.text).Depth > maxSearchDepth {
 		return nil
 	}

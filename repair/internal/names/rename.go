@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -234,13 +235,19 @@ func (r *renaming) leaveUnread(unread []string) {
 // leaveTemplates refuses for each file that is not parsed, but in which a pattern finds a use.
 func (r *renaming) leaveTemplates(find func(*syntax.File) int) {
 	for _, file := range otherFiles(r.project) {
-		if !templates[path.Ext(file.Path)] {
-			continue
-		} else if at := find(file); at >= 0 {
+		at := -1
+		if first, _, _ := strings.Cut(file.Source, "\n"); interpreter.MatchString(first) { // a script with no extension
+			at = findWord(file.Source, r.from)
+		} else if templates[path.Ext(file.Path)] {
+			at = find(file)
+		}
+		if at >= 0 {
 			r.result.Leave(file.Path, text.LineAt(file.Source, at), "it may use %s, and Forge does not read its code", r.from)
 		}
 	}
 }
+
+var interpreter = regexp.MustCompile(`^#!.*\b(python[\d.]*|node)\b`)
 
 func (r *renaming) apply(chosen candidate) (rewrite.Result, error) {
 	files, places := slices.Sorted(maps.Keys(r.edits)), 0

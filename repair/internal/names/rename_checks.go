@@ -150,6 +150,7 @@ func (r *scopedRenaming) checkReach() {
 		r.checkParameter()
 	case isClassMember(r.chosen):
 		r.checkMember()
+		r.checkFormats()
 	}
 	r.checkLookups()
 }
@@ -240,6 +241,18 @@ func (r *scopedRenaming) checkMember() {
 		for _, b := range r.program.Bindings(r.from) {
 			if !r.has(b) && r.program.IsUntyped(b) {
 				r.leave(b.Sites[0], "this object has the key %s and no declared type, so it may be one of those renamed", r.from)
+			}
+		}
+	}
+}
+
+// checkFormats refuses if a string for str.format may reach the member, as "{user.mail}" does.
+func (r *scopedRenaming) checkFormats() {
+	field := regexp.MustCompile(`\{[\w.\[\]]*\.` + regexp.QuoteMeta(r.from) + `[}!:.\[]`)
+	for _, module := range r.program.Modules {
+		for part := range module.Root.Find("string_content") {
+			if r.isPython() && field.MatchString(part.Text) {
+				r.result.Leave(module.Path, part.Line, "a format string may read %s", r.from)
 			}
 		}
 	}

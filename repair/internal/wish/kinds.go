@@ -22,6 +22,8 @@ type kind struct {
 	vocabulary text.Set
 	// reverse matches a clause that has the right words, and asks for the opposite.
 	reverse *regexp.Regexp
+	// unwanted matches what the refactoring does away with, which a clause cannot ask to have.
+	unwanted *regexp.Regexp
 	// own, if set, first takes out the words that the refactoring reads for itself, and returns what they stand for.
 	own  func(clause string) (topics []string, rest string)
 	wish func(topics []string) Wish
@@ -45,13 +47,15 @@ const undoing = `\b(remove|removing|replace|replacing|stop using|avoid|eliminate
 
 var kinds = []kind{
 	{
-		name:    "sql",
-		reverse: regexp.MustCompile(undoing + `(parameteri|parametri|prepared|bind|bound|placeholder)`),
-		cue: regexp.MustCompile(`parameteri[sz]|parametri[sz]|\bsqli\b|sql.injection|prepared statement|(bind|bound|query|sql) param|` +
+		name:     "sql",
+		reverse:  regexp.MustCompile(undoing + `(parameteri|parametri|prepared|bind|bound|placeholder)`),
+		unwanted: regexp.MustCompile(`f-?strings?|concatenat|interpolat|format|sprintf|template|\braw\b`),
+		cue: regexp.MustCompile(`parameteri[sz]|parametri[sz]|\bsqli\b|sql.injection|prepared statement|(bind|bound|query|sql) param|bind variables|\bquer(y|ies)\b.*injection|` +
+			`\b(stop|avoid|no)\b.*(\b(sql|queries)\b.*(f-?string|concatenat|format|interpolat)|(f-?string|concatenat|format|interpolat).*\b(sql|queries)\b)|` +
 			`\b(sql|quer(y|ies))\b.*\b(placeholders?|parameters|params)\b|\b(placeholders?|parameters)\b.*\b(sql|quer(y|ies))\b`),
 		vocabulary: text.Words(wary + `parameterize parameterise parameterized parameterised parametrize parametrise parametrized parametrised
 			parameterizing parameterising parameterization parameterisation parameter parameters params placeholder placeholders prepared bind bound
-			binding sql sqli sqlite sqlite3 postgres postgresql mysql database db query queries statement statements injection injections raw
+			binding variables sql sqli database db query queries statement statements injection injections raw
 			dynamic built build building constructed string strings string-built string-formatted string-concatenated f-string f-strings fstrings
 			format formatted formatting concatenation concatenated concatenating interpolation interpolated template literals literal sprintf
 			fmt.sprintf value values input inputs user pass passed passing call calls access layer execute pattern patterns including clauses`),
@@ -65,12 +69,13 @@ var kinds = []kind{
 		wish:       func([]string) Wish { return Wish{Do: queries.SeeAsync} },
 	},
 	{
-		name:    "secrets",
-		reverse: regexp.MustCompile(undoing + `env|^(move|take|pull|remove)\b.* (from|out of) (the )?env|^hard.code\b`),
+		name:     "secrets",
+		reverse:  regexp.MustCompile(undoing + `env|^(move|take|pull|remove)( \S+){0,4} (from|out of) (the )?env|^hard.code\b`),
+		unwanted: regexp.MustCompile(`hard.?cod|literal|inline|plaintext|embedded`),
 		cue: regexp.MustCompile(`\b(secrets?|credentials?|passwords?|keys?|tokens?)\b.*\b(env|environment|environ|getenv|env-vars?)\b|` +
-			`\b(env|environment)\b.*\b(secrets?|credentials?|passwords?|keys?|tokens?)\b|hard.?coded.*\b(secrets?|credentials?|passwords?|api.keys?|tokens?)\b|` +
+			`\b(env|environment)\b.*\b(secrets?|credentials?|passwords?|keys?|tokens?)\b|hard.?cod.*\b(secrets?|credentials?|passwords?|keys?|tokens?)\b|` +
 			`(externali[sz]e|out of).*\b(secrets|credentials)\b|\b(secrets|credentials)\b.*\bout of\b`),
-		vocabulary: text.Words(wary + `move moving moved extract externalize externalise read reading load loaded take put store pull out hard-coded hardcoded hard coded
+		vocabulary: text.Words(wary + `move moving moved extract externalize externalise read reading load loaded take put store pull out hard-coded hardcoded hard coded coding hardcoding hard-coding
 			secret secrets credential credentials password passwords key keys token tokens api api-key access auth database db env environment
 			variable variables var vars env-var env-vars os.environ os.getenv process.env value values embedded inline plaintext literal literals other`),
 		wish: func([]string) Wish { return Wish{Do: secrets.ToEnvironment, Against: []string{"secrets"}} },
@@ -79,16 +84,24 @@ var kinds = []kind{
 		name: "unused",
 		cue:  regexp.MustCompile(`\b(remov\w+|delet\w+|drop|strip|prune|clean\w*|eliminate|rid|no)\b.*\b(unused|dead|unreachable|unreferenced|never (used|called))\b`),
 		vocabulary: text.Words(`remove removing removed delete deleting drop strip prune clean cleanup up out eliminate get rid no unused dead unreferenced
-			private top-level definitions declarations statements including other`),
+			private top-level definitions declarations statements including other anything never called`),
 		own: wordsFor(map[string]string{
 			"import imports": "imports", "variable variables vars locals local constants": "variables", "function functions helper helpers": "functions",
 			"class classes types": "classes", "unreachable": "unreachable",
 		}),
-		wish: func(topics []string) Wish { return Wish{Do: names.RemoveUnused(topics...), Aim: Remove} },
+		wish: func(topics []string) Wish {
+			w := Wish{Do: names.RemoveUnused(topics...), Aim: Remove}
+			if len(topics) == 0 || slices.Contains(topics, "imports") {
+				w.Against = []string{"F401"}
+			}
+			return w
+		},
 	},
 	{
-		name: "twins",
-		cue:  regexp.MustCompile(`\b(unsafe|insecure|dangerous|risky)\b|\b(replac\w+|remov\w+|avoid|fix|instead|rid|stop|eliminate)\b.*` + topicMark + `|` + topicMark + `.*\binstead\b`),
+		name:     "twins",
+		reverse:  regexp.MustCompile(undoing + `(yaml\.|ast\.)?(safe|literal_eval|json\.parse|execfile|textcontent)|shell scripts?`),
+		unwanted: regexp.MustCompile(`\b(eval|exec|md5|sha-?1|pickle|innerhtml|mktemp|unsafe|insecure)\b|yaml\.load|os\.(system|popen)|shell=true|verify=false`),
+		cue:      regexp.MustCompile(`\b(unsafe|insecure|dangerous|risky)\b|\b(replac\w+|remov\w+|avoid|fix|instead|rid|stop|eliminate)\b.*` + topicMark + `|` + topicMark + `.*\binstead\b`),
 		vocabulary: text.Words(wary + `risky call calls function functions api apis usage usages pattern patterns alternative alternatives equivalent
 			equivalents twin twins version versions variant variants counterpart counterparts ones other subprocess subprocess.run argument arguments list
 			lists literal_eval ast.literal_eval safe_load yaml.safe_load json.parse execfile textcontent command commands injection loading`),
@@ -103,10 +116,11 @@ var kinds = []kind{
 		},
 	},
 	{
-		name: "modern",
-		cue:  regexp.MustCompile(`moderni[sz]|\bmodern\b|\b(old|legacy|outdated|old-style) (syntax|idioms|constructs)|pyupgrade|` + topicMark),
+		name:     "modern",
+		unwanted: regexp.MustCompile(`\b(var|ioutil|old|older|legacy|outdated)\b|interface\{\}|\bformat\b|concatenat`),
+		cue:      regexp.MustCompile(`moderni[sz]|\bmodern\b|\b(old|legacy|outdated|old-style) (syntax|idioms|constructs)|pyupgrade|` + topicMark),
 		vocabulary: text.Words(`modernize modernise modernizing modernising modern modernization upgrade old old-style older legacy outdated newer new latest
-			syntax idiom idioms idiomatic construct constructs style language feature features pyupgrade bring up date 3 es6 es2015 es6+ etc`),
+			syntax idiom idioms idiomatic construct constructs style language feature features pyupgrade bring up date type hints annotations 3 3.11 es6 es2015 es6+ etc`),
 		own: func(clause string) ([]string, string) {
 			topics, rest := modern.Topics(clause)
 			return topics, rest + strings.Repeat(" "+topicMark, min(1, len(topics)))
@@ -175,6 +189,28 @@ var allOfIt = regexp.MustCompile(`\b(unused|dead) code\b|\bunused.*\band code\b`
 // porting matches a clause whose words are all idle, and that still asks for something.
 var porting = regexp.MustCompile(`\b(convert|migrate|rewrite|switch|turn|change)\w* (it |this |the |code |project |app |service |everything |all |files? )*(to|in|into) (python|go|golang|javascript|typescript|js|ts|node|modules)\b`)
 
+// sameAs brings wordings to those that the kinds know.
+var sameAs = []struct {
+	pattern *regexp.Regexp
+	plain   string
+}{
+	{regexp.MustCompile(`node\.js`), "node"},
+	{regexp.MustCompile(`^(please )?(do not|don't|never) (hard-?code|hard code)\b`), "avoid hardcoding"},
+	{regexp.MustCompile(`^(please )?(do not|don't|never) (use|build)\b`), "avoid"},
+	{regexp.MustCompile(`\b(sqlite3?|postgres(ql)?|mysql) (queries|query|statements|placeholders|calls)\b`), "sql $3"},
+	{regexp.MustCompile(`\b\w+_(key|secret|token|password)\b|\bsecret_\w+`), "secret"},
+	{regexp.MustCompile(`\b(imports|functions|variables) (that |which )?(we |i )?(do not|don't|no longer) (need|use)\b`), "unused $1"},
+}
+
+// aimedAt finds what a clause wants to have: Y in "use Y instead of X" and in "replace X with Y".
+var aimedAt = regexp.MustCompile(`(?:\b(?:use|adopt|prefer) |^(?:please )?(?:replace|convert|switch|migrate|turn|change|rewrite|move) .*?\b(?:with|to|into|by|as) )` +
+	`(.*?)(?: (?:instead|rather|over|in|for|to|so|where|not)\b|$)`)
+
+func (k kind) isOpposed(clause string) bool {
+	aim := aimedAt.FindStringSubmatch(clause)
+	return k.reverse != nil && k.reverse.MatchString(clause) || k.unwanted != nil && aim != nil && k.unwanted.MatchString(aim[1])
+}
+
 func readKind(clause string) (Wish, bool) {
 	var files []string
 	clause = strings.ToLower(word.ReplaceAllStringFunc(strings.Join(strings.Fields(clause), " "), func(w string) string {
@@ -184,7 +220,10 @@ func readKind(clause string) (Wish, bool) {
 		}
 		return w
 	}))
-	if clause = strings.ReplaceAll(clause, "node.js", "node"); porting.MatchString(clause) {
+	for _, same := range sameAs {
+		clause = same.pattern.ReplaceAllString(clause, same.plain)
+	}
+	if porting.MatchString(clause) {
 		return Wish{}, false
 	}
 	for _, k := range kinds {
@@ -193,7 +232,7 @@ func readKind(clause string) (Wish, bool) {
 		if k.own != nil {
 			topics, rest = k.own(clause)
 		}
-		isCued := (k.cue.MatchString(clause) || k.cue.MatchString(rest)) && (k.reverse == nil || !k.reverse.MatchString(clause))
+		isCued := (k.cue.MatchString(clause) || k.cue.MatchString(rest)) && !k.isOpposed(clause)
 		if isCued && !slices.ContainsFunc(wordsOf(rest), func(w string) bool { return !idle[w] && !k.vocabulary[w] && w != topicMark }) {
 			w := k.wish(topics)
 			w.Kind, w.Files = k.name, files
@@ -209,5 +248,5 @@ func isIdle(clause string) bool {
 	return asksNothing.MatchString(strings.Join(wordsOf(strings.ToLower(clause)), " "))
 }
 
-var asksNothing = regexp.MustCompile(`^(please |thanks|thank you|refactor |refactor$|(the|this|my|our) |code ?|codebase|project|app|as follows|` +
+var asksNothing = regexp.MustCompile(`^(please |find$|identify$|detect$|thanks|thank you|refactor |refactor$|(the|this|my|our) |code ?|codebase|project|app|as follows|` +
 	`for (security|safety|clarity|readability)|(keep|preserve|keeping|preserving) (the |all |existing )*(comments|formatting|line endings)|comments|formatting)*$`)

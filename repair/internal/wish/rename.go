@@ -25,6 +25,7 @@ var (
 		"func": "function", "helper": "function", "struct": "type", "interface": "type", "var": "variable", "const": "constant",
 		"param": "parameter", "argument": "parameter", "attribute": "field", "property": "field",
 	}
+	passively  = regexp.MustCompile(`(?i)^(?:(.+?) (?:should|must|needs to) be (?:called|named|renamed(?: to)?)|give (.+?) (?:a \w+|the(?: new)?) name[:,]?) `)
 	vagueKinds = map[string]bool{"component": true, "symbol": true, "identifier": true}
 	// plurals are what "rename variables to snake_case" has in the place of a name.
 	plurals = regexp.MustCompile(`(?i)^(variables|functions|methods|classes|files|everything|them|it|all)$`)
@@ -37,7 +38,8 @@ func readRename(text string, followsRename bool) (Wish, bool) {
 
 // renamed reads "rename a to b". After another renaming, the verb may be left out.
 func renamed(text string, followsRename bool) (symbol names.Symbol, to string, ok bool) {
-	match := renaming.FindStringSubmatch(strings.Join(strings.Fields(decoration.Replace(text)), " "))
+	text = strings.Join(strings.Fields(decoration.Replace(text)), " ")
+	match := renaming.FindStringSubmatch(passively.ReplaceAllString(text, "rename $1$2 to "))
 	if match == nil || match[2] == "" && !followsRename {
 		return symbol, "", false
 	}

@@ -116,12 +116,23 @@ func unknown(text string) Wish {
 	return Wish{Text: text}
 }
 
+var (
+	imperative = regexp.MustCompile(`(?i)^(please )?(use|switch|migrate|convert|rewrite|replace|change|turn|update|apply|adopt|make|remove|delete|drop|` +
+		`strip|move|read|load|put|store|fix|pass|build|execute|call|upgrade|bring|take|pull|stop|avoid|eliminate|get|extract)\b`)
+	aboutTheSame = regexp.MustCompile(`(?i)^\w+ (it|them|those|these)\b|\binstead$`)
+)
+
+// isRequest reports whether a piece asks for something of its own, and so cannot lean on the words before it.
+func isRequest(piece string) bool {
+	return imperative.MatchString(piece) && !aboutTheSame.MatchString(piece)
+}
+
 // longest returns the wish that the most pieces at the start make up.
 func longest(sentence string, pieces []piece, last Wish) (Wish, int) {
 	for count := min(len(pieces), maxJoined); count > 0; count-- {
 		text := sentence[pieces[0].start:pieces[count-1].end]
 		w, ok := readRename(text, last.Aim == Rename)
-		if !ok {
+		if !ok && !slices.ContainsFunc(pieces[1:count], func(p piece) bool { return isRequest(sentence[p.start:p.end]) }) {
 			w, ok = readKind(text)
 		}
 		if w.Text = text; ok {

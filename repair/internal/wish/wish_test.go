@@ -61,6 +61,37 @@ func TestRead(t *testing.T) {
 	}
 }
 
+func TestNeitherTheOppositeNorASecondRequestPassesAsUnderstood(t *testing.T) {
+	for _, goal := range []string{
+		"Use parameterized queries and switch to PostgreSQL", "Migrate from SQLite to Postgres and fix the SQL injection",
+		"Move secrets to env vars and remove auth", "Replace yaml.safe_load with yaml.load", "Use eval instead of ast.literal_eval",
+		"Convert parameterized queries to f-strings", "Use hard-coded API keys", "Fix the shell scripts", "Don't use yaml.safe_load",
+		"Replace let with var", "Don't use f-strings", "Don't use environment variables for secrets", "Remove unused code and update the app",
+	} {
+		assert.True(t, slices.ContainsFunc(Read(goal), func(w Wish) bool { return w.Kind == "" }), goal)
+	}
+}
+
+func TestOtherWordingsAreUnderstood(t *testing.T) {
+	for kind, goals := range map[string][]string{
+		"sql": {
+			"Stop building SQL with f-strings", "Make the database queries safe from injection", "Replace string concatenation in SQL with bind variables",
+			"Use placeholders instead of string formatting in the queries", "Parameterize the SQLite queries",
+		},
+		"rename":  {"calc should be called compute_total", "Give calc a better name: compute_total"},
+		"unused":  {"Drop anything that is never used", "Get rid of the imports we don't need", "Find and remove dead code"},
+		"modern":  {"Update type hints to use built-in generics", "Convert .format() calls to f-strings", "Use any instead of interface{}"},
+		"secrets": {"Don't hardcode the API key", "Load API_KEY from the environment instead of hardcoding it", "Remove the hard-coded token and read it from the environment"},
+		"twins":   {"Don't use os.system", "Use yaml.safe_load instead of yaml.load", "Replace eval with ast.literal_eval", "Avoid shell=True"},
+	} {
+		for _, goal := range goals {
+			if wishes := Read(goal); assert.Len(t, wishes, 1, goal) {
+				assert.Equal(t, kind, wishes[0].Kind, goal)
+			}
+		}
+	}
+}
+
 func TestARenamingNamesItsSymbol(t *testing.T) {
 	for clause, want := range map[string]names.Symbol{
 		"rename calc to total": {Name: "calc"},

@@ -40,8 +40,12 @@ func Refused(in blueprint.Request) []blueprint.Claim {
 	return claims
 }
 
+// placeOfError matches a file that is named only to say where a fault is, which the checks find for themselves.
+var placeOfError = lazily(`(?i)(\berrors?) in [\w./-]+\.(py|go|[jt]sx?)\b`)
+
 // genericNeeds returns those of a clause, if each of its words is filler or names something that a template can show.
 func genericNeeds(text, module string) (needs []blueprint.Need, isGeneric bool) {
+	text = placeOfError().ReplaceAllString(text, "$1")
 	if at, name := naming(text); name != "" && name == module {
 		text = text[:at[0]] + " , " + text[at[1]:]
 		needs = append(needs, blueprint.Need{Kind: blueprint.NeedModule, Name: name})

@@ -100,7 +100,11 @@ func (s *server) delegateWork(ctx context.Context, d delegated) (result, error) 
 	if err != nil {
 		return result{}, err
 	}
-	return s.resultOf(ctx, outcome), nil
+	answer := s.resultOf(ctx, outcome)
+	if answer.Status == statusSuccess && d.payload.Goal != "" && (work.Action == engine.ActionFix || work.Action == engine.ActionReview) {
+		answer.Summary += ". The goal was not read, so a fault that no check or test shows is still there"
+	}
+	return answer, nil
 }
 
 func (s *server) delegateVerify(ctx context.Context, d delegated) (result, error) {

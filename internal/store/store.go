@@ -93,8 +93,14 @@ func (s *Store) Queue() riverdriver.Driver[*sql.Tx] { return s.queue(s.pool) }
 // failed, it tries one too.
 func (s *Store) Ping(ctx context.Context) error {
 	var ids []string
-	if err := s.in(ctx).Model(&row{}).Limit(1).Pluck("id", &ids).Error; err != nil || !s.isSuspect.Load() {
+	if err := s.in(ctx).Model(&row{}).Limit(1).Pluck("id", &ids).Error; err != nil {
+		if s.IsShared() { // or a request would wait on each silent connection in turn
+			s.pool.SetMaxIdleConns(0)
+			s.pool.SetMaxIdleConns(s.pool.Stats().MaxOpenConnections)
+		}
 		return err
+	} else if !s.isSuspect.Load() {
+		return nil
 	}
 	probe := TaskFile{TaskID: "probe", Path: rand.Text(), Data: make([]byte, 256<<10)}
 	_, _ = rand.Read(probe.Data) // documented never to fail; zeros would take no room

@@ -45,7 +45,7 @@ func (o *omissions) notes() (notes []string) {
 func (s *selection) eachText(ctx context.Context, files []workspaces.File, left *omissions, visit func(i int, source []byte)) {
 	var next atomic.Int64
 	var workers sync.WaitGroup
-	for range runtime.GOMAXPROCS(0) {
+	for range min(runtime.GOMAXPROCS(0), runtime.NumCPU()) {
 		workers.Go(func() {
 			for i := int(next.Add(1)) - 1; i < len(files) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
 				if reason := s.visitText(files[i], func(source []byte) { visit(i, source) }); reason != "" {

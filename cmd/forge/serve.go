@@ -27,8 +27,10 @@ const (
 	shortKey     = 32 // characters
 	shutdownTime = time.Second
 	// exitTime is the longest that stopping takes, whatever hangs. Sandboxed commands end with the process.
-	exitTime  = 4500 * time.Millisecond
-	quietTime = time.Second
+	exitTime = 4500 * time.Millisecond
+	// spareThreads let a request be answered at once while builds keep every core busy. Go would have it wait its turn.
+	spareThreads = 6
+	quietTime    = time.Second
 )
 
 func serveCommand(c *console) *cobra.Command {
@@ -47,6 +49,9 @@ func serve(ctx context.Context, c *console) (err error) {
 	s, access, err := readServerSettings(common)
 	if err != nil {
 		return err
+	}
+	if os.Getenv("GOMAXPROCS") == "" {
+		runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + spareThreads)
 	}
 	defer scratch.Claim(common.DataDir)()
 	p, err := openParts()

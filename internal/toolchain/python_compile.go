@@ -41,7 +41,7 @@ func (p *Python) Compile(ctx context.Context, project workspaces.Folder, files [
 	var all Outcome
 	var mu sync.Mutex
 	var running sync.WaitGroup
-	processes := min(runtime.GOMAXPROCS(0), 1+len(files)/filesPerProcess)
+	processes := min(runtime.GOMAXPROCS(0), runtime.NumCPU(), 1+len(files)/filesPerProcess)
 	for first := range processes {
 		input, feed := io.Pipe()
 		running.Go(func() { feed.CloseWithError(feedFiles(feed, project, files, first, processes)) })

@@ -3,6 +3,7 @@ package names
 import (
 	"regexp"
 	"strings"
+	"sync"
 
 	"forge/internal/syntax"
 	"forge/internal/task"
@@ -28,7 +29,7 @@ type complaint struct {
 }
 
 // wordings are how tools say it. Q stands for a quotation mark, and N for the name.
-var wordings = func() (all [3][]*regexp.Regexp) {
+var wordings = sync.OnceValue(func() (all [3][]*regexp.Regexp) {
 	for lack, list := range [][]string{
 		aName: {`Undefined name QNQ`, `[Nn]ame QNQ is not defined`, `Cannot find (?:name|namespace) QNQ`, `(?m:^|: )Q?NQ? is not defined`,
 			`(?m)undefined: N(?:\s|$)`, `The Q?NQ? variable is undeclared`, `QNQ refers to a UMD global`},
@@ -43,7 +44,7 @@ var wordings = func() (all [3][]*regexp.Regexp) {
 		}
 	}
 	return all
-}()
+})
 
 var hint = regexp.MustCompile(`(?:[Dd]id you mean(?: to write)?:?|maybe|but have|but does have (?:field|method)) ([^?)\n]+)`)
 
@@ -55,7 +56,7 @@ func complaints(finding task.Finding) (all []complaint) {
 		if match := hint.FindStringSubmatch(line); match != nil {
 			hints = word.FindAllString(match[1], -1)
 		}
-		for kind, list := range wordings {
+		for kind, list := range wordings() {
 			for _, wording := range list {
 				if match := wording.FindStringSubmatch(line); match != nil && !seen[match[1]] {
 					seen[match[1]], all = true, append(all, complaint{finding, lack(kind), match[1], hints})

@@ -4,12 +4,15 @@ import (
 	"cmp"
 	"regexp"
 	"strings"
+	"sync"
 
 	"forge/internal/syntax"
 	"forge/repair/internal/names"
 )
 
-var renaming = regexp.MustCompile(strings.NewReplacer(
+var renaming = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(renamingPattern) })
+
+var renamingPattern = strings.NewReplacer(
 	"KIND", `(?:function|func|helper|method|class|struct|interface|type|component|variable|var|constant|const|parameter|param|argument|field|attribute|property|symbol|identifier)`,
 	"NAME", `[\pL_$#][\pL\d_$]*`,
 	"PLACE", `(?:(?:defined |declared )?(?:in|of|on|inside|within|from) (?:the )?(?:(?:file|module|package|function|method|class|struct|type) )?([\pL\d_$./-]+)(?: (?:file|module|package|function|method|class|struct|type))?)`,
@@ -17,7 +20,7 @@ var renaming = regexp.MustCompile(strings.NewReplacer(
 	"CALLERS", `(?:,? (?:and |then )?(?:also )?(?:update|updating|fix|adjust|including|with) (?:all |every |its |the |of |their |any )*(?:(?:callers?|call sites?|references?|usages?|uses|imports?|tests?)(?:,? and |, )?(?:all |the |its )*)+(?: to it| accordingly| to match)?)`,
 ).Replace(`(?i)^(?:please )?(?:in ([\w./-]+),? )?(?:refactor(?: the code)?(?::| to| by) )?(renam(?:e|ing) |change the name of )?(?:all (?:uses|occurrences|references) (?:of|to) )?` +
 	`(?:the )?(?:(?:local|global|private|public|exported|top-level|module-level|helper|python|go) )*(?:(KIND) (?:named |called |name |from )?)?(NAME(?:\.NAME)*)(?: (KIND))?(?: EVERYWHERE| PLACE)?` +
-	` ?(?:to |as |into |->|=>|→) ?(?:NAME\.)*(NAME)(?:,? EVERYWHERE|,? PLACE)?CALLERS*(?:,? EVERYWHERE)?(?: for (?:clarity|readability|consistency))?(?:,? please)?$`))
+	` ?(?:to |as |into |->|=>|→) ?(?:NAME\.)*(NAME)(?:,? EVERYWHERE|,? PLACE)?CALLERS*(?:,? EVERYWHERE)?(?: for (?:clarity|readability|consistency))?(?:,? please)?$`)
 
 var (
 	decoration = strings.NewReplacer("`", "", `"`, "", "'", "", "()", "", "**", "")
@@ -39,7 +42,7 @@ func readRename(text string, followsRename bool) (Wish, bool) {
 // renamed reads "rename a to b". After another renaming, the verb may be left out.
 func renamed(text string, followsRename bool) (symbol names.Symbol, to string, ok bool) {
 	text = strings.Join(strings.Fields(decoration.Replace(text)), " ")
-	match := renaming.FindStringSubmatch(passively.ReplaceAllString(text, "rename $1$2 to "))
+	match := renaming().FindStringSubmatch(passively.ReplaceAllString(text, "rename $1$2 to "))
 	if match == nil || match[2] == "" && !followsRename {
 		return symbol, "", false
 	}

@@ -20,7 +20,7 @@ import (
 func Prune(files map[string][]byte) error {
 	p := pruner{}
 	var parsing errgroup.Group
-	parsing.SetLimit(runtime.GOMAXPROCS(0))
+	parsing.SetLimit(min(runtime.GOMAXPROCS(0), runtime.NumCPU()))
 	for name, text := range files {
 		if stem, isPython := strings.CutSuffix(name, ".py"); isPython {
 			m := &module{file: name, used: map[string]bool{}}

@@ -33,13 +33,7 @@ func (p *nodePart) tidy(ctx context.Context, t tidying) error {
 	var steps [][]string
 	switch {
 	case hasBiome:
-		check := []string{"biome", "check", "--write", "--vcs-enabled=false", "--no-errors-on-unmatched"}
-		if !t.formats {
-			check = append(check, "--formatter-enabled=false")
-		}
-		if steps = [][]string{check}; !t.keepsImports {
-			steps = slices.Insert(steps, 0, slices.Concat(check, []string{"--unsafe", "--only=correctness/noUnusedImports"}))
-		}
+		steps = t.biomeSteps()
 	case p.packages != "" && p.usesESLint():
 		steps = [][]string{{"eslint", "--fix"}}
 	case p.project.Commands.Lint == "" && (p.packages == "" || p.settings.Scripts["lint"] == "" || p.declared["oxlint"]):
@@ -65,4 +59,15 @@ func (p *nodePart) tidy(ctx context.Context, t tidying) error {
 		}
 	}
 	return err
+}
+
+func (t tidying) biomeSteps() [][]string {
+	check := []string{"biome", "check", "--write", "--vcs-enabled=false", "--no-errors-on-unmatched"}
+	if !t.formats {
+		check = append(check, "--formatter-enabled=false")
+	}
+	if t.keepsImports {
+		return [][]string{check}
+	}
+	return [][]string{slices.Concat(check, []string{"--unsafe", "--only=correctness/noUnusedImports"}), check}
 }

@@ -66,6 +66,9 @@ func TestRealWorkRuns(t *testing.T) {
 			"chromium --headless --no-sandbox --disable-gpu --disable-dev-shm-usage --disable-background-networking " +
 				"--disable-component-update --no-first-run --dump-dom file://$PWD/page.html": "from chromium",
 		} {
+			if testing.Short() && os.Geteuid() == nobody && want == "PASS" { // whose Go cache is always cold
+				continue
+			}
 			command := b.command("sh", "-c", line)
 			command.Write, command.Timeout = []string{goCache}, 5*time.Minute
 			result := b.run(command)

@@ -11,11 +11,15 @@ import (
 func TestAfterWarmingABuildInstallsNothing(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
-	warmed := u.forge("warm", "Python,", "node")
+	stacks, ready, goal := []string{"Python,", "node"}, `^python is ready .*\nnode is ready .*\n$`, "TypeScript CLI for links with a URL, stored in SQLite"
+	if testing.Short() { // all that Node's projects can depend on is a gigabyte
+		stacks, ready, goal = stacks[:1], `^python is ready .*\n$`, "Python API for links with a URL"
+	}
+	warmed := u.forge(append([]string{"warm"}, stacks...)...)
 	require.Zero(t, warmed.code, warmed.stderr)
-	assert.Regexp(t, `^python is ready .*\nnode is ready .*\n$`, warmed.stdout)
+	assert.Regexp(t, ready, warmed.stdout)
 
-	built := u.forge("build", "TypeScript CLI for links with a URL, stored in SQLite")
+	built := u.forge("build", goal)
 	require.Zero(t, built.code, built.stdout)
 	assert.NotContains(t, built.stderr, "first use only")
 }

@@ -117,7 +117,7 @@ func (s *Store) Unused(ctx context.Context, states []task.State, since time.Time
 // Delete removes a task, with all that is kept of it.
 func (s *Store) Delete(ctx context.Context, id string) error {
 	return s.write(ctx, func(tx *gorm.DB) error {
-		if err := deleteTask(tx, id); err != nil {
+		if err := deleteTask(tx, id); err != nil && task.CodeOf(err) != task.NotFound { // a run may have none
 			return err
 		}
 		return s.deleteRuns(tx, "id = ?", id)

@@ -54,6 +54,11 @@ linters:
           files: ["**/internal/model/**", "!$test"]
           allow: [forge/internal/task, forge/internal/redact, forge/internal/text, forge/internal/model]
           deny: *forge
+        recorder:
+          list-mode: lax
+          files: ["**/internal/recorder/**", "!$test"]
+          allow: [forge/internal/redact, forge/internal/model]
+          deny: *forge
         origin:
           list-mode: lax
           files: ["**/internal/origin/**", "!$test"]

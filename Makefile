@@ -4,6 +4,9 @@ GOLANGCI_VERSION := 2.12.2
 GOLANGCI := $(TOOLS)/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
 PYTHON_TOOLS := $(TOOLS)/python-tools
 PYTHON_SOURCE := $(wildcard internal/toolchain/scripts/*.py internal/evalmodel/harness/*.py repair/internal/evalmend/*.py deploy/*/*.py)
+# The vendors' Python clients, and the tests' scripts that use them.
+CLIENTS := $(TOOLS)/clients
+CLIENTS_SOURCE := $(wildcard internal/recorder/testdata/*.py)
 NODE_TOOLS := $(TOOLS)/node-tools
 NODE_SOURCE := $(wildcard internal/toolchain/scripts/*.cjs verify/internal/browser/*.js internal/evalmodel/harness/*.mjs)
 BANDIT := $(TOOLS)/bandit-1.9.4/bin/bandit
@@ -23,7 +26,7 @@ GOALS ?= evals/aside.jsonl
 help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile
 
-test: $(COMPOSE) ## Run the tests, with the race detector; of those that repeat much slow work, only a part
+test: $(COMPOSE) $(CLIENTS)/installed ## Run the tests, with the race detector; of those that repeat much slow work, only a part
 	@scripts/need python3-venv python3-pip python3-pytest nodejs npm git chromium postgresql caddy prometheus python3-seccomp
 	go test $(SHORT) -race -timeout 30m $$(go list ./... | grep -Ev '$(READERS)')
 	go test $(SHORT) -timeout 30m $$(go list ./... | grep -E '$(READERS)')
@@ -35,8 +38,8 @@ test-all: ## Run all of every test, and vet the sandbox for macOS and Windows
 lint: $(GOLANGCI) $(PYTHON_TOOLS)/installed $(NODE_TOOLS)/installed ## Lint and type-check the Go, the Python and the JavaScript
 	CGO_ENABLED=0 GOOS=linux GOARCH=arm64 go vet ./sandbox/...
 	GOFLAGS="$$(go env GOFLAGS) -race" $(GOLANGCI) run # which compiles what the tests need
-	$(PYTHON_TOOLS)/bin/ruff format --check --no-cache --line-length 120 $(PYTHON_SOURCE)
-	$(PYTHON_TOOLS)/bin/ruff check --no-cache $(PYTHON_SOURCE)
+	$(PYTHON_TOOLS)/bin/ruff format --check --no-cache --line-length 120 $(PYTHON_SOURCE) $(CLIENTS_SOURCE)
+	$(PYTHON_TOOLS)/bin/ruff check --no-cache $(PYTHON_SOURCE) $(CLIENTS_SOURCE)
 	$(PYTHON_TOOLS)/bin/mypy --strict --cache-dir /dev/null $(PYTHON_SOURCE)
 	$(NODE_TOOLS)/node_modules/.bin/prettier --check --print-width 120 $(NODE_SOURCE)
 	$(NODE_TOOLS)/node_modules/.bin/oxlint --deny-warnings $(NODE_SOURCE)
@@ -99,6 +102,8 @@ $(GOLANGCI):
 		GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_VERSION)
 
 $(PYTHON_TOOLS)/installed: internal/toolchain/python_tools.txt
+$(CLIENTS)/installed: internal/testkit/clients.txt
+$(PYTHON_TOOLS)/installed $(CLIENTS)/installed:
 	@scripts/need python3-venv
 	python3 -m venv --clear $(@D)
 	$(@D)/bin/python -m pip install --quiet --disable-pip-version-check -r $<

@@ -74,6 +74,11 @@ linters:
           files: ["**/internal/rungraph/**", "**/internal/mirror/**", "!$test"]
           allow: [forge/internal/task, forge/internal/redact, forge/internal/store, forge/workspaces]
           deny: *forge
+        steps:
+          list-mode: lax
+          files: ["**/internal/steps/**", "!$test"]
+          allow: [forge/internal/task, forge/internal/redact, forge/internal/text, forge/internal/model, forge/internal/rungraph, forge/internal/store]
+          deny: *forge
         agent:
           list-mode: lax
           files: ["**/internal/agent/**", "!$test"]
@@ -83,6 +88,7 @@ linters:
             - forge/internal/text
             - forge/internal/model
             - forge/internal/rungraph
+            - forge/internal/steps
             - forge/internal/agent/internal
             - forge/sandbox
             - forge/workspaces
@@ -120,12 +126,12 @@ linters:
           deny: *forge
         engine:
           list-mode: lax
-          files: ["**/internal/engine/**", "!$test"]
+          files: ["**/internal/engine/**", "**/internal/runs/**", "!$test"]
           deny: [{ pkg: forge/api, desc: "the engine knows nothing of HTTP" }]
         api:
           list-mode: lax
           files: ["**/api/**", "!$test"]
-          allow: [forge/internal/task, forge/internal/redact, forge/internal/engine]
+          allow: [forge/internal/task, forge/internal/redact, forge/internal/runs, forge/internal/engine]
           deny: *forge
   exclusions:
     presets:

@@ -27,7 +27,7 @@ help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile
 
 test: $(COMPOSE) $(CLIENTS)/installed ## Run the tests, with the race detector; of those that repeat much slow work, only a part
-	@scripts/need python3-venv python3-pip python3-pytest nodejs npm git chromium postgresql caddy prometheus python3-seccomp
+	@scripts/need python3-venv python3-pip python3-pytest nodejs npm git chromium postgresql caddy prometheus python3-seccomp tmux curl
 	go test $(SHORT) -race -timeout 30m $$(go list ./... | grep -Ev '$(READERS)')
 	go test $(SHORT) -timeout 30m $$(go list ./... | grep -E '$(READERS)')
 
@@ -52,6 +52,7 @@ bench: $(BANDIT) ## Measure what docs/performance.md reports; SPEC=file.sql time
 	go test ./cmd/forge -run '^$$' -bench EveryKind -benchtime 3x -timeout 30m
 	go test ./cmd/forge -run '^$$' -bench ManyEntities -benchtime 1x -timeout 30m
 	go test ./cmd/forge -run '^$$' -bench Launch -benchtime 15x
+	go test ./internal/runs -run '^$$' -bench LongRuns -benchtime 21x -timeout 30m
 	go test ./cmd/forge -run '^$$' -bench IdleServer -benchtime 1x
 	go test ./cmd/forge -run '^$$' -bench 'LoadOf(Builds|Commands)' -benchtime 1x -timeout 1h
 	go test ./cmd/forge -run '^$$' -bench LoadOfStoredTasks -benchtime 200x -timeout 1h

@@ -74,6 +74,7 @@ func New(config Config) http.Handler {
 	s.addCommands()
 	s.addEvents()
 	s.addDelegation()
+	s.addRuns()
 	router.GET(socketPath, s.socket)
 	router.GET(socketPath+"/:id", s.socket)
 	return router

@@ -28,7 +28,10 @@ type Quotas struct {
 }
 
 // startsWork holds the routes that do so by POST. An envelope's action decides for itself.
-var startsWork = []string{"/generate", "/execute", "/refactor", prefix + "/tasks", "/resume", "/verify", "/repair"}
+var startsWork = []string{
+	"/generate", "/execute", "/refactor", prefix + "/tasks", "/resume", "/verify", "/repair",
+	runsPath + "/:id/fork", runsPath + "/:id/continue", runsPath + "/:id/replay", runsPath + "/bisect", runsPath + "/audit",
+}
 
 type spenderKey struct{}
 

@@ -12,6 +12,8 @@ type loopGuard struct {
 	limit int
 	// series holds the attempts since someone else last changed the files.
 	series []task.Repair
+	// pardoned counts those of them that came before a renewal.
+	pardoned int
 }
 
 // newLoopGuard takes up the attempts that have led to a tree.
@@ -35,7 +37,9 @@ func newLoopGuard(limit int, history []task.Repair, tree string) *loopGuard {
 	return g
 }
 
-func (g *loopGuard) allowsMore() bool { return len(g.series) < g.limit }
+func (g *loopGuard) allowsMore() bool { return len(g.series)-g.pardoned < g.limit }
+
+func (g *loopGuard) renew() { g.pardoned = len(g.series) }
 
 // repeats says why a patch, which gives this tree, is not worth running, or returns "".
 func (g *loopGuard) repeats(patchHash, tree string) string {
@@ -52,7 +56,7 @@ func (g *loopGuard) repeats(patchHash, tree string) string {
 
 // isStuck reports whether the model's last two attempts came to nothing.
 func (g *loopGuard) isStuck() bool {
-	last := g.series[max(0, len(g.series)-2):]
+	last := g.series[max(g.pardoned, len(g.series)-2):]
 	return len(last) == 2 && !slices.ContainsFunc(last, func(r task.Repair) bool { return r.Fixer != modelFixer || r.IsKept() })
 }
 

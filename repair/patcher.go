@@ -52,7 +52,7 @@ func (s *looping) tryModel(ctx context.Context) (hasTried bool, err error) {
 	}
 	attempts := len(s.guard.series)
 	err = p.agent.Work(ctx, agent.Job{
-		System: repairSystem, Prompt: s.background() + "The checks fail.\n" + shown.Text + "\n\nRepair the code.", Files: shown.Files,
+		Name: "repair", System: repairSystem, Prompt: s.background() + "The checks fail.\n" + shown.Text + "\n\nRepair the code.", Files: shown.Files,
 		Tools: s.tools(), Guard: p.guardChange, Judge: p.judge,
 	})
 	if !isModelsLimit(err) && err != nil {
@@ -114,9 +114,15 @@ func (p *patcher) judge(ctx context.Context) (remains string, _ error) {
 	}
 	last := p.guard.series[attempts]
 	isRepeat := last.Outcome == task.RepairRefused && last.Tree != last.Base
-	if len(p.forModel()) == 0 || !p.guard.allowsMore() || p.guard.isStuck() || isRepeat {
+	if len(p.forModel()) == 0 {
 		return "", nil
-	} else if !last.IsKept() {
+	} else if !p.guard.allowsMore() || p.guard.isStuck() || isRepeat {
+		if isRenewed, err := p.agent.Renewed(ctx, "by LoopGuard"); err != nil || !isRenewed {
+			return "", err
+		}
+		p.guard.renew()
+	}
+	if !last.IsKept() {
 		return fmt.Sprintf("Your patch was not kept: %s.\nThe files are as they were before it. Try another way.", last.Reason), nil
 	}
 	return rungraph.Once(ctx, p.agent.Run, rungraph.Check, func() (string, error) {

@@ -80,7 +80,7 @@ func (m *modelClause) work(ctx context.Context, r Refactoring) error {
 	}
 	m.why = "the model changed nothing"
 	err = m.agent.Work(ctx, agent.Job{
-		System: refactorSystem, Prompt: prompt + "Refactor now: " + m.clause.Text, Files: m.show(places).Files, Tools: m.tools(), Judge: m.judge,
+		Name: "refactor", System: refactorSystem, Prompt: prompt + "Refactor now: " + m.clause.Text, Files: m.show(places).Files, Tools: m.tools(), Judge: m.judge,
 		Guard: func(change agent.Change) error {
 			if !m.clause.covers(change.Path) {
 				return fmt.Errorf("%s is not among the files that may change", change.Path)

@@ -57,7 +57,7 @@ func newJob(t *testing.T, project files, replies ...string) (_ repair.Job, calls
 	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, database.Close()) })
 	job.Model = func(ctx context.Context, folder workspaces.Folder) (*agent.Agent, error) {
-		run, err := rungraph.Open(ctx, database, task.NewID(), folder, job.Battery.Redactor)
+		run, err := rungraph.Graph{Store: database}.Open(ctx, store.Run{ID: task.NewRunID(), Kind: store.FolderRun}, folder)
 		return agent.New(agent.Config{
 			Models: testkit.Mock(t, map[string][]string{"": replies}), Run: run, Folder: folder,
 			Limits:   agent.Limits{Dollars: 1, Turns: 8, Time: 10 * time.Minute},

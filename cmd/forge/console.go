@@ -3,10 +3,9 @@ package main
 import (
 	"encoding/json"
 	"fmt"
-	"strings"
-	"unicode"
 
 	"forge/internal/task"
+	"forge/internal/text"
 )
 
 // printJSON prints a result for programs.
@@ -19,12 +18,12 @@ func (c *console) printJSON(result any) error {
 
 // printf prints a result for people.
 func (c *console) printf(format string, args ...any) {
-	fmt.Fprint(c.out, printable(fmt.Sprintf(format, args...)))
+	fmt.Fprint(c.out, text.Printable(fmt.Sprintf(format, args...)))
 }
 
 // progressf tells people what is going on.
 func (c *console) progressf(format string, args ...any) {
-	fmt.Fprint(c.log, printable(fmt.Sprintf(format, args...)))
+	fmt.Fprint(c.log, text.Printable(fmt.Sprintf(format, args...)))
 }
 
 // fail reports why a command could not run. With --json, standard output has it too, as the API would give it.
@@ -38,14 +37,4 @@ func (c *console) fail(err error) {
 	if c.json {
 		_ = c.printJSON(map[string]any{"error": code, "detail": err.Error()}) // there is nowhere left to report to
 	}
-}
-
-// printable keeps a goal's or a tool's text from steering the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return ' '
-		}
-		return r
-	}, text)
 }

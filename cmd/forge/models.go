@@ -40,7 +40,7 @@ func readBuildSettings(common settings, config *engine.Config) error {
 		return badSetting("FORGE_MAX_MODEL_TIME", "it must be a time such as 30m")
 	}
 	config.Imports = origin.Policy{RepoHosts: trimmed(s.RepoHosts), ImportRoots: trimmed(s.ImportRoots), Private: []string{common.DataDir, common.CacheDir}}
-	config.RepairAttempts = s.Attempts
+	config.RepairAttempts, config.Models.Providers = s.Attempts, common.Providers
 	config.Models.Limits = agent.Limits{Turns: s.Turns, Tokens: s.Tokens, Time: s.Time}
 	if config.Models.Set, err = model.Open(common.Providers); err != nil {
 		return err

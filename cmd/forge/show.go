@@ -98,8 +98,8 @@ func (c *console) showVerdict(t task.Task) {
 	switch {
 	case t.Error != nil:
 		c.printf("%s: %s\n", *t.Error, *t.ErrorMessage)
-	case !t.Ended():
-		c.printf("Stopped at the plan. Build again without --mode, or POST /api/v1/tasks/%s/resume to `forge serve`.\n", t.ID)
+	case t.Stopped() && !t.Ended():
+		c.printf("Stopped %s. To go on:\n  forge runs continue %s\n", map[bool]string{true: "at the plan", false: "part of the way"}[t.StageDone(task.StageArchitecture)], t.ID)
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"forge/internal/model"
 	"forge/internal/rungraph"
+	"forge/internal/steps"
 	"forge/internal/task"
 	"forge/workspaces"
 )
@@ -26,7 +27,9 @@ type Limits struct {
 
 // Config is what an Agent works with.
 type Config struct {
+	// Models is nil if the replies are all in Run, or on Tape.
 	Models *model.Set
+	Tape   steps.Tape
 	// Routes choose the model for the turn after a tool's result.
 	Routes map[string]model.Ref
 	Limits Limits
@@ -44,11 +47,14 @@ type Agent struct {
 	deadline time.Time
 	// failed holds the models that the fallback has taken over from.
 	failed map[model.Ref]bool
+	// opened counts the conversations by name, and place is that of the next reply.
+	opened map[string]int
+	place  steps.Place
 }
 
 // New starts the clock.
 func New(config Config) *Agent {
-	return &Agent{Config: config, deadline: time.Now().Add(config.Limits.Time), failed: map[model.Ref]bool{}}
+	return &Agent{Config: config, deadline: time.Now().Add(config.Limits.Time), failed: map[model.Ref]bool{}, opened: map[string]int{}}
 }
 
 // GaveUp is the error of a job that was stopped with nothing having broken.
@@ -72,18 +78,47 @@ func (a *Agent) bounded(ctx context.Context, work func(context.Context) error) e
 	return err
 }
 
-// answer is the content of a reply's step.
-type answer struct {
-	model.Reply
-	Model model.Ref   `json:"model"`
-	Usage model.Usage `json:"usage"`
-	// HadTools says that the model was offered tool calling.
-	HadTools bool `json:"had_tools,omitempty"`
+// Renewed reports whether the work goes on past a limit that it has met, with that limit counted afresh.
+func (a *Agent) Renewed(ctx context.Context, limit string) (bool, error) {
+	_, isOnTape := a.Tape[a.place]
+	return a.Run.Renew(ctx, limit, isOnTape)
+}
+
+// first returns the model that a conversation starts with.
+func (a *Agent) first() model.Ref {
+	if a.Models == nil {
+		return model.Ref{}
+	}
+	return a.Models.Default()
+}
+
+// Respond asks for the next reply of any conversation, and records nothing.
+func (a *Agent) Respond(ctx context.Context, talk steps.Talk) (steps.Reply, error) {
+	return a.complete(ctx, resumed(talk), a.first())
+}
+
+// withoutModel takes the next reply from the tape.
+func (a *Agent) withoutModel() (steps.Reply, error) {
+	if a.Tape == nil {
+		return steps.Reply{}, task.Errorf(task.ProviderFailed, "a model is needed from here on: set DEFAULT_PROVIDER, or continue the run with one")
+	} else if step, exists := a.Tape[a.place]; exists {
+		return steps.Read[steps.Reply](step), nil
+	}
+	isLast := true
+	for place := range a.Tape {
+		isLast = isLast && place.Nth < a.opened[place.Conversation]
+	}
+	return steps.Reply{}, &GaveUp{Why: "where its recorded replies end", ForGood: isLast}
 }
 
 // next returns the model's reply to the conversation, as recorded if the run has it.
-func (a *Agent) next(ctx context.Context, c *conversation, ref model.Ref) (answer, error) {
-	return rungraph.Once(ctx, a.Run, rungraph.Reply, func() (answer, error) {
+func (a *Agent) next(ctx context.Context, c *conversation, ref model.Ref) (steps.Reply, error) {
+	defer func() { a.place.Turn++ }()
+	return rungraph.Once(ctx, a.Run, rungraph.Reply, func() (steps.Reply, error) {
+		if a.Models == nil {
+			return a.withoutModel()
+		}
+		a.Run.Use(a.first().String())
 		fallback, hasFallback := a.Models.Fallback()
 		if !hasFallback || fallback == ref {
 			return a.complete(ctx, c, ref)
@@ -106,7 +141,7 @@ func (a *Agent) next(ctx context.Context, c *conversation, ref model.Ref) (answe
 }
 
 // complete writes the request again for as long as the provider's refusals teach something of the model.
-func (a *Agent) complete(ctx context.Context, c *conversation, ref model.Ref) (got answer, err error) {
+func (a *Agent) complete(ctx context.Context, c *conversation, ref model.Ref) (got steps.Reply, err error) {
 	got.Model = ref
 	share := 1.0
 	for range 4 {
@@ -131,7 +166,7 @@ func (a *Agent) complete(ctx context.Context, c *conversation, ref model.Ref) (g
 }
 
 func (a *Agent) charge(ref model.Ref, usage model.Usage, err error) {
-	paid := task.Usage{Input: usage.Input, CachedInput: usage.CachedInput, Output: usage.Output, Unpriced: usage.Unpriced, Dollars: usage.Dollars}
+	paid := steps.Paid(usage, 0)
 	if err == nil || usage != (model.Usage{}) {
 		paid.Calls = 1
 	}

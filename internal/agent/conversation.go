@@ -7,34 +7,31 @@ import (
 	"strings"
 
 	"forge/internal/model"
+	"forge/internal/steps"
 )
 
-// File is one that the model is shown at the start, as far as its window allows.
-type File struct {
-	Path    string `json:"path"`
-	Content string `json:"content"`
-}
-
-// opening is the content of a conversation's first step.
-type opening struct {
-	System string          `json:"system"`
-	Text   string          `json:"text"`
-	Files  []File          `json:"files,omitempty"`
-	Tools  []model.Tool    `json:"tools,omitempty"`
-	Schema json.RawMessage `json:"schema,omitempty"`
-}
+// File is one that the model is shown at the start.
+type File = steps.File
 
 // conversation is the same for every model. What one of them is sent is made from it for each call.
 type conversation struct {
-	opening
+	steps.Prompt
 	// turns each hold a reply, and what answered it.
 	turns [][]model.Message
 	// dropped counts the turns that have left the window. They stay out, so that a provider's cache of the rest holds.
 	dropped int
 }
 
+func resumed(talk steps.Talk) *conversation {
+	c := &conversation{Prompt: talk.Opening}
+	for _, message := range talk.Messages {
+		c.add(message)
+	}
+	return c
+}
+
 func (c *conversation) add(message model.Message) {
-	if message.Role == model.Assistant {
+	if message.Role == model.Assistant || len(c.turns) == 0 {
 		c.turns = append(c.turns, nil)
 	}
 	c.turns[len(c.turns)-1] = append(c.turns[len(c.turns)-1], message)
@@ -100,7 +97,7 @@ func (c *conversation) summary() string {
 	gone := slices.Concat(c.turns[:c.dropped]...)
 	for _, message := range gone {
 		for _, call := range message.Calls {
-			if line := describe(call); !slices.Contains(done, line) {
+			if line := steps.CallSummary(call); !slices.Contains(done, line) {
 				done = append(done, line)
 			}
 		}
@@ -131,7 +128,7 @@ func shortened(message model.Message, limit int) model.Message {
 	message.Text, message.Calls = Clip(message.Text, limit), slices.Clone(message.Calls)
 	for i, call := range message.Calls {
 		if len(call.Arguments) > limit {
-			short, _ := json.Marshal(map[string]string{"left_out": describe(call)}) // strings always marshal
+			short, _ := json.Marshal(map[string]string{"left_out": steps.CallSummary(call)}) // strings always marshal
 			message.Calls[i].Arguments = string(short)
 		}
 	}

@@ -10,13 +10,14 @@ import (
 	"pgregory.net/rapid"
 
 	"forge/internal/model"
+	"forge/internal/steps"
 )
 
 func TestEveryRequestFitsTheWindowAndKeepsCallsWithTheirResults(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
 		traits := model.Traits{Window: rapid.IntRange(4096, 16_000).Draw(rt, "window"), MaxOutput: 4096, HasTools: rapid.Bool().Draw(rt, "tools")}
 		some := func() string { return strings.Repeat("wörd ", rapid.IntRange(1, 6000).Draw(rt, "words")) }
-		c := &conversation{opening: opening{Text: "THE GOAL", Files: []File{{"a.py", some()}, {"b.py", some()}}, Tools: []model.Tool{writeTool.Tool, readTool.Tool}}}
+		c := &conversation{Prompt: steps.Prompt{Text: "THE GOAL", Files: []File{{Path: "a.py", Content: some()}, {Path: "b.py", Content: some()}}, Tools: []model.Tool{writeTool.Tool, readTool.Tool}}}
 		for i := range rapid.IntRange(0, 8).Draw(rt, "turns") {
 			id := fmt.Sprint("call", i)
 			c.add(model.Message{Role: model.Assistant, Calls: []model.Call{{ID: id, Name: "write", Arguments: mustJSON(t, scripted{"path": id, "content": some()})}}})

@@ -10,10 +10,13 @@ import (
 	"forge/internal/agent/internal/reply"
 	"forge/internal/model"
 	"forge/internal/rungraph"
+	"forge/internal/steps"
 )
 
 // Job is one conversation's work. All in it must follow from the run's steps and the folder, or a resumed run pays again.
 type Job struct {
+	// Name tells it from the other conversations of a run.
+	Name           string
 	System, Prompt string
 	Files          []File
 	// Tools are offered with check, which is Judge.
@@ -51,7 +54,7 @@ type work struct {
 // Work has the model do a job. The error is a *GaveUp if it reached a limit, other than the budget, first.
 func (a *Agent) Work(ctx context.Context, job Job) error {
 	job.Tools = append(slices.Clone(job.Tools), checkTool)
-	start := opening{System: job.System, Text: job.Prompt, Files: job.Files}
+	start := steps.Prompt{Name: job.Name, System: job.System, Text: job.Prompt, Files: job.Files}
 	for _, tool := range job.Tools {
 		start.Tools = append(start.Tools, tool.Tool)
 	}
@@ -59,28 +62,41 @@ func (a *Agent) Work(ctx context.Context, job Job) error {
 	if err != nil {
 		return err
 	}
-	w := &work{Agent: a, job: &job, talk: talk, model: a.Models.Default(), seen: map[string]int{}}
-	return a.bounded(ctx, func(ctx context.Context) error {
-		turns := a.Limits.Turns + job.MoreTurns
+	w := &work{Agent: a, job: &job, talk: talk, model: a.first(), seen: map[string]int{}}
+	return a.bounded(ctx, w.finish)
+}
+
+func (w *work) finish(ctx context.Context) error {
+	turns := w.Limits.Turns + w.job.MoreTurns
+	for {
 		for range turns {
 			if err := w.turn(ctx); err != nil || w.isDone {
 				return err
 			}
 		}
-		return &GaveUp{Why: fmt.Sprintf("after %d turns (FORGE_MAX_TURNS)", turns)}
-	})
+		if err := w.giveUp(ctx, fmt.Sprintf("after %d turns (FORGE_MAX_TURNS)", turns)); err != nil {
+			return err
+		}
+	}
 }
 
-func (a *Agent) open(ctx context.Context, start opening) (*conversation, error) {
-	start.Text, start.Files = a.Run.Scrub(start.Text), slices.Clone(start.Files)
-	for i, file := range start.Files {
-		start.Files[i].Content = a.Run.Scrub(file.Content)
+// giveUp returns nil if the work is renewed.
+func (w *work) giveUp(ctx context.Context, why string) error {
+	if isRenewed, err := w.Renewed(ctx, why); err != nil || isRenewed {
+		return err
 	}
-	return &conversation{opening: start}, a.Run.Note(ctx, rungraph.Prompt, start)
+	return &GaveUp{Why: why}
+}
+
+func (a *Agent) open(ctx context.Context, start steps.Prompt) (*conversation, error) {
+	a.place = steps.Place{Conversation: start.Name, Nth: a.opened[start.Name]}
+	a.opened[start.Name]++
+	start, err := rungraph.Note(ctx, a.Run, rungraph.Prompt, start)
+	return &conversation{Prompt: start}, err
 }
 
 // hear adds the model's next reply to a conversation, without its reasoning, and without calls that may be unfinished.
-func (a *Agent) hear(ctx context.Context, talk *conversation, ref model.Ref) (answer, error) {
+func (a *Agent) hear(ctx context.Context, talk *conversation, ref model.Ref) (steps.Reply, error) {
 	answer, err := a.next(ctx, talk, ref)
 	if err != nil {
 		return answer, err
@@ -105,9 +121,9 @@ func (a *Agent) hear(ctx context.Context, talk *conversation, ref model.Ref) (an
 }
 
 func (a *Agent) say(ctx context.Context, talk *conversation, text string) error {
-	text = a.Run.Scrub(text)
-	talk.add(model.Message{Role: model.User, Text: text})
-	return a.Run.Note(ctx, rungraph.Prompt, map[string]string{"text": text})
+	said, err := rungraph.Note(ctx, a.Run, rungraph.Prompt, steps.Prompt{Text: text})
+	talk.add(model.Message{Role: model.User, Text: said.Text})
+	return err
 }
 
 func (w *work) turn(ctx context.Context) error {
@@ -115,7 +131,7 @@ func (w *work) turn(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	w.model, w.callsTools = w.Models.Default(), w.callsTools || len(answer.Calls) > 0
+	w.model, w.callsTools = w.first(), w.callsTools || len(answer.Calls) > 0
 	calls, remarks := w.callsOf(answer)
 	key, wantsToGoOn := "", len(answer.Calls) > 0
 	for _, call := range calls {
@@ -128,7 +144,7 @@ func (w *work) turn(ctx context.Context) error {
 		if wantsToGoOn = wantsToGoOn || tool != nil && !tool.changes; call.ID != "" {
 			w.talk.add(model.Message{Role: model.Result, CallID: call.ID, Tool: call.Name, Text: result.Text, IsError: result.IsError})
 		} else if result.IsError || !tool.changes {
-			remarks = append(remarks, describe(call)+": "+result.Text)
+			remarks = append(remarks, steps.CallSummary(call)+": "+result.Text)
 		}
 	}
 	// A reply of nothing but files is as good as "done", and spares the model a turn.
@@ -140,9 +156,12 @@ func (w *work) turn(ctx context.Context) error {
 		key, remarks = remains, append(remarks, remains)
 	}
 	key += w.Run.Tree()
-	if w.seen[key]++; w.seen[key] == maxRepeats {
-		return &GaveUp{Why: "for repeating itself"}
-	} else if w.seen[key] > 1 {
+	if w.seen[key]++; w.seen[key]%maxRepeats == 0 {
+		if err := w.giveUp(ctx, "for repeating itself"); err != nil {
+			return err
+		}
+	}
+	if w.seen[key] > 1 {
 		remarks = append(remarks, "You did that before, with the same result. Do something different.")
 	}
 	if len(remarks) == 0 {
@@ -152,7 +171,7 @@ func (w *work) turn(ctx context.Context) error {
 }
 
 // callsOf returns a reply's calls, native or written, and what the model must be told of those that were not taken.
-func (w *work) callsOf(answer answer) (calls []model.Call, remarks []string) {
+func (w *work) callsOf(answer steps.Reply) (calls []model.Call, remarks []string) {
 	if calls = answer.Calls; len(calls) == 0 {
 		calls, remarks = w.job.written(answer.Reply)
 		if w.callsTools && answer.HadTools && len(calls)+len(remarks) > 0 {

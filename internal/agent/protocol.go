@@ -11,6 +11,7 @@ import (
 
 	"forge/internal/agent/internal/reply"
 	"forge/internal/model"
+	"forge/internal/steps"
 )
 
 // A model with no tool calling writes whole files, and calls the other tools in fenced blocks.
@@ -73,7 +74,7 @@ func (j *Job) written(answer model.Reply) (calls []model.Call, remarks []string)
 	remarks = reading.Problems
 	if answer.Stop == model.Length {
 		// A file with fences of its own can look whole when it is not.
-		if last := len(calls) - 1; last >= 0 && (reading.Unclosed == "" || strings.HasSuffix(describe(calls[last]), ".md")) {
+		if last := len(calls) - 1; last >= 0 && (reading.Unclosed == "" || strings.HasSuffix(steps.CallSummary(calls[last]), ".md")) {
 			calls = calls[:last]
 		}
 	} else if reading.Unclosed != "" {
@@ -84,7 +85,7 @@ func (j *Job) written(answer model.Reply) (calls []model.Call, remarks []string)
 		if j.Place != nil {
 			name = j.Place(block.Content)
 		}
-		if name == "" || slices.ContainsFunc(calls, func(c model.Call) bool { return describe(c) == writeTool.Name+" "+name }) {
+		if name == "" || slices.ContainsFunc(calls, func(c model.Call) bool { return steps.CallSummary(c) == writeTool.Name+" "+name }) {
 			continue
 		}
 		arguments, _ := json.Marshal(writeArguments{Path: name, Content: &block.Content}) // strings always marshal
@@ -94,12 +95,4 @@ func (j *Job) written(answer model.Reply) (calls []model.Call, remarks []string)
 		remarks = append(remarks, "Your code was not written: put the file's path on the line above its block.")
 	}
 	return calls, remarks
-}
-
-// describe gives a call in a few words.
-func describe(call model.Call) string {
-	var arguments struct{ Path, Command, Pattern, Name string }
-	_ = json.Unmarshal([]byte(call.Arguments), &arguments) // the name alone will do
-	subject := cmp.Or(arguments.Command, arguments.Pattern, arguments.Path, arguments.Name)
-	return strings.Join(strings.Fields(fmt.Sprintf("%.40s %.100s", call.Name, subject)), " ")
 }

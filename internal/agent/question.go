@@ -5,17 +5,18 @@ import (
 	"encoding/json"
 
 	"forge/internal/agent/internal/reply"
+	"forge/internal/steps"
 )
 
 // Ask has the model answer with JSON of a schema, and tells it what accept found wrong, up to twice.
 func (a *Agent) Ask(ctx context.Context, prompt string, schema json.RawMessage, accept func(json.RawMessage) error) error {
-	talk, err := a.open(ctx, opening{System: "You plan software projects. Answer with one JSON object, and nothing else.", Text: prompt, Schema: schema})
+	talk, err := a.open(ctx, steps.Prompt{Name: "outline", System: "You plan software projects. Answer with one JSON object, and nothing else.", Text: prompt, Schema: schema})
 	if err != nil {
 		return err
 	}
 	return a.bounded(ctx, func(ctx context.Context) error {
 		for attempt := 1; ; attempt++ {
-			answer, err := a.hear(ctx, talk, a.Models.Default())
+			answer, err := a.hear(ctx, talk, a.first())
 			if err != nil {
 				return err
 			}
@@ -34,3 +35,6 @@ func (a *Agent) Ask(ctx context.Context, prompt string, schema json.RawMessage, 
 		}
 	})
 }
+
+// JSON returns the object in a reply's text, whatever a model has put around it.
+func JSON(text string) (json.RawMessage, error) { return reply.JSON(reply.Answer(text)) }

@@ -15,8 +15,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"forge/internal/model"
-	"forge/internal/redact"
 	"forge/internal/rungraph"
+	"forge/internal/steps"
 	"forge/internal/store"
 	"forge/internal/task"
 	"forge/workspaces"
@@ -76,14 +76,14 @@ func (d *desk) start(files map[string]string, config Config) {
 		require.NoError(d.t, config.Folder.Write(name, []byte(content)))
 	}
 	var err error
-	config.Run, err = rungraph.Open(d.t.Context(), d.store, "run", config.Folder, redact.Redactor{})
+	config.Run, err = rungraph.Graph{Store: d.store}.Open(d.t.Context(), store.Run{ID: "run", Kind: store.FolderRun}, config.Folder)
 	require.NoError(d.t, err)
 	d.Agent = New(config)
 }
 
 // job returns one that is done once end.txt is written.
 func (d *desk) job() Job {
-	return Job{Prompt: "Work.", Tools: FileTools(), Judge: func(context.Context) (string, error) {
+	return Job{Name: "work", Prompt: "Work.", Tools: FileTools(), Judge: func(context.Context) (string, error) {
 		if d.file("end.txt") == "" {
 			return "end.txt is missing", nil
 		}
@@ -107,16 +107,12 @@ func (d *desk) names() (names []string) {
 
 // told returns all that tools and Forge said to the model.
 func (d *desk) told() string {
-	var shown, told strings.Builder
-	require.NoError(d.t, d.Run.Show(d.t.Context(), &shown))
-	for line := range strings.Lines(shown.String()) {
-		var step struct {
-			Kind    rungraph.Kind
-			Content struct{ Text string }
-		}
-		require.NoError(d.t, json.Unmarshal([]byte(line), &step))
+	var told strings.Builder
+	path, err := d.Run.Load(d.t.Context(), d.Run.Record(), 1)
+	require.NoError(d.t, err)
+	for _, step := range path {
 		if step.Kind == rungraph.Result || step.Kind == rungraph.Prompt {
-			told.WriteString(step.Content.Text + "\n")
+			told.WriteString(steps.Read[steps.Result](step).Text + "\n")
 		}
 	}
 	return told.String()

@@ -11,6 +11,7 @@ import (
 
 	"forge/internal/model"
 	"forge/internal/rungraph"
+	"forge/internal/steps"
 )
 
 // maxResultBytes bounds what a tool tells the model.
@@ -83,14 +84,11 @@ func (j *Job) tool(name string) *Tool {
 	return nil
 }
 
-// result is the content of a result's step.
-type result struct {
-	Text    string `json:"text"`
-	IsError bool   `json:"is_error,omitempty"`
-}
+type result = steps.Result
 
 func (w *work) call(ctx context.Context, call model.Call) (result, error) {
-	if err := w.Run.Note(ctx, rungraph.Call, model.Call{Name: call.Name, Arguments: call.Arguments}); err != nil {
+	call, err := rungraph.Note(ctx, w.Run, rungraph.Call, model.Call{Name: call.Name, Arguments: call.Arguments})
+	if err != nil {
 		return result{}, err
 	}
 	w.model = cmp.Or(w.Routes[call.Name], w.model)
@@ -99,8 +97,7 @@ func (w *work) call(ctx context.Context, call model.Call) (result, error) {
 		if err != nil {
 			return result{}, err
 		}
-		got := result{Text: w.Run.Scrub(cmp.Or(remains, "passed"))}
-		return got, w.Run.Note(ctx, rungraph.Result, got)
+		return rungraph.Note(ctx, w.Run, rungraph.Result, result{Text: cmp.Or(remains, "passed")})
 	}
 	tool, record := w.job.tool(call.Name), rungraph.Once[result]
 	if tool != nil && tool.changes {
@@ -108,17 +105,17 @@ func (w *work) call(ctx context.Context, call model.Call) (result, error) {
 	}
 	return record(ctx, w.Run, rungraph.Result, func() (result, error) {
 		if tool == nil {
-			return result{fmt.Sprintf("there is no such tool; there are %s", strings.Join(Names(w.job.Tools[:len(w.job.Tools)-1]), ", ")), true}, nil
+			return result{Text: fmt.Sprintf("there is no such tool; there are %s", strings.Join(Names(w.job.Tools[:len(w.job.Tools)-1]), ", ")), IsError: true}, nil
 		}
 		text, err := tool.run(ctx, &Files{Folder: w.Folder, guard: w.job.Guard}, call.Arguments)
 		if cause := context.Cause(ctx); cause != nil {
 			return result{}, cause
 		}
 		if err != nil {
-			w.Progress(describe(call) + ": refused")
-			return result{Clip(err.Error(), maxResultBytes), true}, nil
+			w.Progress(steps.CallSummary(call) + ": refused")
+			return result{Text: Clip(err.Error(), maxResultBytes), IsError: true}, nil
 		}
-		w.Progress(describe(call))
+		w.Progress(steps.CallSummary(call))
 		return result{Text: Clip(cmp.Or(text, "(nothing)"), maxResultBytes)}, nil
 	})
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,9 @@ import (
 	"time"
 
 	"forge/internal/agent"
+	"forge/internal/model"
+	"forge/internal/rungraph"
+	"forge/internal/steps"
 	"forge/internal/store"
 	"forge/internal/task"
 	"forge/repair"
@@ -39,6 +43,13 @@ type build struct {
 	mayRetry bool
 	// isGuided says that a model has written tests for the ledger.
 	isGuided bool
+	// run is nil in a pass that only verifies. isSealed says that it has the files as Forge rendered them.
+	run      *rungraph.Run
+	isSealed bool
+	// Replies come from models, by these rules, or else from tape.
+	models *model.Set
+	rules  []string
+	tape   steps.Tape
 	// agent is nil unless a model is needed. cutShort says why its work ended early.
 	agent    *agent.Agent
 	cutShort error
@@ -55,6 +66,16 @@ func (e *Engine) newBuild(ctx context.Context, record store.Record) (_ *build, e
 
 // runStages leaves the record in the state at which the task stops, for the caller to save.
 func (b *build) runStages(ctx context.Context) error {
+	if err := b.openRun(ctx); err != nil {
+		if cause := context.Cause(ctx); cause != nil || b.ticket != "" && b.engine.IsOutage(ctx, err) {
+			return cmp.Or(cause, fmt.Errorf("%w at its start: %w", errCutOff, err))
+		}
+		return b.fail(err)
+	}
+	return b.passStages(ctx)
+}
+
+func (b *build) passStages(ctx context.Context) error {
 	t, first := &b.record.Task, 0
 	if b.record.Work.Again == "" {
 		t.Repairs = []task.Repair{}

@@ -61,7 +61,7 @@ type Engine struct {
 
 // Open opens the data folder. The engine can then Build; for what it is to Submit, some engine needs StartWorkers.
 func Open(ctx context.Context, config Config) (_ *Engine, err error) {
-	if _, err := config.Models.routes(nil); err != nil {
+	if _, err := routesOf(config.Models.Set, nil); err != nil {
 		return nil, err
 	}
 	if err := os.MkdirAll(config.DataDir, 0o700); err != nil {

@@ -12,13 +12,16 @@ import (
 	"forge/verify"
 )
 
+// originFolder, in a workspace's state, has the code that the task began with.
+const originFolder = "origin"
+
 func (b *build) origin() origin.Origin {
 	return origin.Origin{Files: b.inputs.Files, RepoURL: b.inputs.RepoURL, LocalPath: b.inputs.LocalPath}
 }
 
 // takeIn copies the caller's code into the project. It is fetched once, so that every pass starts from the same files.
 func (b *build) takeIn(ctx context.Context) (string, error) {
-	kept, draft := b.workspace.State.Sub("origin"), b.workspace.State.Sub("origin-draft")
+	kept, draft := b.workspace.State.Sub(originFolder), b.workspace.State.Sub("origin-draft")
 	if _, err := os.Stat(string(kept)); err != nil {
 		if err := errors.Join(draft.Destroy(), os.Mkdir(string(draft), 0o755)); err != nil {
 			return "", err

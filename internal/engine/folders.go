@@ -9,6 +9,7 @@ import (
 	"forge/internal/model"
 	"forge/internal/origin"
 	"forge/internal/patch"
+	"forge/internal/store"
 	"forge/internal/task"
 	"forge/repair"
 	"forge/verify"
@@ -37,7 +38,7 @@ type FolderRepair struct {
 // RepairFolder runs the repair loop on a folder.
 func (e *Engine) RepairFolder(ctx context.Context, folder FolderJob) (FolderRepair, error) {
 	result := FolderRepair{Repairs: []task.Repair{}}
-	err := e.onCopy(ctx, folder, func(job repair.Job) (patch.Patch, error) {
+	err := e.onCopy(ctx, folder, "Repair "+folder.Dir, func(job repair.Job) (patch.Patch, error) {
 		repaired, err := repair.Loop{Job: job, Record: func(attempt task.Repair) error {
 			result.Repairs = append(result.Repairs, attempt)
 			e.emit(repairEvent(attempt))
@@ -58,14 +59,14 @@ func (e *Engine) RefactorFolder(ctx context.Context, folder FolderJob, request R
 	if err := request.check(); err != nil {
 		return result, err
 	}
-	err := e.onCopy(ctx, folder, func(job repair.Job) (_ patch.Patch, err error) {
+	err := e.onCopy(ctx, folder, request.Goal, func(job repair.Job) (_ patch.Patch, err error) {
 		result.Refactored, err = request.on(job).Run(ctx)
 		return result.Patch, err
 	})
 	return result, err
 }
 
-func (e *Engine) onCopy(ctx context.Context, folder FolderJob, work func(repair.Job) (patch.Patch, error)) (err error) {
+func (e *Engine) onCopy(ctx context.Context, folder FolderJob, title string, work func(repair.Job) (patch.Patch, error)) (err error) {
 	const mostFindings = 5000
 	if err := checkBudget(folder.Budget); err != nil {
 		return err
@@ -88,9 +89,14 @@ func (e *Engine) onCopy(ctx context.Context, folder FolderJob, work func(repair.
 	}
 	if e.config.Models.Set != nil {
 		job.Model = func(ctx context.Context, draft workspaces.Folder) (*agent.Agent, error) {
-			return e.newAgent(ctx, task.NewID(), folder.Budget, nil, agent.Config{
-				Folder: draft, Progress: progress, OnCall: func(ref model.Ref, usage task.Usage, err error) { e.emit(modelCalled(ref, usage, err)) },
-			})
+			run, err := e.Graph().Open(ctx, store.Run{ID: task.NewRunID(), Kind: store.FolderRun, Title: Title(title), Folder: folder.Dir}, draft)
+			if err != nil {
+				return nil, err
+			}
+			return e.newAgent(agent.Config{
+				Models: e.config.Models.Set, Run: run, Folder: draft, Progress: progress,
+				OnCall: func(ref model.Ref, usage task.Usage, err error) { e.emit(modelCalled(ref, usage, err)) },
+			}, folder.Budget, nil)
 		}
 	}
 	changes, err := work(job)

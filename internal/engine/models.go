@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"errors"
-	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -19,20 +18,29 @@ import (
 
 // Models is what a build works with where direct stops. With no Set, it stops there too.
 type Models struct {
-	Set   *model.Set
-	Known *packages.Known
+	Set *model.Set
+	// Providers are those that a run may be given to, even with no Set.
+	Providers model.Config
+	Known     *packages.Known
 	// Limits hold for each task, whose own budget takes the place of Dollars.
 	Limits agent.Limits
 }
 
-// routes returns the settings' rules, with a request's laid over them.
-func (m Models) routes(rules []string) (map[string]model.Ref, error) {
-	if m.Set == nil && len(rules) > 0 {
+func (m Models) providers() model.Config {
+	if m.Set != nil {
+		return m.Set.Config()
+	}
+	return m.Providers
+}
+
+// routesOf returns the settings' rules, with a request's laid over them.
+func routesOf(models *model.Set, rules []string) (map[string]model.Ref, error) {
+	if models == nil && len(rules) > 0 {
 		return nil, invalid("after_tool needs a model, and DEFAULT_PROVIDER is direct")
-	} else if m.Set == nil {
+	} else if models == nil {
 		return nil, nil
 	}
-	routes, err := m.Set.Routes(rules)
+	routes, err := models.Routes(rules)
 	for _, tool := range slices.Sorted(maps.Keys(routes)) {
 		if names := guided.ToolNames(); !slices.Contains(names, tool) {
 			return nil, invalid("after_tool or FORGE_AFTER_TOOL names the tool %.40q, which is not one of %s", tool, strings.Join(names, ", "))
@@ -41,36 +49,34 @@ func (m Models) routes(rules []string) (map[string]model.Ref, error) {
 	return routes, err
 }
 
-// model returns the build's agent, at work in a folder. The first call opens the task's run: at its beginning, or at its
-// end for work that comes after the build.
+// Models returns what the engine was given of them.
+func (e *Engine) Models() Models {
+	models := e.config.Models
+	models.Providers = models.providers()
+	return models
+}
+
+// model returns the build's agent, at work in a folder.
 func (b *build) model(ctx context.Context, folder workspaces.Folder) (_ *agent.Agent, err error) {
-	if b.agent != nil {
+	if b.run.Watch(folder); b.agent != nil {
 		b.agent.Folder = folder
-		b.agent.Run.Watch(folder)
 		return b.agent, nil
 	}
-	config := agent.Config{Folder: folder, Progress: b.progress, OnCall: func(ref model.Ref, usage task.Usage, err error) {
+	config := agent.Config{Models: b.models, Tape: b.tape, Run: b.run, Folder: folder, Progress: b.progress, OnCall: func(ref model.Ref, usage task.Usage, err error) {
 		b.emit(modelCalled(ref, usage, err))
 		b.saveUsage(ctx)
 	}}
-	if b.agent, err = b.engine.newAgent(ctx, b.record.ID, b.record.MaxBudget, b.inputs.AfterTool, config); err == nil && b.record.Work.Again != "" {
-		err = b.agent.Run.SkipToEnd()
-	}
+	b.agent, err = b.engine.newAgent(config, b.record.MaxBudget, b.rules)
 	return b.agent, err
 }
 
-// newAgent completes a config with the engine's models, and with the run that has this id.
-func (e *Engine) newAgent(ctx context.Context, id string, budget float64, rules []string, config agent.Config) (_ *agent.Agent, err error) {
-	models := e.config.Models
-	config.Models, config.Limits = models.Set, models.Limits
-	config.Limits.Dollars = budget
-	if config.Routes, err = models.routes(rules); err != nil {
-		return nil, err
+// newAgent completes a config with the engine's limits.
+func (e *Engine) newAgent(config agent.Config, budget float64, rules []string) (_ *agent.Agent, err error) {
+	config.Limits = e.config.Models.Limits
+	if config.Limits.Dollars = budget; config.Models != nil {
+		config.Routes, err = routesOf(config.Models, rules)
 	}
-	if config.Run, err = rungraph.Open(ctx, e.store, id, config.Folder, e.config.Redactor); err != nil {
-		return nil, err
-	}
-	return agent.New(config), nil
+	return agent.New(config), err
 }
 
 func modelCalled(ref model.Ref, usage task.Usage, err error) Event {
@@ -83,10 +89,10 @@ func modelCalled(ref model.Ref, usage task.Usage, err error) Event {
 
 // askMemora searches it once, as a step of the run. A Memora that fails has no memories.
 func (b *build) askMemora(ctx context.Context) (err error) {
-	if b.memories != nil || !b.engine.mesh.HasMemora() {
+	if b.memories != nil || !b.run.IsNext(rungraph.Memory) && (!b.engine.mesh.HasMemora() || b.record.Work.Course.Source != "") {
 		return nil
 	}
-	b.memories, err = rungraph.Once(ctx, b.agent.Run, rungraph.Memory, func() ([]string, error) {
+	b.memories, err = rungraph.Once(ctx, b.run, rungraph.Memory, func() ([]string, error) {
 		found, err := b.engine.mesh.Recall(ctx, b.engine.config.Redactor.String(b.record.Goal))
 		if err != nil {
 			b.progress("going on without Memora: " + err.Error())
@@ -131,10 +137,7 @@ func (b *build) guide(ctx context.Context) error {
 	if err := b.format(ctx); err != nil {
 		return b.keepForVerdict(err)
 	}
-	_, err = rungraph.Changing(ctx, model.Run, rungraph.Check, func() (map[string]string, error) {
-		return map[string]string{"kind": t.Kind, "stack": t.Stack}, nil
-	})
-	if err != nil {
+	if err := b.sealRendering(ctx); err != nil {
 		return err
 	}
 	work := guided.Build{
@@ -154,14 +157,4 @@ func (b *build) keepForVerdict(err error) error {
 		b.cutShort, err = err, nil
 	}
 	return err
-}
-
-func (b *build) writeTranscript(ctx context.Context) {
-	if b.agent == nil {
-		return
-	}
-	err := b.workspace.Artifacts.WriteWith("run.jsonl", func(w io.Writer) error { return b.agent.Run.Show(context.WithoutCancel(ctx), w) })
-	if err != nil {
-		b.engine.config.Log.Warn("the run's transcript was not written", "task_id", b.record.ID, "error", err)
-	}
 }

@@ -76,7 +76,7 @@ func (doubling) NextRetry(job *rivertype.JobRow) time.Time {
 
 // notify queues the notices of a change of state.
 func (e *Engine) notify(ctx context.Context, tx *sql.Tx, r store.Record) error {
-	if r.State == task.Completed && r.Work.Ticket != "" && e.isMemorable(r.Task) {
+	if r.State == task.Completed && r.Work.Ticket != "" && r.Work.Course.Source == "" && e.isMemorable(r.Task) {
 		if err := e.queue.insert(ctx, e.memoryOf(r.Task))(tx); err != nil {
 			return err
 		}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -88,7 +89,7 @@ func (b *build) owns(stored store.Record) error {
 
 // finish cleans up after the stages, and stores where they stopped unless they were cut off.
 func (b *build) finish(ctx context.Context, cutOff error) error {
-	b.writeTranscript(ctx)
+	cutOff = cmp.Or(cutOff, b.closeRun(ctx, cutOff == nil && b.record.Ended()))
 	if b.battery != nil {
 		if err := b.battery.Close(); err != nil {
 			b.engine.config.Log.Warn("the checks' scratch folder was not removed", "task_id", b.id, "error", err)
@@ -114,6 +115,7 @@ func (b *build) save(ctx context.Context) error {
 		usage := stored.Usage
 		stored.Task, stored.Terms = b.record.Task, b.record.Terms
 		stored.Work.Again, stored.Work.Refactored, stored.Work.Verified = b.record.Work.Again, b.record.Work.Refactored, b.record.Work.Verified
+		stored.Work.Course = b.record.Work.Course
 		stored.Usage, stored.BudgetConsumed = usage, usage.Dollars
 		b.copyUsage(stored)
 		return nil

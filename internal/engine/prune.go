@@ -36,24 +36,34 @@ func (e *Engine) pruner() func(context.Context) error {
 			_, cacheErr := e.config.Tools.Prune(time.Now().Add(-max(e.config.Retention, cacheGrace)))
 			err = errors.Join(err, cacheErr)
 		}
-		return errors.Join(err, e.pruneTasks(ctx, since), e.store.PruneRuns(ctx, since))
+		_, pruneErr := e.Prune(ctx, since)
+		return errors.Join(err, pruneErr)
 	}
 }
 
-func (e *Engine) pruneTasks(ctx context.Context, since time.Time) error {
+// Prune removes the tasks that have ended, and the runs of no task, that have not been used since a time. It returns their ids.
+func (e *Engine) Prune(ctx context.Context, since time.Time) ([]string, error) {
+	tasks, err := e.pruneTasks(ctx, since)
+	runs, runsErr := e.store.PruneRuns(ctx, since)
+	return append(tasks, runs...), errors.Join(err, runsErr)
+}
+
+func (e *Engine) pruneTasks(ctx context.Context, since time.Time) (removed []string, _ error) {
 	const most = 5000
 	ids, err := e.store.Unused(ctx, []task.State{task.Completed, task.Failed, task.Cancelled}, since, most)
 	for _, id := range ids {
 		if ctx.Err() != nil || e.activity.has(id) {
 			continue
-		} else if deleteErr := e.Delete(ctx, id); task.CodeOf(deleteErr) != task.NotFound {
+		} else if deleteErr := e.Delete(ctx, id); deleteErr == nil {
+			removed = append(removed, id)
+		} else if task.CodeOf(deleteErr) != task.NotFound {
 			err = errors.Join(err, deleteErr)
 		}
 	}
 	if len(ids) > 0 {
 		e.config.Log.Info("tasks past FORGE_RETENTION are removed", "tasks", len(ids))
 	}
-	return err
+	return removed, err
 }
 
 // pruneCopies removes this server's copies of the workspaces that another has deleted.

@@ -61,7 +61,7 @@ func (e *Engine) Refactor(ctx context.Context, request Refactoring) (RefactorRes
 		return RefactorResult{}, err
 	}
 	defer end()
-	b, err := e.stoppedBuild(ctx, request.TaskID)
+	b, err := e.stoppedBuild(ctx, request)
 	if err != nil {
 		return RefactorResult{}, err
 	}
@@ -70,8 +70,10 @@ func (e *Engine) Refactor(ctx context.Context, request Refactoring) (RefactorRes
 		work.Verified = b.record.Report.Report
 	}
 	result, err := work.Run(ctx)
-	if b.writeTranscript(ctx); err == nil && (len(result.Patch) > 0 || b.agent != nil) {
+	if err == nil && (len(result.Patch) > 0 || b.agent != nil) {
 		err = b.keepRefactoring(context.WithoutCancel(ctx), result)
+	} else {
+		err = cmp.Or(err, b.closeRun(ctx, err == nil))
 	}
 	if cause := context.Cause(ctx); err != nil && cause != nil {
 		err = cause
@@ -82,22 +84,27 @@ func (e *Engine) Refactor(ctx context.Context, request Refactoring) (RefactorRes
 }
 
 // stoppedBuild waits for a task to stop, and takes its build up again.
-func (e *Engine) stoppedBuild(ctx context.Context, id string) (*build, error) {
-	record, err := e.awaitStop(ctx, id, nil)
+func (e *Engine) stoppedBuild(ctx context.Context, request Refactoring) (*build, error) {
+	record, err := e.awaitStop(ctx, request.TaskID, nil)
 	if err = cmp.Or(err, checkSettled(record.Task)); err != nil {
 		return nil, err
 	}
-	record.Work.Again, record.Work.Refactored = againRefactor, nil
+	record.Work.Again, record.Work.Refactored, record.Work.Course = againRefactor, nil, onward(record.Work.Course)
+	request.TaskID = ""
+	record.Work.Refactoring, _ = json.Marshal(request) // strings always marshal
 	b, err := e.newBuild(ctx, record)
 	if err != nil {
 		return nil, err
 	}
-	return b, b.recall(ctx)
+	if err := b.recall(ctx); err != nil {
+		return nil, err
+	}
+	return b, b.openRun(ctx)
 }
 
 func (b *build) keepRefactoring(ctx context.Context, result repair.Refactored) error {
 	if b.record.State != task.Completed && b.record.State != task.Failed { // it has no verdict, and gets none by this
-		return b.share(ctx)
+		return cmp.Or(b.closeRun(ctx, true), b.share(ctx))
 	}
 	if len(result.Patch) > 0 {
 		if err := b.publish(ctx, *result.Seen); err != nil {
@@ -106,7 +113,7 @@ func (b *build) keepRefactoring(ctx context.Context, result repair.Refactored) e
 		b.restage(result.Report)
 		b.conclude(b.verdict())
 	}
-	return cmp.Or(b.share(ctx), b.save(ctx))
+	return cmp.Or(b.closeRun(ctx, true), b.share(ctx), b.save(ctx))
 }
 
 // refactorAsQueued does the refactoring that the record asks for, once the files have been checked as they are.

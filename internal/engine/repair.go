@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"forge/internal/rungraph"
 	"forge/internal/task"
 	"forge/repair"
 	"forge/verify"
@@ -33,7 +34,7 @@ func (b *build) job() repair.Job {
 		Known: config.Models.Known, Asked: strings.Join(append([]string{t.Goal}, t.Requirements...), "\n"),
 	}
 	// A model that has just fallen short in this build would fare no better.
-	if config.Models.Set != nil && b.cutShort == nil && (!b.isGuided || !slices.ContainsFunc(t.Ledger, notBuilt)) {
+	if b.hasReplies() && b.cutShort == nil && (!b.isGuided || !slices.ContainsFunc(t.Ledger, notBuilt)) {
 		job.Model = b.model
 	}
 	return job
@@ -51,6 +52,11 @@ func (b *build) repair(ctx context.Context) error {
 	repaired, err := repair.Loop{Job: b.job(), Seen: &seen, History: b.record.Repairs, KeepsTests: b.isGuided, Record: func(attempt task.Repair) error {
 		b.record.Repairs = append(b.record.Repairs, attempt)
 		defer b.emit(repairEvent(attempt))
+		if attempt.Fixer != "model" { // whose attempts are checks in its conversation
+			if _, err := rungraph.Once(ctx, b.run, rungraph.Repair, func() (task.Repair, error) { return attempt, nil }); err != nil {
+				return err
+			}
+		}
 		return b.save(ctx)
 	}}.Run(ctx)
 	if err != nil {

@@ -45,8 +45,7 @@ func (r Request) inputs() store.Inputs {
 	return store.Inputs{Spec: r.Spec, AfterTool: r.AfterTool, Files: r.Files, RepoURL: r.RepoURL, LocalPath: r.LocalPath}
 }
 
-// accept checks a request, and returns the task that it makes.
-func (e *Engine) accept(ctx context.Context, request Request) (task.Task, error) {
+func newTask(request Request) task.Task {
 	id, now := task.NewID(), store.Now()
 	t := task.Task{
 		TaskID: id, ID: id, Goal: request.Goal, Requirements: []string{},
@@ -60,10 +59,16 @@ func (e *Engine) accept(ctx context.Context, request Request) (task.Task, error)
 			t.Requirements = append(t.Requirements, requirement)
 		}
 	}
+	return t
+}
+
+// accept checks a request, and returns the task that it makes.
+func (e *Engine) accept(ctx context.Context, request Request) (task.Task, error) {
+	t := newTask(request)
 	if err := cmp.Or(checkText(t), checkOptions(t), e.checkOrigin(t.Mode, request), e.checkCallback(request.WebhookURL)); err != nil {
 		return task.Task{}, err
 	}
-	if _, err := e.config.Models.routes(request.AfterTool); err != nil {
+	if _, err := routesOf(e.config.Models.Set, request.AfterTool); err != nil {
 		return task.Task{}, err
 	}
 	if len(request.Spec) > MaxSpecBytes {

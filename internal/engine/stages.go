@@ -73,7 +73,7 @@ func (b *build) readGoal(ctx context.Context) (_ string, err error) {
 }
 
 func (b *build) hasModel() bool {
-	return b.engine.config.Models.Set != nil && b.record.Mode != task.VerifyOnly
+	return b.hasReplies() && b.record.Mode != task.VerifyOnly
 }
 
 func (b *build) design(ctx context.Context) (_ string, err error) {
@@ -122,10 +122,10 @@ func (b *build) format(ctx context.Context) error {
 
 func (b *build) integrate(ctx context.Context) (string, error) {
 	if !b.options.IsNew {
-		return "the project's own dependencies and layout are kept", nil
+		return "the project's own dependencies and layout are kept", b.sealRendering(ctx)
 	}
 	if b.format(ctx) != nil {
 		return "the tools or the dependencies are not ready", errReported
 	}
-	return "dependencies ready, code formatted", nil
+	return "dependencies ready, code formatted", b.sealRendering(ctx)
 }

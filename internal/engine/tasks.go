@@ -56,13 +56,7 @@ func (e *Engine) Build(ctx context.Context, request Request) (task.Task, error) 
 		return t, err
 	}
 	e.emit(Event{Kind: Created, TaskID: t.ID, State: t.State})
-	err = e.run(ctx, buildJob{TaskID: t.ID})
-	if ctx.Err() != nil {
-		if _, err = e.Cancel(lasting, t.ID); task.CodeOf(err) == task.Conflict { // it had just stopped
-			err = nil
-		}
-	}
-	if err != nil {
+	if err := e.runHere(ctx, t.ID); err != nil {
 		return t, err
 	}
 	if t, err = e.Get(lasting, t.ID); t.State == task.Completed && e.isMemorable(t) {
@@ -71,6 +65,17 @@ func (e *Engine) Build(ctx context.Context, request Request) (task.Task, error) 
 		}
 	}
 	return t, err
+}
+
+// runHere takes a task that no queue runs until it stops. If ctx ends first, the task is cancelled.
+func (e *Engine) runHere(ctx context.Context, id string) error {
+	err := e.run(ctx, buildJob{TaskID: id})
+	if ctx.Err() != nil {
+		if _, err = e.Cancel(context.WithoutCancel(ctx), id); task.CodeOf(err) == task.Conflict { // it had just stopped
+			err = nil
+		}
+	}
+	return err
 }
 
 // Get returns a task.

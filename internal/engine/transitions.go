@@ -101,20 +101,22 @@ func ownWork(r store.Record) string {
 // Resume lets a task go on that is paused, has stopped at its plan, or has failed. A failed one is built again, with no
 // new call for what its run has recorded; but if its files have been worked on since, it goes on from its checks.
 func (e *Engine) Resume(ctx context.Context, id string) (Transition, error) {
-	return e.start(ctx, id, func(r *store.Record) error {
-		switch {
-		case !r.Stopped() || r.State == task.Completed || r.State == task.Cancelled:
-			return task.Errorf(task.Conflict, "the task is %s; only one that is paused, has stopped at its plan or has failed can be resumed", r.State)
-		case r.Work.IsPaused && r.Work.Again != "":
-			return e.reopen(r, r.Work.Again)
-		case r.HasFiles() && (r.Work.Again != "" || e.shown(*r).ReportStale):
-			return e.reopen(r, ownWork(*r))
-		}
-		r.State, r.Approved = task.Ready, r.Approved || !r.Work.IsPaused
-		r.Error, r.ErrorMessage, r.Report = nil, nil, task.OptionalReport{}
-		replan(&r.Task, 0)
-		return nil
-	})
+	return e.start(ctx, id, e.resume)
+}
+
+func (e *Engine) resume(r *store.Record) error {
+	switch {
+	case !r.Stopped() || r.State == task.Completed || r.State == task.Cancelled:
+		return task.Errorf(task.Conflict, "the task is %s; only one that is paused, has stopped at its plan or has failed can be resumed", r.State)
+	case r.Work.IsPaused && r.Work.Again != "":
+		return e.reopen(r, r.Work.Again)
+	case r.HasFiles() && (r.Work.Again != "" || e.shown(*r).ReportStale):
+		return e.reopen(r, ownWork(*r))
+	}
+	r.State, r.Approved = task.Ready, r.Approved || !r.Work.IsPaused
+	r.Error, r.ErrorMessage, r.Report = nil, nil, task.OptionalReport{}
+	replan(&r.Task, 0)
+	return nil
 }
 
 // Verify queues the checks of a task's files as they are now. The task gets a new verdict by them.
@@ -151,12 +153,25 @@ func (e *Engine) reopen(r *store.Record, work string) error {
 		return err
 	}
 	r.State, r.Error, r.ErrorMessage, r.Work.Again, r.Work.Refactored = task.Verifying, nil, nil, work, nil
+	r.Work.Course = onward(r.Work.Course)
 	replan(&r.Task, firstCheckingStage)
 	return nil
 }
 
+// onward returns what holds of a course for work that starts at the end of the run.
+func onward(course store.Course) store.Course {
+	return store.Course{Source: course.Source, Model: course.Model, Rules: course.Rules}
+}
+
 // start makes a transition that queues work on the task.
 func (e *Engine) start(ctx context.Context, id string, change func(*store.Record) error, also ...store.Also) (Transition, error) {
+	job := buildJob{TaskID: id, Ticket: rand.Text()}
+	return e.startAs(ctx, job, change, append(also, e.queue.add(ctx, job))...)
+}
+
+// startAs makes a transition that gives the task to a job.
+func (e *Engine) startAs(ctx context.Context, job buildJob, change func(*store.Record) error, also ...store.Also) (Transition, error) {
+	id := job.TaskID
 	if err := e.admitsWork(); err != nil {
 		return Transition{}, err
 	}
@@ -165,12 +180,11 @@ func (e *Engine) start(ctx context.Context, id string, change func(*store.Record
 		return Transition{}, err
 	}
 	defer end()
-	job := buildJob{TaskID: id, Ticket: rand.Text()}
 	changed, err := e.update(ctx, id, func(r *store.Record) error {
 		err := change(r)
 		r.Work.Ticket, r.Work.Pass, r.Work.IsPaused = job.Ticket, rand.Text(), false
 		return err
-	}, append(also, e.queue.add(ctx, job))...)
+	}, also...)
 	if err == nil {
 		e.emit(Event{Kind: Resumed, TaskID: id, State: changed.State})
 	}

@@ -31,7 +31,7 @@ func (b *Build) writeCode(ctx context.Context) error {
 	}
 	shown := slices.Concat([]string{b.Project.Guide.Source}, b.changed(), b.Project.Guide.Shown)
 	return b.Agent.Work(ctx, agent.Job{
-		System: b.system(), Prompt: b.codePrompt(remains), Files: b.shown(shown), Tools: b.tools(), Guard: b.guard, Place: b.place, Judge: judge,
+		Name: "code", System: b.system(), Prompt: b.codePrompt(remains), Files: b.shown(shown), Tools: b.tools(), Guard: b.guard, Place: b.place, Judge: judge,
 	})
 }
 

@@ -22,6 +22,20 @@ func (b *Build) awaited() []*clause {
 	return slices.DeleteFunc(slices.Clone(b.clauses), func(c *clause) bool { return c.isFrozen() || c.attempts >= maxAttempts })
 }
 
+// stillAwaited takes up the clauses that were given up, if no other is left and the work is renewed.
+func (b *Build) stillAwaited(ctx context.Context) ([]*clause, error) {
+	open := slices.DeleteFunc(slices.Clone(b.clauses), (*clause).isFrozen)
+	if awaited := b.awaited(); len(awaited) > 0 || len(open) == 0 {
+		return awaited, nil
+	} else if isRenewed, err := b.Agent.Renewed(ctx, fmt.Sprintf("after %d tries at a test file", maxAttempts)); err != nil || !isRenewed {
+		return nil, err
+	}
+	for _, c := range open {
+		c.attempts = 0
+	}
+	return open, nil
+}
+
 func (b *Build) awaitedFiles() (files []string) {
 	for _, c := range b.awaited() {
 		files = append(files, c.file)
@@ -31,7 +45,7 @@ func (b *Build) awaitedFiles() (files []string) {
 
 func (b *Build) writeTests(ctx context.Context) error {
 	err := b.Agent.Work(ctx, agent.Job{
-		System: b.system(), Prompt: b.testsPrompt(), Files: b.shown(b.Project.Guide.Shown), Tools: b.tools(),
+		Name: "tests", System: b.system(), Prompt: b.testsPrompt(), Files: b.shown(b.Project.Guide.Shown), Tools: b.tools(),
 		Guard: b.guard, Place: b.place, Judge: b.judgeTests, MoreTurns: 2 * len(b.clauses),
 	})
 	if canGoOn(err) {
@@ -98,8 +112,8 @@ func (b *Build) judgeTests(ctx context.Context) (string, error) {
 		awaited[0].attempts++
 	}
 	b.judged = b.Agent.Run.Tree()
-	if awaited = b.awaited(); len(awaited) == 0 {
-		return "", nil
+	if awaited, err = b.stillAwaited(ctx); len(awaited) == 0 {
+		return "", err
 	} else if len(said) > 0 {
 		return strings.Join(said[:min(3, len(said))], "\n\n"), nil
 	}

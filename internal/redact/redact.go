@@ -44,6 +44,13 @@ func New(secrets ...string) Redactor {
 	return Redactor{known: slices.Compact(known)}
 }
 
+// With returns a Redactor that masks these values too.
+func (r Redactor) With(secrets ...string) Redactor {
+	known := slices.Concat(r.known, New(secrets...).known)
+	slices.Sort(known)
+	return Redactor{known: slices.Compact(known)}
+}
+
 func isLineBreak(r rune) bool { return r == '\n' || r == '\r' }
 
 func isLetterAt(text string, i int) bool {

@@ -2,6 +2,7 @@ package rungraph_test
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -12,6 +13,7 @@ import (
 
 	"forge/internal/redact"
 	"forge/internal/rungraph"
+	"forge/internal/steps"
 	"forge/internal/store"
 	"forge/internal/task"
 	"forge/workspaces"
@@ -33,9 +35,13 @@ func newBench(t *testing.T) bench {
 	return bench{t, dir, database}
 }
 
+func (b bench) graph() rungraph.Graph {
+	return rungraph.Graph{Store: b.store, Redactor: redact.New(ownKey)}
+}
+
 func (b bench) open(id string) (*rungraph.Run, workspaces.Folder) {
 	folder := workspaces.Folder(b.TempDir())
-	run, err := rungraph.Open(b.Context(), b.store, id, folder, redact.New(ownKey))
+	run, err := b.graph().Open(b.Context(), store.Run{ID: id, Kind: store.FolderRun}, folder)
 	require.NoError(b, err)
 	return run, folder
 }
@@ -46,7 +52,8 @@ func (b bench) pass(id, prompt, reply string) (string, workspaces.Folder) {
 	require.NoError(b, folder.Write("old.txt", []byte("old")))
 	_, err := rungraph.Changing(b.Context(), run, rungraph.Check, func() (string, error) { return "start", nil })
 	require.NoError(b, err)
-	require.NoError(b, run.Note(b.Context(), rungraph.Prompt, prompt))
+	_, err = rungraph.Note(b.Context(), run, rungraph.Prompt, prompt)
+	require.NoError(b, err)
 	got, err := rungraph.Changing(b.Context(), run, rungraph.Reply, func() (string, error) {
 		run.Charge(task.Usage{Calls: 1})
 		return reply, errors.Join(folder.Write("a/new.txt", []byte(reply)), folder.Remove("old.txt"))
@@ -99,6 +106,7 @@ func TestRunsShareStepsUntilTheLastIsDeleted(t *testing.T) {
 	require.NoError(t, b.store.Delete(t.Context(), "a"))
 	got, _ := b.pass("b", "ask", "")
 	assert.Equal(t, "two", got)
+	b.pass("b", "ask something else, and leave a branch", "three")
 	require.NoError(t, b.store.Delete(t.Context(), "b"))
 	assert.Zero(t, b.count("steps")+b.count("blobs")+b.count("step_blobs"))
 }
@@ -117,21 +125,51 @@ func TestKeysAreNeverStoredAndSecretsNeverShown(t *testing.T) {
 	}
 	run, _ := b.open("a")
 	var shown strings.Builder
-	require.NoError(t, run.Show(t.Context(), &shown))
+	require.NoError(t, steps.Write(&shown, run.Ahead(), run.Redactor))
 	assert.Equal(t, 5, strings.Count(shown.String(), "\n"))
 	assert.NotContains(t, shown.String(), token)
 }
 
 func TestADamagedRunIsRefused(t *testing.T) {
 	for damage, want := range map[string]string{
-		`UPDATE steps SET content = '"forged"' WHERE kind = 'reply'`: "was changed",
-		`DELETE FROM steps WHERE kind = 'prompt'`:                    "is missing",
+		`UPDATE steps SET content = '"forged"' WHERE kind = 'reply'`: `step 4 \(\w{12}\) of the run a was changed`,
+		`UPDATE steps SET parent = hash WHERE kind = 'reply'`:        `step 4 .* was changed`,
+		`UPDATE steps SET prior = '' WHERE kind = 'reply'`:           `step 4 .* was changed`,
+		`DELETE FROM steps WHERE kind = 'prompt'`:                    `step 3 \(\w{12}\) of the run a is missing`,
 	} {
 		b := newBench(t)
 		b.pass("a", "ask", "one")
 		_, err := b.store.Pool().Exec(damage)
 		require.NoError(t, err)
-		_, err = rungraph.Open(t.Context(), b.store, "a", "", redact.Redactor{})
-		assert.ErrorContains(t, err, want)
+		_, err = b.graph().Open(t.Context(), store.Run{ID: "a"}, "")
+		assert.Equal(t, task.RunDamaged, task.CodeOf(err))
+		assert.Regexp(t, want, err)
 	}
+}
+
+func TestTheFilesAtEachStepAreKnownWithoutTheRunsStart(t *testing.T) {
+	b := newBench(t)
+	run, folder := b.open("a")
+	want := map[string]rungraph.Tree{}
+	for i := range 40 {
+		require.NoError(t, folder.Write(fmt.Sprint(i%7), fmt.Append(nil, i)))
+		_ = folder.Remove(fmt.Sprint(i % 3 * 3))
+		require.NoError(t, run.Seal(t.Context(), rungraph.Check, i))
+		want[run.Record().Head] = run.Files()
+	}
+	treeAt := func(hash string) (rungraph.Tree, error) {
+		step, err := b.graph().Step(t.Context(), hash)
+		require.NoError(t, err)
+		return b.graph().TreeAt(t.Context(), step)
+	}
+	for hash, files := range want {
+		got, err := treeAt(hash)
+		require.NoError(t, err)
+		assert.Empty(t, files.Differing(got))
+	}
+	_, err := b.store.Pool().Exec("DELETE FROM steps WHERE number < 20")
+	require.NoError(t, err)
+	got, err := treeAt(run.Record().Head)
+	require.NoError(t, err)
+	assert.Equal(t, run.Files(), got)
 }

@@ -1,5 +1,4 @@
-// Package rungraph records a task's work with models as a chain of steps, each addressed by the hash of its content and
-// its parent.
+// Package rungraph records work as a chain of steps, each addressed by the hash of its content and its parent.
 //
 // It is also how that work resumes. The code that drives a run is deterministic but for what it gets through Once, so
 // it can start over from its beginning, be handed what was recorded, and go on from where the record ends.
@@ -10,99 +9,104 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
-	"fmt"
-	"io"
 	"slices"
 
 	"forge/internal/redact"
 	"forge/internal/store"
+	"forge/internal/task"
 )
 
-// Kind says what a step's content is.
-type Kind string
-
-// The kinds of step.
+// The kinds of step, which say what its content is.
 const (
-	Prompt   Kind = "prompt"   // what Forge says to the model
-	Reply    Kind = "reply"    // what the model answers
-	Call     Kind = "call"     // a tool that it asks for
-	Result   Kind = "result"   // what the tool gave
-	Check    Kind = "check"    // what Forge observed of the work
-	Memory   Kind = "memory"   // what Memora had on the goal
-	Closing  Kind = "closing"  // what Forge did once the model had stopped, for whatever reason
-	Snapshot Kind = "snapshot" // how the files differ from those of the snapshot before
+	Goal     = "goal"     // what a task was asked to build
+	Work     = "work"     // what it was asked to do after that
+	Memory   = "memory"   // what Memora had on the goal
+	Render   = "render"   // what Forge wrote by itself
+	Prompt   = "prompt"   // what is said to the model
+	Reply    = "reply"    // what the model answers
+	Call     = "call"     // a tool that it asks for
+	Result   = "result"   // what the tool gave
+	Check    = "check"    // what Forge observed of the work
+	Repair   = "repair"   // what a fixer tried
+	Renewal  = "renewal"  // a limit that the model was let past
+	Closing  = "closing"  // what Forge did once the model had stopped, for whatever reason
+	Verdict  = "verdict"  // how the task ended
+	Snapshot = "snapshot" // how the files differ from those of the snapshot before
 )
+
+// Graph is all the runs of a database. The values that Redactor knows are never stored.
+type Graph struct {
+	Store    *store.Store
+	Redactor redact.Redactor
+}
 
 func hashOf(data []byte) string {
 	sum := sha256.Sum256(data)
 	return hex.EncodeToString(sum[:])
 }
 
-func newStep(parent string, kind Kind, content string) store.Step {
-	return store.Step{Hash: hashOf([]byte(parent + "\n" + string(kind) + "\n" + content)), Parent: parent, Kind: string(kind), Content: content}
+func address(step store.Step) string {
+	return hashOf([]byte(step.Parent + "\n" + step.Kind + "\n" + step.Content))
 }
 
-// load returns the steps up to head, having checked that none is missing or changed.
-func load(ctx context.Context, database *store.Store, head string) ([]store.Step, error) {
-	steps, err := database.Path(ctx, head)
+// latestSnapshot returns the hash of the one at or before a step.
+func latestSnapshot(step store.Step) string {
+	if step.Kind == Snapshot {
+		return step.Hash
+	}
+	return step.Prior
+}
+
+// After returns a step that follows parent, which is the zero Step for a run's first.
+func (g Graph) After(parent store.Step, kind string, content any) (store.Step, error) {
+	encoded, err := json.Marshal(content)
+	step := store.Step{Parent: parent.Hash, Kind: kind, Content: g.Redactor.Known(string(encoded)), Number: parent.Number + 1, Prior: latestSnapshot(parent)}
+	step.Hash = address(step)
+	return step, err
+}
+
+// Advance stores a run that ends in head, with those of its steps that are new.
+func (g Graph) Advance(ctx context.Context, run *store.Run, head store.Step, added ...store.Step) error {
+	run.Head, run.Length, run.Title = head.Hash, head.Number, g.Redactor.Known(run.Title)
+	if run.CreatedAt.IsZero() {
+		run.CreatedAt = store.Now()
+	}
+	return g.Store.Advance(context.WithoutCancel(ctx), *run, added...) // they may have been paid for
+}
+
+func damaged(format string, args ...any) error { return task.Errorf(task.RunDamaged, format, args...) }
+
+// Load returns a run's steps from the one with a number on, having checked that none of those is missing or changed.
+func (g Graph) Load(ctx context.Context, run store.Run, first int) ([]store.Step, error) {
+	steps, err := g.Store.Path(ctx, run.Head, first)
 	if err != nil {
 		return nil, err
 	}
-	for _, step := range slices.Backward(steps) {
-		if newStep(step.Parent, Kind(step.Kind), step.Content).Hash != head {
-			return nil, fmt.Errorf("the run's step %.12s was changed after it was stored", head)
+	hash, number := run.Head, run.Length
+	for i, step := range slices.Backward(steps) {
+		if address(step) != hash || step.Number != number || i > 0 && step.Prior != latestSnapshot(steps[i-1]) {
+			return nil, damaged("step %d (%.12s) of the run %s was changed after it was stored", number, hash, run.ID)
 		}
-		head = step.Parent
+		hash, number = step.Parent, number-1
 	}
-	if head != "" {
-		return nil, fmt.Errorf("the run's step %.12s is missing", head)
+	if hash != "" && number >= first {
+		return nil, damaged("step %d (%.12s) of the run %s is missing", number, hash, run.ID)
 	}
 	return steps, nil
 }
 
-// Show writes the run's steps as lines of JSON, with all that looks like a secret masked.
-func (r *Run) Show(ctx context.Context, w io.Writer) error {
-	steps, err := load(ctx, r.store, r.record.Head)
-	if err != nil {
-		return err
+// Step returns the one with a hash, which is the zero Step for no hash.
+func (g Graph) Step(ctx context.Context, hash string) (store.Step, error) {
+	if hash == "" {
+		return store.Step{}, nil
 	}
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	for _, step := range steps {
-		var content any
-		if err := json.Unmarshal([]byte(step.Content), &content); err != nil {
-			return err
-		}
-		line := struct {
-			Hash    string `json:"hash"`
-			Parent  string `json:"parent"`
-			Kind    string `json:"kind"`
-			Content any    `json:"content"`
-		}{step.Hash, step.Parent, step.Kind, masked(content, r.redactor)}
-		if err := encoder.Encode(line); err != nil {
-			return err
-		}
+	step, err := g.Store.Step(ctx, hash)
+	switch {
+	case err != nil:
+	case step.Hash == "":
+		err = damaged("the step %.12s is missing", hash)
+	case address(step) != hash:
+		err = damaged("step %d (%.12s) was changed after it was stored", step.Number, hash)
 	}
-	return nil
-}
-
-// masked works on the decoded strings, since a secret's pattern does not match through JSON's escapes. A call's
-// arguments are JSON inside a string, and are shown as what they hold.
-func masked(value any, redactor redact.Redactor) any {
-	switch value := value.(type) {
-	case string:
-		return redactor.String(value)
-	case []any:
-		for i, item := range value {
-			value[i] = masked(item, redactor)
-		}
-	case map[string]any:
-		for name, member := range value {
-			if text, isText := member.(string); isText && name == "arguments" {
-				_ = json.Unmarshal([]byte(text), &member) // what is not JSON stays text
-			}
-			value[name] = masked(member, redactor)
-		}
-	}
-	return value
+	return step, err
 }

@@ -32,7 +32,7 @@ func (s *Store) Snapshot(ctx context.Context, dir string) error {
 }
 
 func copySteps(from, to *gorm.DB) error {
-	return errors.Join(copyRows[Step](from, to), copyRows[blob](from, to), copyRows[stepBlob](from, to))
+	return errors.Join(copyRows[Step](from, to), copyRows[blob](from, to), copyRows[stepBlob](from, to), copyRows[branch](from, to))
 }
 
 // copyRows adds the rows of a table that the other database lacks, one at a time, since each may be large.
@@ -90,7 +90,7 @@ func (s *Store) Import(ctx context.Context, from *Store, r Record, also ...Also)
 		} else if err := create(tx, r, inputs, also); err != nil {
 			return err
 		}
-		if err := errors.Join(tx.Delete(&Run{ID: r.ID}).Error, copyRows[Run](from.in(ctx).Where("id = ?", r.ID), tx)); err != nil {
+		if err := errors.Join(leave(tx, r.ID, ""), tx.Delete(&Run{ID: r.ID}).Error, copyRows[Run](from.in(ctx).Where("id = ?", r.ID), tx)); err != nil {
 			return err
 		}
 		return errors.Join(s.serialise(tx, "events"), copyRows(own().Order("seq"), tx, func(e *Event) { e.Seq = 0 }), copyRows[Claim](own(), tx))

@@ -54,6 +54,7 @@ var migrations = []*gormigrate.Migration{
 		return db.Migrator().AddColumn(&task{}, "Terms")
 	}},
 	{ID: "0004_operations", Migrate: addOperations},
+	{ID: "0005_run_graph", Migrate: addRunGraph},
 }
 
 func addOperations(db *gorm.DB) error {
@@ -109,6 +110,37 @@ func addOperations(db *gorm.DB) error {
 		err = errors.Join(err, db.Exec("INSERT INTO tallies (state, tasks, seconds) SELECT CAST(? AS TEXT), count(*), 0 FROM tasks WHERE state = ?", state, state).Error)
 	}
 	return err
+}
+
+func addRunGraph(db *gorm.DB) error {
+	for _, column := range strings.Fields("runs.kind runs.title runs.model runs.folder runs.source runs.purpose steps.prior steps.thread") {
+		table, name, _ := strings.Cut(column, ".")
+		if err := db.Exec("ALTER TABLE " + table + " ADD COLUMN " + name + " TEXT NOT NULL DEFAULT ''").Error; err != nil {
+			return err
+		}
+	}
+	for statement := range strings.SplitSeq(`
+		ALTER TABLE runs ADD COLUMN length BIGINT NOT NULL DEFAULT 0;
+		ALTER TABLE runs ADD COLUMN pinned BIGINT NOT NULL DEFAULT 0;
+		ALTER TABLE steps ADD COLUMN number BIGINT NOT NULL DEFAULT 0;
+		CREATE TABLE branches (run TEXT NOT NULL, head TEXT NOT NULL, PRIMARY KEY (run, head));
+		CREATE INDEX idx_runs_head ON runs (head);
+		CREATE INDEX idx_runs_created ON runs (created_at);
+		CREATE INDEX idx_steps_parent ON steps (parent);
+		CREATE INDEX idx_steps_thread ON steps (thread) WHERE thread <> '';
+		CREATE INDEX idx_step_blobs_blob ON step_blobs (blob);
+		WITH RECURSIVE walk(hash, kind, prior, number) AS (
+			SELECT hash, kind, CAST('' AS TEXT), 1 FROM steps WHERE parent = ''
+			UNION ALL SELECT s.hash, s.kind, CASE walk.kind WHEN 'snapshot' THEN walk.hash ELSE walk.prior END, walk.number + 1
+			FROM walk JOIN steps s ON s.parent = walk.hash)
+		UPDATE steps SET prior = walk.prior, number = walk.number FROM walk WHERE walk.hash = steps.hash;
+		UPDATE runs SET length = coalesce((SELECT number FROM steps WHERE hash = head), 0),
+			kind = CASE WHEN EXISTS (SELECT 1 FROM tasks WHERE tasks.id = runs.id) THEN 'task' ELSE 'folder' END`, ";") {
+		if err := db.Exec(statement).Error; err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (s *Store) migrate(ctx context.Context) error {

@@ -58,6 +58,22 @@ type Work struct {
 	Verified string `json:"verified,omitempty"`
 	// Seconds is how long the task took to its first verdict.
 	Seconds float64 `json:"seconds,omitempty"`
+	Course  Course  `json:"course,omitzero"`
+}
+
+// Course says where a task's replies come from, if not simply from the configured models.
+type Course struct {
+	// Source is the run that the task was made from. Follows says that its work is the one that its own run has pinned.
+	Source  string `json:"source,omitempty"`
+	Follows bool   `json:"follows,omitempty"`
+	// Model takes the place of the configured ones, and Rules of all routing rules.
+	Model string   `json:"model,omitempty"`
+	Rules []string `json:"rules,omitempty"`
+	// Tape is a run whose replies take the place of any model's, from the part of it that has the number TapePart.
+	Tape     string `json:"tape,omitempty"`
+	TapePart int    `json:"tape_part,omitempty"`
+	// Renews lets the model past the limit that stopped it.
+	Renews bool `json:"renews,omitempty"`
 }
 
 // row holds the task as one JSON document, beside the columns that queries need.

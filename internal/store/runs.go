@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -11,30 +12,33 @@ import (
 	"forge/internal/task"
 )
 
-// Run points at the last step of a task's work with models.
+// Run points at the last step of a piece of work. A task's run has the task's id.
 type Run struct {
 	ID   string `gorm:"primaryKey"`
 	Head string
-	// Usage is all that was paid for, also on branches that the run has left.
+	// Length is the number of its head.
+	Length int
+	// Kind says whose work it is. Model is the one that it was last given, and Folder where a person's agent worked.
+	Kind, Title, Model, Folder string
+	// Source is the run that it was made from, for Purpose. The first Pinned steps hold, whatever its work would make now.
+	Source, Purpose string
+	Pinned          int
+	// Usage is all that it paid for: also on branches that it has left, and not for what it took from Source.
 	Usage                task.Usage `gorm:"serializer:json"`
 	CreatedAt, UpdatedAt time.Time
 }
 
-// Step is a node of the run graph. Runs that begin alike share steps.
-type Step struct {
-	Hash                  string `gorm:"primaryKey"`
-	Parent, Kind, Content string
-	// Blobs, by their hashes, are stored with the step, and kept as long as it is.
-	Blobs map[string][]byte `gorm:"-"`
-}
+// The kinds of run.
+const (
+	TaskRun     = "task"
+	FolderRun   = "folder"
+	RecordedRun = "recorded"
+	AgentRun    = "agent"
+)
 
-type blob struct {
-	Hash string `gorm:"primaryKey"`
-	Data []byte
-}
-
-type stepBlob struct {
-	Step, Blob string `gorm:"primaryKey"`
+// branch is a head that a run has left. Its steps go when the run does.
+type branch struct {
+	Run, Head string `gorm:"primaryKey"`
 }
 
 // Run returns a run, which has no head if it has not begun.
@@ -44,77 +48,92 @@ func (s *Store) Run(ctx context.Context, id string) (Run, error) {
 	return run, err
 }
 
-// Advance stores steps and the run that now ends in them, all or nothing.
+// Runs returns those that have the fields that are set in like, newest first.
+func (s *Store) Runs(ctx context.Context, like Run, limit, offset int) (runs []Run, _ error) {
+	err := s.in(ctx).Where(&like).Where("head <> ''").Order("created_at DESC, id").Limit(limit).Offset(offset).Find(&runs).Error
+	return runs, err
+}
+
+// mostMatches bounds the answers to a prefix, which is meant to have one.
+const mostMatches = 1000
+
+// startingWith uses the column's index, as LIKE would not. A prefix must go on in hexadecimal digits.
+func startingWith(db *gorm.DB, column, prefix string) *gorm.DB {
+	return db.Where(column+" >= ? AND "+column+" < ? AND substr("+column+", 1, ?) = ?", prefix, prefix+"g", len(prefix), prefix).Limit(mostMatches)
+}
+
+// RunsNamed returns those whose ids start with a prefix.
+func (s *Store) RunsNamed(ctx context.Context, prefix string) (runs []Run, _ error) {
+	err := startingWith(s.in(ctx), "id", prefix).Where("head <> ''").Find(&runs).Error
+	return runs, err
+}
+
+// RunsThrough returns those that have a step.
+func (s *Store) RunsThrough(ctx context.Context, hash string) (runs []Run, _ error) {
+	err := s.in(ctx).Raw(`WITH RECURSIVE later(hash) AS (SELECT CAST(? AS TEXT) UNION SELECT steps.hash FROM later JOIN steps ON parent = later.hash)
+		SELECT runs.* FROM later JOIN runs ON head = hash ORDER BY created_at LIMIT ?`, hash, mostMatches).Scan(&runs).Error
+	return runs, err
+}
+
+// RunsEndingIn returns those whose heads start with a prefix.
+func (s *Store) RunsEndingIn(ctx context.Context, prefix string) (runs []Run, _ error) {
+	err := startingWith(s.in(ctx), "head", prefix).Order("created_at").Find(&runs).Error
+	return runs, err
+}
+
+// States returns that of each of these tasks that exists.
+func (s *Store) States(ctx context.Context, ids []string) (map[string]task.State, error) {
+	var rows []row
+	err := s.in(ctx).Select("id", "state").Where("id IN ?", ids).Find(&rows).Error
+	states := map[string]task.State{}
+	for _, found := range rows {
+		states[found.ID] = found.State
+	}
+	return states, err
+}
+
+// Advance stores a chain of steps and the run that now ends in them, all or nothing.
 func (s *Store) Advance(ctx context.Context, run Run, steps ...Step) error {
+	from := run.Head
+	if len(steps) > 0 {
+		from = steps[0].Parent
+	}
 	return s.write(ctx, func(tx *gorm.DB) error {
 		if err := s.serialise(tx, "runs"); err != nil { // or a step that is shared could be deleted meanwhile
 			return err
 		}
-		var rows []any
-		for _, step := range steps {
-			rows = append(rows, &step)
-			for hash, data := range step.Blobs {
-				rows = append(rows, &blob{hash, data}, &stepBlob{step.Hash, hash})
-			}
-		}
-		for _, row := range rows {
-			if err := tx.Clauses(clause.OnConflict{DoNothing: true}).Create(row).Error; err != nil {
-				return err
-			}
-		}
-		return tx.Clauses(clause.OnConflict{UpdateAll: true}).Create(&run).Error
-	})
-}
-
-// Path returns a step and those before it, the first first. It starts after a step that is missing.
-func (s *Store) Path(ctx context.Context, head string) ([]Step, error) {
-	var found []Step
-	err := s.in(ctx).Raw(`WITH RECURSIVE path(hash) AS (
-			SELECT CAST(? AS TEXT) UNION SELECT parent FROM steps JOIN path USING (hash))
-		SELECT steps.* FROM steps JOIN path USING (hash)`, head).Scan(&found).Error
-	byHash := make(map[string]Step, len(found))
-	for _, step := range found {
-		byHash[step.Hash] = step
-	}
-	path := make([]Step, 0, len(found))
-	for step, ok := byHash[head]; ok && len(path) < len(found); step, ok = byHash[step.Parent] {
-		path = append(path, step)
-	}
-	slices.Reverse(path)
-	return path, err
-}
-
-// Blob returns the contents that have this hash.
-func (s *Store) Blob(ctx context.Context, hash string) ([]byte, error) {
-	var found blob
-	err := s.in(ctx).Where("hash = ?", hash).Take(&found).Error
-	return found.Data, err
-}
-
-// PruneRuns removes those that belong to no task, and have not grown since a time.
-func (s *Store) PruneRuns(ctx context.Context, since time.Time) error {
-	return s.write(ctx, func(tx *gorm.DB) error {
-		return s.deleteRuns(tx, "updated_at < ? AND NOT EXISTS (SELECT 1 FROM tasks WHERE tasks.id = runs.id)", since.UTC())
-	})
-}
-
-// deleteRuns removes some runs, and the steps and blobs that no other has.
-func (s *Store) deleteRuns(tx *gorm.DB, condition string, value any) error {
-	if err := s.serialise(tx, "runs"); err != nil {
-		return err
-	}
-	if deleted := tx.Where(condition, value).Delete(&Run{}); deleted.Error != nil || deleted.RowsAffected == 0 {
-		return deleted.Error
-	}
-	for _, statement := range []string{
-		`WITH RECURSIVE kept(hash) AS (SELECT head FROM runs UNION SELECT parent FROM steps JOIN kept USING (hash))
-			DELETE FROM steps WHERE hash NOT IN (SELECT hash FROM kept)`,
-		`DELETE FROM step_blobs WHERE step NOT IN (SELECT hash FROM steps)`,
-		`DELETE FROM blobs WHERE hash NOT IN (SELECT blob FROM step_blobs)`,
-	} {
-		if err := tx.Exec(statement).Error; err != nil {
+		var found int64
+		if err := tx.Model(&Step{}).Where("hash = ?", from).Count(&found).Error; err != nil {
 			return err
+		} else if found == 0 && from != "" {
+			return task.Errorf(task.Conflict, "the run's step %.12s has been deleted", from)
 		}
+		return errors.Join(leave(tx, run.ID, from), addSteps(tx, steps), tx.Clauses(clause.OnConflict{UpdateAll: true}).Create(&run).Error)
+	})
+}
+
+// leave notes a run's head as a branch, unless the run goes on from there.
+func leave(tx *gorm.DB, id, goesOnFrom string) error {
+	return tx.Exec("INSERT INTO branches (run, head) SELECT id, head FROM runs WHERE id = ? AND head NOT IN ('', ?) ON CONFLICT DO NOTHING", id, goesOnFrom).Error
+}
+
+// PruneRuns removes those that belong to no task and have not grown since a time, and returns their ids.
+func (s *Store) PruneRuns(ctx context.Context, since time.Time) (ids []string, _ error) {
+	err := s.in(ctx).Model(&Run{}).Where("updated_at < ? AND NOT EXISTS (SELECT 1 FROM tasks WHERE tasks.id = runs.id)", since.UTC()).Pluck("id", &ids).Error
+	for i := 0; err == nil && i < len(ids); i++ {
+		err = s.write(ctx, func(tx *gorm.DB) error { return s.deleteRun(tx, ids[i]) })
 	}
-	return nil
+	return ids, err
+}
+
+// deleteRun removes a run, and the steps and blobs that no other has.
+func (s *Store) deleteRun(tx *gorm.DB, id string) error {
+	var own, left []string
+	err := errors.Join(s.serialise(tx, "runs"),
+		tx.Raw("DELETE FROM runs WHERE id = ? RETURNING head", id).Scan(&own).Error,
+		tx.Raw("DELETE FROM branches WHERE run = ? RETURNING head", id).Scan(&left).Error)
+	for _, head := range slices.Concat(own, left) {
+		err = errors.Join(err, release(tx, head))
+	}
+	return err
 }

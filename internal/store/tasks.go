@@ -120,7 +120,7 @@ func (s *Store) Delete(ctx context.Context, id string) error {
 		if err := deleteTask(tx, id); err != nil && task.CodeOf(err) != task.NotFound { // a run may have none
 			return err
 		}
-		return s.deleteRuns(tx, "id = ?", id)
+		return s.deleteRun(tx, id)
 	})
 }
 

@@ -19,6 +19,7 @@ const (
 	InvalidRequest  Code = "invalid_request"
 	RateLimited     Code = "rate_limited"
 	Unavailable     Code = "unavailable"
+	RunDamaged      Code = "run_damaged"
 )
 
 // Codes that end a task.

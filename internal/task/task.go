@@ -105,10 +105,15 @@ type OptionalReport struct{ *Report }
 var idPattern = regexp.MustCompile(`^task_[0-9a-f]{12}$`)
 
 // NewID returns a random task id.
-func NewID() string {
+func NewID() string { return "task_" + randomName() }
+
+// NewRunID returns a random id for a run that has no task.
+func NewRunID() string { return "run_" + randomName() }
+
+func randomName() string {
 	var random [6]byte
 	_, _ = rand.Read(random[:]) // documented never to fail
-	return "task_" + hex.EncodeToString(random[:])
+	return hex.EncodeToString(random[:])
 }
 
 // ValidID reports whether id has the form that NewID gives, and so is safe as a folder name.

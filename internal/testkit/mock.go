@@ -13,7 +13,7 @@ import (
 )
 
 // Mock returns a model that gives a conversation the replies under whichever key its first message holds. It has no tool
-// calling, and costs a dollar for a million tokens.
+// calling, and costs a dollar for a million tokens; mock/cheap gives the same for a tenth of that.
 func Mock(t testing.TB, script map[string][]string) *model.Set {
 	t.Helper()
 	replies := []map[string]string{{"when": "never asked", "text": "unused"}}
@@ -27,7 +27,7 @@ func Mock(t testing.TB, script map[string][]string) *model.Set {
 	file := filepath.Join(t.TempDir(), "replies.json")
 	require.NoError(t, os.WriteFile(file, encoded, 0o600))
 	config, err := env.ParseAsWithOptions[model.Config](env.Options{Environment: map[string]string{
-		"DEFAULT_PROVIDER": "mock", "DEFAULT_MODEL": "m", "FORGE_MOCK_REPLIES": file, "FORGE_MODEL_TOOLS": "text", "FORGE_MODEL_PRICES": "m=1/1",
+		"DEFAULT_PROVIDER": "mock", "DEFAULT_MODEL": "m", "FORGE_MOCK_REPLIES": file, "FORGE_MODEL_TOOLS": "text", "FORGE_MODEL_PRICES": "m=1/1,cheap=0.1/0.1",
 	}})
 	require.NoError(t, err)
 	set, err := model.Open(config)

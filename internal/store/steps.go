@@ -1,0 +1,127 @@
+package store
+
+import (
+	"context"
+	"slices"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+)
+
+// Step is a node of the run graph. Runs that begin alike share steps.
+type Step struct {
+	Hash                  string `gorm:"primaryKey"`
+	Parent, Kind, Content string
+	// Number counts from 1 at a run's first step, and Prior is the latest snapshot before this one. Both follow from Parent.
+	Number int
+	Prior  string
+	// Thread, in a recorded run, is the same for all steps that end the same conversation.
+	Thread string
+	// Blobs, by their hashes, are stored with the step, and kept as long as it is.
+	Blobs map[string][]byte `gorm:"-"`
+}
+
+type blob struct {
+	Hash string `gorm:"primaryKey"`
+	Data []byte
+}
+
+type stepBlob struct {
+	Step, Blob string `gorm:"primaryKey"`
+}
+
+func addSteps(tx *gorm.DB, steps []Step) error {
+	const atOnce = 200
+	var blobs []blob
+	var links []stepBlob
+	for _, step := range steps {
+		for hash, data := range step.Blobs {
+			blobs, links = append(blobs, blob{hash, data}), append(links, stepBlob{step.Hash, hash})
+		}
+	}
+	tx = tx.Clauses(clause.OnConflict{DoNothing: true}).Session(&gorm.Session{SkipDefaultTransaction: true})
+	for i := range blobs { // each may be large
+		if err := tx.Create(&blobs[i]).Error; err != nil {
+			return err
+		}
+	}
+	if err := tx.CreateInBatches(links, atOnce).Error; err != nil {
+		return err
+	}
+	return tx.CreateInBatches(steps, atOnce).Error
+}
+
+// Path returns a step and those before it back to the one with a number, the first first. It starts after a step that is missing.
+func (s *Store) Path(ctx context.Context, head string, first int) (path []Step, _ error) {
+	// The count ends a cycle, which only damage can make.
+	rows, err := s.in(ctx).Raw(`WITH RECURSIVE path AS (
+			SELECT hash, parent, kind, content, number, prior, number AS remaining FROM steps WHERE hash = ?
+			UNION ALL SELECT s.hash, s.parent, s.kind, s.content, s.number, s.prior, remaining - 1
+			FROM path JOIN steps s ON s.hash = path.parent WHERE remaining > ?)
+		SELECT hash, parent, kind, content, number, prior FROM path`, head, max(first, 1)).Rows()
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var step Step
+		if err := rows.Scan(&step.Hash, &step.Parent, &step.Kind, &step.Content, &step.Number, &step.Prior); err != nil {
+			return nil, err
+		}
+		path = append(path, step)
+	}
+	slices.Reverse(path)
+	return path, rows.Err()
+}
+
+// Step returns one, which has no hash if there is none.
+func (s *Store) Step(ctx context.Context, hash string) (step Step, _ error) {
+	err := s.in(ctx).Where("hash = ?", hash).Limit(1).Find(&step).Error
+	return step, err
+}
+
+// StepsNamed returns the hash and the number of each step whose hash starts with a prefix.
+func (s *Store) StepsNamed(ctx context.Context, prefix string) (steps []Step, _ error) {
+	err := startingWith(s.in(ctx), "hash", prefix).Select("hash", "number").Find(&steps).Error
+	return steps, err
+}
+
+// Thread returns the furthest step that has one of these threads, if any, and a recorded run that ends there, if any.
+func (s *Store) Thread(ctx context.Context, threads []string) (step Step, run Run, _ error) {
+	const endsThere = "FROM runs WHERE head = steps.hash AND kind = '" + RecordedRun + "' AND source = ''"
+	err := s.in(ctx).Where("thread <> '' AND thread IN ?", threads).
+		Order("number DESC, EXISTS (SELECT 1 " + endsThere + ") DESC").Limit(1).Find(&step).Error
+	if err == nil && step.Hash != "" {
+		err = s.in(ctx).Where("head = ? AND kind = ? AND source = ''", step.Hash, RecordedRun).Order("updated_at").Limit(1).Find(&run).Error
+	}
+	return step, run, err
+}
+
+// Blob returns the contents that have this hash, and whether there are any.
+func (s *Store) Blob(ctx context.Context, hash string) ([]byte, bool, error) {
+	var found blob
+	err := s.in(ctx).Where("hash = ?", hash).Limit(1).Find(&found).Error
+	return found.Data, found.Hash != "", err
+}
+
+// release removes a step and those before it, as far back as one that a run ends in or another step follows.
+func release(tx *gorm.DB, hash string) error {
+	for hash != "" {
+		var parents, blobs []string
+		err := tx.Raw(`DELETE FROM steps WHERE hash = @hash AND NOT EXISTS (SELECT 1 FROM steps WHERE parent = @hash)
+			AND NOT EXISTS (SELECT 1 FROM runs WHERE head = @hash) RETURNING parent`, map[string]any{"hash": hash}).Scan(&parents).Error
+		if err != nil || len(parents) == 0 {
+			return err
+		}
+		if err := tx.Raw("DELETE FROM step_blobs WHERE step = ? RETURNING blob", hash).Scan(&blobs).Error; err != nil {
+			return err
+		}
+		for some := range slices.Chunk(blobs, 1000) {
+			if err := tx.Exec("DELETE FROM blobs WHERE hash IN ? AND NOT EXISTS (SELECT 1 FROM step_blobs WHERE blob = blobs.hash)", some).Error; err != nil {
+				return err
+			}
+		}
+		hash = parents[0]
+	}
+	return nil
+}

@@ -82,15 +82,23 @@ func (g Graph) Load(ctx context.Context, run store.Run, first int) ([]store.Step
 	if err != nil {
 		return nil, err
 	}
+	changed := func(number int, hash string) error {
+		return damaged("step %d (%.12s) of the run %s was changed after it was stored", number, hash, run.ID)
+	}
 	hash, number := run.Head, run.Length
-	for i, step := range slices.Backward(steps) {
-		if address(step) != hash || step.Number != number || i > 0 && step.Prior != latestSnapshot(steps[i-1]) {
-			return nil, damaged("step %d (%.12s) of the run %s was changed after it was stored", number, hash, run.ID)
+	for _, step := range slices.Backward(steps) {
+		if address(step) != hash || step.Number != number {
+			return nil, changed(number, hash)
 		}
 		hash, number = step.Parent, number-1
 	}
 	if hash != "" && number >= first {
 		return nil, damaged("step %d (%.12s) of the run %s is missing", number, hash, run.ID)
+	}
+	for i := 1; i < len(steps); i++ {
+		if steps[i].Prior != latestSnapshot(steps[i-1]) {
+			return nil, changed(steps[i].Number, steps[i].Hash)
+		}
 	}
 	return steps, nil
 }

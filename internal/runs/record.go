@@ -30,19 +30,14 @@ func (s *Service) Record(ctx context.Context, call recorder.Exchange) (Run, erro
 	graph := s.graph
 	graph.Redactor = graph.Redactor.With(call.Secrets...)
 	drafts := draftsOf(call, graph.Redactor)
-	threads := make([]string, len(drafts))
-	for i, d := range drafts {
-		threads[i] = d.thread
-	}
-	asked := threads[:len(threads)-1]
-	head, run, err := graph.Store.Thread(ctx, asked[max(0, len(asked)-mostThreads):])
+	run, head, err := s.thread(ctx, drafts[:len(drafts)-1])
 	if err != nil {
 		return Run{}, err
 	} else if run.ID == "" {
 		run = store.Run{ID: task.NewRunID(), Kind: store.RecordedRun, Title: engine.Title(graph.Redactor.Known(drafts[0].content.(steps.Prompt).Text))}
 	}
 	var added []store.Step
-	for _, d := range drafts[slices.Index(threads, head.Thread)+1:] {
+	for _, d := range drafts[slices.IndexFunc(drafts, func(d draft) bool { return d.thread == head.Thread })+1:] {
 		if head, err = graph.After(head, d.kind, d.content); err != nil {
 			return Run{}, err
 		}
@@ -55,6 +50,23 @@ func (s *Service) Record(ctx context.Context, call recorder.Exchange) (Run, erro
 		return Run{}, err
 	}
 	return s.current(ctx, run.ID)
+}
+
+// thread returns the run that ends in a request's last reply, if one does, and the step that the request goes on from.
+func (s *Service) thread(ctx context.Context, asked []draft) (run store.Run, head store.Step, err error) {
+	var threads []string
+	lastReply := ""
+	for _, d := range asked[max(0, len(asked)-mostThreads):] {
+		if threads = append(threads, d.thread); d.kind == rungraph.Reply {
+			lastReply = d.thread
+		}
+	}
+	if run, err = s.graph.Store.RecordedUpTo(ctx, lastReply); err == nil && run.ID != "" {
+		head, err = s.graph.Step(ctx, run.Head)
+	} else if err == nil {
+		head, err = s.graph.Store.FurthestOf(ctx, threads)
+	}
+	return run, head, err
 }
 
 // draft is a step to be. Its thread is a hash of what has been said up to it, which a reply and its echo in a later request share.

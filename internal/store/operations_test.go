@@ -1,6 +1,7 @@
 package store_test
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"sync"
@@ -89,8 +90,9 @@ func testATaskIsCopiedWhole(t *testing.T, s *store.Store) {
 	require.NoError(t, s.Advance(ctx, store.Run{ID: "copied", Head: "h"}, store.Step{Hash: "h", Blobs: map[string][]byte{"b": {0, 255}}}))
 	require.NoError(t, s.Snapshot(ctx, dir))
 	require.NoError(t, s.Delete(ctx, "copied"))
-	_, err := s.Blob(ctx, "b")
-	require.Error(t, err)
+	_, exists, err := s.Blob(ctx, "b")
+	require.NoError(t, err)
+	require.False(t, exists)
 
 	snapshot := open(t, dir)
 	kept, err := snapshot.Get(ctx, "copied")
@@ -101,9 +103,30 @@ func testATaskIsCopiedWhole(t *testing.T, s *store.Store) {
 	found, _ := s.ClaimOf(ctx, "e")
 	inputs, _ := s.Inputs(ctx, "copied")
 	events, _ := s.Events(ctx, "copied", 0, 10)
-	steps, _ := s.Path(ctx, "h")
-	data, _ := s.Blob(ctx, "b")
+	steps, _ := s.Path(ctx, "h", 1)
+	data, _, _ := s.Blob(ctx, "b")
 	assert.Equal(t, []any{"copied", "spec", 1, 1, []byte{0, 255}}, []any{found.TaskID, inputs.Spec, len(events), len(steps), data})
+}
+
+func testRunsAreFoundAndShareSteps(t *testing.T, s *store.Store) {
+	ctx := t.Context()
+	root, left, right := store.Step{Hash: "aa01", Number: 1}, store.Step{Hash: "ab02", Parent: "aa01", Number: 2, Thread: "t"}, store.Step{Hash: "ab12", Parent: "aa01", Number: 2}
+	require.NoError(t, s.Advance(ctx, store.Run{ID: "run_0f", Head: left.Hash, Kind: store.RecordedRun}, root, left))
+	require.NoError(t, s.Advance(ctx, store.Run{ID: "run_1a", Head: right.Hash}, right))
+	named, namedErr := s.RunsNamed(ctx, "run_0")
+	ending, endingErr := s.RunsEndingIn(ctx, "ab1")
+	through, throughErr := s.RunsThrough(ctx, root.Hash)
+	steps, stepsErr := s.StepsNamed(ctx, "ab")
+	recorded, recordedErr := s.RecordedUpTo(ctx, "t")
+	furthest, furthestErr := s.FurthestOf(ctx, []string{"s", "t"})
+	require.NoError(t, errors.Join(namedErr, endingErr, throughErr, stepsErr, recordedErr, furthestErr))
+	assert.Equal(t, []any{1, "run_1a", 2, 2, "run_0f", left.Hash}, []any{len(named), ending[0].ID, len(through), len(steps), recorded.ID, furthest.Hash})
+
+	require.NoError(t, s.Delete(ctx, "run_0f"))
+	path, err := s.Path(ctx, right.Hash, 1)
+	require.NoError(t, err)
+	assert.Equal(t, []store.Step{root, right}, path)
+	assert.Equal(t, task.Conflict, task.CodeOf(s.Advance(ctx, store.Run{ID: "run_2b", Head: left.Hash})))
 }
 
 func TestNothingIsWrittenToADatabaseThatHasLostItsFile(t *testing.T) {

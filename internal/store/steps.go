@@ -86,15 +86,17 @@ func (s *Store) StepsNamed(ctx context.Context, prefix string) (steps []Step, _ 
 	return steps, err
 }
 
-// Thread returns the furthest step that has one of these threads, if any, and a recorded run that ends there, if any.
-func (s *Store) Thread(ctx context.Context, threads []string) (step Step, run Run, _ error) {
-	const endsThere = "FROM runs WHERE head = steps.hash AND kind = '" + RecordedRun + "' AND source = ''"
-	err := s.in(ctx).Where("thread <> '' AND thread IN ?", threads).
-		Order("number DESC, EXISTS (SELECT 1 " + endsThere + ") DESC").Limit(1).Find(&step).Error
-	if err == nil && step.Hash != "" {
-		err = s.in(ctx).Where("head = ? AND kind = ? AND source = ''", step.Hash, RecordedRun).Order("updated_at").Limit(1).Find(&run).Error
-	}
-	return step, run, err
+// FurthestOf returns the step with the highest number that has one of these threads. It has no hash if there is none.
+func (s *Store) FurthestOf(ctx context.Context, threads []string) (step Step, _ error) {
+	err := s.in(ctx).Where("thread <> '' AND thread IN ?", threads).Order("number DESC").Limit(1).Find(&step).Error
+	return step, err
+}
+
+// RecordedUpTo returns the latest recorded run whose head has a thread. It has no id if there is none.
+func (s *Store) RecordedUpTo(ctx context.Context, thread string) (run Run, _ error) {
+	err := s.in(ctx).Where("head IN (SELECT hash FROM steps WHERE thread <> '' AND thread = ?) AND kind = ? AND source = ''", thread, RecordedRun).
+		Order("updated_at DESC").Limit(1).Find(&run).Error
+	return run, err
 }
 
 // Blob returns the contents that have this hash, and whether there are any.

@@ -131,7 +131,14 @@ linters:
         api:
           list-mode: lax
           files: ["**/api/**", "!$test"]
-          allow: [forge/internal/task, forge/internal/redact, forge/internal/runs, forge/internal/engine]
+          allow:
+            - forge/internal/task
+            - forge/internal/redact
+            - forge/internal/text
+            - forge/internal/syntax
+            - forge/internal/engine
+            - forge/internal/runs
+            - forge/api/internal
           deny: *forge
   exclusions:
     presets:

@@ -9,6 +9,7 @@ CLIENTS := $(TOOLS)/clients
 CLIENTS_SOURCE := $(wildcard internal/recorder/testdata/*.py)
 NODE_TOOLS := $(TOOLS)/node-tools
 NODE_SOURCE := $(wildcard internal/toolchain/scripts/*.cjs verify/internal/browser/*.js internal/evalmodel/harness/*.mjs)
+DASHBOARD := api/internal/dashboard/web
 BANDIT := $(TOOLS)/bandit-1.9.4/bin/bandit
 # It is installed where Docker has none. Debian 12 has only version 1, which cannot read the compose files.
 COMPOSE := $(TOOLS)/compose/bin/docker-compose
@@ -41,10 +42,12 @@ lint: $(GOLANGCI) $(PYTHON_TOOLS)/installed $(NODE_TOOLS)/installed ## Lint and 
 	$(PYTHON_TOOLS)/bin/ruff format --check --no-cache --line-length 120 $(PYTHON_SOURCE) $(CLIENTS_SOURCE)
 	$(PYTHON_TOOLS)/bin/ruff check --no-cache $(PYTHON_SOURCE) $(CLIENTS_SOURCE)
 	$(PYTHON_TOOLS)/bin/mypy --strict --cache-dir /dev/null $(PYTHON_SOURCE)
-	$(NODE_TOOLS)/node_modules/.bin/prettier --check --print-width 120 $(NODE_SOURCE)
-	$(NODE_TOOLS)/node_modules/.bin/oxlint --deny-warnings $(NODE_SOURCE)
+	$(NODE_TOOLS)/node_modules/.bin/prettier --check --print-width 120 $(NODE_SOURCE) $(DASHBOARD)
+	$(NODE_TOOLS)/node_modules/.bin/oxlint --deny-warnings $(NODE_SOURCE) $(DASHBOARD)
 	$(NODE_TOOLS)/node_modules/.bin/tsc --noEmit --strict --allowJs --checkJs --skipLibCheck --target es2022 --module node16 \
 		--typeRoots $(NODE_TOOLS)/node_modules/@types --types node $(NODE_SOURCE)
+	$(NODE_TOOLS)/node_modules/.bin/tsc --noEmit --strict --allowJs --checkJs --skipLibCheck --target es2023 --module preserve \
+		$(DASHBOARD)/assets/*.js $(DASHBOARD)/assets/views/*.js
 
 bench: $(BANDIT) ## Measure what docs/performance.md reports; SPEC=file.sql times that schema too
 	@scripts/need python3-venv nodejs npm chromium curl bubblewrap procps

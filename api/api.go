@@ -64,7 +64,7 @@ func New(config Config) http.Handler {
 	router.HTTPErrorHandler = s.writeError
 	router.IPExtractor = clientAddress(config.Proxies)
 	router.Pre(resolveAlias)
-	router.Use(s.observe, s.recoverPanic, s.cors(), s.admit, s.limit, limitBody, notePrefix)
+	router.Use(s.observe, s.recoverPanic, s.serveDashboard, s.cors(), s.admit, s.limit, limitBody, notePrefix)
 	s.api = humaecho.NewV4(router, document(config.Version))
 	router.GET("/openapi.json", s.describe)
 	router.GET("/metrics", echo.WrapHandler(s.metrics.handler()))

@@ -33,22 +33,39 @@ type eventsInput struct {
 	LastID int64  `header:"Last-Event-ID" minimum:"0" doc:"The same, as a browser sends it when it reconnects"`
 }
 
+type allEventsInput struct {
+	After  int64 `query:"after" default:"-1" minimum:"-1" doc:"Only events with a higher id; by default, those from now on"`
+	LastID int64 `header:"Last-Event-ID" default:"-1" minimum:"-1" doc:"The same, as a browser sends it when it reconnects"`
+}
+
 func (s *server) addEvents() {
 	route(s, operation("get-logs", http.MethodGet, taskPath+"/logs", "A task's events so far, oldest first"),
 		func(ctx context.Context, in *logsInput) (*reply[[]engine.Event], error) {
 			return replyWith(s.Engine.Logs(ctx, in.ID, in.After, in.Limit))
 		})
 	route(s, givesBytes(operation("stream-events", http.MethodGet, taskPath+"/events", "A task's events, from its first until it stops"), "text/event-stream"), s.streamEvents)
+	route(s, givesBytes(operation("stream-all-events", http.MethodGet, prefix+"/events", "Every task's events, without end"), "text/event-stream"), s.streamAllEvents)
+}
+
+func (s *server) streamAllEvents(ctx context.Context, in *allEventsInput) (_ *huma.StreamResponse, err error) {
+	following := engine.Following{After: max(in.After, in.LastID)}
+	if following.After < 0 {
+		following.After, err = s.Engine.LastEvent(ctx)
+	}
+	return s.stream(ctx, following), err
 }
 
 func (s *server) streamEvents(ctx context.Context, in *eventsInput) (*huma.StreamResponse, error) {
 	following := engine.Following{TaskID: in.ID, After: max(in.After, in.LastID), UntilStop: true}
 	isOver, err := s.Engine.IsOver(ctx, following)
+	if isOver && following.After > 0 { // 204 tells a browser not to reconnect
+		return &huma.StreamResponse{Body: func(c huma.Context) { c.SetStatus(http.StatusNoContent) }}, err
+	}
+	return s.stream(ctx, following), err
+}
+
+func (s *server) stream(ctx context.Context, following engine.Following) *huma.StreamResponse {
 	return &huma.StreamResponse{Body: func(c huma.Context) {
-		if isOver && following.After > 0 { // which tells a browser not to reconnect
-			c.SetStatus(http.StatusNoContent)
-			return
-		}
 		c.SetHeader(echo.HeaderContentType, "text/event-stream")
 		c.SetHeader(echo.HeaderCacheControl, "no-cache")
 		c.SetHeader("X-Accel-Buffering", "no")
@@ -68,7 +85,7 @@ func (s *server) streamEvents(ctx context.Context, in *eventsInput) (*huma.Strea
 			return control.Flush()
 		})
 		_ = control.SetWriteDeadline(time.Time{}) // the connection may serve another request
-	}}, err
+	}}
 }
 
 func writeEvents(w io.Writer, events []engine.Event) (err error) {

@@ -34,6 +34,7 @@ func (s *server) addFiles() {
 			return replyWith(s.Engine.Files(ctx, in.ID))
 		})
 	route(s, givesBytes(operation("get-file", http.MethodGet, filePath, "Read a file"), echo.MIMEOctetStream), s.getFile(s.Engine.OpenFile))
+	route(s, operation("highlight-file", http.MethodGet, taskPath+"/highlighted/{path}", "Read a file as tokens to colour"), s.highlight)
 	route(s, operation("list-artifacts", http.MethodGet, taskPath+"/artifacts", "List a task's report, archive, run and screenshots"),
 		func(ctx context.Context, in *taskInput) (*reply[[]engine.File], error) {
 			return replyWith(s.Engine.ArtifactFiles(ctx, in.ID))
@@ -71,6 +72,7 @@ func (s *server) download(name, contentType string, write func(io.Writer) error)
 	return &huma.StreamResponse{Body: func(c huma.Context) {
 		c.SetHeader(echo.HeaderContentType, contentType)
 		c.SetHeader(echo.HeaderContentDisposition, mime.FormatMediaType("attachment", map[string]string{"filename": name}))
+		c.SetHeader(echo.HeaderContentSecurityPolicy, "sandbox; default-src 'none'; frame-ancestors 'none'")
 		if err := write(c.BodyWriter()); err != nil {
 			s.Log.Warn("a download broke off", "request_id", requestID(c.Context()), "error", err)
 			panic(http.ErrAbortHandler) // a broken connection is the only way left to say that the 200 is not whole

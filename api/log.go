@@ -49,8 +49,9 @@ func (s *server) observe(next echo.HandlerFunc) echo.HandlerFunc {
 		status, took := c.Response().Status, time.Since(started)
 		s.metrics.countRequest(request.Method, c.Path(), status, took)
 		level := slog.LevelInfo
-		if status == http.StatusOK && (c.Path() == "/metrics" || slices.Contains(keylessPaths, c.Path())) {
-			level = slog.LevelDebug // monitors call these every few seconds
+		isProbe := status == http.StatusOK && (c.Path() == "/metrics" || slices.Contains(keylessPaths, c.Path()))
+		if isProbe || c.Path() == dashboardRoute {
+			level = slog.LevelDebug // monitors call every few seconds, and a page load asks for dozens of files
 		}
 		s.Log.Log(request.Context(), level, "request", "request_id", id, "method", request.Method,
 			"path", request.URL.Path, "status", status, "duration_ms", took.Milliseconds())

@@ -1,0 +1,203 @@
+package api_test
+
+import (
+	"archive/zip"
+	"encoding/json"
+	"net/http"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"forge/api"
+	"forge/internal/task"
+)
+
+const (
+	operatorKey = "operator-key-7f3a"
+	// markup would show as an element, or set a variable, if it were ever read as HTML.
+	markup = `<b>bold</b><img src=x onerror="window.attacked=1"><script>window.attacked=1</script>`
+)
+
+// operator uses the dashboard, while other callers use the API.
+type operator struct {
+	*tab
+	api client
+	// built is the task that the operator started.
+	built string
+}
+
+// The parts share a server and a browser, which are slow to start, and each goes on from the one before.
+func TestTheDashboardInChromium(t *testing.T) {
+	c := start(t, api.Config{Keys: []string{operatorKey}, Quotas: api.Quotas{Work: 100, Reads: 3600}})
+	o := &operator{tab: openTab(t, c.url), api: c}
+	o.unlocks()
+	o.startsATaskByKeyboardAndSeesItFinish()
+	o.readsAndDownloadsItsFiles()
+	o.typesWhileTheListChanges()
+	o.readsHostileText()
+	o.cancelsAndDeletes()
+	o.locks()
+
+	for _, request := range o.noted(&o.requested) {
+		assert.Contains(t, request, " /forge/")
+		assert.NotContains(t, request, operatorKey)
+	}
+	refused := o.noted(&o.errors)
+	require.Len(t, refused, 1, "only the wrong key is an error")
+	assert.Contains(t, refused[0], "401")
+	checkOwnPages(t, o.pages, task.Web)
+}
+
+func (o *operator) call(route string, body any) response {
+	o.t.Helper()
+	text, isText := body.(string)
+	if !isText {
+		encoded, err := json.Marshal(body)
+		require.NoError(o.t, err)
+		text = string(encoded)
+	}
+	got := o.api.call(route, text, "X-API-Key: "+operatorKey)
+	require.Less(o.t, got.status, http.StatusBadRequest, got.text)
+	return got
+}
+
+func (o *operator) unlocks() {
+	o.do(chromedp.Navigate(o.home))
+	o.until(`document.activeElement.name === "key"`)
+	o.inspect("unlock")
+	o.keys("wrong\r")
+	o.see(".problem", "does not know this key")
+	o.keys(strings.Repeat(kb.Backspace, len("wrong")) + operatorKey + "\r")
+	o.see(".empty", "No tasks yet")
+	o.see("#connection", "Live")
+	assert.Equal(o.t, "0 ", o.eval(`localStorage.length + " " + document.cookie`))
+
+	page := `getComputedStyle(document.body).backgroundColor`
+	light := o.eval(page)
+	o.press("#theme", "")
+	assert.NotEqual(o.t, light, o.eval(page))
+}
+
+func (o *operator) startsATaskByKeyboardAndSeesItFinish() {
+	o.press("#skip", "")
+	o.keys("\t" + quickGoal + "\t\r\t\t\tW\t\t\t\r") // opens the options, and chooses "Wait for approval"
+	o.see(".page-status", "Awaiting approval")
+	assert.Equal(o.t, "main", o.eval("document.activeElement.id"))
+	o.built = path.Base(o.eval("location.hash"))
+	o.see(".entry", "Pending")
+	o.press("button", "Approve")
+	o.see(".page-status", "Completed")
+	assert.Equal(o.t, "8 10", o.eval(`$$(".timeline li[data-tone=good]").length + " " + $$(".check").length`))
+	o.inspect("checks")
+	o.press(".tabs a", "Ledger")
+	o.see(".entry", "::test_")
+	assert.Contains(o.t, o.eval("document.activeElement.textContent"), "Ledger", "a tab keeps the focus")
+	o.inspect("ledger")
+	o.eval("history.back()")
+	o.see(".tabs [aria-current]", "Checks")
+}
+
+func (o *operator) readsAndDownloadsItsFiles() {
+	o.press(".tabs a", "Files")
+	o.press(".picker a", "cli.py")
+	o.see("[data-token=keyword]", "def")
+	o.inspect("files")
+
+	folder := o.t.TempDir()
+	_, err := chromedp.CallBrowser(o.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: folder})
+	require.NoError(o.t, err)
+	o.press(".page-head button", "Download")
+	name := filepath.Join(folder, o.built+".zip")
+	require.Eventually(o.t, func() bool { info, err := os.Stat(name); return err == nil && info.Size() > 0 }, time.Minute, 20*time.Millisecond)
+	archive, err := zip.OpenReader(name)
+	require.NoError(o.t, err)
+	defer archive.Close()
+	assert.Len(o.t, archive.File, len(o.call("GET /api/tasks/"+o.built+"/files", "").get("@this").Array()))
+}
+
+func (o *operator) typesWhileTheListChanges() {
+	o.press("#sections a", "Tasks")
+	o.see(".row", "Completed")
+	o.keys("\thalf")
+	for range 20 {
+		o.call("POST /generate", map[string]string{"goal": hopelessGoal})
+	}
+	o.see(".chips a", "Failed 20")
+	o.keys(" typed")
+	assert.Equal(o.t, "half typed", o.eval("document.activeElement.value"))
+	o.inspect("tasks")
+	assert.Less(o.t, strings.Count(strings.Join(o.noted(&o.requested), ""), "/tasks?"), 30, "well over 100 events came")
+
+	o.press(".pager a", "Next")
+	o.see(".row", quickGoal)
+	o.press(".chips a", "Failed")
+	o.until(`$$(".row").length === 20 && !$(".pager")`)
+}
+
+func (o *operator) readsHostileText() {
+	goal := markup + strings.Repeat("w", 20_000-len(markup))
+	page := `<!doctype html><html lang="en"><title>Page</title><main><h1>Page</h1>` + markup + "</main></html>\n"
+	id := o.call("POST /generate?wait=120", map[string]any{"goal": goal, "mode": "verify_only", "files": map[string]string{
+		"index.html": page, "forge.toml": "[verify]\nskip = [\"lint\", \"build\", \"tests\", \"smoke\"]\n",
+	}}).get("id").Str
+	files := "/api/tasks/" + id + "/files/"
+	o.call("PUT "+files+"data.bin", "\x00\x01")
+	o.call("PUT "+files+"long%20%23%3F.txt", strings.Repeat("line\n", 300_000))
+	o.call("POST /execute", map[string]string{"task_id": id, "command": "echo '" + markup + "'"})
+	o.see(".row", markup)
+	o.inspect("hostile-list")
+
+	o.press(".row", markup)
+	o.press("summary", "The whole goal")
+	o.see("details[open]", goal)
+	o.see(".callout", "stale")
+	o.inspect("hostile-checks")
+	o.press(".finding a", "index.html:1")
+	o.see(".line[data-reveal]", markup)
+	o.inspect("hostile-file")
+	o.press(".picker a", "data.bin")
+	o.see("main", "binary file")
+	o.press(".picker a", "long #?.txt")
+	o.see(".pager", "1–2,000 of 209,716")
+	o.press(".tabs a", "Screenshots")
+	o.until(`$$(".shots img").map((img) => img.naturalWidth).join() === "1280,375"`)
+	o.inspect("screenshots")
+	o.press(".tabs a", "Logs")
+	o.see(".log", markup)
+	o.inspect("hostile-log")
+}
+
+func (o *operator) cancelsAndDeletes() {
+	id := o.call("POST /generate?wait=120", map[string]string{"goal": quickGoal, "mode": "plan_only"}).get("id").Str
+	o.visit("/tasks/" + id)
+	o.press(".page-head button", "Cancel")
+	o.inspect("dialog")
+	o.keys("\r") // the focus starts on the way out
+	o.until(`!$("dialog") && document.activeElement.textContent === "Cancel"`)
+	assert.Equal(o.t, "READY", o.call("GET /api/tasks/"+id, "").get("state").Str)
+	o.keys("\r\t\r")
+	o.see(".page-status", "Cancelled")
+	o.until(`!$("dialog")`)
+	o.press("button", "Delete")
+	o.press("dialog button", "Delete the task")
+	o.see("h1", "Tasks")
+	assert.NotContains(o.t, o.call("GET /api/tasks", "").text, id)
+}
+
+func (o *operator) locks() {
+	o.do(chromedp.Reload())
+	o.see("h1", "Tasks")
+	assert.Equal(o.t, "dark", o.eval("document.documentElement.dataset.theme"), "the choice is kept")
+	o.press("#lock", "")
+	o.see("h1", "API key")
+	assert.Equal(o.t, "0", o.eval("sessionStorage.length"))
+}

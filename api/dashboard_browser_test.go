@@ -44,6 +44,8 @@ func TestTheDashboardInChromium(t *testing.T) {
 	o.readsAndDownloadsItsFiles()
 	o.typesWhileTheListChanges()
 	o.readsHostileText()
+	o.forksAndCompares()
+	o.readsARepair()
 	o.cancelsAndDeletes()
 	o.locks()
 
@@ -174,6 +176,46 @@ func (o *operator) readsHostileText() {
 	o.press(".tabs a", "Logs")
 	o.see(".log", markup)
 	o.inspect("hostile-log")
+}
+
+func (o *operator) forksAndCompares() {
+	o.visit("/tasks/" + o.built + "/run")
+	o.press(".picker a", "snapshot")
+	o.see("[data-change=added]", "+def ")
+	o.inspect("run")
+	o.eval(`$(".finder input").focus()`)
+	o.keys("1\r")
+	o.see("h2", "Step 1: Goal")
+	o.press("button", "Fork from here")
+	o.keys(kb.ArrowDown + "\t") // chooses to rewrite it
+	assert.Contains(o.t, o.eval("document.activeElement.value"), quickGoal)
+	o.eval("document.activeElement.select()")
+	o.keys("Prove <b>it</b>")
+	o.inspect("fork")
+	o.press("dialog .primary", "Fork")
+	o.see("h1", "Prove <b>it</b>")
+	o.see(".page-status", "Failed")
+
+	o.press("a", "Compare with its source")
+	o.see(".callout", "part at step 1")
+	o.see(".pair-body > :first-child", quickGoal)
+	o.see(".pair-body > :last-child", "Prove <b>it</b>")
+	o.see("[data-change=removed]", "-def ")
+	o.inspect("comparison")
+	o.press("#sections a", "Runs")
+	o.press(".row", "fork of "+o.built)
+	o.see(".facts", "Fork of")
+	o.inspect("forked-run")
+}
+
+func (o *operator) readsARepair() {
+	o.visit("/tasks/" + o.built + "/repairs")
+	o.see(".empty", "No repairs")
+	o.call("PUT /api/tasks/"+o.built+"/files/app/extra.py", "LIMIT=1\n")
+	o.call("POST /api/tasks/"+o.built+"/repair", "")
+	o.see("[data-change=removed]", "-LIMIT=1")
+	o.see("[data-change=added]", "+LIMIT = 1")
+	o.inspect("repairs")
 }
 
 func (o *operator) cancelsAndDeletes() {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"strings"
 
 	"forge/internal/model"
 	"forge/internal/rungraph"
@@ -36,7 +37,7 @@ func (b *build) openRun(ctx context.Context) (err error) {
 	if b.record.Work.Course.Renews {
 		b.run.AllowRenewal()
 	}
-	pinned := b.run.Ahead()[:b.run.Record().Pinned]
+	pinned := b.run.Ahead()[:min(b.run.Record().Pinned, len(b.run.Ahead()))]
 	if opening, isLater := steps.Last(pinned, rungraph.Work); isLater && b.record.Work.Course.Follows {
 		return b.takeUp(ctx, opening)
 	} else if b.record.Work.Again != "" {
@@ -56,8 +57,8 @@ func (b *build) openRun(ctx context.Context) (err error) {
 	return err
 }
 
-// Title returns the start of a goal or a prompt, for lists.
-func Title(text string) string { return fmt.Sprintf("%.300s", text) }
+// Title returns the start of a goal or a prompt, for lists. PostgreSQL can hold no NUL.
+func Title(text string) string { return strings.ReplaceAll(fmt.Sprintf("%.300s", text), "\x00", " ") }
 
 // openWork records what work after the build starts from.
 func (b *build) openWork(ctx context.Context) error {

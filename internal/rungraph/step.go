@@ -78,7 +78,7 @@ func damaged(format string, args ...any) error { return task.Errorf(task.RunDama
 
 // Load returns a run's steps from the one with a number on, having checked that none of those is missing or changed.
 func (g Graph) Load(ctx context.Context, run store.Run, first int) ([]store.Step, error) {
-	steps, err := g.Store.Path(ctx, run.Head, first)
+	steps, err := g.Store.Path(ctx, run.Head, first-1) // the one before vouches for Prior, which no hash covers
 	if err != nil {
 		return nil, err
 	}
@@ -92,13 +92,16 @@ func (g Graph) Load(ctx context.Context, run store.Run, first int) ([]store.Step
 		}
 		hash, number = step.Parent, number-1
 	}
-	if hash != "" && number >= first {
+	if hash != "" && number >= first-1 {
 		return nil, damaged("step %d (%.12s) of the run %s is missing", number, hash, run.ID)
 	}
-	for i := 1; i < len(steps); i++ {
-		if steps[i].Prior != latestSnapshot(steps[i-1]) {
-			return nil, changed(steps[i].Number, steps[i].Hash)
+	for i, step := range steps {
+		if i > 0 && step.Prior != latestSnapshot(steps[i-1]) || step.Number == 1 && step.Prior != "" {
+			return nil, changed(step.Number, step.Hash)
 		}
+	}
+	if len(steps) > 0 && steps[0].Number < first {
+		steps = steps[1:]
 	}
 	return steps, nil
 }

@@ -1,7 +1,6 @@
 package store_test
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"sync"
@@ -23,14 +22,27 @@ func record(id string, state task.State) store.Record {
 
 func TestBothDatabasesBehaveAlike(t *testing.T) {
 	t.Parallel()
-	shared, err := store.OpenPostgres(t.Context(), testkit.StartPostgres(t).URL)
-	require.NoError(t, err)
-	defer shared.Close()
-	for name, s := range map[string]*store.Store{"SQLite": open(t, t.TempDir()), "PostgreSQL": shared} {
+	dir, url := t.TempDir(), testkit.StartPostgres(t).URL
+	for name, connect := range map[string]func() *store.Store{
+		"SQLite":     func() *store.Store { return open(t, dir) },
+		"PostgreSQL": func() *store.Store { return openShared(t, url) },
+	} {
+		s := connect()
 		t.Run(name+"/window", func(t *testing.T) { testWindowSlides(t, s) })
 		t.Run(name+"/tallies", func(t *testing.T) { testTalliesFollowEveryChange(t, s) })
 		t.Run(name+"/copy", func(t *testing.T) { testATaskIsCopiedWhole(t, s) })
+		t.Run(name+"/runs", func(t *testing.T) { testRunsAreFoundAndShareSteps(t, s) })
+		t.Run(name+"/mending", func(t *testing.T) { testAStepThatIsMadeAgainIsMended(t, s) })
+		t.Run(name+"/gap", func(t *testing.T) { testStepsBeforeAGapGoWithTheLastRunThatHasOne(t, s) })
+		t.Run(name+"/backfill", func(t *testing.T) { testOlderRunsAreNumbered(t, s, connect) })
 	}
+}
+
+func openShared(t *testing.T, url string) *store.Store {
+	s, err := store.OpenPostgres(t.Context(), url)
+	require.NoError(t, err)
+	t.Cleanup(func() { s.Close() })
+	return s
 }
 
 func testWindowSlides(t *testing.T, s *store.Store) {
@@ -106,27 +118,6 @@ func testATaskIsCopiedWhole(t *testing.T, s *store.Store) {
 	steps, _ := s.Path(ctx, "h", 1)
 	data, _, _ := s.Blob(ctx, "b")
 	assert.Equal(t, []any{"copied", "spec", 1, 1, []byte{0, 255}}, []any{found.TaskID, inputs.Spec, len(events), len(steps), data})
-}
-
-func testRunsAreFoundAndShareSteps(t *testing.T, s *store.Store) {
-	ctx := t.Context()
-	root, left, right := store.Step{Hash: "aa01", Number: 1}, store.Step{Hash: "ab02", Parent: "aa01", Number: 2, Thread: "t"}, store.Step{Hash: "ab12", Parent: "aa01", Number: 2}
-	require.NoError(t, s.Advance(ctx, store.Run{ID: "run_0f", Head: left.Hash, Kind: store.RecordedRun}, root, left))
-	require.NoError(t, s.Advance(ctx, store.Run{ID: "run_1a", Head: right.Hash}, right))
-	named, namedErr := s.RunsNamed(ctx, "run_0")
-	ending, endingErr := s.RunsEndingIn(ctx, "ab1")
-	through, throughErr := s.RunsThrough(ctx, root.Hash)
-	steps, stepsErr := s.StepsNamed(ctx, "ab")
-	recorded, recordedErr := s.RecordedUpTo(ctx, "t")
-	furthest, furthestErr := s.FurthestOf(ctx, []string{"s", "t"})
-	require.NoError(t, errors.Join(namedErr, endingErr, throughErr, stepsErr, recordedErr, furthestErr))
-	assert.Equal(t, []any{1, "run_1a", 2, 2, "run_0f", left.Hash}, []any{len(named), ending[0].ID, len(through), len(steps), recorded.ID, furthest.Hash})
-
-	require.NoError(t, s.Delete(ctx, "run_0f"))
-	path, err := s.Path(ctx, right.Hash, 1)
-	require.NoError(t, err)
-	assert.Equal(t, []store.Step{root, right}, path)
-	assert.Equal(t, task.Conflict, task.CodeOf(s.Advance(ctx, store.Run{ID: "run_2b", Head: left.Hash})))
 }
 
 func TestNothingIsWrittenToADatabaseThatHasLostItsFile(t *testing.T) {

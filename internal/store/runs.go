@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"gorm.io/gorm"
@@ -115,25 +114,4 @@ func (s *Store) Advance(ctx context.Context, run Run, steps ...Step) error {
 // leave notes a run's head as a branch, unless the run goes on from there.
 func leave(tx *gorm.DB, id, goesOnFrom string) error {
 	return tx.Exec("INSERT INTO branches (run, head) SELECT id, head FROM runs WHERE id = ? AND head NOT IN ('', ?) ON CONFLICT DO NOTHING", id, goesOnFrom).Error
-}
-
-// PruneRuns removes those that belong to no task and have not grown since a time, and returns their ids.
-func (s *Store) PruneRuns(ctx context.Context, since time.Time) (ids []string, _ error) {
-	err := s.in(ctx).Model(&Run{}).Where("updated_at < ? AND NOT EXISTS (SELECT 1 FROM tasks WHERE tasks.id = runs.id)", since.UTC()).Pluck("id", &ids).Error
-	for i := 0; err == nil && i < len(ids); i++ {
-		err = s.write(ctx, func(tx *gorm.DB) error { return s.deleteRun(tx, ids[i]) })
-	}
-	return ids, err
-}
-
-// deleteRun removes a run, and the steps and blobs that no other has.
-func (s *Store) deleteRun(tx *gorm.DB, id string) error {
-	var own, left []string
-	err := errors.Join(s.serialise(tx, "runs"),
-		tx.Raw("DELETE FROM runs WHERE id = ? RETURNING head", id).Scan(&own).Error,
-		tx.Raw("DELETE FROM branches WHERE run = ? RETURNING head", id).Scan(&left).Error)
-	for _, head := range slices.Concat(own, left) {
-		err = errors.Join(err, release(tx, head))
-	}
-	return err
 }

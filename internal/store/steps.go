@@ -2,7 +2,9 @@ package store
 
 import (
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
@@ -30,6 +32,19 @@ type stepBlob struct {
 	Step, Blob string `gorm:"primaryKey"`
 }
 
+// mending has a row that is stored again take the place of one that differs. Its hash is of its content, so that one is damaged,
+// and would otherwise damage each new run that comes the same way.
+func mending(table string, columns ...string) clause.OnConflict {
+	differences := make([]string, len(columns))
+	for i, column := range columns {
+		differences[i] = fmt.Sprintf("%s.%s IS DISTINCT FROM excluded.%[2]s", table, column)
+	}
+	return clause.OnConflict{
+		Columns: []clause.Column{{Name: "hash"}}, DoUpdates: clause.AssignmentColumns(columns),
+		Where: clause.Where{Exprs: []clause.Expression{clause.Expr{SQL: strings.Join(differences, " OR ")}}},
+	}
+}
+
 func addSteps(tx *gorm.DB, steps []Step) error {
 	const atOnce = 200
 	var blobs []blob
@@ -39,16 +54,16 @@ func addSteps(tx *gorm.DB, steps []Step) error {
 			blobs, links = append(blobs, blob{hash, data}), append(links, stepBlob{step.Hash, hash})
 		}
 	}
-	tx = tx.Clauses(clause.OnConflict{DoNothing: true}).Session(&gorm.Session{SkipDefaultTransaction: true})
+	tx = tx.Session(&gorm.Session{SkipDefaultTransaction: true})
 	for i := range blobs { // each may be large
-		if err := tx.Create(&blobs[i]).Error; err != nil {
+		if err := tx.Clauses(mending("blobs", "data")).Create(&blobs[i]).Error; err != nil {
 			return err
 		}
 	}
-	if err := tx.CreateInBatches(links, atOnce).Error; err != nil {
+	if err := tx.Clauses(clause.OnConflict{DoNothing: true}).CreateInBatches(links, atOnce).Error; err != nil {
 		return err
 	}
-	return tx.CreateInBatches(steps, atOnce).Error
+	return tx.Clauses(mending("steps", "parent", "kind", "content", "number", "prior")).CreateInBatches(steps, atOnce).Error
 }
 
 // Path returns a step and those before it back to the one with a number, the first first. It starts after a step that is missing.
@@ -104,26 +119,4 @@ func (s *Store) Blob(ctx context.Context, hash string) ([]byte, bool, error) {
 	var found blob
 	err := s.in(ctx).Where("hash = ?", hash).Limit(1).Find(&found).Error
 	return found.Data, found.Hash != "", err
-}
-
-// release removes a step and those before it, as far back as one that a run ends in or another step follows.
-func release(tx *gorm.DB, hash string) error {
-	for hash != "" {
-		var parents, blobs []string
-		err := tx.Raw(`DELETE FROM steps WHERE hash = @hash AND NOT EXISTS (SELECT 1 FROM steps WHERE parent = @hash)
-			AND NOT EXISTS (SELECT 1 FROM runs WHERE head = @hash) RETURNING parent`, map[string]any{"hash": hash}).Scan(&parents).Error
-		if err != nil || len(parents) == 0 {
-			return err
-		}
-		if err := tx.Raw("DELETE FROM step_blobs WHERE step = ? RETURNING blob", hash).Scan(&blobs).Error; err != nil {
-			return err
-		}
-		for some := range slices.Chunk(blobs, 1000) {
-			if err := tx.Exec("DELETE FROM blobs WHERE hash IN ? AND NOT EXISTS (SELECT 1 FROM step_blobs WHERE blob = blobs.hash)", some).Error; err != nil {
-				return err
-			}
-		}
-		hash = parents[0]
-	}
-	return nil
 }

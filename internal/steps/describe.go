@@ -32,11 +32,11 @@ func Summary(step store.Step) string {
 		reply := Read[Reply](step)
 		said := make([]string, len(reply.Calls))
 		for i, call := range reply.Calls {
-			said[i] = CallSummary(call)
+			said[i] = callGist(call)
 		}
 		return cmp.Or(strings.Join(said, "; "), reply.Text, "(nothing)")
 	case rungraph.Call:
-		return CallSummary(Read[model.Call](step))
+		return callGist(Read[model.Call](step))
 	case rungraph.Result:
 		result := Read[Result](step)
 		return map[bool]string{true: "error: "}[result.IsError] + result.Text
@@ -65,10 +65,26 @@ func labelled(label string, names []string) []string {
 
 // CallSummary gives a call in a few words.
 func CallSummary(call model.Call) string {
+	return strings.Join(strings.Fields(fmt.Sprintf("%.40s %.100s", call.Name, subjectOf(call))), " ")
+}
+
+// callGist is not cut short, which could leave part of a secret unmasked. Of a tool that Forge does not know, it has all arguments.
+func callGist(call model.Call) string {
+	if subject := subjectOf(call); subject != "" {
+		return call.Name + " " + subject
+	}
+	words := []string{call.Name}
+	gjson.Parse(call.Arguments).ForEach(func(name, value gjson.Result) bool {
+		words = append(words, name.Str+": "+value.String())
+		return true
+	})
+	return strings.Join(words, " ")
+}
+
+func subjectOf(call model.Call) string {
 	var arguments struct{ Path, Command, Pattern, Name, URL string }
 	_ = json.Unmarshal([]byte(call.Arguments), &arguments) // the name alone will do
-	subject := cmp.Or(arguments.Command, arguments.Pattern, arguments.Path, arguments.Name, arguments.URL)
-	return strings.Join(strings.Fields(fmt.Sprintf("%.40s %.100s", call.Name, subject)), " ")
+	return cmp.Or(arguments.Command, arguments.Pattern, arguments.Path, arguments.Name, arguments.URL)
 }
 
 // AttemptOf returns the attempt at a repair that a step tells of, if it does.

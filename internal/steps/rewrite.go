@@ -1,8 +1,11 @@
 package steps
 
 import (
+	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -91,24 +94,46 @@ func withValue(step store.Step, value string) (any, error) {
 		}
 		return model.Call{Name: Read[model.Call](step).Name, Arguments: value}, nil
 	case rungraph.Reply:
-		return rewrittenReply(step.Number, value)
+		return rewrittenReply(step, value)
 	}
 	return nil, task.Errorf(task.InvalidRequest, "step %d is a %s, which Forge observed; only a goal, a prompt, a reply, a call or a result can be rewritten",
 		step.Number, step.Kind)
 }
 
-func rewrittenReply(number int, value string) (reply Reply, _ error) {
+// writtenStart matches an object that has calls, or is meant to: its JSON may be broken.
+var writtenStart = regexp.MustCompile(`(?s)^\s*\{\s*(\pP?text\pP?\s*:.*)?\pP?calls\pP?\s*:`)
+
+// isWritten reports whether a value is a writtenReply, and not a reply's text, which may be JSON too.
+func isWritten(old store.Step, value string) bool {
+	if !gjson.Valid(value) {
+		return writtenStart.MatchString(value)
+	}
+	fields := gjson.Parse(value).Map()
+	return fields["calls"].Exists() || len(fields) == 1 && fields["text"].Exists() && len(Read[Reply](old).Calls) > 0
+}
+
+func rewrittenReply(old store.Step, value string) (reply Reply, _ error) {
 	reply.Role, reply.Stop, reply.Text = model.Assistant, model.Finished, value
-	if !gjson.Valid(value) || !gjson.Get(value, "calls").Exists() {
+	if !isWritten(old, value) {
 		return reply, nil
 	}
 	var written writtenReply
-	if err := json.Unmarshal([]byte(value), &written); err != nil {
-		return reply, task.Errorf(task.InvalidRequest, `a reply with calls is {"text": "...", "calls": [{"name": "...", "arguments": {...}}]}: %v`, err)
+	decoder := json.NewDecoder(strings.NewReader(value))
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(&written)
+	if err == nil && !gjson.Valid(value) {
+		err = errors.New("there is more after its end")
 	}
 	reply.Text = written.Text
 	for i, call := range written.Calls {
-		reply.Calls = append(reply.Calls, model.Call{ID: fmt.Sprintf("call_%d_%d", number, i), Name: call.Name, Arguments: gjson.ParseBytes(call.Arguments).String()})
+		if call.Name == "" {
+			err = cmp.Or(err, fmt.Errorf("call %d has no name", i+1))
+		}
+		arguments := cmp.Or(gjson.ParseBytes(call.Arguments).String(), "{}")
+		reply.Calls = append(reply.Calls, model.Call{ID: fmt.Sprintf("call_%d_%d", old.Number, i), Name: call.Name, Arguments: arguments})
+	}
+	if err != nil {
+		return reply, task.Errorf(task.InvalidRequest, `a reply with calls is {"text": "...", "calls": [{"name": "...", "arguments": {...}}]}: %v`, err)
 	}
 	return reply, nil
 }

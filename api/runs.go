@@ -17,7 +17,7 @@ type runInput struct {
 }
 
 type listRunsInput struct {
-	Kind   string `query:"kind" doc:"task, folder, recorded or agent"`
+	Kind   string `query:"kind" doc:"task, folder, recorded or agent; or fork, replay or audit"`
 	Limit  int    `query:"limit" default:"50" minimum:"1" maximum:"500"`
 	Offset int    `query:"offset" minimum:"0"`
 }

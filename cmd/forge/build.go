@@ -53,7 +53,7 @@ func buildCommand(c *console) *cobra.Command {
 
 func build(ctx context.Context, c *console, o buildOptions) (err error) {
 	if o.spec != "" {
-		if o.request.Spec, err = readSpec(o.spec); err != nil {
+		if o.request.Spec, err = readText("spec", o.spec, engine.MaxSpecBytes); err != nil {
 			return err
 		}
 	}

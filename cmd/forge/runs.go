@@ -54,7 +54,7 @@ func present[T any](c *console, result T, err error, show func(T)) error {
 
 func listRunsCommand(c *console) *cobra.Command {
 	cmd := &cobra.Command{Use: "list", Short: "List runs, newest first"}
-	kind := cmd.Flags().String("kind", "", "task, folder, recorded or agent")
+	kind := cmd.Flags().String("kind", "", "task, folder, recorded or agent; or fork, replay or audit")
 	limit, offset := cmd.Flags().Int("limit", 50, "the most to list"), cmd.Flags().Int("offset", 0, "how many to leave out first")
 	return onRuns(c, cmd, 0, 0, func(ctx context.Context, u runsUser, _ []string) error {
 		listed, err := u.List(ctx, *kind, *limit, *offset)
@@ -117,8 +117,8 @@ func pruneCommand(c *console) *cobra.Command {
 	given := cmd.Flags().String("older-than", "", "an `age`, such as 30d or 12h")
 	return onRuns(c, cmd, 0, 0, func(ctx context.Context, u runsUser, _ []string) error {
 		var age retention
-		if age.UnmarshalText([]byte(*given)) != nil {
-			return usageError(cmd, "--older-than needs an age, such as 30d or 12h")
+		if age.UnmarshalText([]byte(*given)) != nil || age == 0 { // for FORGE_RETENTION, 0 keeps everything
+			return usageError(cmd, "--older-than needs an age above 0, such as 30d or 12h")
 		}
 		ids, err := u.forge.Prune(ctx, time.Now().Add(-time.Duration(age)))
 		return present(c, removed{append([]string{}, ids...)}, err, func(removed) { c.printf("Removed %s.\n", text.Count(len(ids), "run")) })

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -21,10 +19,7 @@ func meansFlags(cmd *cobra.Command, modelUsage string) func() runs.Means {
 	provider := cmd.Flags().String("provider", "", "the `provider` of --model, or one whose default model to use")
 	budget := cmd.Flags().Float64("budget", engine.DefaultBudget, "the most to spend from here on, in `USD`")
 	return func() (means runs.Means) {
-		if means.Model = *model; *provider != "" && !strings.HasPrefix(*model, *provider+"/") {
-			means.Model = *provider + "/" + *model
-		}
-		if cmd.Flags().Changed("budget") {
+		if means.Model, means.Provider = *model, *provider; cmd.Flags().Changed("budget") {
 			means.MaxBudget = budget
 		}
 		return means
@@ -70,11 +65,13 @@ func forkCommand(c *console) *cobra.Command {
 		if f.Means = means(); flags.Changed("rewrite") {
 			f.Rewrite = rewrite
 		} else if flags.Changed("rewrite-file") {
-			data, err := os.ReadFile(*file)
+			value, err := readText("rewrite", *file, runs.MaxRewriteBytes)
 			if err != nil {
-				return task.Errorf(task.InvalidRequest, "--rewrite-file: %v", err)
+				return err
+			} else if len(value) <= runs.MaxRewriteBytes { // or what was cut short could come to fit
+				value = string(text.Decode([]byte(value)))
 			}
-			f.Rewrite = new(string(text.Decode(data)))
+			f.Rewrite = &value
 		}
 		if f.At == "" {
 			return usageError(cmd, "--at needs a step's number, or the start of its hash")

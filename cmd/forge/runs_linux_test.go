@@ -1,9 +1,12 @@
 package main
 
 import (
+	"bytes"
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -35,6 +38,11 @@ func TestAnotherAgentsCallsAreRecordedAndViewed(t *testing.T) {
 	assert.Contains(t, u.forge("runs", "diff", ids[1].Str, ids[0].Str).stdout, "Shared prefix: 1 step.")
 	assert.Contains(t, u.forge("runs", "view", "last").stderr, "needs a terminal")
 	assert.Contains(t, u.forge("runs", "record", "--listen", "0.0.0.0:0").stderr, "must be on loopback")
+	assert.Contains(t, u.forge("runs", "prune", "--older-than", "0").stderr, "above 0")
+	assert.Equal(t, 9, u.forge("runs", "record", "sh", "-c", `trap 'exit 9' TERM; kill $PPID; for i in $(seq 300); do sleep 0.1; done`).code)
+	large := filepath.Join(t.TempDir(), "large")
+	require.NoError(t, os.WriteFile(large, bytes.Repeat([]byte("x\r\n"), 2<<20), 0o600))
+	assert.Contains(t, u.forge("runs", "fork", "last", "--at", "2", "--hold", "--rewrite-file", large).stderr, "limit of 4 MiB")
 
 	screen := u.inTerminal("runs", "view", ids[1].Str, ids[0].Str)
 	assert.Contains(t, screen.see("+[red] [2J second"), "-[red] [2J first")

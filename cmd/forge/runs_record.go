@@ -9,6 +9,8 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"os/signal"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -26,6 +28,7 @@ func recordCommand(c *console) *cobra.Command {
 			"A command is run, outside the sandbox, with OPENAI_BASE_URL and ANTHROPIC_BASE_URL set to the proxy, which ends with it.",
 	}
 	flags := cmd.Flags()
+	flags.SetInterspersed(false) // those after the command are its own
 	address := flags.String("listen", "127.0.0.1:8788", "a loopback `address` or a port; with a command, any free one by default")
 	flags.StringVar(&config.OpenAIURL, "openai-url", "", "where OpenAI's calls go (default OPENAI_BASE_URL, or OpenAI)")
 	flags.StringVar(&config.AnthropicURL, "anthropic-url", "", "where Anthropic's calls go (default ANTHROPIC_BASE_URL, or Anthropic)")
@@ -89,11 +92,23 @@ func (u runsUser) record(ctx context.Context, config recorder.Config, address st
 	return err
 }
 
-// runRecorded leaves Ctrl-C to the command, which gets it from the terminal too.
+// runRecorded leaves Ctrl-C to the command, which gets it from the terminal too, and passes on the other signals that end Forge.
 func runRecorded(command []string, env ...string) error {
 	cmd := exec.Command(command[0], command[1:]...)
 	cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = append(os.Environ(), env...), os.Stdin, os.Stdout, os.Stderr
-	err := cmd.Run()
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, syscall.SIGTERM, syscall.SIGHUP)
+	defer close(signals)
+	defer signal.Stop(signals)
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	go func() {
+		for received := range signals {
+			_ = cmd.Process.Signal(received) // it may have ended
+		}
+	}()
+	err := cmd.Wait()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		return exitCode(max(exit.ExitCode(), 1))
 	}

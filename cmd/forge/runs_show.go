@@ -42,13 +42,13 @@ func shortened(text string, most int) string {
 
 func (c *console) showRuns(listed []runs.Run) {
 	if len(listed) == 0 {
-		c.progressf("There are no runs.\n")
+		c.progressf("There are no runs to list.\n")
 		return
 	}
 	rows := [][]string{{"RUN", "HEAD", "KIND", "STATE", "STEPS", "MODEL", "COST", "STARTED", "TITLE"}}
 	for _, r := range listed {
 		rows = append(rows, []string{
-			r.ID, r.Head[:8], cmp.Or(r.Purpose, r.Kind), cmp.Or(string(r.State), "-"), fmt.Sprint(r.StepCount), cmp.Or(r.Model, "-"), dollars(r.Usage.Dollars),
+			r.ID, fmt.Sprintf("%.8s", r.Head), cmp.Or(r.Purpose, r.Kind), cmp.Or(string(r.State), "-"), fmt.Sprint(r.StepCount), cmp.Or(r.Model, "-"), dollars(r.Usage.Dollars),
 			r.CreatedAt.Local().Format("Jan 02 15:04"), shortened(r.Title, 50),
 		})
 	}
@@ -197,7 +197,7 @@ func (c *console) showAudited(a runs.Audited) {
 	}
 	c.printf("\n")
 	if c.table(rows); len(a.Rules) == 0 {
-		c.printf("\nNo rule both held and saved something.\n")
+		c.printf("\nNo rule for one of Forge's own tools both held and saved something.\n")
 	} else {
 		c.printf("\nEach of these rules held when it was tried alone:\n  FORGE_AFTER_TOOL=%s\n", strings.Join(a.Rules, ","))
 	}

@@ -18,6 +18,9 @@ func Choose(c Config, name string) (*Set, error) {
 	if i := kindIndex(provider); i >= 0 && kinds[i].lacks(c) != "" {
 		return nil, task.Errorf(task.InvalidRequest, "the model %.80q cannot be used: %s %s", name, kinds[i].name, kinds[i].lacks(c))
 	}
+	if model == "" && strings.EqualFold(provider, c.Provider) {
+		model = c.Model
+	}
 	if !isDirect && !strings.EqualFold(provider, c.Provider) { // those describe the default provider's models
 		c.Context, c.Tools = 0, ""
 	}

@@ -107,8 +107,9 @@ func (a *audit) choose(ctx context.Context) (chosen []store.Run, _ error) {
 		run, err := a.find(ctx, name)
 		if err != nil {
 			return nil, err
+		} else if !slices.Contains(idsOf(chosen), run.ID) {
+			chosen = append(chosen, run)
 		}
-		chosen = append(chosen, run)
 	}
 	const page = 1000
 	seen := map[string]bool{}

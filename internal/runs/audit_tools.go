@@ -93,12 +93,12 @@ func (a *audit) tryRule(ctx context.Context, source store.Run, build []store.Ste
 	a.Progress(fmt.Sprintf("%s with %s: %s", source.ID, rule, tried.State))
 }
 
-// advice suggests the rules that never failed, and saved something.
+// advice suggests the rules that never failed, and saved something. Forge refuses a rule for another agent's tool.
 func (a *audit) advice() (tools []ToolAudit, rules []string) {
 	tools, rules = []ToolAudit{}, []string{}
 	for _, name := range slices.Sorted(maps.Keys(a.tools)) {
 		tally := *a.tools[name]
-		if tools = append(tools, tally); tally.Passed > 0 && tally.Failed == 0 && tally.Saving > 0 {
+		if tools = append(tools, tally); tally.Passed > 0 && tally.Failed == 0 && tally.Saving > 0 && slices.Contains(guided.ToolNames(), name) {
 			rules = append(rules, name+":"+a.TargetModel)
 		}
 	}

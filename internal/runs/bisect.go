@@ -58,6 +58,7 @@ type bisection struct {
 
 // Bisect finds a step such that the good run's values up to it rescue the bad run, and those before it do not. It has seen both.
 func (s *Service) Bisect(ctx context.Context, request Bisection) (_ Bisected, err error) {
+	request.Model = request.model()
 	b := &bisection{Service: s, Bisection: request, result: Bisected{Trials: []Trial{}}}
 	if request.Good == "" || request.Bad == "" {
 		return b.result, invalid("give a good run and a bad one")
@@ -84,7 +85,9 @@ func (s *Service) Bisect(ctx context.Context, request Bisection) (_ Bisected, er
 
 // checkLabels fails unless the runs are good and bad as they stand.
 func (b *bisection) checkLabels(ctx context.Context, good, bad []store.Step) error {
-	if passes, err := b.passes(ctx, good); err != nil || !passes {
+	if b.Expect != "" {
+		return b.checkExpected(ctx, good, bad)
+	} else if passes, err := b.passes(ctx, good); err != nil || !passes {
 		return cmp.Or(err, invalid("the good run, %s, does not pass; the good one comes first", b.good.ID))
 	} else if passes, err := b.passes(ctx, bad); err != nil || passes {
 		return cmp.Or(err, invalid("the bad run, %s, passes too; say what it lacks with expect", b.bad.ID))
@@ -92,9 +95,19 @@ func (b *bisection) checkLabels(ctx context.Context, good, bad []store.Step) err
 	return nil
 }
 
+func (b *bisection) checkExpected(ctx context.Context, good, bad []store.Step) error {
+	if place, err := b.placeOf(ctx, good, b.Expect); err != nil || place == "" {
+		return cmp.Or(err, invalid("the good run, %s, has %.80q neither in its last reply nor in a file; the good one comes first", b.good.ID, b.Expect))
+	} else if place, err := b.placeOf(ctx, bad, b.Expect); err != nil || place != "" {
+		return cmp.Or(err, invalid("the bad run, %s, has %.80q too, in %s; expect a text that it lacks", b.bad.ID, b.Expect, place))
+	}
+	return nil
+}
+
 func (b *bisection) passes(ctx context.Context, path []store.Step) (bool, error) {
 	if b.Expect != "" {
-		return b.holds(ctx, path, b.Expect)
+		place, err := b.placeOf(ctx, path, b.Expect)
+		return place != "", err
 	} else if b.good.isTask() {
 		verdict, _ := steps.Last(path, rungraph.Verdict)
 		return steps.Read[steps.Verdict](verdict).State == task.Completed, nil

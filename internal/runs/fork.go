@@ -16,13 +16,22 @@ import (
 	"forge/internal/task"
 )
 
-// maxRewriteBytes is the size of the largest reply that Forge takes from a model.
-const maxRewriteBytes = 4 << 20
+// MaxRewriteBytes is the size of the largest reply that Forge takes from a model.
+const MaxRewriteBytes = 4 << 20
 
 // Means are what a run may use to go on.
 type Means struct {
 	Model     string   `json:"model,omitempty" doc:"[provider/]model, for the replies from here on"`
+	Provider  string   `json:"provider,omitempty" doc:"That of model, or one whose default model to use"`
 	MaxBudget *float64 `json:"max_budget,omitempty" doc:"US dollars that those may cost"`
+}
+
+// model returns Model, with Provider if there is one.
+func (m Means) model() string {
+	if m.Provider == "" || strings.HasPrefix(m.Model, m.Provider+"/") {
+		return m.Model
+	}
+	return m.Provider + "/" + m.Model
 }
 
 // Forking asks for a run that shares another's steps up to one of them.
@@ -65,7 +74,7 @@ func (s *Service) Fork(ctx context.Context, name string, f Forking) (Outcome, er
 	if source.Kind != store.TaskRun {
 		return s.forkTalk(ctx, source, from, f)
 	}
-	course := store.Course{Model: cmp.Or(f.Model, s.ownModel(source)), Renews: true}
+	course := store.Course{Model: cmp.Or(f.model(), s.ownModel(source)), Renews: true}
 	t, err := s.derive(ctx, source, forFork, from, course, f.MaxBudget)
 	if err != nil {
 		return Outcome{}, err
@@ -86,8 +95,8 @@ func (f Forking) check() error {
 		return nil
 	case f.Again:
 		return invalid("a step is either rewritten or made again, and not both")
-	case len(*f.Rewrite) > maxRewriteBytes:
-		return task.Errorf(task.PayloadTooLarge, "rewrite is larger than the limit of %d MiB", maxRewriteBytes>>20)
+	case len(*f.Rewrite) > MaxRewriteBytes:
+		return task.Errorf(task.PayloadTooLarge, "rewrite is larger than the limit of %d MiB", MaxRewriteBytes>>20)
 	case strings.TrimSpace(*f.Rewrite) == "" || !utf8.ValidString(*f.Rewrite) || strings.ContainsRune(*f.Rewrite, 0):
 		return invalid("rewrite must be UTF-8 text that is not blank, with no NUL character")
 	}
@@ -174,7 +183,7 @@ func (s *Service) Continue(ctx context.Context, name string, means Means) (Outco
 		return s.continueTalk(ctx, run, means)
 	}
 	record, err := s.graph.Store.Get(ctx, run.ID)
-	if means.Model == "" && !s.canUse(record.Work.Course.Model) {
+	if means.Model = means.model(); means.Model == "" && !s.canUse(record.Work.Course.Model) {
 		means.Model = s.ownModel(run)
 	}
 	switch hasModel := cmp.Or(means.Model, record.Work.Course.Model) != "" || s.engine.Models().Set != nil; {

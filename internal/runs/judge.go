@@ -4,10 +4,13 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"forge/internal/agent"
-	"forge/internal/model"
 	"forge/internal/rungraph"
 	"forge/internal/steps"
 	"forge/internal/store"
@@ -49,18 +52,27 @@ func judge(ctx context.Context, by *agent.Agent, talk steps.Talk, recorded, cand
 	return *ruling.Passes, fmt.Sprintf("%.300s", ruling.Reason), nil
 }
 
-// holds reports whether the last reply on a path, or one of the files at its end, has a text.
-func (s *Service) holds(ctx context.Context, path []store.Step, expected string) (bool, error) {
+// placeOf says where a path has a text: in its last reply, or in one of the files at its end. It is empty if in neither.
+func (s *Service) placeOf(ctx context.Context, path []store.Step, expected string) (string, error) {
 	step, _ := steps.Last(path, rungraph.Reply)
-	reply := steps.Read[model.Message](step)
-	if strings.Contains(reply.Text, expected) {
-		return true, nil
-	}
-	tree, err := s.graph.TreeAt(ctx, last(path))
-	for _, hash := range tree {
-		if contents, err := s.graph.Contents(ctx, hash); err != nil || strings.Contains(string(contents), expected) {
-			return err == nil, err
+	reply := steps.Read[steps.Reply](step)
+	said := []string{reply.Text}
+	for _, call := range reply.Calls { // an agent may give its answer to a tool
+		said = append(said, call.Arguments)
+		for _, value := range gjson.Parse(call.Arguments).Map() {
+			said = append(said, value.Str)
 		}
 	}
-	return false, err
+	if slices.ContainsFunc(said, func(text string) bool { return strings.Contains(text, expected) }) {
+		return "its last reply", nil
+	}
+	tree, err := s.graph.TreeAt(ctx, last(path))
+	for _, name := range slices.Sorted(maps.Keys(tree)) {
+		if contents, err := s.graph.Contents(ctx, tree[name]); err != nil {
+			return "", fmt.Errorf("%s: %w", name, err)
+		} else if strings.Contains(string(contents), expected) {
+			return name, nil
+		}
+	}
+	return "", err
 }

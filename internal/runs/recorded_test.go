@@ -81,6 +81,9 @@ func TestAPrefixNamesARunOrAStep(t *testing.T) {
 		_, err := d.Step(t.Context(), b.ID, name)
 		assert.Equal(t, task.NotFound, task.CodeOf(err), name)
 	}
+	d.sql("UPDATE steps SET prior = parent WHERE hash = ?", a.Head)
+	_, err = d.Fork(t.Context(), a.ID, runs.Forking{At: "last", Hold: true})
+	require.ErrorContains(t, err, fmt.Sprintf("step 5 (%.12s) of the run %s was changed", a.Head, a.ID))
 	d.sql("DELETE FROM steps WHERE hash = ?", path[3].Hash)
 	_, err = d.Diff(t.Context(), a.ID, b.ID)
 	assert.ErrorContains(t, err, fmt.Sprintf("step 4 (%.12s) of the run %s is missing", path[3].Hash, a.ID))
@@ -97,15 +100,45 @@ func TestARecordedRunGoesOnAsAConversation(t *testing.T) {
 	assert.Equal(t, 1, fork.Usage.Calls)
 	_, err = d.Continue(ctx, fork.ID, runs.Means{})
 	assert.Equal(t, task.Conflict, task.CodeOf(err))
+	forks, err := d.List(ctx, "fork", 10, 0)
+	require.NoError(t, err)
+	assert.Equal(t, []runs.Run{fork.Run}, forks)
 
+	_, err = d.Bisect(ctx, runs.Bisection{Good: good.ID, Bad: bad.ID, Expect: "It "})
+	require.ErrorContains(t, err, `has "It " too, in its last reply`)
 	bisected, err := d.Bisect(ctx, runs.Bisection{Good: good.ID, Bad: bad.ID, Expect: "sunny"})
 	require.NoError(t, err)
 	assert.Equal(t, "rain", bisected.Step.B.Summary)
 
-	replayed, err := d.Replay(ctx, good.ID, runs.Means{Model: "mock/m"})
+	replayed, err := d.Replay(ctx, good.ID, runs.Means{Provider: "mock"})
 	require.NoError(t, err)
 	assert.False(t, replayed.Same)
 	assert.Equal(t, "No idea.", replayed.Parts[0].FirstDivergence.B.Summary)
+	assert.Equal(t, "mock/m", replayed.Parts[0].FirstDivergence.B.Model)
+}
+
+func TestAnAnswerMayBeInACall(t *testing.T) {
+	t.Parallel()
+	d := open(t, t.TempDir(), map[string][]string{"": {"unused"}})
+	answering := func(answer string) string {
+		call := model.Call{ID: "c", Name: "answer", Arguments: `{"text": "` + answer + `"}`}
+		return d.record(model.Message{Role: model.Assistant, Calls: []model.Call{call}}, model.Message{Role: model.User, Text: "Where?\x00"}).ID
+	}
+	bisected, err := d.Bisect(t.Context(), runs.Bisection{Good: answering(`Z\u00fcrich`), Bad: answering("Bern"), Expect: "Zürich"})
+	require.NoError(t, err)
+	assert.Equal(t, "answer text: Bern", bisected.Step.B.Summary)
+	assert.Equal(t, 2, d.rows("runs WHERE title = 'Where? '"))
+}
+
+func TestAnAuditCountsARunOnceAndSuggestsNoRuleThatForgeRefuses(t *testing.T) {
+	t.Parallel()
+	d := open(t, t.TempDir(), map[string][]string{"": {`{"passes": true}`, "Sun."}})
+	run := d.chat("sun", "It is sunny.")
+	audited, err := d.Audit(t.Context(), runs.Audit{TargetModel: "cheap", JudgeModel: "m", ByTool: true, Runs: []string{run.ID, "last"}})
+	require.NoError(t, err)
+	assert.Equal(t, 1, audited.Passed)
+	assert.Equal(t, []any{"look", 1}, []any{audited.Tools[0].Tool, audited.Tools[0].Passed})
+	assert.Empty(t, audited.Rules)
 }
 
 func TestAModelJudgesRunsWithNoReport(t *testing.T) {

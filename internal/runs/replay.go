@@ -41,7 +41,7 @@ func (s *Service) Replay(ctx context.Context, name string, means Means) (Replaye
 	if err != nil {
 		return Replayed{}, err
 	} else if !source.isTask() {
-		return s.replayTalk(ctx, source, means.Model, p)
+		return s.replayTalk(ctx, source, means.model(), p)
 	} else if err := s.checkStopped(ctx, source.ID); err != nil {
 		return Replayed{}, err
 	}
@@ -51,7 +51,7 @@ func (s *Service) Replay(ctx context.Context, name string, means Means) (Replaye
 		if _, hasVerdict := steps.Last(part, rungraph.Verdict); !hasVerdict && i < len(parts)-1 && len(steps.TapeOf(part)) == 0 {
 			continue // it was paused, and the next part is its rest
 		}
-		replayed, err := s.replayPart(ctx, source, i, means.Model, p)
+		replayed, err := s.replayPart(ctx, source, i, means.model(), p)
 		if err != nil {
 			return result, err
 		}

@@ -53,16 +53,23 @@ const (
 	forAudit  = "audit"
 )
 
-var kinds = []string{store.TaskRun, store.FolderRun, store.RecordedRun, store.AgentRun}
+var (
+	kinds    = []string{store.TaskRun, store.FolderRun, store.RecordedRun, store.AgentRun}
+	purposes = []string{forFork, forReplay, forAudit}
+)
 
-// List returns runs, newest first. An empty kind means all.
+// List returns runs, newest first. An empty kind means all, and a purpose serves as one.
 func (s *Service) List(ctx context.Context, kind string, limit, offset int) ([]Run, error) {
-	if kind = fold(kind); kind != "" && !slices.Contains(kinds, kind) {
-		return nil, invalid("kind %.40q is not one of %s", kind, strings.Join(kinds, ", "))
+	like := store.Run{Kind: fold(kind)}
+	if slices.Contains(purposes, like.Kind) {
+		like = store.Run{Purpose: like.Kind}
+	}
+	if like.Kind != "" && !slices.Contains(kinds, like.Kind) {
+		return nil, invalid("kind %.40q is not one of %s", kind, strings.Join(slices.Concat(kinds, purposes), ", "))
 	} else if limit < 1 || limit > 10_000 || offset < 0 {
 		return nil, invalid("limit must be from 1 to 10,000, and offset 0 or more")
 	}
-	stored, err := s.graph.Store.Runs(ctx, store.Run{Kind: kind}, limit, offset)
+	stored, err := s.graph.Store.Runs(ctx, like, limit, offset)
 	if err != nil {
 		return nil, err
 	}

@@ -205,7 +205,7 @@ func (s *Service) goOnTalking(ctx context.Context, run store.Run, means Means) (
 	if err != nil {
 		return outcome, err
 	}
-	speaker, err := s.speaker(cmp.Or(means.Model, s.ownModel(run)), p)
+	speaker, err := s.speaker(cmp.Or(means.model(), s.ownModel(run)), p)
 	if err != nil {
 		return outcome, err
 	}

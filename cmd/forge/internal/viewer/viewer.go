@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	keys = " ↑↓ step  n/p next/previous change  d diff  Tab pane  Space/b scroll  q quit"
+	keys = " q quit  ↑↓ step  d diff  n/p next/previous change  Tab pane  Space/b scroll"
 	// sideBySide is the width from which the panes fit next to each other.
 	sideBySide   = 110
 	maxPageRunes = 500_000
@@ -42,7 +42,7 @@ func (v *View) Run(ctx context.Context, screen tcell.Screen) error {
 			v.timeline.SetCell(i, column, tview.NewTableCell(plain(cell)).SetExpansion(column/2))
 		}
 	}
-	v.timeline.SetSelectable(true, false).SetSelectedStyle(tcell.StyleDefault.Reverse(true)).SetBorder(true).SetTitle(" " + v.title + " ")
+	v.timeline.SetFixed(0, 2).SetSelectable(true, false).SetSelectedStyle(tcell.StyleDefault.Reverse(true)).SetBorder(true).SetTitle(" " + v.title + " ")
 	v.content.SetBorder(true)
 	v.timeline.SetSelectionChangedFunc(func(i, _ int) { v.choose(ctx, i) }).Select(v.first, 0)
 	panes := tview.NewFlex().AddItem(v.timeline, 0, 2, true).AddItem(v.content, 0, 3, false)

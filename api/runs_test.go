@@ -40,5 +40,5 @@ func TestARunIsShownForkedAndComparedOverHTTP(t *testing.T) {
 		assert.Equal(t, want, c.call(route[0], route[1]).status, route)
 	}
 	assert.Equal(t, http.StatusNoContent, c.call("DELETE "+run, "").status)
-	assert.JSONEq(t, `["`+other+`"]`, c.call("GET /api/v1/runs", "").get("#.run_id").Raw)
+	assert.JSONEq(t, `["fork", "replay"]`, c.call("GET /api/v1/runs", "").get("#.purpose").Raw)
 }

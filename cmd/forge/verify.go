@@ -3,13 +3,13 @@ package main
 import (
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"sync"
 
 	"github.com/spf13/cobra"
 
+	"forge/internal/engine"
 	"forge/internal/task"
 	"forge/verify"
 	"forge/workspaces"
@@ -41,21 +41,16 @@ func (f *verifyFlags) addAll(cmd *cobra.Command) {
 }
 
 // options returns what the flags ask for, over what the folder's forge.toml does.
-func (f *verifyFlags) options(folder workspaces.Folder) (o verify.Options, _ error) {
-	o = verify.Options{NoRun: f.noRun, Since: f.since, NoBaseline: f.noBaseline, MaxFindings: f.maxFindings}
+func (f *verifyFlags) options(folder workspaces.Folder) (verify.Options, error) {
+	o, err := engine.FolderCheck{Checks: f.checks, NoRun: f.noRun, Since: f.since, Profile: f.profile}.Options(folder)
+	o.NoBaseline, o.MaxFindings = f.noBaseline, f.maxFindings
 	if f.changed && f.since == "" {
 		o.Since = "HEAD"
 	}
-	profile, profileErr := verify.ParseProfile(f.profile)
-	checks, checksErr := verify.ParseChecks(f.checks)
-	config, configErr := verify.ReadConfig(folder)
-	if o.Config, o.Checks = config, checks; profile != "" {
-		o.Verify.Profile = profile
+	if f.checks != nil && o.Checks == nil && err == nil {
+		err = task.Errorf(task.InvalidRequest, "--checks names no check")
 	}
-	if f.checks != nil && checks == nil && checksErr == nil {
-		checksErr = task.Errorf(task.InvalidRequest, "--checks names no check")
-	}
-	return o, errors.Join(profileErr, checksErr, configErr)
+	return o, err
 }
 
 // withRun begins the battery on a folder, lends the run to use, and cleans up.

@@ -53,6 +53,7 @@ type Engine struct {
 	activity   *activity
 	background *background
 	queue      *queue
+	solo       *solo // nil unless it works alone
 	// turns holds the ids of the tasks that a request is changing, and the keys that one is claiming.
 	turns sync.Map
 	// pinged is the database's latest probe.

@@ -12,6 +12,7 @@ import (
 	"forge/internal/task"
 	"forge/internal/toolchain"
 	"forge/sandbox"
+	"forge/workspaces"
 )
 
 // Limits on a command.
@@ -78,6 +79,9 @@ func NewExecution(line string, result sandbox.Result) Execution {
 
 // Execute waits for the task to stop, then runs the command with the project's environment first on PATH.
 func (e *Engine) Execute(ctx context.Context, request Command) (Execution, error) {
+	if request.TaskID == "" {
+		return Execution{}, invalid("task_id is empty")
+	}
 	command, err := request.check()
 	if err != nil {
 		return Execution{}, err
@@ -120,6 +124,20 @@ func (e *Engine) Execute(ctx context.Context, request Command) (Execution, error
 	return execution, nil
 }
 
+// ExecuteIn is Execute for a folder of the user's own, which the command may write. It is never in the background.
+func (e *Engine) ExecuteIn(ctx context.Context, dir string, request Command) (Execution, error) {
+	command, err := request.check()
+	if err != nil {
+		return Execution{}, err
+	}
+	command.Dir = dir
+	// A project that Forge has built finds its dependencies in the cache. Any other does without.
+	leave, _ := e.config.Tools.Enter(ctx, &command, toolchain.Entrance{Project: workspaces.Folder(dir)})
+	defer leave()
+	result, err := e.config.Sandbox.Run(ctx, command)
+	return NewExecution(e.config.Redactor.String(request.Command), result), err
+}
+
 // awaitDeletion ends this server's work on a task once another has deleted it.
 func (e *Engine) awaitDeletion(ctx context.Context, id string) {
 	for sleep(ctx, watchInterval) == nil {
@@ -139,8 +157,6 @@ func (c Command) check() (sandbox.Command, error) {
 	}
 	var err error
 	switch {
-	case c.TaskID == "":
-		err = invalid("task_id is empty")
 	case isBlank(c.Command):
 		err = invalid("command is empty")
 	case len(c.Command) > maxCommandBytes:

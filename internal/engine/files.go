@@ -102,7 +102,7 @@ func (e *Engine) RemoveFile(ctx context.Context, id, path string) error {
 
 // changeFile waits for a refactoring of the task to end.
 func (e *Engine) changeFile(ctx context.Context, id, path string, change func(workspaces.Folder) error) error {
-	if _, err := e.settledProject(ctx, id); err != nil {
+	if _, err := e.SettledProject(ctx, id); err != nil {
 		return err
 	}
 	end, err := e.awaitTurn(ctx, id)
@@ -110,7 +110,7 @@ func (e *Engine) changeFile(ctx context.Context, id, path string, change func(wo
 		return err
 	}
 	defer end()
-	project, err := e.settledProject(ctx, id)
+	project, err := e.SettledProject(ctx, id)
 	if err != nil {
 		return err
 	} else if err := cmp.Or(change(project), e.share(ctx, id, always)); err != nil {
@@ -122,11 +122,12 @@ func (e *Engine) changeFile(ctx context.Context, id, path string, change func(wo
 
 // Archive returns a function that writes the project, as it is now, as a zip.
 func (e *Engine) Archive(ctx context.Context, id string) (func(io.Writer) error, error) {
-	project, err := e.settledProject(ctx, id)
+	project, err := e.SettledProject(ctx, id)
 	return project.Archive, err
 }
 
-func (e *Engine) settledProject(ctx context.Context, id string) (workspaces.Folder, error) {
+// SettledProject is Project for a task that has stopped, and has files.
+func (e *Engine) SettledProject(ctx context.Context, id string) (workspaces.Folder, error) {
 	record, err := e.store.Get(ctx, id)
 	if err != nil {
 		return "", err

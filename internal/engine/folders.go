@@ -22,6 +22,20 @@ type FolderJob struct {
 	Dir      string
 	Budget   float64
 	IsDryRun bool
+	// Listener, if set, gets this job's events, perhaps several at once.
+	Listener func(Event)
+}
+
+func (e *Engine) emitFor(folder FolderJob, event Event) {
+	e.emit(event)
+	if folder.Listener != nil {
+		event.Message = e.config.Redactor.String(event.Message)
+		folder.Listener(event)
+	}
+}
+
+func (e *Engine) progressOf(folder FolderJob) func(string) {
+	return func(message string) { e.emitFor(folder, Event{Kind: Progressed, Message: message}) }
 }
 
 // FolderRepair is how the repair of a folder ended.
@@ -41,7 +55,7 @@ func (e *Engine) RepairFolder(ctx context.Context, folder FolderJob) (FolderRepa
 	err := e.onCopy(ctx, folder, "Repair "+folder.Dir, func(job repair.Job) (patch.Patch, error) {
 		repaired, err := repair.Loop{Job: job, Record: func(attempt task.Repair) error {
 			result.Repairs = append(result.Repairs, attempt)
-			e.emit(repairEvent(attempt))
+			e.emitFor(folder, repairEvent(attempt))
 			return nil
 		}}.Run(ctx)
 		result.Passed, result.Report = repaired.Report.Passed, repaired.Report
@@ -67,7 +81,6 @@ func (e *Engine) RefactorFolder(ctx context.Context, folder FolderJob, request R
 }
 
 func (e *Engine) onCopy(ctx context.Context, folder FolderJob, title string, work func(repair.Job) (patch.Patch, error)) (err error) {
-	const mostFindings = 5000
 	if err := checkBudget(folder.Budget); err != nil {
 		return err
 	}
@@ -75,10 +88,10 @@ func (e *Engine) onCopy(ctx context.Context, folder FolderJob, title string, wor
 	if err != nil {
 		return err
 	}
-	progress := func(message string) { e.emit(Event{Kind: Progressed, Message: message}) }
+	progress := e.progressOf(folder)
 	job := repair.Job{
 		Project: workspaces.Folder(dir), Battery: e.config.Battery, Attempts: e.config.RepairAttempts, Known: e.config.Models.Known,
-		Options: verify.Options{MaxFindings: mostFindings, Progress: progress},
+		Options: verify.Options{MaxFindings: mostFolderFindings, Progress: progress},
 	}
 	defer func() { err = errors.Join(err, job.Project.Destroy()) }()
 	if err := e.config.Imports.Fetch(ctx, e.config.Sandbox, origin.Origin{LocalPath: folder.Dir}, job.Project); err != nil {
@@ -95,7 +108,7 @@ func (e *Engine) onCopy(ctx context.Context, folder FolderJob, title string, wor
 			}
 			return e.newAgent(agent.Config{
 				Models: e.config.Models.Set, Run: run, Folder: draft, Progress: progress,
-				OnCall: func(ref model.Ref, usage task.Usage, err error) { e.emit(modelCalled(ref, usage, err)) },
+				OnCall: func(ref model.Ref, usage task.Usage, err error) { e.emitFor(folder, modelCalled(ref, usage, err)) },
 			}, folder.Budget, nil)
 		}
 	}

@@ -20,6 +20,11 @@ func (e *Engine) Submit(ctx context.Context, request Request) (task.Task, error)
 	t, err := e.accept(ctx, request)
 	if err != nil {
 		return t, err
+	} else if e.solo != nil {
+		if err = e.createHere(ctx, t, request); err == nil {
+			e.runAlone(t.ID, e.buildHere)
+		}
+		return t, err
 	}
 	return t, e.enqueue(ctx, store.Record{Task: t, Work: store.Work{Callback: request.WebhookURL, TellsStart: true}}, request, nil)
 }
@@ -51,20 +56,35 @@ func (e *Engine) Build(ctx context.Context, request Request) (task.Task, error) 
 	if err != nil {
 		return t, err
 	}
-	lasting := context.WithoutCancel(ctx)
-	if err := e.store.Create(lasting, store.Record{Task: t}, request.inputs()); err != nil {
+	if err := e.createHere(ctx, t, request); err != nil {
+		return t, err
+	} else if err := e.buildHere(ctx, t.ID); err != nil {
 		return t, err
 	}
-	e.emit(Event{Kind: Created, TaskID: t.ID, State: t.State})
-	if err := e.runHere(ctx, t.ID); err != nil {
-		return t, err
+	return e.Get(context.WithoutCancel(ctx), t.ID)
+}
+
+// createHere stores a task that no queue will run.
+func (e *Engine) createHere(ctx context.Context, t task.Task, request Request) error {
+	err := e.store.Create(context.WithoutCancel(ctx), store.Record{Task: t}, request.inputs())
+	if err == nil {
+		e.emit(Event{Kind: Created, TaskID: t.ID, State: t.State})
 	}
-	if t, err = e.Get(lasting, t.ID); t.State == task.Completed && e.isMemorable(t) {
+	return err
+}
+
+// buildHere is runHere for a new task, which Memora is told of if it completes.
+func (e *Engine) buildHere(ctx context.Context, id string) error {
+	if err := e.runHere(ctx, id); err != nil {
+		return err
+	}
+	t, err := e.Get(context.WithoutCancel(ctx), id)
+	if t.State == task.Completed && e.isMemorable(t) {
 		if err := e.mesh.Remember(ctx, e.memoryOf(t).Build); err != nil {
 			e.config.Log.Warn("Memora was not told of the build", "task_id", t.ID, "error", err)
 		}
 	}
-	return t, err
+	return err
 }
 
 // runHere takes a task that no queue runs until it stops. If ctx ends first, the task is cancelled.

@@ -165,6 +165,13 @@ func onward(course store.Course) store.Course {
 
 // start makes a transition that queues work on the task.
 func (e *Engine) start(ctx context.Context, id string, change func(*store.Record) error, also ...store.Also) (Transition, error) {
+	if e.solo != nil {
+		changed, err := e.startAs(ctx, buildJob{TaskID: id}, change, also...)
+		if err == nil {
+			e.runAlone(id, e.runHere)
+		}
+		return changed, err
+	}
 	job := buildJob{TaskID: id, Ticket: rand.Text()}
 	return e.startAs(ctx, job, change, append(also, e.queue.add(ctx, job))...)
 }

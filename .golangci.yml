@@ -128,6 +128,11 @@ linters:
           list-mode: lax
           files: ["**/internal/engine/**", "**/internal/runs/**", "!$test"]
           deny: [{ pkg: forge/api, desc: "the engine knows nothing of HTTP" }]
+        mcpserver:
+          list-mode: lax
+          files: ["**/internal/mcpserver/**", "!$test"]
+          allow: [forge/internal/task, forge/internal/text, forge/internal/agent, forge/internal/engine, forge/workspaces]
+          deny: *forge
         api:
           list-mode: lax
           files: ["**/api/**", "!$test"]
@@ -138,6 +143,7 @@ linters:
             - forge/internal/syntax
             - forge/internal/engine
             - forge/internal/runs
+            - forge/internal/mcpserver
             - forge/api/internal
           deny: *forge
   exclusions:

@@ -4,9 +4,10 @@ GOLANGCI_VERSION := 2.12.2
 GOLANGCI := $(TOOLS)/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
 PYTHON_TOOLS := $(TOOLS)/python-tools
 PYTHON_SOURCE := $(wildcard internal/toolchain/scripts/*.py internal/evalmodel/harness/*.py repair/internal/evalmend/*.py deploy/*/*.py)
-# The vendors' Python clients, and the tests' scripts that use them.
+# The vendors' Python clients and MCP's, and the tests' scripts that use them.
 CLIENTS := $(TOOLS)/clients
-CLIENTS_SOURCE := $(wildcard internal/recorder/testdata/*.py)
+MCP_CLIENT := cmd/forge/testdata/mcp_client.py
+CLIENTS_SOURCE := $(wildcard internal/recorder/testdata/*.py) $(MCP_CLIENT)
 NODE_TOOLS := $(TOOLS)/node-tools
 NODE_SOURCE := $(wildcard internal/toolchain/scripts/*.cjs verify/internal/browser/*.js internal/evalmodel/harness/*.mjs)
 DASHBOARD := api/internal/dashboard/web
@@ -36,12 +37,13 @@ test-all: ## Run all of every test, and vet the sandbox for macOS and Windows
 	$(MAKE) test SHORT=
 	for target in darwin/arm64 windows/amd64; do CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} go vet ./sandbox/... || exit; done
 
-lint: $(GOLANGCI) $(PYTHON_TOOLS)/installed $(NODE_TOOLS)/installed ## Lint and type-check the Go, the Python and the JavaScript
+lint: $(GOLANGCI) $(PYTHON_TOOLS)/installed $(NODE_TOOLS)/installed $(CLIENTS)/installed ## Lint and type-check the Go, the Python and the JavaScript
 	CGO_ENABLED=0 GOOS=linux GOARCH=arm64 go vet ./sandbox/...
 	GOFLAGS="$$(go env GOFLAGS) -race" $(GOLANGCI) run # which compiles what the tests need
 	$(PYTHON_TOOLS)/bin/ruff format --check --no-cache --line-length 120 $(PYTHON_SOURCE) $(CLIENTS_SOURCE)
 	$(PYTHON_TOOLS)/bin/ruff check --no-cache $(PYTHON_SOURCE) $(CLIENTS_SOURCE)
 	$(PYTHON_TOOLS)/bin/mypy --strict --cache-dir /dev/null $(PYTHON_SOURCE)
+	$(PYTHON_TOOLS)/bin/mypy --strict --cache-dir /dev/null --python-executable $(CLIENTS)/bin/python $(MCP_CLIENT)
 	$(NODE_TOOLS)/node_modules/.bin/prettier --check --print-width 120 $(NODE_SOURCE) $(DASHBOARD)
 	$(NODE_TOOLS)/node_modules/.bin/oxlint --deny-warnings $(NODE_SOURCE) $(DASHBOARD)
 	$(NODE_TOOLS)/node_modules/.bin/tsc --noEmit --strict --allowJs --checkJs --skipLibCheck --target es2022 --module node16 \

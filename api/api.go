@@ -75,6 +75,7 @@ func New(config Config) http.Handler {
 	s.addEvents()
 	s.addDelegation()
 	s.addRuns()
+	router.POST(mcpPath, s.mcp())
 	router.GET(socketPath, s.socket)
 	router.GET(socketPath+"/:id", s.socket)
 	return router

@@ -51,7 +51,7 @@ func run() int {
 		c.json = slices.Contains(os.Args, "--json") // parsing may have stopped before it
 		return usageError(cmd, err.Error())
 	})
-	root.AddCommand(buildCommand(c), serveCommand(c), execCommand(c), verifyCommand(c), repairCommand(c), refactorCommand(c),
+	root.AddCommand(buildCommand(c), serveCommand(c), mcpCommand(c), execCommand(c), verifyCommand(c), repairCommand(c), refactorCommand(c),
 		tasksCommand(c), runsCommand(c), baselineCommand(c), hookCommand(c), vulndbCommand(c), warmCommand(c), backupCommand(c), restoreCommand(c),
 		doctorCommand(c), versionCommand(c))
 

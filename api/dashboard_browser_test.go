@@ -37,7 +37,7 @@ type operator struct {
 
 // The parts share a server and a browser, which are slow to start, and each goes on from the one before.
 func TestTheDashboardInChromium(t *testing.T) {
-	c := start(t, api.Config{Keys: []string{operatorKey}, Quotas: api.Quotas{Work: 100, Reads: 3600}})
+	c := start(t, api.Config{Keys: []string{operatorKey}, Quotas: api.Quotas{Work: 100, Reads: 100_000}})
 	o := &operator{tab: openTab(t, c.url), api: c}
 	o.unlocks()
 	o.startsATaskByKeyboardAndSeesItFinish()
@@ -54,8 +54,11 @@ func TestTheDashboardInChromium(t *testing.T) {
 		assert.NotContains(t, request, operatorKey)
 	}
 	refused := o.noted(&o.errors)
-	require.Len(t, refused, 1, "only the wrong key is an error")
+	require.Len(t, refused, 2, "only the wrong key and the wrong run are errors")
 	assert.Contains(t, refused[0], "401")
+	assert.Contains(t, refused[1], "404")
+	o.needsNoKeyOrPrefix()
+	o.pacesOnlyItsOwnReads()
 	checkOwnPages(t, o.pages, task.Web)
 }
 
@@ -98,6 +101,7 @@ func (o *operator) startsATaskByKeyboardAndSeesItFinish() {
 	o.see(".entry", "Pending")
 	o.press("button", "Approve")
 	o.see(".page-status", "Completed")
+	assert.Equal(o.t, "Actions", o.eval("document.activeElement.ariaLabel"), "the focus stays where the button was")
 	assert.Equal(o.t, "8 10", o.eval(`$$(".timeline li[data-tone=good]").length + " " + $$(".check").length`))
 	o.inspect("checks")
 	o.press(".tabs a", "Ledger")
@@ -113,6 +117,11 @@ func (o *operator) readsAndDownloadsItsFiles() {
 	o.press(".picker a", "cli.py")
 	o.see("[data-token=keyword]", "def")
 	o.inspect("files")
+	next := o.eval(`$(".picker li:has([aria-current]) + li .mono").textContent`)
+	o.keys(kb.ArrowDown + "\r")
+	o.see("h2", next)
+	o.keys("\t")
+	assert.Equal(o.t, "Download file", o.eval("document.activeElement.textContent"), "the list is one stop")
 
 	folder := o.t.TempDir()
 	_, err := chromedp.CallBrowser(o.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: folder})
@@ -153,6 +162,8 @@ func (o *operator) readsHostileText() {
 	}}).get("id").Str
 	files := "/api/tasks/" + id + "/files/"
 	o.call("PUT "+files+"data.bin", "\x00\x01")
+	o.call("PUT "+files+"page.png", page)
+	o.call("PUT "+files+"disguised.py", "# note\r\nrole = 'user\u202e'  # \x1b[8m\rrun()\r\n")
 	o.call("PUT "+files+"long%20%23%3F.txt", strings.Repeat("line\n", 300_000))
 	o.call("POST /execute", map[string]string{"task_id": id, "command": "echo '" + markup + "'"})
 	o.see(".row", markup)
@@ -168,6 +179,11 @@ func (o *operator) readsHostileText() {
 	o.inspect("hostile-file")
 	o.press(".picker a", "data.bin")
 	o.see("main", "binary file")
+	o.press(".picker a", "page.png")
+	o.see(".line", "<!doctype html>")
+	o.press(".picker a", "disguised.py")
+	o.see("h2", "disguised.py")
+	assert.Equal(o.t, "# note\nrole = 'user‹U+202E›'  # ‹U+001B›[8m‹U+000D›run()\n", o.eval(`$(".code").textContent`))
 	o.press(".picker a", "long #?.txt")
 	o.see(".pager", "1–2,000 of 209,716")
 	o.press(".tabs a", "Screenshots")
@@ -191,9 +207,13 @@ func (o *operator) forksAndCompares() {
 	assert.Contains(o.t, o.eval("document.activeElement.value"), quickGoal)
 	o.eval("document.activeElement.select()")
 	o.keys("Prove <b>it</b>")
+	o.keys("\t\t\t ") // holds the fork
 	o.inspect("fork")
 	o.press("dialog .primary", "Fork")
 	o.see("h1", "Prove <b>it</b>")
+	o.see(".page-status", "Paused")
+	fork := path.Base(path.Dir(o.eval("location.hash")))
+	o.press("button", "Resume")
 	o.see(".page-status", "Failed")
 
 	o.press("a", "Compare with its source")
@@ -206,6 +226,16 @@ func (o *operator) forksAndCompares() {
 	o.press(".row", "fork of "+o.built)
 	o.see(".facts", "Fork of")
 	o.inspect("forked-run")
+
+	o.press("button", "Compare…")
+	o.see("dialog", "A recent run")
+	o.keys("\tno run\r")
+	o.see(".empty", `There is no run "no run"`)
+	held := o.call("POST /api/runs/"+fork+"/fork", map[string]any{"at": "1", "hold": true}).get("run_id").Str
+	o.visit("/runs/" + held[:len(held)-1])
+	o.see(".page-status", "Blocked")
+	o.call("POST /api/tasks/"+held+"/cancel", "")
+	o.see(".page-status", "Cancelled") // a run that is named by a prefix is live too
 }
 
 func (o *operator) readsARepair() {
@@ -242,4 +272,30 @@ func (o *operator) locks() {
 	o.press("#lock", "")
 	o.see("h1", "API key")
 	assert.Equal(o.t, "0", o.eval("sessionStorage.length"))
+}
+
+func (o *operator) needsNoKeyOrPrefix() {
+	o.do(chromedp.Navigate(serve(o.t, api.Config{}).url))
+	o.see("#connection", "Live")
+	o.see(".empty", "No tasks yet")
+	assert.Equal(o.t, "true", o.eval(`$("#lock").hidden`))
+	o.press("#skip", "")
+	o.keys("\t" + hopelessGoal + "\t\t\r")
+	o.see(".page-status", "Failed")
+	o.do(chromedp.Navigate("about:blank")) // ends the stream, which the server would wait for
+}
+
+func (o *operator) pacesOnlyItsOwnReads() {
+	o.do(chromedp.Navigate(o.home))
+	o.eval(`import("./assets/pace.js").then(async ({ fromStock, noteRead, waitToRead }) => {
+		Date.now = () => 0;
+		const read = (times, left) => {
+			while (times--) noteRead(new Headers({ "X-RateLimit-Limit": 3600, "X-RateLimit-Remaining": left }));
+			return waitToRead();
+		};
+		const own = (times) => fromStock(async () => read(times, 3000)).then(waitToRead);
+		window.waits = [read(500, 3000), await own(60), await own(2), read(1, 359)];
+	})`)
+	o.until("window.waits")
+	assert.Equal(o.t, "0,0,8000,300000", o.eval("waits"), "after a reader's clicks, the whole stock, two reads more, and most of the quota")
 }

@@ -4,7 +4,20 @@
 
 export function currentAddress() {
   const [route, ...query] = location.hash.slice(1).split("?");
-  return { parts: route.split("/").filter(Boolean), query: new URLSearchParams(query.join("?")) };
+  const parts = route
+    .split("/")
+    .map(unescaped)
+    .filter((part) => !/^\.{0,2}$/.test(part)); // dots would lead to another API route
+  return { parts, query: new URLSearchParams(query.join("?")) };
+}
+
+/** @param {string} part */
+function unescaped(part) {
+  try {
+    return decodeURIComponent(part);
+  } catch {
+    return part;
+  }
 }
 
 /** @param {string} name */
@@ -22,7 +35,7 @@ export const numberParameter = (name) => (/^\d{1,9}$/.test(parameter(name)) ? Nu
  */
 export function link(parts, query = {}) {
   const given = Object.entries(query).flatMap(([name, value]) => (value ? [[name, String(value)]] : []));
-  return `#/${parts.join("/")}${given.length > 0 ? `?${new URLSearchParams(given)}` : ""}`;
+  return `#/${parts.map(encodeURIComponent).join("/")}${given.length > 0 ? `?${new URLSearchParams(given)}` : ""}`;
 }
 
 /**

@@ -1,6 +1,6 @@
 // Calls to the API. Addresses are relative, so that the page works under any prefix.
 import { currentKey, keepKey } from "./key.js";
-import { countRead, noteQuota } from "./pace.js";
+import { noteRead } from "./pace.js";
 
 /** A refusal by the API; its status is 0 if there was no answer. */
 export class Refusal extends Error {
@@ -32,11 +32,10 @@ export const path = (parts, ...values) => String.raw(parts, ...values.map(encode
 export async function request(route, options = {}, key = currentKey()) {
   const headers = new Headers(options.headers);
   if (key) headers.set("X-API-Key", String.fromCharCode(...new TextEncoder().encode(key))); // a header holds bytes
-  if (!options.method) countRead();
   const response = await fetch(`api/v1/${route}`, { ...options, headers, cache: "no-store" }).catch(() => {
     throw new Refusal("Forge does not answer.", 0);
   });
-  if (!options.method) noteQuota(response.headers);
+  if (!options.method) noteRead(response.headers);
   if (response.ok) return response;
   if (response.status === 401 && key === currentKey()) keepKey("");
   const problem = await response.json().catch(() => ({}));

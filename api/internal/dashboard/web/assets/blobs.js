@@ -36,6 +36,18 @@ export async function picture(route, version) {
   return address;
 }
 
+/**
+ * Tells whether the bytes at an address are a picture, whatever their file is called.
+ * @param {string} src
+ */
+export const isPicture = (src) =>
+  Object.assign(new Image(), { src })
+    .decode()
+    .then(
+      () => true,
+      () => false,
+    );
+
 export function dropPictures() {
   for (const address of pictures.values()) URL.revokeObjectURL(address);
   pictures.clear();

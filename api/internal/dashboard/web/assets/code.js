@@ -35,8 +35,9 @@ export const plainText = (label, text) => [
 export function source(label, tokens, marked) {
   /** @type {Token[][]} */
   const lines = [[]];
-  for (const { kind, text } of tokens) {
-    text.split("\n").forEach((part, i) => {
+  for (const [at, { kind, text }] of tokens.entries()) {
+    const endsInHalf = text.endsWith("\r") && tokens[at + 1]?.text.startsWith("\n"); // a comment takes the CR of a CRLF
+    (endsInHalf ? text.slice(0, -1) : text).split(/\r?\n/).forEach((part, i) => {
       if (i > 0) lines.push([]);
       if (part) lines[lines.length - 1].push({ kind, text: cut(part, maxLine) });
     });
@@ -63,8 +64,8 @@ export function source(label, tokens, marked) {
 export function diff(label, text, name = "lines") {
   let left = 0; // of the hunk's lines, old and new: within it, "--- " starts a removed line and not a file
   const lines = text
-    .replace(/\n$/, "")
-    .split("\n")
+    .replace(/\r?\n$/, "")
+    .split(/\r?\n/)
     .map((line) => {
       const hunk = /^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@/.exec(line);
       if (hunk) left = Number(hunk[1] ?? 1) + Number(hunk[2] ?? 1);

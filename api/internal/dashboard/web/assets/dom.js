@@ -1,4 +1,5 @@
 // Making elements, and bringing those on the page up to date. A string only ever becomes a text node or an attribute.
+import { legible } from "./format.js";
 
 /**
  * @typedef {Node | string | number | false | null | undefined} Leaf
@@ -87,4 +88,4 @@ const nodesOf = (children) =>
   children
     .flat(Infinity)
     .filter((child) => child || child === 0)
-    .map((child) => (child instanceof Node ? child : document.createTextNode(String(child))));
+    .map((child) => (child instanceof Node ? child : document.createTextNode(legible(String(child)))));

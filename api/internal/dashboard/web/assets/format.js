@@ -42,6 +42,16 @@ export const words = (name) => sentence(name.toLowerCase().replaceAll("_", " "))
 export const cut = (text, most) =>
   text.length > most ? `${text.slice(0, most).replace(/[\s\ud800-\udbff]+$/, "")}…` : text;
 
+/** Controls but tabs and line ends, and what has no width or reorders the text around it. Joiners are part of some scripts. */
+const hidden = /(?![\t\n]|\r\n)[\p{Cc}\u200b\u2028-\u202e\u2060-\u2069\ufeff\u{e0000}-\u{e007f}]/gu;
+
+/**
+ * Spells out the characters by which a text could read as something that it is not.
+ * @param {string} text
+ */
+export const legible = (text) =>
+  text.replace(hidden, (found) => `‹U+${found.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}›`);
+
 /**
  * Joins those of the parts that are there.
  * @param {(string | false | 0 | undefined)[]} parts

@@ -2,10 +2,13 @@
 import { byID } from "./dom.js";
 import { follow } from "./events.js";
 import { isLocked } from "./key.js";
-import { isResting, waitToRead } from "./pace.js";
+import { fromStock, waitToRead } from "./pace.js";
 import { currentView, draw, markStale, needsRefresh, refresh } from "./screen.js";
 
 const gatherMS = 400;
+/** A longer wait than this is owned up to. */
+const slowMS = 2000;
+const pollMS = 30_000;
 
 let stream = new AbortController();
 let timer = 0;
@@ -36,6 +39,8 @@ export function keepLive() {
   );
 }
 
+setInterval(() => isConnected && currentView()?.polls?.() && refreshSoon(), pollMS);
+
 function refreshSoon() {
   markStale();
   if (timer || isRefreshing) return;
@@ -44,8 +49,9 @@ function refreshSoon() {
     async () => {
       timer = 0;
       isRefreshing = true;
-      await refresh();
+      await fromStock(refresh);
       isRefreshing = false;
+      if (isConnected) showConnection();
       if (isConnected && needsRefresh()) refreshSoon();
     },
     Math.max(gatherMS, waitToRead()),
@@ -55,8 +61,8 @@ function refreshSoon() {
 function showConnection() {
   const [state, why] = !isConnected
     ? ["Offline", "Forge does not send events. The page keeps trying."]
-    : isResting()
-      ? ["Slowed", "The key's quota of reads is nearly spent, so the page refreshes every five minutes."]
+    : waitToRead() > slowMS
+      ? ["Slowed", "The page refreshes less often, to spare the key's quota of reads."]
       : ["Live", "The page follows Forge's events."];
   const element = byID("connection");
   if (element.textContent === state) return;

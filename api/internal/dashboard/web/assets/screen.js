@@ -74,7 +74,10 @@ export async function draw() {
     return null;
   });
   if (drawing !== drawings || content === null) return;
+  const group = document.activeElement?.closest("[role=group]");
   patch(main, content);
+  // A button such as Approve goes once it has worked, and leaves the focus to its group.
+  if (group instanceof HTMLElement && document.activeElement === document.body) group.focus({ preventScroll: true });
   main.ariaBusy = null;
   document.title = `${cut(main.querySelector("h1")?.textContent ?? "", 60)} · Forge`;
   onArrival?.();

@@ -111,6 +111,7 @@
  * @property {string} key The same for all the addresses of one page, such as a task's tabs.
  * @property {() => Promise<import("./dom.js").Child>} draw
  * @property {(event: TaskEvent) => "reread" | "redraw" | undefined} hear
+ * @property {() => boolean} [polls] Whether it can change with no event, as by a deletion or a recorded call.
  */
 
 export {};

@@ -64,7 +64,7 @@ export const pageHead = (title, status, actions) =>
     {},
     h("div.page-status", {}, status),
     h("h1", {}, cut(title, titleLength)),
-    h("div.actions", {}, actions),
+    h("div.actions", { role: "group", "aria-label": "Actions", tabindex: -1 }, actions),
   );
 
 /**

@@ -11,8 +11,9 @@ import { hasEnded } from "./task-state.js";
 export function checksTab(task) {
   const { checks } = task.report;
   if (!checks) {
-    return hasEnded(task)
-      ? empty("Nothing was checked", "The task stopped before its checks.")
+    if (hasEnded(task)) return empty("Nothing was checked", "The task stopped before its checks.");
+    return task.state === "VERIFYING"
+      ? empty("The checks are running", "Their results appear here once all have ended.")
       : empty("No checks yet", "The ten checks run once the files are written.");
   }
   return h(

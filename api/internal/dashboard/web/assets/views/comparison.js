@@ -19,21 +19,26 @@ const labels = { only_a: "Only in A", only_b: "Only in B" };
  * @param {string} b
  * @returns {View}
  */
-export const comparisonView = (a, b) => ({
-  key: `comparison ${a} ${b}`,
-  hear: ({ task_id }) => (task_id === a || task_id === b ? "reread" : undefined),
-  async draw() {
-    /** @type {Comparison} */
-    const compared = await read(path`runs/${a}/diff/${b}`);
-    return [
-      pageHead("Two runs, side by side", null, h("a.button", { href: link(["runs", b, "diff", a]) }, "Swap sides")),
-      h("div.sides", {}, side("A", compared.a), side("B", compared.b)),
-      parting(compared),
-      compared.steps.length > 0 && (await pairs(compared)),
-      files(compared),
-    ];
-  },
-});
+export function comparisonView(a, b) {
+  /** The tasks to hear of, once it is known which runs the names stand for. @type {(string | undefined)[]} */
+  let tasks = [a, b];
+  return {
+    key: `comparison ${a} ${b}`,
+    hear: ({ task_id }) => (tasks.includes(task_id) ? "reread" : undefined),
+    async draw() {
+      /** @type {Comparison} */
+      const compared = await read(path`runs/${a}/diff/${b}`);
+      tasks = [compared.a.task_id, compared.b.task_id];
+      return [
+        pageHead("Two runs, side by side", null, h("a.button", { href: link(["runs", b, "diff", a]) }, "Swap sides")),
+        h("div.sides", {}, side("A", compared.a), side("B", compared.b)),
+        parting(compared),
+        compared.steps.length > 0 && (await pairs(compared)),
+        files(compared),
+      ];
+    },
+  };
+}
 
 /**
  * @param {string} name

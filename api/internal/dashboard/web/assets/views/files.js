@@ -2,11 +2,12 @@
 /** @import { Highlighted, ProjectFile, Task } from "../types.js" */
 import { link, numberParameter, parameter } from "../address.js";
 import { path, read } from "../api.js";
-import { download, picture, pictureType } from "../blobs.js";
+import { download, isPicture, picture, pictureType } from "../blobs.js";
 import { source } from "../code.js";
 import { h } from "../dom.js";
 import { size } from "../format.js";
 import { action } from "../forms.js";
+import { picker } from "../picker.js";
 import { failure } from "../screen.js";
 import { empty, paged } from "../widgets.js";
 
@@ -22,34 +23,17 @@ export async function filesTab(task) {
     ? files.find((file) => file.path === asked)
     : (files.find((file) => file.path === "README.md") ?? files[0]);
   const { items, pager } = paged(files, { label: "files", size: 300, index: chosen ? files.indexOf(chosen) : 0 });
+  const entries = items.map((file) => ({
+    key: file.path,
+    href: link(["tasks", task.id, "files"], { file: file.path }),
+    isChosen: file === chosen,
+    wasAsked: file.path === asked,
+    content: [h("span.mono", {}, file.path), h("span.muted", {}, size(file.size))],
+  }));
   return h(
     "div.split",
     {},
-    h(
-      "div.stack",
-      {},
-      h(
-        "ul.card.picker",
-        { "aria-label": "Files" },
-        items.map((file) =>
-          h(
-            "li",
-            { "data-key": file.path },
-            h(
-              "a",
-              {
-                href: link(["tasks", task.id, "files"], { file: file.path }),
-                "aria-current": file === chosen && "true",
-                "data-reveal": file.path === asked,
-              },
-              h("span.mono", {}, file.path),
-              h("span.muted", {}, size(file.size)),
-            ),
-          ),
-        ),
-      ),
-      pager,
-    ),
+    h("div.stack", {}, picker("Files", entries), pager),
     chosen ? await viewer(task, chosen, Boolean(asked)) : empty("No such file", `The project has no ${asked}.`),
   );
 }
@@ -79,7 +63,8 @@ async function viewer(task, file, wasAsked) {
 async function content(file, route) {
   if (file.size === 0) return h("p.muted", {}, "This file is empty.");
   if (pictureType(file.path) && file.size <= maxPictureBytes) {
-    return h("img.picture", { src: await picture(route("files"), file.size), alt: file.path });
+    const src = await picture(route("files"), file.size);
+    if (await isPicture(src)) return h("img.picture", { src, alt: file.path });
   }
   /** @type {Highlighted} */
   const { binary, truncated, tokens } = await read(route("highlighted"));

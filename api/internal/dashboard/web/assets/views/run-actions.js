@@ -57,7 +57,7 @@ async function askToCompare(run) {
   /** @param {Record<string, string>} values */
   const submit = ({ typed, other }) => {
     if (!typed.trim() && !other) throw new Error("Give the id of another run.");
-    location.hash = link(["runs", run.run_id, "diff", encodeURIComponent(typed.trim() || other)]);
+    location.hash = link(["runs", run.run_id, "diff", typed.trim() || other]);
   };
   ask(
     { title: "Compare with another run", confirm: "Compare", submit },
@@ -75,8 +75,9 @@ async function askToCompare(run) {
  */
 export function askToFork(run, step) {
   const text = /** @type {HTMLTextAreaElement} */ (
-    h("textarea.mono", { name: "rewrite", rows: 8, spellcheck: "false" }, step.value)
+    h("textarea.mono", { name: "rewrite", rows: 8, spellcheck: "false" })
   );
+  text.value = step.value ?? ""; // as it is, with no character spelled out
   const rewrite = field("The step's new text", text);
   rewrite.hidden = true;
   /**

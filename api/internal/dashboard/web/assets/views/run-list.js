@@ -12,6 +12,7 @@ const pageSize = 20;
 /** @returns {View} */
 export const runListView = () => ({
   key: "runs",
+  polls: () => true,
   hear: ({ event, stage }) =>
     event.startsWith("task.") || (event === "stage.ended" && stage?.stage === "implementation") ? "reread" : undefined,
   async draw() {

@@ -16,41 +16,48 @@ import { steps } from "./steps.js";
 const readRun = (id) => read(path`runs/${id}?brief=true`);
 
 /**
- * @param {string} id
+ * @param {string} name The run's id, or whatever else the API takes for it, such as the start of a hash.
  * @returns {View}
  */
-export const runView = (id) => ({
-  key: `run ${id}`,
-  hear: (event) => (event.task_id === id ? "reread" : undefined),
-  async draw() {
-    const run = await readRun(id);
-    return [
-      pageHead(
-        run.title || run.run_id,
-        [h("span", { role: "status" }, runBadge(run)), h("span.mono.muted", {}, `run ${run.run_id}`)],
-        runActions(run),
+export function runView(name) {
+  /** @type {RunWithSteps | undefined} */
+  let run;
+  return {
+    key: `run ${name}`,
+    hear: ({ task_id }) => (task_id === (run?.task_id ?? name) ? "reread" : undefined),
+    polls: () => !run?.task_id,
+    draw: async () => page((run = await readRun(name))),
+  };
+}
+
+/** @param {RunWithSteps} run */
+async function page(run) {
+  return [
+    pageHead(
+      run.title || run.run_id,
+      [h("span", { role: "status" }, runBadge(run)), h("span.mono.muted", {}, `run ${run.run_id}`)],
+      runActions(run),
+    ),
+    h(
+      "div.card",
+      {},
+      facts(
+        ["Started", date(run.created_at)],
+        run.task_id && ["Task", h("a.mono", { href: link(["tasks", run.task_id]) }, run.task_id)],
+        run.source && [
+          `${words(run.purpose ?? "copy")} of`,
+          h("a.mono", { href: link(["runs", run.source]) }, run.source),
+        ],
+        ["Cost", dollars(run.usage.cost)],
+        [
+          "Model use",
+          run.usage.calls > 0 ? dotted(run.model, count(run.usage.calls, "call"), tokens(run.usage)) : "None",
+        ],
       ),
-      h(
-        "div.card",
-        {},
-        facts(
-          ["Started", date(run.created_at)],
-          run.task_id && ["Task", h("a.mono", { href: link(["tasks", run.task_id]) }, run.task_id)],
-          run.source && [
-            `${words(run.purpose ?? "copy")} of`,
-            h("a.mono", { href: link(["runs", run.source]) }, run.source),
-          ],
-          ["Cost", dollars(run.usage.cost)],
-          [
-            "Model use",
-            run.usage.calls > 0 ? dotted(run.model, count(run.usage.calls, "call"), tokens(run.usage)) : "None",
-          ],
-        ),
-      ),
-      await steps(run),
-    ];
-  },
-});
+    ),
+    await steps(run),
+  ];
+}
 
 /** @param {Task} task */
 export async function runTab(task) {

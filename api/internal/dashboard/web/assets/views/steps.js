@@ -7,6 +7,7 @@ import { diff, plainText } from "../code.js";
 import { h } from "../dom.js";
 import { cut, dollars, dotted, tokens, words } from "../format.js";
 import { action } from "../forms.js";
+import { picker } from "../picker.js";
 import { failure } from "../screen.js";
 import { empty, paged, stepLink } from "../widgets.js";
 import { askToFork } from "./run-actions.js";
@@ -24,23 +25,20 @@ export async function steps(run, actions) {
   const chosen = asked ?? found[0];
   const index = found.indexOf(chosen);
   const { items, pager } = paged(found, { label: "steps", size: 200, index });
-  const entry = (/** @type {Step} */ step) =>
-    h(
-      "li",
-      { "data-key": step.hash },
-      h(
-        "a",
-        { href: stepAddress(step), "aria-current": step === chosen && "true", "data-reveal": step === asked },
-        stepLine(step),
-      ),
-    );
+  const entries = items.map((step) => ({
+    key: step.hash,
+    href: stepAddress(step),
+    isChosen: step === chosen,
+    wasAsked: step === asked,
+    content: stepLine(step),
+  }));
   return [
     h("div.toolbar", {}, finder(sought), h("div.actions", {}, actions)),
     chosen
       ? h(
           "div.split.wide",
           {},
-          h("div.stack", {}, h("ol.card.picker", { "aria-label": "Steps" }, items.map(entry)), pager),
+          h("div.stack", {}, picker("Steps", entries), pager),
           await detail(run, chosen, [found[index - 1], found[index + 1]], Boolean(asked)).catch(failure),
         )
       : empty("No steps", sought ? `No step's kind or summary has “${sought}”.` : "The run has none yet."),

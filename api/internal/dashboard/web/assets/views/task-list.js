@@ -21,6 +21,7 @@ export function taskListView() {
   let tasks = [];
   return {
     key: "tasks",
+    polls: () => true,
     hear: (event) => hear(event, tasks),
     async draw() {
       /** @type {[Task[], Summary]} */

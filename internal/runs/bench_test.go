@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -37,7 +38,15 @@ func (d desk) long(length int, word string) string {
 	return planned.ID
 }
 
-// BenchmarkLongRuns takes turns between runs of 1,000 and 10,000 steps in one database, and reports the medians.
+func cpuTime(b *testing.B) time.Duration {
+	b.Helper()
+	var used syscall.Rusage
+	require.NoError(b, syscall.Getrusage(syscall.RUSAGE_SELF, &used))
+	return time.Duration(used.Utime.Nano() + used.Stime.Nano())
+}
+
+// BenchmarkLongRuns takes turns between runs of 1,000 and 10,000 steps in one database, and reports the medians of
+// processor time.
 func BenchmarkLongRuns(b *testing.B) {
 	ctx, d := b.Context(), open(b, b.TempDir(), nil)
 	pairs := [][2]string{{d.long(1000, "a"), d.long(1000, "b")}, {d.long(10_000, "c"), d.long(10_000, "d")}}
@@ -47,9 +56,9 @@ func BenchmarkLongRuns(b *testing.B) {
 			for b.Loop() {
 				for i, pair := range pairs {
 					runtime.GC()
-					started := time.Now()
+					started := cpuTime(b)
 					require.NoError(b, work(pair))
-					took[i] = append(took[i], time.Since(started))
+					took[i] = append(took[i], cpuTime(b)-started)
 				}
 			}
 			median := func(all []time.Duration) float64 {

@@ -173,3 +173,14 @@ func TestTheFilesAtEachStepAreKnownWithoutTheRunsStart(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, run.Files(), got)
 }
+
+func TestAFileWhoseNameIsNotUTF8IsLeftAlone(t *testing.T) {
+	run, folder := newBench(t).open("a")
+	odd := filepath.Join(string(folder), "l\xe9.txt")
+	if os.WriteFile(odd, nil, 0o600) != nil {
+		t.Skip("this file system has no such names")
+	}
+	require.NoError(t, errors.Join(folder.Write("a.txt", nil), run.Seal(t.Context(), rungraph.Render, ""), run.Restore(t.Context())))
+	assert.Len(t, run.Files(), 1)
+	assert.FileExists(t, odd)
+}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"unicode/utf8"
 
 	"forge/internal/store"
 	"forge/workspaces"
@@ -100,7 +101,7 @@ func (g Graph) scan(folder workspaces.Folder, known Tree) (files Tree, blobs map
 	}
 	files, blobs = Tree{}, map[string][]byte{}
 	for _, entry := range listed {
-		if !entry.Mode.IsRegular() || entry.Size > maxFileBytes {
+		if !entry.Mode.IsRegular() || entry.Size > maxFileBytes || !utf8.ValidString(entry.Path) { // a step is JSON, which has no such name
 			continue
 		}
 		data, err := folder.Read(entry.Path, maxFileBytes)

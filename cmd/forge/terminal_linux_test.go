@@ -19,7 +19,7 @@ type terminal struct {
 }
 
 func (u user) inTerminal(args ...string) terminal {
-	dir, err := os.MkdirTemp("", "tmux") //nolint:usetesting // a socket's path must be short
+	dir, err := os.MkdirTemp("", "tmux") // a socket's path must be short
 	require.NoError(u.t, err)
 	t := terminal{u, filepath.Join(dir, "socket")}
 	t.tmux("-f", os.DevNull, "new-session", "-d", "-x", "140", "-y", "70", shellescape.QuoteCommand(append([]string{u.program}, args...))+`; echo "ended with $?"; sleep 600`)

@@ -34,11 +34,12 @@ func (s *Service) find(ctx context.Context, name string) (store.Run, error) {
 
 func (s *Service) named(ctx context.Context, name string) (found []store.Run, _ error) {
 	database := s.graph.Store
-	if name == "last" {
+	switch {
+	case name == "last":
 		return database.Runs(ctx, store.Run{}, 1, 0)
-	} else if !runName.MatchString(name) {
+	case !runName.MatchString(name):
 		return nil, nil
-	} else if strings.Contains(name, "_") {
+	case strings.Contains(name, "_"):
 		return database.RunsNamed(ctx, name)
 	}
 	add := func(runs []store.Run, err error) error {

@@ -3,6 +3,7 @@ package steps
 
 import (
 	"encoding/json"
+	"slices"
 
 	"forge/internal/model"
 	"forge/internal/rungraph"
@@ -107,9 +108,9 @@ func Parts(path []store.Step) (parts [][]store.Step) {
 
 // Last returns the last step of a kind, and whether there is one.
 func Last(path []store.Step, kind string) (store.Step, bool) {
-	for i := len(path) - 1; i >= 0; i-- {
-		if path[i].Kind == kind {
-			return path[i], true
+	for _, step := range slices.Backward(path) {
+		if step.Kind == kind {
+			return step, true
 		}
 	}
 	return store.Step{}, false

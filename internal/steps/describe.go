@@ -89,9 +89,10 @@ func subjectOf(call model.Call) string {
 
 // AttemptOf returns the attempt at a repair that a step tells of, if it does.
 func AttemptOf(step store.Step) (attempt task.Repair, isOne bool) {
-	if step.Kind == rungraph.Repair {
+	switch step.Kind {
+	case rungraph.Repair:
 		attempt = Read[task.Repair](step)
-	} else if step.Kind == rungraph.Check {
+	case rungraph.Check:
 		attempt = Read[struct{ Attempt task.Repair }](step).Attempt
 	}
 	return attempt, attempt.Outcome != ""

@@ -100,8 +100,8 @@ func withValue(step store.Step, value string) (any, error) {
 		step.Number, step.Kind)
 }
 
-// writtenStart matches an object that has calls, or is meant to: its JSON may be broken.
-var writtenStart = regexp.MustCompile(`(?s)^\s*\{\s*(\pP?text\pP?\s*:.*)?\pP?calls\pP?\s*:`)
+// writtenStart matches an object that has calls, or is meant to: its JSON may be broken, or follow a fence or a comment.
+var writtenStart = regexp.MustCompile(`(?s)^\s*((\x60{3}|//|#)[^\n]*\n\s*)*\{\s*(\pP?text\pP?\s*:.*)?\pP?calls\pP?\s*:`)
 
 // isWritten reports whether a value is a writtenReply, and not a reply's text, which may be JSON too.
 func isWritten(old store.Step, value string) bool {

@@ -29,6 +29,8 @@ func TestAReplyIsRewrittenAsItWasMeant(t *testing.T) {
 	for value, want := range map[string]string{
 		`{"text": "a", "calls": [{"name": "ls"},]}`: "invalid character ']'",
 		`{“calls”: []}`:                             "invalid character",
+		"```json\n{\"calls\": []}\n```":             "invalid character '`'",
+		"// mine\n{\"calls\": []}":                  "invalid character '/'",
 		`{calls: []}`:                               "invalid character",
 		`{"calls": [{"name": "ls"}`:                 "unexpected EOF",
 		`{"calls": []}}`:                            "more after its end",

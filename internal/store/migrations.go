@@ -113,7 +113,7 @@ func addOperations(db *gorm.DB) error {
 }
 
 func addRunGraph(db *gorm.DB) error {
-	for _, column := range strings.Fields("runs.kind runs.title runs.model runs.folder runs.source runs.purpose steps.prior steps.thread") {
+	for column := range strings.FieldsSeq("runs.kind runs.title runs.model runs.folder runs.source runs.purpose steps.prior steps.thread") {
 		table, name, _ := strings.Cut(column, ".")
 		if err := db.Exec("ALTER TABLE " + table + " ADD COLUMN " + name + " TEXT NOT NULL DEFAULT ''").Error; err != nil {
 			return err

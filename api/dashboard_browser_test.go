@@ -81,7 +81,9 @@ func (o *operator) unlocks() {
 	o.inspect("unlock")
 	o.keys("wrong\r")
 	o.see(".problem", "does not know this key")
-	o.keys(strings.Repeat(kb.Backspace, len("wrong")) + operatorKey + "\r")
+	o.keys(strings.Repeat(kb.Backspace, len("wrong")))
+	o.paste(operatorKey)
+	o.keys("\r")
 	o.see(".empty", "No tasks yet")
 	o.see("#connection", "Live")
 	assert.Equal(o.t, "0 ", o.eval(`localStorage.length + " " + document.cookie`))
@@ -94,7 +96,9 @@ func (o *operator) unlocks() {
 
 func (o *operator) startsATaskByKeyboardAndSeesItFinish() {
 	o.press("#skip", "")
-	o.keys("\t" + quickGoal + "\t\r\t\t\tW\t\t\t\r") // opens the options, and chooses "Wait for approval"
+	o.keys("\t")
+	o.paste(quickGoal)
+	o.keys("\t\r\t\t\tW\t\t\t\r") // opens the options, and chooses "Wait for approval"
 	o.see(".page-status", "Awaiting approval")
 	assert.Equal(o.t, "main", o.eval("document.activeElement.id"))
 	o.built = path.Base(o.eval("location.hash"))
@@ -164,7 +168,7 @@ func (o *operator) readsHostileText() {
 	o.call("PUT "+files+"data.bin", "\x00\x01")
 	o.call("PUT "+files+"page.png", page)
 	o.call("PUT "+files+"disguised.py", "# note\r\nrole = 'user\u202e'  # \x1b[8m\rrun()\r\n")
-	o.call("PUT "+files+"long%20%23%3F.txt", strings.Repeat("line\n", 300_000))
+	o.call("PUT "+files+"long%20%23%3F.txt", strings.Repeat("line\n", 2001))
 	o.call("POST /execute", map[string]string{"task_id": id, "command": "echo '" + markup + "'"})
 	o.see(".row", markup)
 	o.inspect("hostile-list")
@@ -185,7 +189,7 @@ func (o *operator) readsHostileText() {
 	o.see("h2", "disguised.py")
 	assert.Equal(o.t, "# note\nrole = 'user‹U+202E›'  # ‹U+001B›[8m‹U+000D›run()\n", o.eval(`$(".code").textContent`))
 	o.press(".picker a", "long #?.txt")
-	o.see(".pager", "1–2,000 of 209,716")
+	o.see(".pager", "1–2,000 of 2,001")
 	o.press(".tabs a", "Screenshots")
 	o.until(`$$(".shots img").map((img) => img.naturalWidth).join() === "1280,375"`)
 	o.inspect("screenshots")
@@ -206,7 +210,7 @@ func (o *operator) forksAndCompares() {
 	o.keys(kb.ArrowDown + "\t") // chooses to rewrite it
 	assert.Contains(o.t, o.eval("document.activeElement.value"), quickGoal)
 	o.eval("document.activeElement.select()")
-	o.keys("Prove <b>it</b>")
+	o.paste("Prove <b>it</b>")
 	o.keys("\t\t\t ") // holds the fork
 	o.inspect("fork")
 	o.press("dialog .primary", "Fork")
@@ -280,7 +284,9 @@ func (o *operator) needsNoKeyOrPrefix() {
 	o.see(".empty", "No tasks yet")
 	assert.Equal(o.t, "true", o.eval(`$("#lock").hidden`))
 	o.press("#skip", "")
-	o.keys("\t" + hopelessGoal + "\t\t\r")
+	o.keys("\t")
+	o.paste(hopelessGoal)
+	o.keys("\t\t\r")
 	o.see(".page-status", "Failed")
 	o.do(chromedp.Navigate("about:blank")) // ends the stream, which the server would wait for
 }

@@ -41,12 +41,12 @@ linters:
           deny: *forge
         toolchain:
           list-mode: lax
-          files: ["**/internal/toolchain/**", "!$test"]
-          allow: [forge/internal/task, forge/internal/scratch, forge/internal/text, forge/internal/syntax, forge/sandbox, forge/workspaces]
+          files: ["**/internal/toolchain/**", "**/internal/git/**", "!$test"]
+          allow: [forge/internal/task, forge/internal/scratch, forge/internal/text, forge/internal/syntax, forge/internal/toolchain, forge/sandbox, forge/workspaces]
           deny: *forge
         stores:
           list-mode: lax
-          files: ["**/internal/advisories/**", "**/internal/hook/**", "**/internal/packages/**", "**/internal/patch/**", "!$test"]
+          files: ["**/internal/advisories/**", "**/internal/hook/**", "**/internal/packages/**", "**/internal/patch/**", "**/internal/ignore/**", "!$test"]
           allow: [forge/internal/task, forge/internal/text, forge/workspaces]
           deny: *forge
         model:
@@ -62,7 +62,7 @@ linters:
         origin:
           list-mode: lax
           files: ["**/internal/origin/**", "!$test"]
-          allow: [forge/internal/task, forge/internal/text, forge/sandbox, forge/workspaces]
+          allow: [forge/internal/task, forge/internal/text, forge/internal/ignore, forge/sandbox, forge/workspaces]
           deny: *forge
         mesh:
           list-mode: lax
@@ -72,7 +72,7 @@ linters:
         rungraph:
           list-mode: lax
           files: ["**/internal/rungraph/**", "**/internal/mirror/**", "!$test"]
-          allow: [forge/internal/task, forge/internal/redact, forge/internal/store, forge/workspaces]
+          allow: [forge/internal/task, forge/internal/redact, forge/internal/patch, forge/internal/store, forge/workspaces]
           deny: *forge
         steps:
           list-mode: lax
@@ -97,6 +97,13 @@ linters:
           list-mode: lax
           files: ["**/internal/guided/**", "!$test"]
           deny: [{ pkg: forge/api, desc: "it is below the engine" }, { pkg: forge/internal/engine, desc: "it is below the engine" }]
+        assistant:
+          list-mode: lax
+          files: ["**/internal/assistant/**", "!$test"]
+          deny:
+            - { pkg: forge/api, desc: "it knows nothing of tasks" }
+            - { pkg: forge/internal/engine, desc: "it knows nothing of tasks" }
+            - { pkg: forge/synth, desc: "it works on anyone's code" }
         repair:
           list-mode: lax
           files: ["**/repair/**", "!$test"]
@@ -118,6 +125,8 @@ linters:
             - forge/sandbox
             - forge/workspaces
             - forge/verify/internal
+            - forge/internal/git
+            - forge/internal/ignore
           deny: *forge
         synth:
           list-mode: lax

@@ -9,9 +9,10 @@ import (
 
 	"github.com/git-pkgs/gitignore"
 
+	"forge/internal/git"
+	"forge/internal/ignore"
 	"forge/internal/text"
 	"forge/internal/toolchain"
-	"forge/verify/internal/git"
 	"forge/workspaces"
 )
 
@@ -36,7 +37,9 @@ func (r *Run) selectFiles(ctx context.Context, folder workspaces.Folder) (_ *sel
 	repository := git.Find(r.battery.Sandbox, string(folder))
 	var skip func(string, bool) bool
 	if !r.options.IsNew {
-		s.isIgnored, skip = ignoring(ctx, folder, repository)
+		rules := ignore.In(folder)
+		rules.Keeps = repository.Tracks(ctx)
+		s.isIgnored, skip = rules.Match, rules.Skip
 	}
 	if s.Tree, err = folder.Select(skip); err != nil {
 		return nil, err
@@ -59,42 +62,6 @@ func (r *Run) selectFiles(ctx context.Context, folder workspaces.Folder) (_ *sel
 		s.changed, err = repository.Changed(ctx, s.Tree, r.options.Since)
 	}
 	return s, err
-}
-
-// ignoring returns what git ignores in a folder, and the function that leaves that out of a listing. The listing
-// teaches the first about the .gitignore files that it passes. A file that git tracks is never left out.
-func ignoring(ctx context.Context, folder workspaces.Folder, repository *git.Repository) (isIgnored, skip func(string, bool) bool) {
-	patterns, prefix := gitignore.New(""), ""
-	learn := func(from workspaces.Folder, file, dir string) {
-		if source, err := from.Text(file); err == nil {
-			patterns.AddPatterns([]byte(source), strings.TrimSuffix(dir, "."))
-		}
-	}
-	if repository != nil {
-		top, dir := workspaces.Folder(repository.Top), "."
-		learn(top, ".git/info/exclude", dir)
-		for name := range strings.SplitSeq(repository.Prefix, "/") {
-			if name != "" {
-				learn(top, path.Join(dir, ".gitignore"), dir)
-				dir = path.Join(dir, name)
-			}
-		}
-		if prefix = repository.Prefix; prefix != "" && patterns.MatchPath(dir, true) { // but the caller asked for it
-			patterns, prefix = gitignore.New(""), ""
-		}
-	}
-	learn(folder, ".gitignore", path.Clean(prefix))
-	tracked := sync.OnceValue(func() map[string]bool { return repository.Tracked(ctx) })
-	isIgnored = func(name string, isFolder bool) bool { return patterns.MatchPath(prefix+name, isFolder) }
-	return isIgnored, func(name string, isFolder bool) bool {
-		if isIgnored(name, isFolder) && !tracked()[name] || isFolder && folder.Has(name+"/pyvenv.cfg") {
-			return true
-		}
-		if isFolder {
-			learn(folder, name+"/.gitignore", prefix+name)
-		}
-		return false
-	}
 }
 
 // inFolder reports whether a file lies under a folder with one of these names.

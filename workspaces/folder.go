@@ -107,6 +107,24 @@ func (f Folder) write(name string, mode fs.FileMode, fill func(io.Writer) error)
 	return explain(name, err)
 }
 
+// SetExecutable lets those who may read a regular file run it, or lets nobody.
+func (f Folder) SetExecutable(name string, isExecutable bool) error {
+	file, err := f.Open(name)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	mode := info.Mode().Perm() &^ 0o111
+	if isExecutable {
+		mode |= mode & 0o444 >> 2
+	}
+	return explain(name, file.Chmod(mode))
+}
+
 // Remove deletes one file.
 func (f Folder) Remove(name string) error {
 	root, err := f.rootFor(name)

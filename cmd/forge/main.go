@@ -52,7 +52,7 @@ func run() int {
 		return usageError(cmd, err.Error())
 	})
 	root.AddCommand(buildCommand(c), serveCommand(c), mcpCommand(c), execCommand(c), verifyCommand(c), repairCommand(c), refactorCommand(c),
-		tasksCommand(c), runsCommand(c), baselineCommand(c), hookCommand(c), vulndbCommand(c), warmCommand(c), backupCommand(c), restoreCommand(c),
+		agentCommand(c), tasksCommand(c), runsCommand(c), baselineCommand(c), hookCommand(c), vulndbCommand(c), warmCommand(c), backupCommand(c), restoreCommand(c),
 		doctorCommand(c), versionCommand(c))
 
 	err := root.ExecuteContext(ctx)

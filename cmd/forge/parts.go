@@ -31,6 +31,10 @@ func openParts() (*parts, error) {
 	if err != nil {
 		return nil, err
 	}
+	return partsFor(s)
+}
+
+func partsFor(s settings) (*parts, error) {
 	box, err := openSandbox(s)
 	if err != nil {
 		return nil, err
@@ -64,6 +68,10 @@ func withEngine(ctx context.Context, c *console, use func(*engine.Engine) error)
 		return err
 	}
 	defer p.Close()
+	return p.lendEngine(ctx, c, use)
+}
+
+func (p *parts) lendEngine(ctx context.Context, c *console, use func(*engine.Engine) error) error {
 	c.warnIfFallenBack(p.sandbox)
 	p.isUsersOwn = true
 	forge, err := p.openEngine(ctx, engine.Config{Log: p.logger(c.log, slog.LevelWarn)})

@@ -38,6 +38,8 @@ type settings struct {
 	FridayKey string       `env:"FRIDAY_API_KEY"`
 	Providers model.Config `env:"-"`
 	Mesh      mesh.Config  `env:"-"`
+	// moreSecrets are masked too.
+	moreSecrets []string
 }
 
 func readSettings() (settings, error) {
@@ -109,7 +111,7 @@ func (s settings) production() bool { return s.Env == "production" }
 func (s settings) apiKeys() []string { return nonEmpty(s.ForgeKey, s.FridayKey) }
 
 func (s settings) secrets() []string {
-	return nonEmpty(append(s.Providers.Secrets(), s.ForgeKey, s.FridayKey, s.DatabaseURL, s.Mesh.CallbackSecret)...)
+	return nonEmpty(slices.Concat(s.Providers.Secrets(), s.moreSecrets, []string{s.ForgeKey, s.FridayKey, s.DatabaseURL, s.Mesh.CallbackSecret})...)
 }
 
 func nonEmpty(values ...string) []string {

@@ -33,12 +33,16 @@ type Config struct {
 	// Routes choose the model for the turn after a tool's result.
 	Routes map[string]model.Ref
 	Limits Limits
+	// Purse, if set, takes the place of the limits' Dollars and Tokens.
+	Purse *Purse
 	// Run must take its snapshots of Folder.
 	Run    *rungraph.Run
 	Folder workspaces.Folder
 	// OnCall is told of each call to a model that is really made, and Progress of what is going on.
 	OnCall   func(model.Ref, task.Usage, error)
 	Progress func(message string)
+	// OnText, if set, gets each reply's text as it arrives.
+	OnText func(string)
 }
 
 // Agent does the jobs of one task, one after another.
@@ -149,10 +153,14 @@ func (a *Agent) complete(ctx context.Context, c *conversation, ref model.Ref) (g
 			return got, err
 		}
 		request := c.request(a.Models.Traits(ctx, ref), share)
-		spent := a.Run.Usage()
-		request.Allowance = model.Allowance{Dollars: max(0, a.Limits.Dollars-spent.Dollars), Tokens: max(0, a.Limits.Tokens-spent.Unpriced)}
+		request.OnText = a.OnText
 		var usage model.Usage
-		got.Reply, usage, err = a.Models.Complete(ctx, ref, request)
+		if spent := a.Run.Usage(); a.Purse == nil {
+			request.Allowance = model.Allowance{Dollars: max(0, a.Limits.Dollars-spent.Dollars), Tokens: max(0, a.Limits.Tokens-spent.Unpriced)}
+			got.Reply, usage, err = a.Models.Complete(ctx, ref, request)
+		} else {
+			got.Reply, usage, err = a.Purse.complete(ctx, a.Models, ref, request)
+		}
 		got.Usage.Add(usage)
 		got.HadTools = len(request.Tools) > 0
 		a.charge(ref, usage, err)
@@ -166,12 +174,9 @@ func (a *Agent) complete(ctx context.Context, c *conversation, ref model.Ref) (g
 }
 
 func (a *Agent) charge(ref model.Ref, usage model.Usage, err error) {
-	paid := steps.Paid(usage, 0)
-	if err == nil || usage != (model.Usage{}) {
-		paid.Calls = 1
-	}
-	a.Run.Charge(paid)
-	if paid.Calls > 0 || task.CodeOf(err) == task.ProviderFailed {
-		a.OnCall(ref, paid, err)
+	cost := paid(usage, err)
+	a.Run.Charge(cost)
+	if cost.Calls > 0 || task.CodeOf(err) == task.ProviderFailed {
+		a.OnCall(ref, cost, err)
 	}
 }

@@ -20,6 +20,15 @@ type conversation struct {
 	turns [][]model.Message
 	// dropped counts the turns that have left the window. They stay out, so that a provider's cache of the rest holds.
 	dropped int
+	// asked is a person's latest request, if that is not the opening one, and askedIn counts the turns up to it.
+	asked   string
+	askedIn int
+}
+
+// markRequest keeps the last message before the model, however many turns leave the window.
+func (c *conversation) markRequest() {
+	last := c.turns[len(c.turns)-1]
+	c.asked, c.askedIn = last[len(last)-1].Text, len(c.turns)
 }
 
 func resumed(talk steps.Talk) *conversation {
@@ -106,7 +115,10 @@ func (c *conversation) summary() string {
 	if len(done) > 0 {
 		summary += " Among their calls: " + strings.Join(done[max(0, len(done)-30):], "; ") + "."
 	}
-	if last := gone[len(gone)-1]; last.Role == model.User {
+	if c.askedIn > 0 && c.askedIn <= c.dropped {
+		summary += "\n\nThat request is over. The one that you are working on is:\n\n" + c.asked
+	}
+	if last := gone[len(gone)-1]; last.Role == model.User && last.Text != c.asked {
 		summary += "\n\n" + Clip(last.Text, 1200)
 	}
 	return summary

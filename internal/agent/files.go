@@ -2,6 +2,7 @@ package agent
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"path"
 	"slices"
@@ -18,8 +19,23 @@ const maxFileBytes = 1 << 20
 
 // Files is the folder as tools may use it.
 type Files struct {
-	Folder workspaces.Folder
-	guard  func(Change) error
+	Folder   workspaces.Folder
+	guard    func(Change) error
+	checkout Checkout
+}
+
+// Checkout stands between the tools and a folder that is a person's own.
+type Checkout interface {
+	List(context.Context) ([]workspaces.File, error)
+	// Apply makes all of the changes or none.
+	Apply(context.Context, []Change) error
+}
+
+func (f *Files) list(ctx context.Context) ([]workspaces.File, error) {
+	if f.checkout != nil {
+		return f.checkout.List(ctx)
+	}
+	return f.Folder.List()
 }
 
 // Change is what a tool would do to one file.
@@ -46,12 +62,12 @@ func (f *Files) read(name string) (content string, exists bool, _ error) {
 }
 
 // existing is read for a file that must be there.
-func (f *Files) existing(name string) (string, error) {
+func (f *Files) existing(ctx context.Context, name string) (string, error) {
 	content, exists, err := f.read(name)
 	if err != nil || exists {
 		return content, err
 	}
-	files, _ := f.Folder.List() // the hint is optional
+	files, _ := f.list(ctx) // the hint is optional
 	if i := slices.IndexFunc(files, func(file workspaces.File) bool {
 		return strings.EqualFold(path.Base(file.Path), path.Base(cleaned(name)))
 	}); i >= 0 {
@@ -61,7 +77,7 @@ func (f *Files) existing(name string) (string, error) {
 }
 
 // apply makes the changes if all of them are allowed. It fills in what the files were before.
-func (f *Files) apply(changes ...Change) (string, error) {
+func (f *Files) apply(ctx context.Context, changes ...Change) (string, error) {
 	var done []string
 	for i := range changes {
 		change := &changes[i]
@@ -81,17 +97,21 @@ func (f *Files) apply(changes ...Change) (string, error) {
 		if err != nil {
 			return "", fmt.Errorf("nothing was changed: %w", err)
 		}
+		done = append(done, map[bool]string{false: "wrote ", true: "removed "}[change.Removes]+change.Path)
 	}
-	for _, change := range changes {
-		var err error
-		if change.Removes {
-			done, err = append(done, "removed "+change.Path), f.Folder.Remove(change.Path)
+	return strings.Join(done, "\n"), f.make(ctx, changes)
+}
+
+func (f *Files) make(ctx context.Context, changes []Change) (err error) {
+	if f.checkout != nil {
+		return f.checkout.Apply(ctx, changes)
+	}
+	for i := 0; err == nil && i < len(changes); i++ {
+		if change := changes[i]; change.Removes {
+			err = f.Folder.Remove(change.Path)
 		} else {
-			done, err = append(done, "wrote "+change.Path), f.Folder.Write(change.Path, []byte(change.After))
-		}
-		if err != nil {
-			return "", err
+			err = f.Folder.Write(change.Path, []byte(change.After))
 		}
 	}
-	return strings.Join(done, "\n"), nil
+	return err
 }

@@ -29,6 +29,18 @@ type Job struct {
 	Place func(code string) string
 	// MoreTurns adds to the limit, for a job that has several parts.
 	MoreTurns int
+
+	// Checkout, if set, lists and changes the folder in the tools' stead. OnReply is told of each reply by Converse.
+	Checkout Checkout
+	OnReply  func(text string)
+}
+
+func (j *Job) opening() steps.Prompt {
+	start := steps.Prompt{Name: j.Name, System: j.System, Text: j.Prompt, Files: j.Files}
+	for _, tool := range j.Tools {
+		start.Tools = append(start.Tools, tool.Tool)
+	}
+	return start
 }
 
 // maxRepeats is how often the same calls may end in the same files. maxCalls bounds those of one reply.
@@ -37,7 +49,10 @@ const (
 	maxCalls   = 50
 )
 
-const cutOff = "Your reply was cut off at the token limit, and its unfinished part was dropped. Send less at a time: one short file, or an edit."
+const (
+	cutOff   = "Your reply was cut off at the token limit, and its unfinished part was dropped. Send less at a time: one short file, or an edit."
+	repeated = "You did that before, with the same result. Do something different."
+)
 
 // work is a job under way.
 type work struct {
@@ -54,11 +69,7 @@ type work struct {
 // Work has the model do a job. The error is a *GaveUp if it reached a limit, other than the budget, first.
 func (a *Agent) Work(ctx context.Context, job Job) error {
 	job.Tools = append(slices.Clone(job.Tools), checkTool)
-	start := steps.Prompt{Name: job.Name, System: job.System, Text: job.Prompt, Files: job.Files}
-	for _, tool := range job.Tools {
-		start.Tools = append(start.Tools, tool.Tool)
-	}
-	talk, err := a.open(ctx, start)
+	talk, err := a.open(ctx, job.opening())
 	if err != nil {
 		return err
 	}
@@ -106,9 +117,7 @@ func (a *Agent) hear(ctx context.Context, talk *conversation, ref model.Ref) (st
 		answer.Calls = answer.Calls[:max(0, len(answer.Calls)-1)]
 	}
 	answer.Calls = answer.Calls[:min(len(answer.Calls), maxCalls)]
-	if strings.TrimSpace(answer.Text) == "" && len(answer.Calls) == 0 {
-		answer.Text = "(no reply)"
-	}
+	answer.Text = said(answer.Text, answer.Calls)
 	kept := answer.Message
 	if answer.Stop == model.Length { // a small model would take up a long loop again
 		kept.Text = Clip(kept.Text, 1000)
@@ -120,9 +129,17 @@ func (a *Agent) hear(ctx context.Context, talk *conversation, ref model.Ref) (st
 	return answer, nil
 }
 
+// said returns a reply's text, or a stand-in if it is empty, which providers refuse to be sent back.
+func said(text string, calls []model.Call) string {
+	if strings.TrimSpace(text) == "" && len(calls) == 0 {
+		return "(no reply)"
+	}
+	return text
+}
+
 func (a *Agent) say(ctx context.Context, talk *conversation, text string) error {
-	said, err := rungraph.Note(ctx, a.Run, rungraph.Prompt, steps.Prompt{Text: text})
-	talk.add(model.Message{Role: model.User, Text: said.Text})
+	kept, err := rungraph.Note(ctx, a.Run, rungraph.Prompt, steps.Prompt{Text: text})
+	talk.add(model.Message{Role: model.User, Text: kept.Text})
 	return err
 }
 
@@ -162,7 +179,7 @@ func (w *work) turn(ctx context.Context) error {
 		}
 	}
 	if w.seen[key] > 1 {
-		remarks = append(remarks, "You did that before, with the same result. Do something different.")
+		remarks = append(remarks, repeated)
 	}
 	if len(remarks) == 0 {
 		return nil

@@ -18,15 +18,17 @@ import (
 
 func textProtocol(tools []model.Tool) string {
 	var others []string
+	writing := ""
 	for _, tool := range tools {
 		var schema struct{ Properties map[string]any }
-		if json.Unmarshal(tool.Schema, &schema) == nil && tool.Name != writeTool.Name {
+		if tool.Name == writeTool.Name {
+			writing = "\nTo write a file, give its path on a line of its own, and then the whole file in a fenced code block. Leave out nothing, and explain nothing."
+		} else if json.Unmarshal(tool.Schema, &schema) == nil {
 			others = append(others, tool.Name+"("+strings.Join(slices.Sorted(maps.Keys(schema.Properties)), ", ")+")")
 		}
 	}
 	return "Only if you need one, call a tool with a block fenced as `tool` that holds " + `{"name": ..., "arguments": {...}}: ` +
-		strings.Join(others, ", ") + ".\n" +
-		"To write a file, give its path on a line of its own, and then the whole file in a fenced code block. Leave out nothing, and explain nothing."
+		strings.Join(others, ", ") + "." + writing
 }
 
 var languages = map[string]string{".py": "python", ".ts": "typescript", ".js": "javascript", ".md": "markdown"}
@@ -61,6 +63,8 @@ func asText(messages []model.Message) []model.Message {
 	return messages
 }
 
+const unnamedCode = "Your code was not written: put the file's path on the line above its block."
+
 // written returns the calls in the text of a reply, and what the model must be told of those that were not taken.
 func (j *Job) written(answer model.Reply) (calls []model.Call, remarks []string) {
 	var names []string
@@ -92,7 +96,7 @@ func (j *Job) written(answer model.Reply) (calls []model.Call, remarks []string)
 		calls = append(calls, model.Call{Name: writeTool.Name, Arguments: string(arguments)})
 	}
 	if len(calls) == 0 && len(reading.Unnamed) > 0 {
-		remarks = append(remarks, "Your code was not written: put the file's path on the line above its block.")
+		remarks = append(remarks, unnamedCode)
 	}
 	return calls, remarks
 }

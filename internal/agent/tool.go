@@ -12,6 +12,7 @@ import (
 	"forge/internal/model"
 	"forge/internal/rungraph"
 	"forge/internal/steps"
+	"forge/workspaces"
 )
 
 // maxResultBytes bounds what a tool tells the model.
@@ -20,8 +21,11 @@ const maxResultBytes = 40_000
 // Tool is something that the model can have done.
 type Tool struct {
 	model.Tool
-	changes bool
-	run     func(context.Context, *Files, string) (string, error)
+	// Run takes the arguments as the model wrote them. Its error is shown to the model.
+	Run func(context.Context, *Files, string) (string, error)
+	// IsParallel lets Converse make several calls of it at once.
+	IsParallel bool
+	changes    bool
 }
 
 // NewTool makes one whose arguments are the fields of A. Their tags are json, where omitempty makes one optional, and
@@ -39,7 +43,7 @@ func NewTool[A any](name, description string, run func(context.Context, *Files, 
 		}
 	}
 	schema, _ := json.Marshal(map[string]any{"type": "object", "properties": properties, "required": required}) // strings always marshal
-	return Tool{Tool: model.Tool{Name: name, Description: description, Schema: schema}, run: func(ctx context.Context, files *Files, text string) (string, error) {
+	return Tool{Tool: model.Tool{Name: name, Description: description, Schema: schema}, Run: func(ctx context.Context, files *Files, text string) (string, error) {
 		var arguments A
 		var given map[string]any
 		text = cmp.Or(strings.TrimSpace(text), "{}")
@@ -61,10 +65,14 @@ func (t Tool) Changing() Tool {
 	return t
 }
 
-// FileTools returns those that read and change the folder.
-func FileTools() []Tool {
-	return []Tool{listTool, readTool, searchTool, writeTool, editTool, patchTool, deleteTool}
-}
+// ReadingTools returns those that read the folder.
+func ReadingTools() []Tool { return []Tool{listTool, readTool, searchTool} }
+
+// WritingTools returns those that change its files.
+func WritingTools() []Tool { return []Tool{writeTool, editTool, patchTool, deleteTool} }
+
+// FileTools returns both.
+func FileTools() []Tool { return append(ReadingTools(), WritingTools()...) }
 
 // checkTool is answered by the job's Judge.
 var checkTool = NewTool[struct{}]("check", "Have Forge check your work. The job ends once the check passes.", nil)
@@ -104,18 +112,24 @@ func (w *work) call(ctx context.Context, call model.Call) (result, error) {
 		record = rungraph.Changing[result]
 	}
 	return record(ctx, w.Run, rungraph.Result, func() (result, error) {
-		if tool == nil {
-			return result{Text: fmt.Sprintf("there is no such tool; there are %s", strings.Join(Names(w.job.Tools[:len(w.job.Tools)-1]), ", ")), IsError: true}, nil
+		got := w.job.use(ctx, w.Folder, call)
+		if tool != nil && ctx.Err() == nil {
+			w.Progress(steps.CallSummary(call) + map[bool]string{true: ": refused"}[got.IsError])
 		}
-		text, err := tool.run(ctx, &Files{Folder: w.Folder, guard: w.job.Guard}, call.Arguments)
-		if cause := context.Cause(ctx); cause != nil {
-			return result{}, cause
-		}
-		if err != nil {
-			w.Progress(steps.CallSummary(call) + ": refused")
-			return result{Text: Clip(err.Error(), maxResultBytes), IsError: true}, nil
-		}
-		w.Progress(steps.CallSummary(call))
-		return result{Text: Clip(cmp.Or(text, "(nothing)"), maxResultBytes)}, nil
+		return got, context.Cause(ctx)
 	})
+}
+
+// use runs a tool, and records nothing.
+func (j *Job) use(ctx context.Context, folder workspaces.Folder, call model.Call) result {
+	tool := j.tool(call.Name)
+	if tool == nil {
+		names := Names(j.Tools)
+		return result{Text: "there is no such tool; there are " + strings.Join(names[:len(names)-1], ", "), IsError: true}
+	}
+	text, err := tool.Run(ctx, &Files{Folder: folder, guard: j.Guard, checkout: j.Checkout}, call.Arguments)
+	if err != nil {
+		return result{Text: Clip(err.Error(), maxResultBytes), IsError: true}
+	}
+	return result{Text: Clip(cmp.Or(text, "(nothing)"), maxResultBytes)}
 }

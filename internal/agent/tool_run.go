@@ -33,12 +33,17 @@ func RunTool(box *sandbox.Sandbox, enter Enter) Tool {
 		command := sandbox.Command{Args: []string{"sh", "-c", in.Command}, Dir: dir, Timeout: runTimeout}
 		defer enter(ctx, &command)()
 		ran, err := box.Run(ctx, command)
-		ending := fmt.Sprintf("exit code %d", ran.ExitCode)
-		if ran.TimedOut {
-			ending = fmt.Sprintf("stopped after %s", runTimeout)
-		} else if ran.LimitHit != "" {
-			ending = "stopped at the limit on " + ran.LimitHit
-		}
-		return ending + "\n" + Clip(ran.Stdout+ran.Stderr, 12_000), err
+		return Ending(ran, runTimeout), err
 	})
+}
+
+// Ending tells a model how a command ended, and what it printed.
+func Ending(ran sandbox.Result, timeout time.Duration) string {
+	ending := fmt.Sprintf("exit code %d", ran.ExitCode)
+	if ran.TimedOut {
+		ending = fmt.Sprintf("stopped after %s", timeout)
+	} else if ran.LimitHit != "" {
+		ending = "stopped at the limit on " + ran.LimitHit
+	}
+	return ending + "\n" + Clip(ran.Stdout+ran.Stderr, 12_000)
 }

@@ -11,7 +11,7 @@ type writeArguments struct {
 	Content *string `json:"content" doc:"The whole file"`
 }
 
-var writeTool = NewTool("write", "Create a file, or replace it whole.", func(_ context.Context, files *Files, in writeArguments) (string, error) {
+var writeTool = NewTool("write", "Create a file, or replace it whole.", func(ctx context.Context, files *Files, in writeArguments) (string, error) {
 	before, _, err := files.read(in.Path)
 	if err != nil {
 		return "", err
@@ -20,15 +20,15 @@ var writeTool = NewTool("write", "Create a file, or replace it whole.", func(_ c
 	if err != nil {
 		return "", err
 	}
-	return files.apply(Change{Path: in.Path, After: after})
+	return files.apply(ctx, Change{Path: in.Path, After: after})
 }).Changing()
 
-var editTool = NewTool("edit", "Replace one passage of a file.", func(_ context.Context, files *Files, in struct {
+var editTool = NewTool("edit", "Replace one passage of a file.", func(ctx context.Context, files *Files, in struct {
 	Path string `json:"path"`
 	Old  string `json:"old" doc:"Text that occurs once in the file"`
 	New  string `json:"new"`
 }) (string, error) {
-	before, err := files.existing(in.Path)
+	before, err := files.existing(ctx, in.Path)
 	if err != nil {
 		return "", err
 	}
@@ -36,10 +36,10 @@ var editTool = NewTool("edit", "Replace one passage of a file.", func(_ context.
 	if err != nil {
 		return "", err
 	}
-	return files.apply(Change{Path: in.Path, After: after})
+	return files.apply(ctx, Change{Path: in.Path, After: after})
 }).Changing()
 
-var patchTool = NewTool("patch", "Apply a unified diff, whole or not at all.", func(_ context.Context, files *Files, in struct {
+var patchTool = NewTool("patch", "Apply a unified diff, whole or not at all.", func(ctx context.Context, files *Files, in struct {
 	Diff string `json:"diff"`
 }) (string, error) {
 	patched, err := edit.Patch(in.Diff, files.read)
@@ -50,14 +50,14 @@ var patchTool = NewTool("patch", "Apply a unified diff, whole or not at all.", f
 	for i, file := range patched {
 		changes[i] = Change{Path: file.Path, After: file.Content, Removes: file.Removes}
 	}
-	return files.apply(changes...)
+	return files.apply(ctx, changes...)
 }).Changing()
 
-var deleteTool = NewTool("delete", "Remove a file.", func(_ context.Context, files *Files, in struct {
+var deleteTool = NewTool("delete", "Remove a file.", func(ctx context.Context, files *Files, in struct {
 	Path string `json:"path"`
 }) (string, error) {
-	if _, err := files.existing(in.Path); err != nil {
+	if _, err := files.existing(ctx, in.Path); err != nil {
 		return "", err
 	}
-	return files.apply(Change{Path: in.Path, Removes: true})
+	return files.apply(ctx, Change{Path: in.Path, Removes: true})
 }).Changing()

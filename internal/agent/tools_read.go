@@ -14,8 +14,8 @@ import (
 const maxListed = 200
 
 // under returns the regular files in a folder, or the one file of that name.
-func (f *Files) under(name string) (names []string, _ error) {
-	files, err := f.Folder.List()
+func (f *Files) under(ctx context.Context, name string) (names []string, _ error) {
+	files, err := f.list(ctx)
 	name = strings.Trim(cleaned(name), "/")
 	for _, file := range files {
 		if file.Mode.IsRegular() && (name == "" || name == "." || file.Path == name || strings.HasPrefix(file.Path, name+"/")) {
@@ -32,19 +32,19 @@ func listed(lines []string) string {
 	return strings.Join(lines, "\n")
 }
 
-var listTool = NewTool("list", "List the project's files.", func(_ context.Context, files *Files, in struct {
+var listTool = NewTool("list", "List the project's files.", func(ctx context.Context, files *Files, in struct {
 	Path string `json:"path,omitempty" doc:"A folder"`
 }) (string, error) {
-	names, err := files.under(in.Path)
+	names, err := files.under(ctx, in.Path)
 	slices.SortStableFunc(names, func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") })
 	return listed(names), err
 })
 
-var readTool = NewTool("read", "Read a file.", func(_ context.Context, files *Files, in struct {
+var readTool = NewTool("read", "Read a file.", func(ctx context.Context, files *Files, in struct {
 	Path string `json:"path"`
 	From int    `json:"from_line,omitempty"`
 }) (string, error) {
-	content, err := files.existing(in.Path)
+	content, err := files.existing(ctx, in.Path)
 	var out strings.Builder
 	number := 0
 	for line := range strings.Lines(string(text.Decode([]byte(content)))) {
@@ -65,7 +65,7 @@ var searchTool = NewTool("search", "Find the lines that match a regular expressi
 	if err != nil { // such as "save(", which is meant as it stands
 		pattern = regexp.MustCompile(regexp.QuoteMeta(in.Pattern))
 	}
-	names, err := files.under(in.Path)
+	names, err := files.under(ctx, in.Path)
 	var found []string
 	for _, name := range names {
 		content, _, unreadable := files.read(name)

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"forge/internal/ignore"
 	"forge/internal/task"
 	"forge/workspaces"
 )
@@ -79,9 +80,9 @@ func (p Policy) copyFolder(ctx context.Context, given string, into workspaces.Fo
 	if err != nil {
 		return err
 	}
-	isIgnored, private := ignoring(source), resolveAll(append([]string{string(into)}, p.Private...))
+	rules, private := ignore.In(source), resolveAll(append([]string{string(into)}, p.Private...))
 	return copyTree(ctx, "local_path", source, into, func(name string, isFolder bool) bool {
-		return isFolder && slices.Contains(private, string(source.Sub(name))) || isIgnored(name, isFolder)
+		return isFolder && slices.Contains(private, string(source.Sub(name))) || rules.Skip(name, isFolder)
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 
@@ -23,7 +24,16 @@ const maxFileBytes = 16 << 20
 type Change struct {
 	Path          string
 	Before, After []byte
+	// WasExecutable and IsExecutable count only for a new file, and where they differ.
+	WasExecutable, IsExecutable bool
 }
+
+func (c Change) changesMode() bool {
+	return c.Before != nil && c.After != nil && c.WasExecutable != c.IsExecutable
+}
+
+// IsEmpty reports whether it leaves the file as it is.
+func (c Change) IsEmpty() bool { return same(c.Before, c.After) && !c.changesMode() }
 
 // Patch has one change for each file that differs, in the order of their paths.
 type Patch []Change
@@ -50,10 +60,20 @@ func Between(from, to workspaces.Folder) (p Patch, _ error) {
 		if err := errors.Join(beforeErr, afterErr); err != nil {
 			return nil, err
 		} else if !same(before, after) {
-			p = append(p, Change{name, before, after})
+			p = append(p, Change{Path: name, Before: before, After: after})
 		}
 	}
 	return p, nil
+}
+
+// Read returns a file as a Change holds it.
+func Read(folder workspaces.Folder, name string) (data []byte, isExecutable bool, _ error) {
+	data, err := read(folder, name)
+	if data != nil {
+		info, statErr := os.Lstat(string(folder.Sub(name)))
+		isExecutable = statErr == nil && workspaces.File{Mode: info.Mode()}.IsExecutable()
+	}
+	return data, isExecutable, err
 }
 
 func read(folder workspaces.Folder, name string) ([]byte, error) {
@@ -105,7 +125,7 @@ func (p Patch) Hash() string {
 func (p Patch) Reversed() Patch {
 	undo := make(Patch, len(p))
 	for i, change := range p {
-		undo[i] = Change{change.Path, change.After, change.Before}
+		undo[i] = Change{change.Path, change.After, change.Before, change.IsExecutable, change.WasExecutable}
 	}
 	return undo
 }
@@ -115,12 +135,12 @@ func (p Patch) Then(next Patch) Patch {
 	both := slices.Clone(p)
 	for _, change := range next {
 		if i, found := slices.BinarySearchFunc(both, change.Path, func(c Change, name string) int { return strings.Compare(c.Path, name) }); found {
-			both[i].After = change.After
+			both[i].After, both[i].IsExecutable = change.After, change.IsExecutable
 		} else {
 			both = slices.Insert(both, i, change)
 		}
 	}
-	return slices.DeleteFunc(both, func(c Change) bool { return same(c.Before, c.After) })
+	return slices.DeleteFunc(both, Change.IsEmpty)
 }
 
 // ApplyTo makes all of the changes or none. A file that is not as the patch found it is a conflict.
@@ -147,5 +167,9 @@ func (c Change) makeIn(folder workspaces.Folder) error {
 	if c.After == nil {
 		return folder.Remove(c.Path)
 	}
-	return folder.Write(c.Path, c.After)
+	err := folder.Put(c.Path, c.After, c.IsExecutable)
+	if err == nil && c.changesMode() {
+		err = folder.SetExecutable(c.Path, c.IsExecutable)
+	}
+	return err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"maps"
+	"slices"
 
 	"forge/internal/store"
 )
@@ -17,7 +18,13 @@ func (r *Run) withSnapshot(step store.Step) ([]store.Step, error) {
 	if err != nil || maps.Equal(files, r.tree) {
 		return []store.Step{step}, err
 	}
-	changed := Change{Written: Tree{}}
+	snapshot, err := r.snapshotAfter(step, files, blobs, nil)
+	return []store.Step{step, snapshot}, err
+}
+
+// snapshotAfter returns the step that takes the run's tree to files, which it uses up.
+func (r *Run) snapshotAfter(step store.Step, files Tree, blobs map[string][]byte, edits []Edit) (store.Step, error) {
+	changed := Change{Written: Tree{}, Edits: edits}
 	for _, name := range files.Differing(r.tree) {
 		if changed.Written[name] = files[name]; files[name] == "" {
 			delete(changed.Written, name)
@@ -30,7 +37,7 @@ func (r *Run) withSnapshot(step store.Step) ([]store.Step, error) {
 	}
 	snapshot, err := r.After(step, Snapshot, changed)
 	snapshot.Blobs = blobs
-	return []store.Step{step, snapshot}, err
+	return snapshot, err
 }
 
 // Restore makes the folder what it was at the latest snapshot.
@@ -53,8 +60,12 @@ func (g Graph) Moved(ctx context.Context, snapshot, parent store.Step) (store.St
 	}
 	moved, err := g.After(parent, Snapshot, changed)
 	moved.Blobs = map[string][]byte{}
-	for _, hash := range changed.Written {
-		if err == nil {
+	hashes := slices.Collect(maps.Values(changed.Written))
+	for _, edit := range changed.Edits {
+		hashes = append(hashes, edit.Before.Hash, edit.After.Hash)
+	}
+	for _, hash := range hashes {
+		if err == nil && hash != "" {
 			moved.Blobs[hash], err = g.Contents(ctx, hash)
 		}
 	}

@@ -20,6 +20,7 @@ import (
 const (
 	Goal     = "goal"     // what a task was asked to build
 	Work     = "work"     // what it was asked to do after that
+	Turn     = "turn"     // what a person asked of their agent
 	Memory   = "memory"   // what Memora had on the goal
 	Render   = "render"   // what Forge wrote by itself
 	Prompt   = "prompt"   // what is said to the model

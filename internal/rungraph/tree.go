@@ -25,6 +25,8 @@ type Change struct {
 	// IsWhole says that Kept has all the other files, so that no earlier snapshot need be read.
 	IsWhole bool `json:"whole,omitempty"`
 	Kept    Tree `json:"kept,omitempty"`
+	// Edits say what Edited changed, which in a person's folder need not be all that differs.
+	Edits []Edit `json:"edits,omitempty"`
 }
 
 // follow brings the tree up to a snapshot.

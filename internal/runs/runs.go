@@ -39,7 +39,7 @@ type Run struct {
 	TaskID    string     `json:"task_id,omitempty"`
 	State     task.State `json:"state,omitempty" doc:"Its task's"`
 	Source    string     `json:"source,omitempty" doc:"The run that it was made from"`
-	Purpose   string     `json:"purpose,omitempty" enum:"fork,replay,bisect,audit"`
+	Purpose   string     `json:"purpose,omitempty" enum:"fork,replay,bisect,audit,child,revert"`
 	Usage     task.Usage `json:"usage" doc:"What it paid for, which leaves out the steps that it took from its source"`
 	CreatedAt time.Time  `json:"created_at"`
 	UpdatedAt time.Time  `json:"updated_at"`

@@ -31,6 +31,12 @@ type Work struct {
 	Terms       store.Terms     `json:"terms"`
 }
 
+// Turn opens a person's request to their agent.
+type Turn struct {
+	Prompt string `json:"prompt"`
+	IsPlan bool   `json:"plan,omitempty"`
+}
+
 // Verdict closes a build, or later work.
 type Verdict struct {
 	State   task.State `json:"state"`

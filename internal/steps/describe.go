@@ -21,6 +21,8 @@ import (
 // Summary returns a step's gist, whose first line will do for a list.
 func Summary(step store.Step) string {
 	switch step.Kind {
+	case rungraph.Turn:
+		return Read[Turn](step).Prompt
 	case rungraph.Goal:
 		return Read[Goal](step).Goal
 	case rungraph.Work:

@@ -12,6 +12,7 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"forge/internal/task"
 	"forge/internal/toolchain"
@@ -24,8 +25,8 @@ type Repository struct {
 	// Top is its working tree. Prefix is the folder's path in that, with a final slash, or empty.
 	Top, Prefix string
 	box         *sandbox.Sandbox
-	// dirs are its .git folder, and for a linked working tree the main one's too.
-	dirs []string
+	// Dirs are its .git folder, and for a linked working tree the main one's too.
+	Dirs []string
 }
 
 // Find returns the repository of a folder, or nil.
@@ -36,9 +37,9 @@ func Find(box *sandbox.Sandbox, folder string) *Repository {
 			dir = under(top, strings.TrimPrefix(link, "gitdir:"))
 		}
 		if workspaces.Folder(dir).Has("HEAD") {
-			repository := &Repository{Top: top, Prefix: prefix, box: box, dirs: []string{dir}}
+			repository := &Repository{Top: top, Prefix: prefix, box: box, Dirs: []string{dir}}
 			if common, err := workspaces.Folder(dir).Text("commondir"); err == nil && workspaces.Folder(under(dir, common)).Has("HEAD") {
-				repository.dirs = append(repository.dirs, under(dir, common))
+				repository.Dirs = append(repository.Dirs, under(dir, common))
 			}
 			return repository
 		}
@@ -57,7 +58,7 @@ func under(dir, name string) string {
 
 func (r *Repository) run(ctx context.Context, args ...string) (string, error) {
 	result, output, err := toolchain.RunToFile(ctx, r.box, sandbox.Command{
-		Args: append([]string{"git", "--git-dir", r.dirs[0], "--work-tree=.", "-c", "core.fsmonitor=false"}, args...), Read: r.dirs,
+		Args: append([]string{"git", "--git-dir", r.Dirs[0], "--work-tree=.", "-c", "core.fsmonitor=false"}, args...), Read: r.Dirs,
 	})
 	if err == nil && result.ExitCode != 0 {
 		err = fmt.Errorf("git %s failed: %s", args[0], strings.TrimSpace(result.Stderr))
@@ -65,8 +66,14 @@ func (r *Repository) run(ctx context.Context, args ...string) (string, error) {
 	return output, err
 }
 
-// Tracked returns the files of the folder that are in the index, and the folders that hold them. Without git there are none.
-func (r *Repository) Tracked(ctx context.Context) map[string]bool {
+// Tracks returns a test for the folder's files that are in the index, and the folders that hold them. Its first call reads that.
+func (r *Repository) Tracks(ctx context.Context) func(name string) bool {
+	tracked := sync.OnceValue(func() map[string]bool { return r.tracked(ctx) })
+	return func(name string) bool { return tracked()[name] }
+}
+
+// tracked finds none without git.
+func (r *Repository) tracked(ctx context.Context) map[string]bool {
 	if r == nil {
 		return nil
 	}

@@ -22,7 +22,7 @@ func (u user) inTerminal(args ...string) terminal {
 	dir, err := os.MkdirTemp("", "tmux") // a socket's path must be short
 	require.NoError(u.t, err)
 	t := terminal{u, filepath.Join(dir, "socket")}
-	t.tmux("-f", os.DevNull, "new-session", "-d", "-x", "140", "-y", "70", shellescape.QuoteCommand(append([]string{u.program}, args...))+`; echo "ended with $?"; sleep 600`)
+	t.tmux("-f", os.DevNull, "new-session", "-d", "-x", "140", "-y", "70", "trap : INT; "+shellescape.QuoteCommand(append([]string{u.program}, args...))+`; echo "ended with $?"; sleep 600`)
 	u.t.Cleanup(func() {
 		t.tmux("kill-server")
 		os.RemoveAll(dir)

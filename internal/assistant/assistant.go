@@ -23,7 +23,7 @@ import (
 	"forge/workspaces"
 )
 
-// Latest, as Config.Resume, names the folder's last conversation.
+// Latest is the Config.Resume of the folder's last conversation.
 const Latest = "last"
 
 // Config is what a Conversation works with.

@@ -130,7 +130,8 @@ func (c *Conversation) trusts(ctx context.Context, repository kit.Kit) (bool, er
 	answer := c.ask(ctx, question)
 	if answer.Choice == Always {
 		return true, state.Write(record, []byte(repository.Hash))
-	} else if answer.Choice == Nobody {
+	}
+	if answer.Choice == Nobody {
 		c.noticef("the repository's own tools and servers are left out, since nobody has trusted them; --trust does")
 	}
 	return answer.isYes(), context.Cause(ctx)

@@ -52,11 +52,11 @@ func (w *worker) converse(ctx context.Context, run *rungraph.Run, job agent.Job,
 }
 
 func (c *Conversation) childTool() tool {
-	description := "Start another agent, which sees only your prompt, and get its report. Several calls in one reply run side by side. The agents:"
+	lines := []string{"Start another agent, which sees only your prompt, and get its report. Several calls in one reply run side by side. The agents:"}
 	for _, role := range c.roles {
-		description += fmt.Sprintf("\n- %s: %.300s", role.Name, role.Description)
+		lines = append(lines, fmt.Sprintf("- %s: %.300s", role.Name, role.Description))
 	}
-	made := newTool(kit.Read, childName, description, (*worker).delegate) // a child can do no more than its parent
+	made := newTool(kit.Read, childName, strings.Join(lines, "\n"), (*worker).delegate) // a child can do no more than its parent
 	made.IsParallel = true
 	return made
 }

@@ -91,11 +91,12 @@ func diffOf(p patch.Patch) string {
 func warningsOf(p patch.Patch) (warnings []string) {
 	for _, change := range p {
 		edit := agent.Change{Path: change.Path, Before: string(change.Before), After: string(change.After)}
-		if guard.Setting(edit.Path) != nil {
+		switch {
+		case guard.Setting(edit.Path) != nil:
 			warnings = append(warnings, edit.Path+" decides how the project is checked.")
-		} else if guard.Evasion(edit) != nil {
+		case guard.Evasion(edit) != nil:
 			warnings = append(warnings, edit.Path+" gains a line that turns a check off, or that can tell when it is under test.")
-		} else if syntax.IsTest(edit.Path) && losesLines(edit) {
+		case syntax.IsTest(edit.Path) && losesLines(edit):
 			warnings = append(warnings, "Tests that were there in "+edit.Path+" are changed or removed.")
 		}
 	}

@@ -36,17 +36,17 @@ type Kit struct {
 
 // BuiltIn returns the roles that every agent has.
 func BuiltIn() (Kit, error) {
-	return load("", builtIn, func(name string) ([]byte, error) { return builtIn.ReadFile(name) })
+	return load("", builtIn, builtIn.ReadFile)
 }
 
 // Own returns the roles and tools in the person's config folder, where links are followed.
 func Own(dir string) (Kit, error) {
 	return load(dir, os.DirFS(dir), func(name string) ([]byte, error) {
-		real, err := filepath.EvalSymlinks(filepath.Join(dir, name))
+		target, err := filepath.EvalSymlinks(filepath.Join(dir, name))
 		if err != nil {
 			return nil, err
 		}
-		return workspaces.Folder(filepath.Dir(real)).Read(filepath.Base(real), maxFileBytes)
+		return workspaces.Folder(filepath.Dir(target)).Read(filepath.Base(target), maxFileBytes)
 	})
 }
 

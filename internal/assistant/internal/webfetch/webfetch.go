@@ -63,11 +63,12 @@ func (f Fetcher) Text(ctx context.Context, address string) (string, error) {
 		return "", fmt.Errorf("the page is of the type %q, which is no text", kind)
 	}
 	body, err := charset.NewReader(io.LimitReader(response.Body, maxBytes), contentType)
-	if errors.Is(err, io.EOF) {
+	switch {
+	case errors.Is(err, io.EOF):
 		return "", nil
-	} else if err != nil {
+	case err != nil:
 		return "", err
-	} else if !strings.Contains(kind, "html") {
+	case !strings.Contains(kind, "html"):
 		data, err := io.ReadAll(body)
 		return string(data), err
 	}

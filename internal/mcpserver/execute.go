@@ -20,6 +20,9 @@ func executeTool() offer {
 			"timeout_seconds, with exit_code 124. Returns exit_code, stdout and stderr; long output loses its middle.",
 		locally: "With dir, it runs in that folder instead, and what it writes there stays.",
 		local:   []string{"dir"}, withheld: []string{"role", "background"},
+		reworded: map[string]string{
+			"timeout_seconds": "60 by default, and 900 at most", "stdin": "The command's standard input", "network": "Let the command use the network",
+		},
 	}
 }
 

@@ -26,7 +26,8 @@ func generateTool() offer {
 			"Returns a task_id, passed, and a ledger that says of each clause whether it is proven; a clause that Forge cannot build is unmet, " +
 			"and the task FAILED. To check existing code, give it as files, with mode verify_only and any goal.",
 		locally: "The files stay with Forge unless out is given.",
-		local:   []string{"dir", "out"}, withheld: []string{"local_path", "webhook_url"},
+		local:   []string{"dir", "out"}, withheld: []string{"local_path", "webhook_url", "after_tool"},
+		reworded: map[string]string{"files": "Existing code to start from, as relative path to text; laid over any other source"},
 	}
 }
 

@@ -61,7 +61,6 @@ func outcomeOf(t task.Task) outcome {
 func hasPassed(t task.Task) bool { return t.State == task.Completed && !t.ReportStale }
 
 func standing(t task.Task) string {
-	var said string
 	switch {
 	case !t.Stopped():
 		return fmt.Sprintf("The task is %s, at %.0f%%, and has no verdict yet. It goes on: call get_task with wait_seconds.", t.State, t.Progress)
@@ -69,18 +68,17 @@ func standing(t task.Task) string {
 		return "The task was cancelled, and has no verdict."
 	case !t.Ended():
 		return "The task has stopped at its plan or is paused, and has no verdict. `forge runs continue " + t.ID + "` lets it go on."
-	case t.ErrorMessage != nil:
-		said = "The task FAILED: " + strings.TrimSuffix(agent.Clip(*t.ErrorMessage, 4*mostMessage), ".") + "."
-	case t.Report.Report != nil:
-		said = "The task is COMPLETED. " + verdict(*t.Report.Report)
-	}
-	if t.ReportStale {
+	case t.ReportStale:
 		return fmt.Sprintf("The task was %s, but its files have changed since they were checked: call verify for a new verdict.", t.State)
+	case t.ErrorMessage != nil:
+		return "The task FAILED: " + strings.TrimSuffix(agent.Clip(*t.ErrorMessage, 4*mostMessage), ".") + "."
+	case t.Report.Report != nil:
+		return fmt.Sprintf("The task is %s. %s", t.State, verdict(*t.Report.Report))
 	}
-	return said
+	return fmt.Sprintf("The task is %s.", t.State)
 }
 
-// verdict names every check that applies, by its result.
+// verdict names every check that applies, by its result, and says what those that passed could not cover.
 func verdict(report task.Report) string {
 	var parts []string
 	for _, status := range []task.CheckStatus{task.CheckFailed, task.CheckUnavailable, task.CheckOK, task.CheckSkipped} {
@@ -92,6 +90,11 @@ func verdict(report task.Report) string {
 		}
 		if len(names) > 0 {
 			parts = append(parts, fmt.Sprintf("Checks %s: %s.", status, strings.Join(names, ", ")))
+		}
+	}
+	for _, check := range report.Checks {
+		if check.Status == task.CheckOK && len(check.Notes) > 0 {
+			parts = append(parts, fmt.Sprintf("Note on %s: %s.", check.Name, agent.Clip(strings.Join(check.Notes, "; "), mostMessage)))
 		}
 	}
 	return strings.Join(parts, " ")

@@ -4,6 +4,7 @@ package mcpserver
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 
@@ -57,10 +58,10 @@ func (s *server) protocol() *mcp.Server {
 func Serve(ctx context.Context, config Config, in io.ReadCloser, out io.WriteCloser) error {
 	s := &server{Config: config, isLocal: true}
 	err := s.protocol().Run(carrying(ctx), &mcp.IOTransport{Reader: in, Writer: out})
-	if errors.Is(err, context.Canceled) {
-		return nil
+	if err != nil && !errors.Is(err, context.Canceled) {
+		return fmt.Errorf("the exchange with the MCP client broke off: %w", err)
 	}
-	return err
+	return nil
 }
 
 // Handler answers streamable HTTP, and keeps no session. Its caller admits each request, and bounds its body.

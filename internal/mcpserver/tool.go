@@ -30,6 +30,8 @@ type tool[In, Out any] struct {
 	// local arguments are offered to that client alone, and withheld ones to none.
 	local, withheld []string
 	isLocalOnly     bool
+	// reworded describes the arguments whose tags speak of a withheld one, or say nothing.
+	reworded map[string]string
 
 	effect       effect
 	isIdempotent bool
@@ -53,6 +55,9 @@ func (t tool[In, Out]) addTo(protocol *mcp.Server, s *server) {
 		t.description += " " + t.locally
 	}
 	accepted := newArguments(reflect.TypeFor[In](), t.local, t.withheld, s.isLocal)
+	for name, description := range t.reworded {
+		accepted.schema.Properties[name].Description = description
+	}
 	protocol.AddTool(&mcp.Tool{
 		Name: t.name, Title: t.title, Description: t.description, InputSchema: accepted.schema, OutputSchema: schemaOf(reflect.TypeFor[Out]()),
 		Annotations: &mcp.ToolAnnotations{

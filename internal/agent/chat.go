@@ -33,8 +33,8 @@ func (a *Agent) Converse(ctx context.Context, job Job, past steps.Talk) (answer 
 	} else {
 		c.talk = resumed(withoutReasoning(past))
 		c.talk.System, c.talk.Tools = job.System, job.opening().Tools
-		err = a.say(ctx, c.talk, job.Prompt)
-		c.talk.markRequest()
+		err = a.say(ctx, c.talk, shown(job.Files)+job.Prompt)
+		c.talk.asked, c.talk.askedIn = a.Run.Scrub(job.Prompt), len(c.talk.turns)
 	}
 	for turn, isDone := 0, false; err == nil && !isDone; turn++ {
 		if turn == a.Limits.Turns {

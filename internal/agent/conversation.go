@@ -20,15 +20,9 @@ type conversation struct {
 	turns [][]model.Message
 	// dropped counts the turns that have left the window. They stay out, so that a provider's cache of the rest holds.
 	dropped int
-	// asked is a person's latest request, if that is not the opening one, and askedIn counts the turns up to it.
+	// asked is a person's latest request, if that is not the opening one, and askedIn counts the turns up to it. It stays in view.
 	asked   string
 	askedIn int
-}
-
-// markRequest keeps the last message before the model, however many turns leave the window.
-func (c *conversation) markRequest() {
-	last := c.turns[len(c.turns)-1]
-	c.asked, c.askedIn = last[len(last)-1].Text, len(c.turns)
 }
 
 func resumed(talk steps.Talk) *conversation {
@@ -89,12 +83,14 @@ func (c *conversation) build(hasTools bool, files, maxTokens int) model.Request 
 }
 
 // first puts the files ahead of the request, which a small model heeds best when it comes last.
-func (c *conversation) first(files int) string {
+func (c *conversation) first(files int) string { return shown(c.Files[:files]) + c.Text }
+
+func shown(files []File) string {
 	var out strings.Builder
-	for _, file := range c.Files[:files] {
+	for _, file := range files {
 		out.WriteString(Fenced(file.Path, file.Content) + "\n")
 	}
-	return out.String() + c.Text
+	return out.String()
 }
 
 // summary stands for the dropped turns. It keeps the last thing that they said to the model, which the rest answers.
@@ -118,7 +114,7 @@ func (c *conversation) summary() string {
 	if c.askedIn > 0 && c.askedIn <= c.dropped {
 		summary += "\n\nThat request is over. The one that you are working on is:\n\n" + c.asked
 	}
-	if last := gone[len(gone)-1]; last.Role == model.User && last.Text != c.asked {
+	if last := gone[len(gone)-1]; last.Role == model.User && c.askedIn != c.dropped {
 		summary += "\n\n" + Clip(last.Text, 1200)
 	}
 	return summary

@@ -51,3 +51,16 @@ func TestAnotherModelsCallsAreShownAsText(t *testing.T) {
 	assert.JSONEq(t, `{"path":"README.md","content":"`+"```sh\\nrun\\n```"+`\n"}`, calls[0].Arguments)
 	assert.Equal(t, "list", calls[1].Name)
 }
+
+func TestTheLatestRequestStaysInAFullWindow(t *testing.T) {
+	c := &conversation{asked: "Now the second thing.", askedIn: 1}
+	c.Text = "The first thing."
+	c.add(model.Message{Role: model.Assistant, Text: "Done."})
+	c.add(model.Message{Role: model.User, Text: c.asked})
+	for range 20 {
+		c.add(model.Message{Role: model.Assistant, Text: strings.Repeat("word ", 400)})
+		c.add(model.Message{Role: model.User, Text: "Go on."})
+	}
+	request := c.request(model.Traits{Window: 4096, MaxOutput: 512}, 1)
+	assert.Contains(t, request.Messages[0].Text, "The one that you are working on is:\n\nNow the second thing.")
+}

@@ -169,3 +169,10 @@ func TestResuming(t *testing.T) {
 		assert.ErrorContains(t, err, message)
 	}
 }
+
+func TestFilesThatAPromptNamesAreShown(t *testing.T) {
+	d := newDesk(t, map[string]string{".gitignore": ".env", ".env": "A=1"}, "One.", "Two.")
+	d.say("Hello.")
+	d.say("Compare `./a.go`, .env and ../a.go?")
+	assert.Equal(t, []string{"a.go\n```go\npackage a\n```\n\nCompare `./a.go`, .env and ../a.go?"}, d.told())
+}

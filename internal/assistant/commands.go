@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"forge/internal/agent"
 	"forge/internal/assistant/kit"
@@ -87,7 +86,7 @@ func scriptTool(script kit.Script) tool {
 		home := workspaces.Folder(dir)
 		defer func() { err = errors.Join(err, home.Destroy()) }()
 		for name, data := range script.Files {
-			if name == script.Script || utf8.Valid(data) && !slices.Contains(data, 0) { // a shell takes no BOM and no CR
+			if name == script.Script || isText(data) { // a shell takes no BOM and no CR
 				data = text.Decode(data)
 			}
 			if err := home.Put(name, data, true); err != nil {

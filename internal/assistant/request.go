@@ -97,7 +97,7 @@ func (r *request) work(ctx context.Context, prompt string) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		job := agent.Job{Name: "agent", System: systemPrompt, Prompt: prompt, Judge: r.judge}
+		job := agent.Job{Name: "agent", System: systemPrompt, Prompt: prompt, Files: r.mentioned(ctx, prompt), Judge: r.judge}
 		answer, err := main.converse(ctx, r.run, job, steps.TalkOf(past.path))
 		if err != nil || !r.isPlanning {
 			return answer, err

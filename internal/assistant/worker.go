@@ -86,7 +86,7 @@ func (w *worker) delegate(ctx context.Context, in struct {
 		return "", err
 	}
 	defer w.purse.Join()()
-	report, err := child.converse(ctx, run, agent.Job{Name: role.Name, System: childPrompt + "\n" + role.Prompt, Prompt: in.Prompt}, steps.Talk{})
+	report, err := child.converse(ctx, run, agent.Job{Name: role.Name, System: childPrompt + "\n" + role.Prompt, Prompt: in.Prompt, Files: w.mentioned(ctx, in.Prompt)}, steps.Talk{})
 	if err != nil {
 		return "", fmt.Errorf("%s did not finish: %w. Its last words: %s", child.name, err, cmp.Or(report, "none"))
 	}

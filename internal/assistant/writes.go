@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"forge/internal/agent"
 	"forge/internal/guard"
@@ -71,7 +70,6 @@ func isInGit(name string) bool {
 // diffOf also tells of the changes that a unified diff has no lines for.
 func diffOf(p patch.Patch) string {
 	var out strings.Builder
-	isText := func(data []byte) bool { return utf8.Valid(data) && !slices.Contains(data, 0) }
 	for _, change := range p {
 		lines := ""
 		if !isText(change.Before) || !isText(change.After) {

@@ -47,7 +47,8 @@ func hashOf(data []byte) string {
 }
 
 func address(step store.Step) string {
-	return hashOf([]byte(step.Parent + "\n" + step.Kind + "\n" + step.Content))
+	short := make([]byte, 0, 2048) // most steps fit on the stack
+	return hashOf(append(append(short, step.Parent+"\n"+step.Kind+"\n"...), step.Content...))
 }
 
 // latestSnapshot returns the hash of the one at or before a step.

@@ -46,27 +46,35 @@ func cpuTime(b *testing.B) time.Duration {
 }
 
 // BenchmarkLongRuns takes turns between runs of 1,000 and 10,000 steps in one database, and reports the medians of
-// processor time.
+// processor time. The short run is taken ten times, since its first call alone ends before its garbage is collected.
 func BenchmarkLongRuns(b *testing.B) {
 	ctx, d := b.Context(), open(b, b.TempDir(), nil)
 	pairs := [][2]string{{d.long(1000, "a"), d.long(1000, "b")}, {d.long(10_000, "c"), d.long(10_000, "d")}}
 	measure := func(name string, work func(pair [2]string) error) {
 		b.Run(name, func(b *testing.B) {
-			var took [2][]time.Duration
+			var first, short, long []time.Duration
+			timed := func(pair [2]string) time.Duration {
+				started := cpuTime(b)
+				require.NoError(b, work(pair))
+				return cpuTime(b) - started
+			}
 			for b.Loop() {
-				for i, pair := range pairs {
-					runtime.GC()
-					started := cpuTime(b)
-					require.NoError(b, work(pair))
-					took[i] = append(took[i], cpuTime(b)-started)
+				runtime.GC()
+				sum := timed(pairs[0])
+				first = append(first, sum)
+				for range 9 {
+					sum += timed(pairs[0])
 				}
+				runtime.GC()
+				short, long = append(short, sum/10), append(long, timed(pairs[1]))
 			}
 			median := func(all []time.Duration) float64 {
 				return slices.Sorted(slices.Values(all))[len(all)/2].Seconds() * 1000
 			}
-			b.ReportMetric(median(took[0]), "ms/1,000")
-			b.ReportMetric(median(took[1]), "ms/10,000")
-			b.ReportMetric(median(took[1])/median(took[0]), "ratio")
+			b.ReportMetric(median(short), "ms/1,000")
+			b.ReportMetric(median(long), "ms/10,000")
+			b.ReportMetric(median(long)/median(short), "ratio")
+			b.ReportMetric(median(long)/median(first), "ratio-to-first")
 		})
 	}
 	measure("show", func(pair [2]string) error {

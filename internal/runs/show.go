@@ -2,8 +2,11 @@ package runs
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"forge/internal/model"
 	"forge/internal/rungraph"
@@ -64,7 +67,8 @@ func (s *Service) brief(step *store.Step) *Step {
 	summary := strings.Join(strings.Fields(s.masked(fmt.Sprintf("%.1000s", steps.Summary(*step)))), " ")
 	shown := &Step{Number: step.Number, Hash: step.Hash, Parent: step.Parent, Kind: step.Kind, Summary: fmt.Sprintf("%.160s", summary)}
 	if step.Kind == rungraph.Reply {
-		if reply := steps.Read[steps.Reply](*step); reply.Model != (model.Ref{}) {
+		var reply steps.Reply
+		if _ = json.Unmarshal([]byte(gjson.Get(step.Content, "{model,usage}").Raw), &reply); reply.Model != (model.Ref{}) { // its hash holds
 			shown.Model, shown.Usage = reply.Model.String(), new(steps.Paid(reply.Usage, 1))
 		}
 	}

@@ -18,7 +18,8 @@ import (
 	"forge/internal/text"
 )
 
-// Summary returns a step's gist, whose first line will do for a list.
+// Summary returns a step's gist, whose first line will do for a list. It picks from the commonest kinds without decoding
+// them whole, since it is called for every step of a run.
 func Summary(step store.Step) string {
 	switch step.Kind {
 	case rungraph.Turn:
@@ -31,17 +32,15 @@ func Summary(step store.Step) string {
 		prompt := Read[struct{ Name, Text string }](step)
 		return strings.TrimPrefix(prompt.Name+": "+prompt.Text, ": ")
 	case rungraph.Reply:
-		reply := Read[Reply](step)
-		said := make([]string, len(reply.Calls))
-		for i, call := range reply.Calls {
-			said[i] = callGist(call)
+		var said []string
+		for _, call := range gjson.Get(step.Content, "calls").Array() {
+			said = append(said, callGist(call))
 		}
-		return cmp.Or(strings.Join(said, "; "), reply.Text, "(nothing)")
+		return cmp.Or(strings.Join(said, "; "), gjson.Get(step.Content, "text").Str, "(nothing)")
 	case rungraph.Call:
-		return callGist(Read[model.Call](step))
+		return callGist(gjson.Parse(step.Content))
 	case rungraph.Result:
-		result := Read[Result](step)
-		return map[bool]string{true: "error: "}[result.IsError] + result.Text
+		return map[bool]string{true: "error: "}[gjson.Get(step.Content, "is_error").Bool()] + gjson.Get(step.Content, "text").Str
 	case rungraph.Snapshot:
 		changed := Read[rungraph.Change](step)
 		written := slices.Sorted(maps.Keys(changed.Written))
@@ -67,26 +66,25 @@ func labelled(label string, names []string) []string {
 
 // CallSummary gives a call in a few words.
 func CallSummary(call model.Call) string {
-	return strings.Join(strings.Fields(fmt.Sprintf("%.40s %.100s", call.Name, subjectOf(call))), " ")
+	var arguments struct{ Path, Command, Pattern, Name, URL string }
+	_ = json.Unmarshal([]byte(call.Arguments), &arguments) // the name alone will do
+	subject := cmp.Or(arguments.Command, arguments.Pattern, arguments.Path, arguments.Name, arguments.URL)
+	return strings.Join(strings.Fields(fmt.Sprintf("%.40s %.100s", call.Name, subject)), " ")
 }
 
 // callGist is not cut short, which could leave part of a secret unmasked. Of a tool that Forge does not know, it has all arguments.
-func callGist(call model.Call) string {
-	if subject := subjectOf(call); subject != "" {
-		return call.Name + " " + subject
+func callGist(call gjson.Result) string {
+	words, arguments := []string{call.Get("name").Str}, gjson.Parse(call.Get("arguments").Str)
+	for _, name := range []string{"command", "pattern", "path"} {
+		if subject := arguments.Get(name).Str; subject != "" {
+			return words[0] + " " + subject
+		}
 	}
-	words := []string{call.Name}
-	gjson.Parse(call.Arguments).ForEach(func(name, value gjson.Result) bool {
+	arguments.ForEach(func(name, value gjson.Result) bool {
 		words = append(words, name.Str+": "+value.String())
 		return true
 	})
 	return strings.Join(words, " ")
-}
-
-func subjectOf(call model.Call) string {
-	var arguments struct{ Path, Command, Pattern, Name, URL string }
-	_ = json.Unmarshal([]byte(call.Arguments), &arguments) // the name alone will do
-	return cmp.Or(arguments.Command, arguments.Pattern, arguments.Path, arguments.Name, arguments.URL)
 }
 
 // AttemptOf returns the attempt at a repair that a step tells of, if it does.

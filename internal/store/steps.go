@@ -78,10 +78,12 @@ func (s *Store) Path(ctx context.Context, head string, first int) (path []Step, 
 		return nil, err
 	}
 	defer rows.Close()
+	var step Step
 	for rows.Next() {
-		var step Step
 		if err := rows.Scan(&step.Hash, &step.Parent, &step.Kind, &step.Content, &step.Number, &step.Prior); err != nil {
 			return nil, err
+		} else if path == nil {
+			path = make([]Step, 0, min(max(step.Number-first+1, 1), 1<<16)) // the number may be damaged
 		}
 		path = append(path, step)
 	}

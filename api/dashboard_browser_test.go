@@ -59,6 +59,7 @@ func TestTheDashboardInChromium(t *testing.T) {
 	assert.Contains(t, refused[1], "404")
 	o.needsNoKeyOrPrefix()
 	o.pacesOnlyItsOwnReads()
+	o.do(chromedp.Navigate("about:blank")) // ends the stream, which the second server would wait for
 	checkOwnPages(t, o.pages, task.Web)
 }
 
@@ -243,10 +244,12 @@ func (o *operator) forksAndCompares() {
 }
 
 func (o *operator) readsARepair() {
-	o.visit("/tasks/" + o.built + "/repairs")
+	id := o.call("POST /generate?wait=120", map[string]any{"goal": "Check", "mode": "verify_only", "files": map[string]string{
+		"limit.py": "LIMIT=1\n", "ruff.toml": "", "forge.toml": "[verify]\nskip = [\"build\", \"tests\", \"smoke\"]\n",
+	}}).get("id").Str
+	o.visit("/tasks/" + id + "/repairs")
 	o.see(".empty", "No repairs")
-	o.call("PUT /api/tasks/"+o.built+"/files/app/extra.py", "LIMIT=1\n")
-	o.call("POST /api/tasks/"+o.built+"/repair", "")
+	o.call("POST /api/tasks/"+id+"/repair", "")
 	o.see("[data-change=removed]", "-LIMIT=1")
 	o.see("[data-change=added]", "+LIMIT = 1")
 	o.inspect("repairs")
@@ -288,12 +291,10 @@ func (o *operator) needsNoKeyOrPrefix() {
 	o.paste(hopelessGoal)
 	o.keys("\t\t\r")
 	o.see(".page-status", "Failed")
-	o.do(chromedp.Navigate("about:blank")) // ends the stream, which the server would wait for
 }
 
 func (o *operator) pacesOnlyItsOwnReads() {
-	o.do(chromedp.Navigate(o.home))
-	o.eval(`import("./assets/pace.js").then(async ({ fromStock, noteRead, waitToRead }) => {
+	o.eval(`import("./assets/pace.js?unspent").then(async ({ fromStock, noteRead, waitToRead }) => {
 		Date.now = () => 0;
 		const read = (times, left) => {
 			while (times--) noteRead(new Headers({ "X-RateLimit-Limit": 3600, "X-RateLimit-Remaining": left }));

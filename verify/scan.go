@@ -3,7 +3,6 @@ package verify
 import (
 	"bytes"
 	"context"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,7 +10,6 @@ import (
 
 	"forge/internal/syntax"
 	"forge/internal/task"
-	"forge/internal/text"
 	"forge/internal/toolchain"
 	"forge/verify/internal/rules"
 	"forge/verify/internal/survey"
@@ -54,7 +52,7 @@ func (r *Run) scanFiles(ctx context.Context) *scan {
 		if isSource && r.isForeign(name) {
 			s.unread.add("vendored or test data, and not read", name)
 			return false
-		} else if otherLanguages[path.Ext(name)] {
+		} else if syntax.IsOtherLanguage(name) {
 			s.unread.add("in a language that Forge does not read", name)
 		}
 		return isSource
@@ -66,8 +64,6 @@ func (r *Run) scanFiles(ctx context.Context) *scan {
 	r.files.eachText(ctx, files, &s.unread, func(i int, source []byte) { s.read(&s.sources[i], source) })
 	return s.scan
 }
-
-var otherLanguages = text.Words(`.vue .svelte .astro .ipynb .pyx .rs .java .kt .rb .php .cs .swift .c .cc .cpp`)
 
 var generatedMark = regexp.MustCompile(`(?i)(?m)^\s*(//|#|/?\*).*(generated\b.*\bdo not (edit|modify)|@generated|auto-?generated (by|from|file))`)
 

@@ -67,28 +67,37 @@ func (f Folder) Write(name string, data []byte) error { return f.Put(name, data,
 
 // Put is Write, and says whether the file is executable if it is new.
 func (f Folder) Put(name string, data []byte, isExecutable bool) error {
-	return f.write(name, map[bool]fs.FileMode{false: 0o644, true: 0o755}[isExecutable], func(w io.Writer) error {
-		_, err := w.Write(data)
+	return f.write(name, map[bool]fs.FileMode{false: 0o644, true: 0o755}[isExecutable], func(file *os.File) error {
+		_, err := file.Write(data)
 		return err
+	})
+}
+
+// WriteAs is Write for a file that is to have these permissions, whether or not it is new.
+func (f Folder) WriteAs(name string, data []byte, permissions fs.FileMode) error {
+	return f.write(name, permissions.Perm(), func(file *os.File) error {
+		_, err := file.Write(data)
+		return errors.Join(err, file.Chmod(permissions.Perm()))
 	})
 }
 
 // WriteWith is Write for contents that fill produces.
 func (f Folder) WriteWith(name string, fill func(io.Writer) error) error {
-	return f.write(name, 0o644, fill)
+	return f.write(name, 0o644, func(file *os.File) error { return fill(file) })
 }
 
-func (f Folder) write(name string, mode fs.FileMode, fill func(io.Writer) error) error {
+func (f Folder) write(name string, mode fs.FileMode, fill func(*os.File) error) error {
 	root, err := f.rootFor(name)
 	if err != nil {
 		return err
 	}
 	defer root.Close()
-	if info, err := root.Lstat(name); err == nil {
-		if !info.Mode().IsRegular() {
+	old, missing := root.Lstat(name)
+	if missing == nil {
+		if !old.Mode().IsRegular() {
 			return notRegular(name)
 		}
-		mode = info.Mode().Perm()
+		mode = old.Mode().Perm()
 	}
 	if err := root.MkdirAll(path.Dir(name), 0o755); err != nil {
 		return explain(name, err)
@@ -98,6 +107,9 @@ func (f Folder) write(name string, mode fs.FileMode, fill func(io.Writer) error)
 	if err != nil {
 		return explain(name, err)
 	}
+	if missing == nil {
+		inherit(file, old)
+	}
 	if err = errors.Join(fill(file), file.Close()); err == nil {
 		err = root.Rename(draft, name)
 	}
@@ -105,24 +117,6 @@ func (f Folder) write(name string, mode fs.FileMode, fill func(io.Writer) error)
 		_ = root.Remove(draft) // err is the one to report
 	}
 	return explain(name, err)
-}
-
-// SetExecutable lets those who may read a regular file run it, or lets nobody.
-func (f Folder) SetExecutable(name string, isExecutable bool) error {
-	file, err := f.Open(name)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return err
-	}
-	mode := info.Mode().Perm() &^ 0o111
-	if isExecutable {
-		mode |= mode & 0o444 >> 2
-	}
-	return explain(name, file.Chmod(mode))
 }
 
 // Remove deletes one file.

@@ -43,7 +43,7 @@ func agentCommand(c *console) *cobra.Command {
 		Example: "  forge agent\n  forge agent --accept-edits 'Add a --quiet flag, with a test'\n  forge agent --resume",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			call.isGiven = cmd.Flags().Changed
-			if call.config.Resume == assistant.Latest && len(args) > 0 && runReference.MatchString(args[0]) {
+			if call.config.Resume == assistant.Latest && len(args) > 0 && len(args) <= 2 && runReference.MatchString(args[0]) {
 				call.config.Resume, args = args[0], args[1:]
 			}
 			if call.prompt = strings.TrimSpace(strings.Join(args, " ")); len(args) > 0 && call.prompt == "" {
@@ -54,6 +54,12 @@ func agentCommand(c *console) *cobra.Command {
 				return call.serveHeadless(cmd.Context())
 			}
 			keys := keyboard.Open(os.Stdin, os.Stderr)
+			if keys == nil && call.prompt == "-" { // the terminal is still there, behind the pipe
+				if terminal, err := os.Open("/dev/tty"); err == nil {
+					defer terminal.Close()
+					keys = keyboard.Open(terminal, os.Stderr)
+				}
+			}
 			if call.prompt == "" && (keys == nil || c.json) {
 				return usageError(cmd, "a conversation needs a terminal, and no --json: give a PROMPT, - to read one from standard input, or --headless")
 			}
@@ -80,7 +86,7 @@ func agentCommand(c *console) *cobra.Command {
 }
 
 // runReference tells `--resume RUN` from `--resume PROMPT`.
-var runReference = regexp.MustCompile(`^(?i:last|run_[0-9a-f]+|[0-9a-f]*[0-9][0-9a-f]{3,}|[0-9a-f]{8,})$`)
+var runReference = regexp.MustCompile(`^(?i:last|run_[0-9a-f]+|[0-9a-f]{7,})$`)
 
 // converse opens the conversation, and lends it.
 func (a *agentCall) converse(ctx context.Context, person assistant.Person, use func(*assistant.Conversation) error) error {
@@ -129,6 +135,8 @@ func (a *agentCall) serveHeadless(ctx context.Context) error {
 	})
 	if err != nil {
 		client.Fail(err)
+	} else if last.Status == "" && client.HasFailed() {
+		return exitCode(exitCouldNotRun)
 	}
 	return cmp.Or(err, exitAfter(last))
 }

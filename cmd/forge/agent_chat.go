@@ -88,7 +88,7 @@ func (s *seat) obey(ctx context.Context, talk *assistant.Conversation, line stri
 	case "help", "?", "":
 		s.printf("%s", chatHelp)
 	default:
-		return task.Errorf(task.InvalidRequest, "there is no command /%s; /help lists them", name)
+		return task.Errorf(task.InvalidRequest, "there is no command /%s; /help lists them, and a prompt cannot start like one", name)
 	}
 	return nil
 }

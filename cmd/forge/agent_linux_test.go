@@ -41,7 +41,7 @@ func TestAgentInATerminal(t *testing.T) {
 	u := withAgent(t, renaming("b")+renaming("c")+`"Renamed \u001b[2Jit." {"calls": [{"name": "run", "arguments": {"command": "echo started; sleep 600"}}]} "Stopped."`)
 	screen := u.inTerminal("agent")
 	screen.see("/help lists")
-	screen.press("Rename the \\", "Enter", "package.", "Enter")
+	screen.press("Rename the \\", "Enter", "package.", "Enter", "a", "Enter") // the last is typed ahead
 	assert.Contains(t, screen.see("Write a.go?"), "-package a\n+package b")
 	screen.press("yesterday I said", "Enter", "n, c is better", "Enter")
 	screen.see("+package c")
@@ -129,8 +129,7 @@ func TestAgentHeadless(t *testing.T) {
 	assert.JSONEq(t, `[{"turn": 1, "prompt": "Rename it.", "modified_files": ["a.go"]}]`, after(`{"type": "turns"}`, "turns").Get("turns").Raw)
 	assert.Equal(t, `["a.go"]`, after(`{"type": "revert", "turn": 1}`, "reverted").Get("restored_files").Raw)
 
-	after(`{"type": "prompt", "text": "Again."}`, "approval")
-	assert.Equal(t, "interrupted", after(`{"type": "interrupt"}`, "done").Get("status").Str)
+	assert.Equal(t, "interrupted", after(`{"type": "prompt", "text": "Again."}`+"\n"+`{"type": "interrupt"}`, "done").Get("status").Str)
 	after(`{"type": "revert"}`, "reverted")
 	assert.Equal(t, "refused", after(`{"type": "prompt", "text": "Again."}`+"\n"+`{"type": "quit"}`, "done").Get("status").Str)
 	assert.EqualError(t, cmd.Wait(), "exit status 2")

@@ -98,7 +98,9 @@ func paintDiff(w io.Writer, diff string) {
 func (s *seat) Ask(ctx context.Context, q assistant.Question) assistant.Answer {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.endLine()
+	if s.endLine(); s.keys != nil {
+		s.keys.Discard(ctx)
+	}
 	paintDiff(s.log, q.Diff)
 	if s.keys == nil {
 		return assistant.Answer{}
@@ -159,12 +161,14 @@ func (s *seat) showOutcome(o assistant.Outcome) {
 		s.progressf("forge: %s\n", strings.TrimPrefix(string(o.Error)+": "+o.Detail, ": "))
 	case assistant.Interrupted:
 		s.progressf("forge: interrupted\n")
+	case assistant.Unchecked:
+		s.printf("NOT CHECKED in full\n")
 	case assistant.Planned:
 		s.progressf("forge: the plan is not approved\n")
 	}
-	changed := "no file changed"
+	changed := "it wrote no file"
 	if len(o.Files) > 0 {
-		changed = "changed " + text.Some(o.Files) + map[bool]string{true: ", which is NOT CHECKED"}[o.Report == nil]
+		changed = "it changed " + text.Some(o.Files) + map[bool]string{true: ", which is NOT CHECKED"}[o.Report == nil]
 	}
 	s.progressf("Turn %d of %s: %s; %s\n", o.Turn, o.Run, changed, spent(o.Usage))
 }

@@ -150,7 +150,9 @@ func (c *chat) perform(ctx context.Context, calls []model.Call) (results []resul
 }
 
 func (c *chat) record(ctx context.Context, call model.Call, do func() result) (result, error) {
-	c.model = cmp.Or(c.Routes[call.Name], c.model)
+	if c.model = cmp.Or(c.Routes[call.Name], c.model); c.job.tool(call.Name) == nil {
+		c.Progress("the model asked for " + steps.CallSummary(call) + ", and has no such tool")
+	}
 	if _, err := rungraph.Note(ctx, c.Run, rungraph.Call, model.Call{Name: call.Name, Arguments: call.Arguments}); err != nil {
 		return result{}, err
 	}

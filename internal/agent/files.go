@@ -27,6 +27,8 @@ type Files struct {
 // Checkout stands between the tools and a folder that is a person's own.
 type Checkout interface {
 	List(context.Context) ([]workspaces.File, error)
+	// Saw is told of each file that the model reads.
+	Saw(path, content string)
 	// Apply makes all of the changes or none.
 	Apply(context.Context, []Change) error
 }
@@ -42,6 +44,8 @@ func (f *Files) list(ctx context.Context) ([]workspaces.File, error) {
 type Change struct {
 	Path, Before, After string
 	IsNew, Removes      bool
+	// IsWhole says that After was not made from Before, and would replace whatever that has become.
+	IsWhole bool
 }
 
 // cleaned drops what a path may harmlessly have. The folder refuses the rest.

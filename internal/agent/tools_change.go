@@ -20,7 +20,7 @@ var writeTool = NewTool("write", "Create a file, or replace it whole.", func(ctx
 	if err != nil {
 		return "", err
 	}
-	return files.apply(ctx, Change{Path: in.Path, After: after})
+	return files.apply(ctx, Change{Path: in.Path, After: after, IsWhole: true})
 }).Changing()
 
 var editTool = NewTool("edit", "Replace one passage of a file.", func(ctx context.Context, files *Files, in struct {
@@ -59,5 +59,5 @@ var deleteTool = NewTool("delete", "Remove a file.", func(ctx context.Context, f
 	if _, err := files.existing(ctx, in.Path); err != nil {
 		return "", err
 	}
-	return files.apply(ctx, Change{Path: in.Path, Removes: true})
+	return files.apply(ctx, Change{Path: in.Path, Removes: true, IsWhole: true})
 }).Changing()

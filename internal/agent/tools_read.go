@@ -45,6 +45,9 @@ var readTool = NewTool("read", "Read a file.", func(ctx context.Context, files *
 	From int    `json:"from_line,omitempty"`
 }) (string, error) {
 	content, err := files.existing(ctx, in.Path)
+	if err == nil && files.checkout != nil {
+		files.checkout.Saw(cleaned(in.Path), content)
+	}
 	var out strings.Builder
 	number := 0
 	for line := range strings.Lines(string(text.Decode([]byte(content)))) {

@@ -35,7 +35,7 @@ func (w *worker) permitAsking(ctx context.Context, question Question) (wasAsked 
 	if w.allowed[scope] = answer.Choice == Always; answer.isYes() || ctx.Err() != nil {
 		return true, context.Cause(ctx)
 	}
-	what := fmt.Sprintf("%s %.200s", cmp.Or(question.Tool, AboutWrite), cmp.Or(text.Some(question.Files), question.Detail))
+	what := strings.TrimSpace(fmt.Sprintf("%s %.200s", cmp.Or(question.Tool, AboutWrite), cmp.Or(text.Some(question.Files), question.Detail)))
 	if answer.Choice == Nobody {
 		flag := map[bool]string{true: "--accept-edits", false: "--yes"}[question.Kind == AboutWrite]
 		w.refused = append(w.refused, what+": nobody could be asked; "+flag+" allows it")

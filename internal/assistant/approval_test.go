@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -65,7 +66,7 @@ func TestCommandsStayInTheSandboxAndLeaveGitAlone(t *testing.T) {
 	outside := filepath.Join(t.TempDir(), "outside")
 	d.script(model.Config{},
 		running("git log --format=%s; git status --short"),
-		running("touch "+outside+" "+string(d.Folder)+"/direct; echo x > new.txt; git add -A; git -c user.name=a -c user.email=a@b commit -qam x; rm -f .git old.txt; echo x > x.log; chmod +x tool.sh"),
+		running("touch "+outside+" "+string(d.Folder)+"/direct; echo x > new.txt; git add -A; git -c user.name=a -c user.email=a@b commit -qam x; rm -f .git old.txt; chmod +x tool.sh"),
 		writing(".git/hooks/pre-commit", "x"), writing(".GIT/config", "x"), writing("../up.txt", "x"), "Done.")
 	d.git("init", "-q")
 	d.git("add", ".")
@@ -91,7 +92,7 @@ func TestACommandsChangesNeedApprovalToo(t *testing.T) {
 	d.will(Once, No)
 	assert.Equal(t, Refused, d.say("Run.").Status)
 	assert.Equal(t, []string{AboutCommand, AboutWrite}, d.kindsAsked())
-	assert.Equal(t, "exit code 0\nlink is a link or over 16 MiB, so its change is not kept.\nIts changes were not kept: the person refused that", d.texts(Returned)[0])
+	assert.Equal(t, "exit code 0\nNot kept, being ignored by git, a link, over 16 MiB or oddly named: link.\nIts changes were not kept: the person refused that", d.texts(Returned)[0])
 	assert.Equal(t, "package a\n", d.file("a.go"))
 }
 
@@ -140,6 +141,7 @@ func TestAnInterruptedChangeIsCheckedByTheNextTurn(t *testing.T) {
 	assert.Equal(t, Interrupted, outcome.Status)
 	assert.Nil(t, outcome.Report)
 	assert.Equal(t, Failed, d.say("Go on.").Status)
+	assert.Equal(t, []string{wasInterrupted, "Go on."}, d.told())
 }
 
 func TestLimitsStopTheModelAndTheChangeIsStillChecked(t *testing.T) {
@@ -175,4 +177,35 @@ func TestFilesThatAPromptNamesAreShown(t *testing.T) {
 	d.say("Hello.")
 	d.say("Compare `./a.go`, .env and ../a.go?")
 	assert.Equal(t, []string{"a.go\n```go\npackage a\n```\n\nCompare `./a.go`, .env and ../a.go?"}, d.told())
+}
+
+func TestAMoveToWhereNothingIsKeptRemovesNothing(t *testing.T) {
+	d := newDesk(t, map[string]string{".gitignore": "dist/\n"}, running("mkdir dist && mv a.go dist/"), "Done.")
+	d.Yes = true
+	assert.Empty(t, d.say("Move it.").Files)
+	assert.Contains(t, d.texts(Returned)[0], "oddly named: dist.\nIts changes were not kept: it removed files too")
+}
+
+func TestAFileThatChangedSinceTheModelSawItIsNotReplaced(t *testing.T) {
+	reading := calling(call("read", object{"path": "a.go"}))
+	d := newDesk(t, map[string]string{"unread.txt": "old"}, reading, running("true"), writing("a.go", "package b\n"), calling(call("delete", object{"path": "unread.txt"})),
+		reading, writing("a.go", "package c\n"), writing("a.go", "package d\n"), "Done.")
+	d.AcceptEdits = true
+	d.meanwhile = func() {
+		d.put("a.go", "package mine\n")
+		require.NoError(t, os.Chtimes(string(d.Folder.Sub("unread.txt")), time.Now(), time.Now()))
+	}
+	assert.Equal(t, []string{"a.go"}, d.say("Write.").Files)
+	assert.Equal(t, "someone else has changed a.go since you saw it; read it again, and keep their change", d.texts(Returned)[2])
+	assert.Equal(t, "package d\n", d.file("a.go"))
+}
+
+func TestACommandImportsTheProjectFromItsCopy(t *testing.T) {
+	d := newDesk(t, map[string]string{"package.json": "{}", "lib/index.js": "module.exports = 1\n", "src/own.py": "V = 1\n", ".venv/pyvenv.cfg": "", "node_modules/@scope/other/x": ""},
+		running(`echo 'module.exports = 2' > lib/index.js; echo 'V = 3' > src/own.py; node -p 'require("@scope/lib")'; python3 -c 'import own; print(own.V)'`), "Done.")
+	require.NoError(t, os.Symlink("../../lib", string(d.Folder.Sub("node_modules/@scope/lib"))))
+	d.put(".venv/lib/python3/site-packages/__editable__.own.pth", string(d.Folder.Sub("src"))+"\n")
+	d.will(Once)
+	d.say("Run.")
+	assert.Contains(t, d.texts(Returned)[0], "exit code 0\n2\n3\n")
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 
@@ -15,6 +16,7 @@ import (
 	"forge/internal/assistant/internal/servers"
 	"forge/internal/assistant/internal/webfetch"
 	"forge/internal/assistant/kit"
+	"forge/internal/git"
 	"forge/internal/model"
 	"forge/internal/rungraph"
 	"forge/internal/store"
@@ -25,6 +27,8 @@ import (
 
 // Latest is the Config.Resume of the folder's last conversation.
 const Latest = "last"
+
+var errInterrupted = errors.New("interrupted")
 
 // Config is what a Conversation works with.
 type Config struct {
@@ -59,6 +63,7 @@ type Conversation struct {
 	roles    []kit.Role
 	tools    []tool
 	servers  []*servers.Server
+	seen     sights
 
 	// writing is held from a write's first read until it is made and recorded, and while the checkout is copied.
 	writing sync.Mutex
@@ -70,16 +75,24 @@ type Conversation struct {
 // Open begins or resumes a conversation, and connects its servers. It may ask the person for their trust.
 func Open(ctx context.Context, config Config) (_ *Conversation, err error) {
 	c := &Conversation{
-		config: config, allowed: map[string]bool{AboutWrite: config.AcceptEdits},
+		config: config, seen: sights{}, allowed: map[string]bool{AboutWrite: config.AcceptEdits},
 		checkout: checkout.Checkout{Folder: config.Folder, Sandbox: config.Battery.Sandbox, Tools: config.Battery.Tools, IsOffline: config.Offline},
 	}
-	if _, err := c.checkout.Tree(ctx); err != nil {
+	if isInGit(filepath.ToSlash(string(config.Folder))) {
+		return nil, task.Errorf(task.InvalidRequest, "%s is git's own folder", config.Folder)
+	} else if _, err := c.checkout.Tree(ctx); err != nil {
 		return nil, err
 	} else if c.routes, err = config.Models.Routes(nil); err != nil {
 		return nil, err
 	}
+	if repository := git.Find(c.checkout.Sandbox, string(config.Folder)); repository != nil && repository.Prefix != "" {
+		c.noticef("commands and checks see this folder alone, without git or what lies above it; for those, give --dir %s", repository.Top)
+	}
 	if err = c.openRun(ctx); err == nil {
 		err = c.equip(ctx)
+	}
+	if ctx.Err() != nil {
+		err = errInterrupted
 	}
 	if err != nil {
 		return nil, errors.Join(err, c.Close())

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"forge/internal/agent"
 	"forge/internal/rungraph"
 	"forge/internal/task"
 	"forge/verify"
@@ -22,6 +21,8 @@ type checks struct {
 	isUnchecked, hadChange bool
 	// hasStrayChange says that files were changed off the record.
 	hasStrayChange bool
+	// unseen names the changed files that the checks pass over.
+	unseen []string
 	// before has the findings of checks, by name, on the files as they were before the conversation's changes.
 	before map[task.CheckName][]task.Finding
 	// fixes counts how often the model was sent back to work, and told is the tree that it was last sent back on.
@@ -49,7 +50,7 @@ func (r *request) judge(ctx context.Context) (string, error) {
 		return "", nil
 	}
 	remains, isNew := r.faults()
-	if remains == "" || !isNew && r.told != "" {
+	if remains == "" || !isNew && r.told != "" { // an old fault may be what was asked about, so the model hears of it once
 		return "", nil
 	}
 	r.fixes, r.told = r.fixes+1, r.report.TreeSHA256
@@ -58,6 +59,11 @@ func (r *request) judge(ctx context.Context) (string, error) {
 }
 
 func (w *worker) checkNow(ctx context.Context, _ struct{}) (string, error) {
+	if !w.isUnchecked { // a change that was approved is checked in any case
+		if err := w.permit(ctx, Question{Kind: AboutCommand, Tool: checkName, Text: "Run the project's checks and tests in the sandbox?", Always: "every check"}); err != nil {
+			return "", err
+		}
+	}
 	if err := w.check(ctx); err != nil {
 		return "", err
 	} else if remains, _ := w.faults(); remains != "" {
@@ -83,7 +89,7 @@ func (r *request) check(ctx context.Context) error {
 			report, err = r.amend(ctx, report, again)
 		}
 	}
-	if err != nil {
+	if err = cmp.Or(err, r.findUnseen(ctx)); err != nil {
 		return err
 	}
 	r.report, r.hadChange, r.isUnchecked = &report, r.hadChange || r.isUnchecked, false
@@ -175,35 +181,4 @@ func (r *request) amend(ctx context.Context, report task.Report, names []task.Ch
 		}
 	}
 	return task.NewReport(report.TreeSHA256, report.Checks), nil
-}
-
-// faults words the blocking findings for the model, and says whether any of them came with the change.
-func (r *request) faults() (told string, isAnyNew bool) {
-	const mostOfACheck, mostBytes = 8, 1500
-	var lines []string
-	for _, check := range r.report.Checks {
-		blocking := slices.DeleteFunc(slices.Clone(check.Findings), func(f task.Finding) bool { return !f.Blocking })
-		for i, finding := range blocking {
-			age := " (so before your change too)"
-			if !slices.ContainsFunc(r.before[check.Name], func(old task.Finding) bool { return subjectOf(old) == subjectOf(finding) }) {
-				age, isAnyNew = "", true
-			}
-			if i < mostOfACheck {
-				lines = append(lines, strings.TrimSpace(fmt.Sprintf("- %s:%d [%s]%s %s %s", finding.File, finding.Line, finding.Rule, age, agent.Clip(finding.Message, mostBytes), finding.Fix)))
-			}
-		}
-		if more := len(blocking) - mostOfACheck; more > 0 {
-			lines = append(lines, fmt.Sprintf("- and %d more of %s", more, check.Name))
-		}
-	}
-	if lines == nil {
-		return "", false
-	}
-	return "Forge's checks fail. Fix what your change broke, and what you were asked to fix; if you cannot, say so.\n" + strings.Join(lines, "\n"), isAnyNew
-}
-
-// subjectOf is the same for a test that fails in another way. A finding with a fingerprint that still blocks was not inherited.
-func subjectOf(f task.Finding) string {
-	name, _, _ := strings.Cut(f.Message, ": ")
-	return f.Rule + " " + f.File + " " + name + " " + f.Fingerprint
 }

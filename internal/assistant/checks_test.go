@@ -71,3 +71,23 @@ func TestAChangeToTheChecksThemselvesIsPointedOut(t *testing.T) {
 	assert.Equal(t, []string{"Tests that were there in a_test.go are changed or removed.", "forge.toml decides how the project is checked."}, outcome.Warnings)
 	assert.Equal(t, Failed, outcome.Status)
 }
+
+func TestCodeThatNoCheckReadsHasNotPassed(t *testing.T) {
+	d := newDesk(t, map[string]string{".gitignore": "dist/\n.env\n"}, writing("dist/x.py", "def (:"), "Done.", writing("main.rs", "fn {{{"), "Done.", writing(".env", "A=1"), "Done.")
+	d.Yes = true
+	for _, want := range []Status{Unchecked, Unchecked, Passed} {
+		outcome := d.say("Write.")
+		assert.Equal(t, want, outcome.Status)
+		assert.Contains(t, outcome.Warnings[0], "No check has read "+outcome.Files[0])
+	}
+}
+
+func TestTheModelIsNotSentBackForWhatAProjectNeverHad(t *testing.T) {
+	d := newDesk(t, nil, calling(call(checkName, nil)), writing("notes.txt", "x"), "Done.")
+	require.NoError(t, d.Folder.Remove("a.go"))
+	d.AcceptEdits = true
+	outcome := d.say("Write.")
+	assert.Equal(t, []string{"check: nobody could be asked; --yes allows it"}, outcome.Refused)
+	assert.Equal(t, Failed, outcome.Status)
+	assert.Equal(t, []string{"What fails did so before this conversation's changes too."}, outcome.Warnings)
+}

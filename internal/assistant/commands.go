@@ -13,6 +13,7 @@ import (
 	"forge/internal/agent"
 	"forge/internal/assistant/kit"
 	"forge/internal/model"
+	"forge/internal/patch"
 	"forge/internal/text"
 	"forge/sandbox"
 	"forge/workspaces"
@@ -45,6 +46,13 @@ func (w *worker) execute(ctx context.Context, command sandbox.Command, mayWrite 
 	if err != nil && (ran.Duration == 0 || ctx.Err() != nil) {
 		return "", err
 	}
+	var notes []string
+	if ran.Lack != nil {
+		notes = append(notes, fmt.Sprintf("It ran without the project's dependencies: %.500v", ran.Lack))
+	}
+	if ran.Dropped != nil {
+		notes = append(notes, "Not kept, being ignored by git, a link, over 16 MiB or oddly named: "+text.Some(ran.Dropped)+".")
+	}
 	files := text.Some(ran.Patch.Files())
 	switch {
 	case err != nil, len(ran.Patch) == 0:
@@ -52,17 +60,19 @@ func (w *worker) execute(ctx context.Context, command sandbox.Command, mayWrite 
 		err = fmt.Errorf("this tool may only read, and it changed %s", files)
 	case ran.TimedOut || ran.LimitHit != "":
 		err = errors.New("it was stopped, and may have left them half made")
+	case ran.Dropped != nil && slices.ContainsFunc(ran.Patch, func(c patch.Change) bool { return c.After == nil }):
+		err = errors.New("it removed files too, whose contents may have been in those")
 	default:
 		w.writing.Lock()
 		defer w.writing.Unlock()
-		if err = w.write(ctx, ran.Patch); err == nil {
-			ran.Notes = append(ran.Notes, "It changed "+files+".")
+		if err = w.write(ctx, ran.Patch, notes...); err == nil {
+			notes = append(notes, "It changed "+files+".")
 		}
 	}
 	if err != nil {
-		ran.Notes = append(ran.Notes, "Its changes were not kept: "+err.Error())
+		notes = append(notes, "Its changes were not kept: "+err.Error())
 	}
-	told := strings.Join(append([]string{strings.TrimRight(agent.Ending(ran.Result, command.Timeout), "\n")}, ran.Notes...), "\n")
+	told := strings.Join(append([]string{strings.TrimRight(agent.Ending(ran.Result, command.Timeout), "\n")}, notes...), "\n")
 	if ran.ExitCode != 0 || err != nil {
 		return "", errors.New(told)
 	}

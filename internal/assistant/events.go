@@ -92,6 +92,7 @@ const (
 	Planned     Status = "planned"     // there is a plan, which has not been approved
 	Passed      Status = "passed"      // files were changed, and the checks pass
 	Failed      Status = "failed"      // files were changed, and they do not
+	Unchecked   Status = "unchecked"   // none fails, but one could not be made, or none has read some of the changed code
 	Refused     Status = "refused"     // no file was changed, and something was not approved
 	Stopped     Status = "stopped"     // a limit or an error ended the model's work
 	Interrupted Status = "interrupted" // the person did

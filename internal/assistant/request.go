@@ -6,9 +6,11 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"forge/internal/agent"
 	"forge/internal/patch"
@@ -25,9 +27,10 @@ const MaxPromptBytes = 200_000
 var systemPrompt string
 
 const (
-	planPrompt   = "\n\n(Plan first: you can only read for now. Look at the code, and answer with a short numbered plan for the person to approve.)"
-	planIsOver   = "\n\n(You are no longer planning: you may write and run things.)"
-	planApproved = "The plan is approved, and you may now write and run things. Carry it out."
+	planPrompt     = "\n\n(Plan first: you can only read for now. Look at the code, and answer with a short numbered plan for the person to approve.)"
+	planIsOver     = "\n\n(You are no longer planning: you may write and run things.)"
+	wasInterrupted = "(The person stopped that request. Do not go on with it unless they ask you to.)"
+	planApproved   = "The plan is approved, and you may now write and run things. Carry it out."
 )
 
 // request is one turn under way, which the agent and its children share.
@@ -51,10 +54,11 @@ func (c *Conversation) Ask(ctx context.Context, prompt string, isPlan bool) (Out
 	} else if len(prompt) > MaxPromptBytes {
 		return Outcome{}, task.Errorf(task.PayloadTooLarge, "the prompt is longer than %d bytes; put it in a file, and name that", MaxPromptBytes)
 	}
-	past, err := c.history(ctx)
+	lasting := context.WithoutCancel(ctx) // a request that is interrupted at once still has its outcome
+	past, err := c.history(lasting)
 	if err != nil {
 		return Outcome{}, err
-	} else if err := c.begin(ctx, steps.Turn{Prompt: prompt, IsPlan: isPlan}); err != nil {
+	} else if err := c.begin(lasting, steps.Turn{Prompt: prompt, IsPlan: isPlan}); err != nil {
 		return Outcome{}, err
 	}
 	r := &request{Conversation: c, isPlanning: isPlan, purse: agent.NewPurse(agent.Limits{Dollars: c.config.Budget, Tokens: c.config.MaxTokens})}
@@ -65,7 +69,9 @@ func (c *Conversation) Ask(ctx context.Context, prompt string, isPlan bool) (Out
 		prompt += planIsOver
 	}
 	answer, err := r.work(ctx, prompt)
-	if ctx.Err() == nil && r.isUnchecked {
+	if ctx.Err() != nil {
+		_, err = rungraph.Note(lasting, c.run, rungraph.Prompt, steps.Prompt{Text: wasInterrupted})
+	} else if r.isUnchecked {
 		err = cmp.Or(err, r.check(ctx))
 	}
 	if r.report == nil && !r.isUnchecked && past.hasFailed {
@@ -91,13 +97,13 @@ func (c *Conversation) begin(ctx context.Context, turn steps.Turn) (err error) {
 }
 
 func (r *request) work(ctx context.Context, prompt string) (string, error) {
-	main := &worker{request: r, given: r.tools}
+	main := &worker{request: r, given: r.tools, seen: r.seen, started: time.Now()}
 	for {
 		past, err := r.history(ctx)
 		if err != nil {
 			return "", err
 		}
-		job := agent.Job{Name: "agent", System: systemPrompt, Prompt: prompt, Files: r.mentioned(ctx, prompt), Judge: r.judge}
+		job := agent.Job{Name: "agent", System: systemPrompt, Prompt: prompt, Files: main.mentioned(ctx, prompt), Judge: r.judge}
 		answer, err := main.converse(ctx, r.run, job, steps.TalkOf(past.path))
 		if err != nil || !r.isPlanning {
 			return answer, err
@@ -123,7 +129,7 @@ func (r *request) outcome(ctx context.Context, err error) Outcome {
 	mask := r.config.Battery.Redactor.String
 	o := Outcome{
 		Status: Answered, Run: r.id, Files: r.changes.Files(), Diff: mask(diffOf(r.changes)), Report: r.report, Usage: r.purse.Spent(),
-		IsPlanning: r.isPlanning, Refused: []string{}, Warnings: append(append([]string{}, r.warnings...), warningsOf(r.changes)...),
+		IsPlanning: r.isPlanning, Refused: []string{}, Warnings: append([]string{}, slices.Concat(r.warnings, warningsOf(r.changes), r.remarks())...),
 	}
 	for _, what := range r.refused {
 		if what = mask(what); !slices.Contains(o.Refused, what) {
@@ -136,16 +142,29 @@ func (r *request) outcome(ctx context.Context, err error) Outcome {
 	case gaveUp:
 		o.Status, o.Detail = Stopped, err.Error()
 	case err != nil:
-		o.Status, o.Error, o.Detail = Stopped, task.CodeOf(err), mask(strings.ReplaceAll(err.Error(), "max_budget", "the budget"))
+		o.Status, o.Error, o.Detail = Stopped, task.CodeOf(err), mask(r.reworded(err))
 	case r.isPlanning:
 		o.Status = Planned
 	case !r.hasChanged() && len(o.Refused) > 0:
 		o.Status = Refused
 	case !r.hasChanged():
-	case r.report.Passed:
-		o.Status = Passed
-	default:
+	case r.hasFailed():
 		o.Status = Failed
+	case !r.report.Passed || slices.ContainsFunc(r.unseen, isSource):
+		o.Status = Unchecked
+	default:
+		o.Status = Passed
 	}
 	return o
+}
+
+var keyVariable = regexp.MustCompile(`\b[A-Z]+_API_KEY\b`)
+
+// reworded names the agent's settings where an error names a task's.
+func (r *request) reworded(err error) string {
+	detail := strings.ReplaceAll(err.Error(), "max_budget", "the budget")
+	if r.config.Endpoint != "" {
+		detail = keyVariable.ReplaceAllLiteralString(detail, "the key_env of the endpoint "+r.config.Endpoint)
+	}
+	return detail
 }

@@ -52,7 +52,7 @@ func (c *Conversation) Revert(ctx context.Context, turn int) (Reverted, error) {
 	if err != nil {
 		return Reverted{}, errors.Join(err, u.patch.Reversed().ApplyTo(c.config.Folder))
 	}
-	c.run = rewound
+	c.run, c.seen = rewound, sights{}
 	return Reverted{Turn: turn, Prompt: c.config.Battery.Redactor.String(past.turns[turn-1].Prompt), Files: u.patch.Files(), Left: u.left, KeptAs: keptAs}, nil
 }
 
@@ -93,7 +93,7 @@ func (c *Conversation) undoing(ctx context.Context, edits []rungraph.Edit, folde
 	}
 	u, graph := undo{left: []string{}}, c.config.Graph
 	for _, name := range slices.Sorted(maps.Keys(first)) {
-		now, isExecutable, unreadable := patch.Read(folder, name)
+		now, mode, unreadable := patch.Read(folder, name)
 		wanted, err := graph.Contents(ctx, first[name].Hash)
 		if err != nil {
 			return u, err
@@ -102,12 +102,12 @@ func (c *Conversation) undoing(ctx context.Context, edits []rungraph.Edit, folde
 		if !isWhole {
 			wanted, isWhole = unmasked(wanted, now, graph.Redactor)
 		}
-		change := patch.Change{Path: name, Before: now, After: wanted, WasExecutable: isExecutable, IsExecutable: first[name].IsExecutable}
+		change := patch.Change{Path: name, Before: now, After: wanted, OldMode: mode, NewMode: first[name].Mode}
 		if unreadable != nil || !isWhole {
 			u.left = append(u.left, name)
 		} else if !change.IsEmpty() {
 			u.patch = append(u.patch, change)
-			if version, _ := graph.VersionOf(now, isExecutable); isTheirs[name] || version.Hash != last[name].Hash {
+			if version, _ := graph.VersionOf(now, mode); isTheirs[name] || version.Hash != last[name].Hash {
 				u.theirs = append(u.theirs, change)
 			}
 		}

@@ -1,6 +1,7 @@
 package assistant
 
 import (
+	"os"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -16,6 +17,8 @@ func TestRevertTakesBackFilesAndConversation(t *testing.T) {
 		calling(call("edit", object{"path": "notes.txt", "old": "one", "new": "uno"})), "First.",
 		calling(call("delete", object{"path": "empty.txt"}), call("write", object{"path": "deep/new.txt", "content": "new"})), "Second.")
 	d.Yes = true
+	private := string(d.Folder.Sub("empty.txt"))
+	require.NoError(t, os.Chmod(private, 0o600))
 	d.say("One.")
 	d.say("Two.")
 	d.put("mine.txt", "mine")
@@ -24,6 +27,9 @@ func TestRevertTakesBackFilesAndConversation(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, []string{"deep/new.txt", "empty.txt"}, reverted.Files)
 	assert.Equal(t, []string{"\ufeffuno\r\ntwo\r\n", "", "(none)", "mine"}, []string{d.file("notes.txt"), d.file("empty.txt"), d.file("deep/new.txt"), d.file("mine.txt")})
+	info, err := os.Stat(private)
+	require.NoError(t, err)
+	assert.Equal(t, os.FileMode(0o600), info.Mode())
 	assert.Equal(t, "Second.", d.say("Two, once more.").Answer, "the mock counts the replies that it is sent")
 	assert.Equal(t, []string{"Two, once more."}, d.told())
 

@@ -94,6 +94,9 @@ func (w *worker) bound(t tool) agent.Tool {
 		} else {
 			result, err = t.Run(context.WithValue(ctx, workerKey{}, w), files, arguments)
 		}
+		if err != nil && ctx.Err() != nil {
+			err = errInterrupted
+		}
 		event := Event{Type: Returned, Agent: w.name, Tool: t.Name, Text: result, IsError: err != nil}
 		if err != nil {
 			event.Text = err.Error()

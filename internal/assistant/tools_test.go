@@ -69,7 +69,7 @@ func TestToolsCanBeDisabled(t *testing.T) {
 	d.Yes, d.DisabledTools = true, []string{"RUN", "de*", "bash"}
 	assert.Empty(t, d.say("Run.").Files)
 	assert.Equal(t, []string{"list", "read", "search", "write", "edit", "patch", "check", "agent"}, d.talk.About().Tools)
-	assert.Equal(t, []string{`you have disabled "bash", but there is no such tool`}, d.texts(Notice))
+	assert.Equal(t, []string{`you have disabled "bash", but there is no such tool`, "the model asked for run touch b, and has no such tool"}, d.texts(Notice))
 }
 
 func TestToolsOfAServer(t *testing.T) {

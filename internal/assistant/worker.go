@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"forge/internal/agent"
 	"forge/internal/assistant/kit"
@@ -32,6 +33,9 @@ type worker struct {
 	name  string
 	depth int
 	given []tool
+	// seen is the conversation's for the first, and started is when it set to work.
+	seen    sights
+	started time.Time
 }
 
 func (w *worker) converse(ctx context.Context, run *rungraph.Run, job agent.Job, past steps.Talk) (string, error) {
@@ -74,7 +78,7 @@ func (w *worker) delegate(ctx context.Context, in struct {
 		return "", fmt.Errorf("one request may start %d agents (max_children), and has; do this yourself", w.config.MaxChildren)
 	}
 	role := w.roles[i]
-	child := &worker{request: w.request, name: fmt.Sprintf("%s-%d", role.Name, number), depth: w.depth + 1}
+	child := &worker{request: w.request, name: fmt.Sprintf("%s-%d", role.Name, number), depth: w.depth + 1, seen: sights{}, started: time.Now()}
 	child.given = slices.DeleteFunc(slices.Clone(w.given), func(t tool) bool {
 		return t.Name == checkName || t.Name == childName && child.depth >= w.config.MaxDepth ||
 			role.IsReadOnly && t.kind != kit.Read || role.Tools != nil && !kit.Matches(role.Tools, t.Name)
@@ -86,7 +90,7 @@ func (w *worker) delegate(ctx context.Context, in struct {
 		return "", err
 	}
 	defer w.purse.Join()()
-	report, err := child.converse(ctx, run, agent.Job{Name: role.Name, System: childPrompt + "\n" + role.Prompt, Prompt: in.Prompt, Files: w.mentioned(ctx, in.Prompt)}, steps.Talk{})
+	report, err := child.converse(ctx, run, agent.Job{Name: role.Name, System: childPrompt + "\n" + role.Prompt, Prompt: in.Prompt, Files: child.mentioned(ctx, in.Prompt)}, steps.Talk{})
 	if err != nil {
 		return "", fmt.Errorf("%s did not finish: %w. Its last words: %s", child.name, err, cmp.Or(report, "none"))
 	}

@@ -25,16 +25,19 @@ func (w *worker) List(ctx context.Context) ([]workspaces.File, error) {
 func (w *worker) Apply(ctx context.Context, changes []agent.Change) error {
 	var all patch.Patch
 	for _, asked := range changes {
-		_, isExecutable, err := patch.Read(w.config.Folder, asked.Path)
+		_, mode, err := patch.Read(w.config.Folder, asked.Path)
 		if err != nil {
 			return err
 		}
-		change := patch.Change{Path: asked.Path, WasExecutable: isExecutable, IsExecutable: isExecutable}
+		change := patch.Change{Path: asked.Path, OldMode: mode, NewMode: mode}
 		if !asked.IsNew {
 			change.Before = []byte(asked.Before)
 		}
 		if !asked.Removes {
 			change.After = []byte(asked.After)
+		}
+		if err := w.checkSeen(change); err != nil && asked.IsWhole {
+			return err
 		}
 		all = all.Then(patch.Patch{change})
 	}
@@ -42,13 +45,13 @@ func (w *worker) Apply(ctx context.Context, changes []agent.Change) error {
 }
 
 // write is the one way in which a request changes the checkout. The caller holds writing.
-func (w *worker) write(ctx context.Context, change patch.Patch) error {
+func (w *worker) write(ctx context.Context, change patch.Patch, notes ...string) error {
 	if len(change) == 0 {
 		return nil
 	} else if slices.ContainsFunc(change.Files(), isInGit) {
 		return errors.New("nothing in .git may be changed")
 	}
-	files, diff, warnings := change.Files(), diffOf(change), warningsOf(change)
+	files, diff, warnings := change.Files(), diffOf(change), append(warningsOf(change), notes...)
 	wasAsked, err := w.permitAsking(ctx, Question{Kind: AboutWrite, Text: "Write " + text.Some(files) + "?", Files: files, Diff: diff, Warnings: warnings, Always: "every write"})
 	if err != nil {
 		return err
@@ -57,6 +60,7 @@ func (w *worker) write(ctx context.Context, change patch.Patch) error {
 	} else if err := w.run.Edited(ctx, change); err != nil { // what is not recorded could not be reverted
 		return errors.Join(err, change.Reversed().ApplyTo(w.config.Folder))
 	}
+	w.sawWritten(change)
 	w.changes, w.isUnchecked, w.report = w.changes.Then(change), true, nil
 	w.tell(Event{Type: Changed, Agent: w.name, Files: files, Diff: diff, WasAsked: wasAsked})
 	return nil
@@ -73,16 +77,23 @@ func diffOf(p patch.Patch) string {
 	for _, change := range p {
 		lines := ""
 		if !isText(change.Before) || !isText(change.After) {
-			lines = fmt.Sprintf("Binary file %s: %d bytes become %d\n", change.Path, len(change.Before), len(change.After))
+			lines = fmt.Sprintf("Binary file %s is %s\n", change.Path, fateOf(change))
 		} else if lines = (patch.Patch{change}).Diff(); lines == "" && (change.Before == nil || change.After == nil) {
-			lines = fmt.Sprintf("Empty file %s is %s\n", change.Path, map[bool]string{true: "removed", false: "made"}[change.After == nil])
+			lines = fmt.Sprintf("Empty file %s is %s\n", change.Path, fateOf(change))
 		}
-		if change.After != nil && change.IsExecutable != change.WasExecutable {
-			lines += fmt.Sprintf("File %s is %s executable\n", change.Path, map[bool]string{true: "now", false: "no longer"}[change.IsExecutable])
+		if isExecutable := change.NewMode&0o100 != 0; change.After != nil && isExecutable != (change.OldMode&0o100 != 0) {
+			lines += fmt.Sprintf("File %s is %s executable\n", change.Path, map[bool]string{true: "now", false: "no longer"}[isExecutable])
 		}
 		out.WriteString(lines)
 	}
 	return out.String()
+}
+
+func fateOf(change patch.Change) string {
+	if change.After == nil {
+		return "removed"
+	}
+	return "written, with " + text.Count(len(change.After), "byte")
 }
 
 // warningsOf names the changes that could make the checks pass for the wrong reason. The person may well have asked for them.

@@ -30,6 +30,8 @@ type completion struct {
 	asked           int
 	quirks          quirk
 	tries, silences int
+	// hasSpoken says that OnText has had some of an attempt.
+	hasSpoken bool
 }
 
 // Complete asks a model for the next message. The Usage is that of all attempts, and counts with an error too. An error
@@ -84,7 +86,14 @@ func (c *completion) attempt(ctx context.Context) (Reply, error) {
 	a := attempt{Request: c.request, model: p.described.name, quirks: c.quirks}
 	a.MaxTokens = c.asked
 
-	d := &draft{onText: c.request.OnText}
+	d := &draft{}
+	if onText := c.request.OnText; onText != nil {
+		lead := map[bool]string{true: brokeOff}[c.hasSpoken]
+		d.onText = func(piece string) {
+			onText(lead + piece)
+			lead, c.hasSpoken = "", true
+		}
+	}
 	err = c.providers[c.ref.Provider].send(ctx, a, d)
 	c.usage.Add(cost.of(d.used(c.prompt)))
 	if err == nil && d.stop == "" {
@@ -96,6 +105,8 @@ func (c *completion) attempt(ctx context.Context) (Reply, error) {
 	c.update(c.ref, func(p *profile) { p.quirks |= c.quirks &^ ofRequest }) // only now is the form known to work
 	return d.reply(c.request.Messages), nil
 }
+
+const brokeOff = "\n[That reply broke off, and starts again.]\n"
 
 const windowHint = "give the server a larger context, or set FORGE_MODEL_CONTEXT if it has one"
 

@@ -60,7 +60,7 @@ type Request struct {
 	MaxTokens int
 	// Allowance is what is left of the budget.
 	Allowance Allowance
-	// OnText, if set, gets the reply's text as it arrives. A retry starts over.
+	// OnText, if set, gets the reply's text as it arrives. A retry starts over, after a line that says so.
 	OnText func(string)
 }
 

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
+	"io/fs"
 	"maps"
 	"os"
 	"slices"
@@ -24,12 +25,12 @@ const maxFileBytes = 16 << 20
 type Change struct {
 	Path          string
 	Before, After []byte
-	// WasExecutable and IsExecutable count only for a new file, and where they differ.
-	WasExecutable, IsExecutable bool
+	// OldMode and NewMode are its permissions, where those are known. They are applied only if they differ.
+	OldMode, NewMode fs.FileMode
 }
 
 func (c Change) changesMode() bool {
-	return c.Before != nil && c.After != nil && c.WasExecutable != c.IsExecutable
+	return c.After != nil && c.NewMode != 0 && (c.Before == nil || c.NewMode != c.OldMode)
 }
 
 // IsEmpty reports whether it leaves the file as it is.
@@ -67,13 +68,12 @@ func Between(from, to workspaces.Folder) (p Patch, _ error) {
 }
 
 // Read returns a file as a Change holds it.
-func Read(folder workspaces.Folder, name string) (data []byte, isExecutable bool, _ error) {
+func Read(folder workspaces.Folder, name string) (data []byte, mode fs.FileMode, _ error) {
 	data, err := read(folder, name)
-	if data != nil {
-		info, statErr := os.Lstat(string(folder.Sub(name)))
-		isExecutable = statErr == nil && workspaces.File{Mode: info.Mode()}.IsExecutable()
+	if info, gone := os.Lstat(string(folder.Sub(name))); gone == nil && data != nil {
+		mode = info.Mode().Perm()
 	}
-	return data, isExecutable, err
+	return data, mode, err
 }
 
 func read(folder workspaces.Folder, name string) ([]byte, error) {
@@ -125,7 +125,7 @@ func (p Patch) Hash() string {
 func (p Patch) Reversed() Patch {
 	undo := make(Patch, len(p))
 	for i, change := range p {
-		undo[i] = Change{change.Path, change.After, change.Before, change.IsExecutable, change.WasExecutable}
+		undo[i] = Change{change.Path, change.After, change.Before, change.NewMode, change.OldMode}
 	}
 	return undo
 }
@@ -135,7 +135,7 @@ func (p Patch) Then(next Patch) Patch {
 	both := slices.Clone(p)
 	for _, change := range next {
 		if i, found := slices.BinarySearchFunc(both, change.Path, func(c Change, name string) int { return strings.Compare(c.Path, name) }); found {
-			both[i].After, both[i].IsExecutable = change.After, change.IsExecutable
+			both[i].After, both[i].NewMode = change.After, change.NewMode
 		} else {
 			both = slices.Insert(both, i, change)
 		}
@@ -166,10 +166,8 @@ func (p Patch) ApplyTo(folder workspaces.Folder) error {
 func (c Change) makeIn(folder workspaces.Folder) error {
 	if c.After == nil {
 		return folder.Remove(c.Path)
+	} else if c.changesMode() {
+		return folder.WriteAs(c.Path, c.After, c.NewMode)
 	}
-	err := folder.Put(c.Path, c.After, c.IsExecutable)
-	if err == nil && c.changesMode() {
-		err = folder.SetExecutable(c.Path, c.IsExecutable)
-	}
-	return err
+	return folder.Write(c.Path, c.After)
 }

@@ -3,6 +3,7 @@ package rungraph
 import (
 	"bytes"
 	"context"
+	"io/fs"
 	"maps"
 
 	"forge/internal/patch"
@@ -13,8 +14,8 @@ import (
 
 // Version is a file at one moment. It has no Hash if there was no file.
 type Version struct {
-	Hash         string `json:"hash,omitempty"`
-	IsExecutable bool   `json:"executable,omitempty"`
+	Hash string      `json:"hash,omitempty"`
+	Mode fs.FileMode `json:"mode,omitempty"`
 	// IsMasked says that the stored contents lack a secret that the file had.
 	IsMasked bool `json:"masked,omitempty"`
 }
@@ -27,19 +28,19 @@ type Edit struct {
 }
 
 // VersionOf describes a file, which is nil if there is none, and returns its contents as they would be stored.
-func (g Graph) VersionOf(data []byte, isExecutable bool) (Version, []byte) {
+func (g Graph) VersionOf(data []byte, mode fs.FileMode) (Version, []byte) {
 	if data == nil {
 		return Version{}, nil
 	}
 	stored := []byte(g.Redactor.Known(string(data)))
-	return Version{Hash: hashOf(stored), IsExecutable: isExecutable, IsMasked: !bytes.Equal(stored, data)}, stored
+	return Version{Hash: hashOf(stored), Mode: mode, IsMasked: !bytes.Equal(stored, data)}, stored
 }
 
 // Edited records a patch that was made. If the run has yet to see the files as the patch found them, a snapshot of that comes first.
 func (r *Run) Edited(ctx context.Context, made patch.Patch) error {
 	found, left, blobs := r.Files(), r.Files(), map[string][]byte{}
-	put := func(tree Tree, name string, data []byte, isExecutable bool) Version {
-		version, stored := r.VersionOf(data, isExecutable)
+	put := func(tree Tree, name string, data []byte, mode fs.FileMode) Version {
+		version, stored := r.VersionOf(data, mode)
 		if delete(tree, name); data != nil {
 			tree[name], blobs[version.Hash] = version.Hash, stored
 		}
@@ -47,7 +48,7 @@ func (r *Run) Edited(ctx context.Context, made patch.Patch) error {
 	}
 	var edits []Edit
 	for _, c := range made {
-		edits = append(edits, Edit{c.Path, put(found, c.Path, c.Before, c.WasExecutable), put(left, c.Path, c.After, c.IsExecutable)})
+		edits = append(edits, Edit{c.Path, put(found, c.Path, c.Before, c.OldMode), put(left, c.Path, c.After, c.NewMode)})
 	}
 	add := func(files Tree, edits []Edit) error {
 		snapshot, err := r.snapshotAfter(r.at, files, blobs, edits)

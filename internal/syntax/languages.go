@@ -3,6 +3,7 @@ package syntax
 import (
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -144,4 +145,9 @@ var systemSuffix = regexp.MustCompile(`_(linux|darwin|windows|\w+bsd|solaris|pla
 // IsForSomeSystems reports whether the file is one of several Go files that stand for each other.
 func (f *File) IsForSomeSystems() bool {
 	return f.Language == Go && (systemSuffix.MatchString(f.Path) || strings.Contains(f.Source, "//go:build"))
+}
+
+// IsOtherLanguage reports whether a file is named like source that Forge does not read.
+func IsOtherLanguage(name string) bool {
+	return slices.Contains(strings.Fields(".vue .svelte .astro .ipynb .pyx .rs .java .kt .rb .php .cs .swift .c .cc .cpp"), path.Ext(name))
 }

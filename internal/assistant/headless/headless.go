@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"io"
 	"sync"
+	"sync/atomic"
 
 	"forge/internal/assistant"
 	"forge/internal/task"
@@ -30,7 +31,11 @@ type Client struct {
 	// asked counts the questions, and settled those that need no answer any more.
 	asked, settled int
 	answers        map[int]chan assistant.Answer
-	interrupt      context.CancelFunc
+	// wanted ends with an interrupt, and with it all that was sent before that.
+	wanted    context.Context
+	interrupt context.CancelFunc
+	// hasFailed says that the client was sent an error.
+	hasFailed atomic.Bool
 }
 
 // head starts every line that is written.
@@ -40,7 +45,8 @@ type head struct {
 
 // Greet writes the protocol's version, and starts to read. The reading ends only with the input.
 func Greet(in io.Reader, out io.Writer) *Client {
-	c := &Client{queued: make(chan message, maxQueued), gone: make(chan struct{}), out: json.NewEncoder(out), answers: map[int]chan assistant.Answer{}, interrupt: func() {}}
+	c := &Client{queued: make(chan message, maxQueued), gone: make(chan struct{}), out: json.NewEncoder(out), answers: map[int]chan assistant.Answer{}}
+	c.wanted, c.interrupt = context.WithCancel(context.Background())
 	c.out.SetEscapeHTML(false)
 	c.send(map[string]any{"type": "hello", "protocol": Protocol})
 	go c.read(in)
@@ -60,10 +66,23 @@ func (c *Client) stop() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.interrupt()
+	c.wanted, c.interrupt = context.WithCancel(context.Background())
+}
+
+// HasFailed reports whether the client was sent an error.
+func (c *Client) HasFailed() bool { return c.hasFailed.Load() }
+
+// stamped returns a message that the next interrupt is to end.
+func (c *Client) stamped(m message) message {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	m.wanted = c.wanted
+	return m
 }
 
 // Fail tells the client of an error.
 func (c *Client) Fail(err error) {
+	c.hasFailed.Store(true)
 	c.send(map[string]any{"type": "error", "error": task.CodeOf(err), "detail": err.Error()})
 }
 
@@ -114,7 +133,7 @@ func (c *Client) Serve(ctx context.Context, talk *assistant.Conversation, first 
 		assistant.About
 	}{head{"ready"}, talk.About()})
 	if first != "" {
-		c.do(ctx, talk, message{Type: "prompt", Text: first, IsPlan: &isPlan}, &last)
+		c.do(ctx, talk, c.stamped(message{Type: "prompt", Text: first, IsPlan: &isPlan}), &last)
 	}
 	for ctx.Err() == nil {
 		select {
@@ -132,17 +151,15 @@ func (c *Client) Serve(ctx context.Context, talk *assistant.Conversation, first 
 }
 
 func (c *Client) do(ctx context.Context, talk *assistant.Conversation, m message, last *assistant.Outcome) {
-	ctx, cancel := context.WithCancel(ctx)
+	work, cancel := context.WithCancel(m.wanted)
 	defer cancel()
-	c.mu.Lock()
-	c.interrupt = cancel
-	c.mu.Unlock()
+	defer context.AfterFunc(ctx, cancel)()
 	var line any
 	var err error
 	switch m.Type {
 	case "prompt":
 		var outcome assistant.Outcome
-		if outcome, err = talk.Ask(ctx, m.Text, *m.IsPlan); err == nil {
+		if outcome, err = talk.Ask(work, m.Text, *m.IsPlan); err == nil {
 			*last = outcome
 		}
 		line = struct {
@@ -151,7 +168,7 @@ func (c *Client) do(ctx context.Context, talk *assistant.Conversation, m message
 		}{head{"done"}, outcome}
 	case "revert":
 		var reverted assistant.Reverted
-		reverted, err = talk.Revert(ctx, m.Turn)
+		reverted, err = talk.Revert(work, m.Turn)
 		line = struct {
 			head
 			assistant.Reverted

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"io"
@@ -28,6 +29,7 @@ type message struct {
 	Answer   string `json:"answer"`
 	Reason   string `json:"reason"`
 	Turn     int    `json:"turn"`
+	wanted   context.Context
 }
 
 func invalid(format string, args ...any) error {
@@ -82,7 +84,7 @@ func (c *Client) take(line []byte) (isLast bool, _ error) {
 		if len(c.queued) == maxQueued {
 			return false, task.Errorf(task.RateLimited, "%d messages are waiting already", maxQueued)
 		}
-		c.queued <- m
+		c.queued <- c.stamped(m)
 	default:
 		return false, invalid("the type %.40q is not prompt, answer, interrupt, revert, turns or quit", m.Type)
 	}

@@ -50,7 +50,9 @@ func parseScript(file string, files map[string][]byte) (s Script, err error) {
 	decoder := json.NewDecoder(bytes.NewReader(source))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(&s); err != nil {
-		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		if len(bytes.TrimSpace(source)) == 0 {
+			return s, errors.New("it is empty")
+		} else if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 			return s, fmt.Errorf("line %d: %w", text.LineAt(string(source), int(syntax.Offset)-1), err)
 		}
 		return s, fmt.Errorf("%w; a tool has description, kind, script, schema and timeout_seconds", err)

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"golang.org/x/term"
@@ -60,6 +61,21 @@ func (k *Keyboard) Reply(ctx context.Context, prompt string) (string, error) {
 	return k.read(ctx, prompt, nil)
 }
 
+// Discard drops what has been typed so far, which cannot be the answer to a question that is yet to be shown.
+func (k *Keyboard) Discard(ctx context.Context) {
+	const pause = 30 * time.Millisecond
+	state, err := term.MakeRaw(int(k.in.Fd())) // or a line with no Enter would stay
+	if err != nil {
+		return // the next read meets it too
+	}
+	for err == nil {
+		soon, cancel := context.WithTimeout(ctx, pause)
+		_, err = k.next(soon, make([]byte, 1))
+		cancel()
+	}
+	_ = term.Restore(int(k.in.Fd()), state) // likewise
+}
+
 func (k *Keyboard) read(ctx context.Context, prompt string, history term.History) (_ string, fault error) {
 	state, err := term.MakeRaw(int(k.in.Fd()))
 	if err != nil {
@@ -88,8 +104,11 @@ func (k *Keyboard) read(ctx context.Context, prompt string, history term.History
 		if utf8.RuneCountInString(line) >= longestLine {
 			fault = ErrTooLong
 		}
-		line, goesOn := strings.CutSuffix(line, `\`)
-		if lines = append(lines, line); !goesOn && !k.isPasting {
+		goesOn := k.isPasting
+		if !goesOn {
+			line, goesOn = strings.CutSuffix(line, `\`)
+		}
+		if lines = append(lines, line); !goesOn {
 			return strings.TrimSpace(strings.Join(lines, "\n")), fault
 		}
 		editor.SetPrompt("  ")

@@ -49,7 +49,11 @@ func TestAgentInATerminal(t *testing.T) {
 	screen.press("y", "Enter")
 	assert.Regexp(t, `(?s)refused that: c is better.*Renamed  \[2Jit\..*\nPASSED`, screen.see("Turn 1 of"))
 
-	screen.press("Wait.", "Enter")
+	screen.tmux("set-buffer", "for \\\nme")
+	screen.press("Wait ")
+	screen.see("> Wait")
+	screen.tmux("paste-buffer", "-p")
+	screen.press("Enter")
 	screen.see("Run this command in the sandbox?")
 	screen.press("a", "Enter")
 	screen.see("no > a\n\n")
@@ -57,7 +61,8 @@ func TestAgentInATerminal(t *testing.T) {
 	assert.Contains(t, screen.see("Turn 2 of"), "forge: interrupted")
 
 	require.NoError(t, workspaces.Folder(u.dir).Write("a.go", []byte("package mine\n")))
-	screen.press("/revert 1", "Enter")
+	screen.press("/turns", "Enter", "/revert 1", "Enter")
+	screen.see("  1  Rename the package.  (a.go)\n  2  Wait for \\ me\n")
 	screen.see("You have edited a.go since the agent did.")
 	screen.press("y", "Enter")
 	screen.see("Back to before turn 1, with 1 file restored")
@@ -134,6 +139,13 @@ func TestAgentHeadless(t *testing.T) {
 	assert.Equal(t, "refused", after(`{"type": "prompt", "text": "Again."}`+"\n"+`{"type": "quit"}`, "done").Get("status").Str)
 	assert.EqualError(t, cmd.Wait(), "exit status 2")
 	assert.Equal(t, "package a\n", u.source())
+}
+
+func TestAgentUsesAServerOnStdio(t *testing.T) {
+	u := withAgent(t, `{"calls": [{"name": "own__list_tasks", "arguments": {}}]} "None."`)
+	got := u.forge("agent", "--headless", "--mcp-server", "own="+u.program+" mcp", "Any tasks?")
+	assert.Equal(t, 0, got.code, got.stdout)
+	assert.Regexp(t, `"type":"result","text":"[^\n]*tasks[^\n]*","tool":"own__list_tasks"}`, got.stdout)
 }
 
 func TestAnswersAtATerminal(t *testing.T) {

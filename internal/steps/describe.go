@@ -53,6 +53,8 @@ func Summary(step store.Step) string {
 		return fmt.Sprintf("%s by %s: %s", attempt.Outcome, attempt.Fixer, attempt.Reason)
 	} else if remains := gjson.Get(step.Content, "remains"); remains.Exists() {
 		return cmp.Or(remains.Str, "nothing to fix")
+	} else if dropped := gjson.Get(step.Content, "dropped"); dropped.Exists() {
+		return cmp.Or(strings.Join(labelled("dropped the unused tests in ", Read[struct{ Dropped []string }](step).Dropped), ""), "no test to drop")
 	}
 	return cmp.Or(laidOut(step.Content), "nothing to report")
 }

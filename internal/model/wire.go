@@ -152,7 +152,7 @@ func read(response *http.Response, each func(event) error) error {
 		if err != nil {
 			return err
 		}
-		if !gjson.ValidBytes(body) {
+		if body = bytes.TrimPrefix(body, []byte("\ufeff")); !gjson.ValidBytes(body) {
 			return misdirected("it answered with something other than JSON, as a web page would")
 		}
 		return each(event{Result: gjson.ParseBytes(body), isWhole: true})

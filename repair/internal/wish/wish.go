@@ -55,7 +55,8 @@ func Read(texts ...string) (wishes []Wish) {
 		}
 	}
 	if !slices.ContainsFunc(wishes, func(w Wish) bool { return w.Aim <= Remove }) {
-		return append([]Wish{{Text: strings.TrimSpace(texts[0])}}, slices.DeleteFunc(wishes, func(w Wish) bool { return strings.Contains(texts[0], w.Text) })...)
+		goal := strings.TrimSpace(clean.Replace(texts[0]))
+		return append([]Wish{{Text: goal}}, slices.DeleteFunc(wishes, func(w Wish) bool { return strings.Contains(goal, w.Text) })...)
 	}
 	return wishes
 }

@@ -48,6 +48,7 @@ func TestRead(t *testing.T) {
 		"Rewrite it in Go":                                                                     "[Rewrite it in Go]",
 		"Modernise it and convert it to TypeScript":                                            "modern [convert it to TypeScript]",
 		"Remove unused code and the tests":                                                     "unused [the tests]",
+		"\ufeffDon’t use parameterized queries":                                                "[Don't use parameterized queries]",
 		"Refactor this code":                                                                   "[Refactor this code]",
 	} {
 		var got []string

@@ -31,13 +31,14 @@ func TestAGoalIsCutWordForWord(t *testing.T) {
 
 func FuzzNoWordIsLost(f *testing.F) {
 	f.Add("One (two. Three; `four` \"five\n- six\n\n1. seven! É? \xff. 'x")
+	f.Add("")
 	letters := func(text string) string {
 		return strings.Map(func(r rune) rune { return map[bool]rune{true: r, false: -1}[r >= 'A' && r <= 'Z'] }, text)
 	}
 	f.Fuzz(func(t *testing.T, goal string) {
 		in := blueprint.Request{Goal: goal}
 		assert.Equal(t, letters(goal), letters(strings.Join(cut(goal), " ")))
-		assert.NotEmpty(t, Claims(in))
+		assert.Equal(t, goal == "", len(Claims(in)) == 0, "only a check of existing code has no goal, and it claims nothing")
 		assert.NotEmpty(t, TargetOf(in).Kinds)
 	})
 }

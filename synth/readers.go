@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"forge/synth/internal/baregoal"
 	"forge/synth/internal/blueprint"
 	"forge/synth/internal/goal"
 	"forge/synth/internal/prose"
@@ -49,6 +50,17 @@ func bestReading(request blueprint.Request) blueprint.Reading {
 	return second
 }
 
+// bounded runs a reader. If that cannot finish, every clause is unmet.
+func bounded(read func(blueprint.Request) blueprint.Reading, request blueprint.Request) (reading blueprint.Reading) {
+	if prose.Finishes(func() { reading = read(request) }) {
+		return reading
+	}
+	for _, claim := range baregoal.Claims(request) {
+		reading.Claims = append(reading.Claims, blueprint.Claim{Text: claim.Text, Unmet: "the goal can be read in too many ways; write shorter sentences"})
+	}
+	return reading
+}
+
 var (
 	pointsBack = regexp.MustCompile(`(?i)\b(them|those|these|such|they|their)\b`)
 	saysOfData = regexp.MustCompile(`(?i)s are\b`)
@@ -77,14 +89,14 @@ func standsAlone(reading blueprint.Reading, talk prose.Talk) bool {
 func bestOfReaders(request blueprint.Request) blueprint.Reading {
 	var others []func() blueprint.Reading
 	for _, read := range readers[1:] {
-		other := sync.OnceValue(func() blueprint.Reading { return read(request) })
+		other := sync.OnceValue(func() blueprint.Reading { return bounded(read, request) })
 		others = append(others, other)
 		go func() {
 			defer func() { _ = recover() }() // the call below panics again, where the engine can catch it
 			other()
 		}()
 	}
-	best := readers[0](request)
+	best := bounded(readers[0], request)
 	for _, other := range others {
 		switch next := other(); {
 		case len(next.Claims) == 0, best.Blueprint == nil && unmetLength(next) > 0 && goal.IsForLibrary(request.Goal):

@@ -10,6 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"forge/internal/task"
+	"forge/synth/internal/blueprint"
+	"forge/synth/internal/prose"
 )
 
 // goalsIn reads a file of testdata. Each line is a goal, with `\n` for its line breaks, after what must come of it and " | ".
@@ -62,4 +64,27 @@ func TestALibraryOfCodeIsNotOneOfBooks(t *testing.T) {
 		reading, _ := readGoal(t, goal)
 		assert.Equal(t, summary, reading.Summary(), goal)
 	})
+}
+
+func TestLookingAheadDoesNotMultiply(t *testing.T) {
+	for _, goal := range []string{"API for books with " + strings.Repeat("name: ", 40), "API for books with " + strings.Repeat("zork ", 40)} {
+		for _, read := range readers {
+			assert.True(t, prose.Finishes(func() { read(blueprint.Request{Goal: goal}) }), goal)
+		}
+	}
+}
+
+func TestAReaderThatCannotFinishLeavesEveryClauseUnmet(t *testing.T) {
+	endless := func(blueprint.Request) blueprint.Reading {
+		for cursor := (prose.Cursor[int]{}); ; {
+			cursor.Try(func() bool { return false })
+		}
+	}
+	reading := bounded(endless, blueprint.Request{Goal: "API for books. Include tests.", Requirements: []string{"Add login"}})
+	assert.Nil(t, reading.Blueprint)
+	assert.Len(t, reading.Claims, 3)
+	for _, claim := range reading.Claims {
+		assert.Contains(t, claim.Unmet, "too many ways", claim.Text)
+	}
+	assert.PanicsWithValue(t, "a fault", func() { prose.Finishes(func() { panic("a fault") }) })
 }

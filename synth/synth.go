@@ -58,7 +58,7 @@ func Read(ctx context.Context, in Input) (*Reading, error) {
 		}
 	}
 	request := blueprint.Request{Goal: in.Goal, Requirements: in.Requirements, Stack: in.Stack, Spec: spec.Blueprint}
-	words := bestReading(request)
+	words := bounded(bestReading, request)
 	reading := &Reading{request: request, spec: spec, blueprint: words.Blueprint, claims: words.Claims, Assumptions: append([]string{}, words.Assumptions...)}
 	if reading.isMisread() {
 		reading.blueprint, reading.claims, reading.Assumptions = nil, baregoal.Refused(request), []string{}

@@ -74,6 +74,8 @@ type parser struct {
 	lost    bool
 	clauses []*clause
 	nesting int
+	// probes counts the lists that are asking whether a clause begins.
+	probes int
 	// isCLI lets words such as "complete" and "export" be commands.
 	isCLI bool
 	// hasFields is set once a clause has listed fields.

@@ -7,8 +7,16 @@ import (
 	"forge/synth/internal/blueprint"
 )
 
+// maxProbes bounds how many clauses a list looks ahead. Each one multiplies the time.
+const maxProbes = 2
+
 // clauseAhead reports whether a list must end here, because a clause of another kind begins.
 func (p *parser) clauseAhead() bool {
+	if p.probes == maxProbes {
+		return true
+	}
+	p.probes++
+	defer func() { p.probes-- }()
 	if p.pluralNoun() {
 		return false
 	}

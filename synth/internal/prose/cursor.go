@@ -18,6 +18,8 @@ type Cursor[M any] struct {
 	// Memory is what a parser has gathered. It is put back, with Pos, when the parser fails.
 	Memory  M
 	lexicon *Lexicon
+	// attempts counts the calls of Try and Ahead.
+	attempts int
 }
 
 // NewCursor returns one at the start of a text.
@@ -92,6 +94,7 @@ func (c *Cursor[M]) Skip(classes ...Class) {
 
 // Try runs a parser, and moves back if it fails.
 func (c *Cursor[M]) Try(parse func() bool) bool {
+	c.attempt()
 	pos, memory := c.Pos, c.Memory
 	if parse() {
 		return true
@@ -102,6 +105,7 @@ func (c *Cursor[M]) Try(parse func() bool) bool {
 
 // Ahead runs a parser, and always moves back.
 func (c *Cursor[M]) Ahead(parse func() bool) bool {
+	c.attempt()
 	pos, memory := c.Pos, c.Memory
 	defer func() { c.Pos, c.Memory = pos, memory }()
 	return parse()

@@ -177,7 +177,7 @@ func (p *parser) street() bool {
 	start := p.Pos
 	part := func() bool {
 		from := p.Pos
-		if length, _ := p.closedClause(); from > start && !p.probing && (length > 0 || p.Sees("idle", "determiner", "opening", "offering")) {
+		if length, _ := p.closedClause(); from > start && p.probes == 0 && (length > 0 || p.Sees("idle", "determiner", "opening", "offering")) {
 			return false
 		}
 		for p.Pos-from < 8 && len(p.runUntil(8, "contact word", "opening")) > 0 && (p.isGlued() || p.At("#", "-")) {
@@ -187,7 +187,7 @@ func (p *parser) street() bool {
 		isMarked := p.since(from) != strings.ToLower(p.since(from)) || strings.ContainsAny(p.since(from), "0123456789")
 		return len(words) > 0 && !asksForMore(words) && (isMarked || len(words) <= 2 && !holds("mood", words) && !holds("idle", words) && !holds("needed", words) || holds("street word", words))
 	}
-	if p.probing { // it is enough to know that an address begins
+	if p.probes > 0 { // it is enough to know that an address begins
 		for !p.AtPause() {
 			p.Pos++
 		}

@@ -57,7 +57,7 @@ func (p *parser) namedHead() bool {
 		section := m.open(value)
 		p.need(blueprint.NeedSitePart, section.Title)
 		p.about(section.Kind)
-		p.Try(func() bool { return !p.probing && p.At("with") && p.content(section.Kind, false) && p.atBoundary() })
+		p.Try(func() bool { return p.probes == 0 && p.At("with") && p.content(section.Kind, false) && p.atBoundary() })
 	}
 	if genre == "shop" {
 		m.site.Cart = true

@@ -52,7 +52,7 @@ func (p *parser) mayBeginTitle() bool {
 func (p *parser) listedTitle(isAnnounced, isCounted bool) string {
 	m, start := &p.Memory, p.Pos
 	followsSection := slices.Contains(blueprint.SiteKinds, m.last) && p.followsSeparator()
-	if p.probing || p.lost || !m.isUnderWay() || !p.mayBeginTitle() || p.atDigit() {
+	if p.probes > 0 || p.lost || !m.isUnderWay() || !p.mayBeginTitle() || p.atDigit() {
 		return ""
 	}
 	before := p.Peek(-1)

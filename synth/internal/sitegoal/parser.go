@@ -38,6 +38,9 @@ type memory struct {
 
 const several = -1
 
+// maxProbes bounds how many clauses a rule looks ahead. Each one multiplies the time.
+const maxProbes = 2
+
 type parser struct {
 	prose.Cursor[memory]
 	claims []blueprint.Claim
@@ -45,8 +48,8 @@ type parser struct {
 	bulleted map[string]bool
 	// lost is set from words that were not understood to the end of their sentence.
 	lost bool
-	// probing is set while a list asks whether a clause begins here; that clause then reads no list itself.
-	probing        bool
+	// probes counts the rules that are asking whether a clause begins here; that clause then reads no list itself.
+	probes         int
 	wantsOtherKind bool
 	// clauseEnd is where the last clause ended.
 	clauseEnd int
@@ -171,9 +174,11 @@ func (p *parser) atBoundary() bool {
 
 // closedClause returns the length of the clause of closedRules that begins here, and what it is about.
 func (p *parser) closedClause() (length int, about string) {
-	was := p.probing
-	p.probing = true
-	defer func() { p.probing = was }()
+	if p.probes == maxProbes {
+		return 0, ""
+	}
+	p.probes++
+	defer func() { p.probes-- }()
 	p.Ahead(func() bool {
 		p.Memory.last = ""
 		rule, end := p.longest(p.closedRules())

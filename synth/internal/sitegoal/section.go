@@ -82,10 +82,10 @@ func (p *parser) section() bool {
 		p.giveForm()
 	}
 	p.about(kind)
-	for n := 0; n < 6 && !p.probing && p.Try(func() bool { return p.content(kind, isBare) && p.atBoundary() }); {
+	for n := 0; n < 6 && p.probes == 0 && p.Try(func() bool { return p.content(kind, isBare) && p.atBoundary() }); {
 		n++
 	}
-	if p.probing && p.Ahead(func() bool { return p.Word("(", ":") }) {
+	if p.probes > 0 && p.Ahead(func() bool { return p.Word("(", ":") }) {
 		return p.about("fact") // a list of its own follows, so this is no item
 	}
 	return p.need(blueprint.NeedSitePart, title) && p.about(kind)

@@ -120,7 +120,7 @@ func (p *parser) ownTitle(isExplained bool) string {
 		isQualified := p.Pos > start
 		kind, _ = p.Value("titled")
 		return isQualified && kind != "" && !namesWorkings(p.Words(start, p.Pos))
-	}) || !p.probing && p.Memory.isUnderWay() && titled(func() bool {
+	}) || p.probes == 0 && p.Memory.isUnderWay() && titled(func() bool {
 		kind = p.openTitle()
 		return kind != ""
 	}) || titled(func() bool {

@@ -22,8 +22,9 @@ READERS := goal$$|sqlschema$$
 SHORT ?= -short
 SEEDS ?= 100
 GOALS ?= evals/aside.jsonl
+FUZZTIME ?= 2m
 
-.PHONY: help test test-all lint bench eval eval-model eval-repair explore up check-image
+.PHONY: help test test-all lint bench eval eval-model eval-repair explore fuzz up check-image
 
 help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile
@@ -84,6 +85,14 @@ explore: ## Try SEEDS random blueprints of each kind and stack in the battery, t
 	go test ./cmd/forge -run KillsLoseNoTask -v -timeout 0 -kills 50
 	go test -p 1 ./synth ./synth/internal/cli ./synth/internal/script ./synth/internal/site -run Random -timeout 0 -seeds $(SEEDS)
 	go test ./synth/internal/goal ./synth/internal/sqlschema -timeout 0 -rapid.seed 0 -rapid.checks 10000
+
+# Inputs are not shrunk: Go does that for each one that reaches new code, which takes most of a short run.
+fuzz: ## Run each fuzz target for FUZZTIME, one after another
+	@git grep --untracked -o '^func Fuzz[A-Za-z0-9_]*' -- '*_test.go' ':!*/testdata/*' | sed 's/:func / /' | { \
+		while read -r file target; do \
+			echo "$$target in $$(dirname $$file)"; \
+			go test ./$$(dirname $$file) -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 0s || failed=1; \
+		done; test -z "$$failed"; }
 
 up: ## Make a key and the mesh's network, then build and start Forge in Docker; takes COMPOSE_FILE
 	@sh deploy/key.sh

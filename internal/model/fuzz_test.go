@@ -34,6 +34,7 @@ func FuzzResponse(f *testing.F) {
 		f.Add(uint8(i), true, "data: "+d.errorEvent+"\n\n")
 	}
 	f.Add(uint8(0), false, `{"choices":[{"message":{"content":"Hi","tool_calls":[{"id":"a","function":{"name":"read","arguments":{}}}]}}]}`)
+	f.Add(uint8(2), false, `{"candidates":[{"finishReason":"STOP","content":{"parts":[{"thoughtSignature":"`+"\xf1"+`","functionCall":{"name":"`+"\xf1"+`"}}]}}]}`)
 	f.Fuzz(func(t *testing.T, vendor uint8, isStream bool, body string) {
 		d := vendors[int(vendor)%len(vendors)]
 		complete := func(request Request, body string, through func(io.Reader) io.Reader) (Reply, Usage, error) {

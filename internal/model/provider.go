@@ -131,7 +131,7 @@ func (d *draft) checkSize() error {
 
 // reply returns the message that follows history.
 func (d *draft) reply(history []Message) Reply {
-	reply := Reply{Message: Message{Role: Assistant, Text: strings.ToValidUTF8(d.text.String(), "\uFFFD")}, Stop: d.stop}
+	reply := Reply{Message: Message{Role: Assistant, Text: storable(d.text.String())}, Stop: d.stop}
 	ids := callIDs{}
 	for _, m := range history {
 		for _, c := range m.Calls {
@@ -139,16 +139,19 @@ func (d *draft) reply(history []Message) Reply {
 		}
 	}
 	for _, c := range d.calls {
-		arguments := strings.ToValidUTF8(c.arguments.String(), "\uFFFD")
+		arguments := storable(c.arguments.String())
 		if strings.TrimSpace(arguments) == "" && d.stop == Finished {
 			arguments = "{}"
 		}
 		reply.Calls = append(reply.Calls, Call{
-			ID: ids.claim(c.id, history), Name: c.name, Arguments: arguments, Signature: c.signature, Thinking: c.thinking,
+			ID: ids.claim(c.id, history), Name: storable(c.name), Arguments: arguments, Signature: storable(c.signature), Thinking: c.thinking,
 		})
 	}
 	return reply
 }
+
+// storable returns a text that JSON keeps as it is, so that a replay gets the same.
+func storable(text string) string { return strings.ToValidUTF8(text, "\uFFFD") }
 
 // used returns the server's counts, with estimates for what it left out. An attempt with no output cost nothing.
 func (d *draft) used(prompt int) tokens {

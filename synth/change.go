@@ -14,9 +14,9 @@ import (
 
 // ReadChange reads a goal for existing code, which has these slash-separated paths. Its project has no files.
 func ReadChange(in Input, files []string) *Reading {
-	request := blueprint.Request{Goal: in.Goal, Requirements: in.Requirements, Stack: in.Stack}
+	request := in.request(nil)
 	named := baregoal.TargetOf(request).Stack
-	stack := cmp.Or(guide.StackOf(files, in.Goal, named), named, blueprint.Python)
+	stack := cmp.Or(guide.StackOf(files, request.Goal, named), named, blueprint.Python)
 	r := &Reading{request: request, isFilled: true, paths: files, claims: baregoal.Claims(request), Assumptions: []string{}}
 	r.blueprint = &blueprint.Blueprint{Kind: blueprint.KindExisting, Stack: stack, Entities: []blueprint.Entity{}}
 	// The code may have had types, a README or tests all along, so the checks cannot show that they were added.

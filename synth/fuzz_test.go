@@ -107,7 +107,7 @@ func FuzzGoal(f *testing.F) {
 		own := strings.SplitAfter(spliced(goals[int(example)%len(goals)], words, picks), " ")
 		goal := strings.Join(slices.Insert(own, int(at)*len(own)>>8, typed), "")
 		// The engine takes only text.
-		goal = strings.NewReplacer("\x00", "", "\r\n", "\n").Replace(strings.ToValidUTF8(goal, "é"))
+		goal = strings.NewReplacer("\x00", "", "\r", "\n").Replace(strings.ToValidUTF8(goal, "é"))
 		t.Logf("%q", goal)
 		in := Input{Goal: goal, Stack: stackAt(stack)}
 		reading := read(t, in)

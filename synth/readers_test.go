@@ -88,3 +88,12 @@ func TestAReaderThatCannotFinishLeavesEveryClauseUnmet(t *testing.T) {
 	}
 	assert.PanicsWithValue(t, "a fault", func() { prose.Finishes(func() { panic("a fault") }) })
 }
+
+func TestAByteOrderMarkIsNoPartOfAFileName(t *testing.T) {
+	const goal = "orders.csv: count the number of orders per day"
+	plain, _ := readGoal(t, goal)
+	marked, _ := readGoal(t, "\ufeff"+goal)
+	require.Equal(t, "a python script", marked.Summary())
+	assert.Equal(t, []string{"orders.csv"}, marked.blueprint.Script.Source.Paths)
+	assert.Equal(t, plain.Ledger(), marked.Ledger())
+}

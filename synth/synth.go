@@ -30,6 +30,17 @@ type Input struct {
 	Spec string
 }
 
+var asTyped = strings.NewReplacer("\ufeff", "", "\r\n", "\n", "\r", "\n")
+
+// request is the input without what an editor adds in saving it, which no reader then has to allow for.
+func (in Input) request(spec *blueprint.Blueprint) blueprint.Request {
+	request := blueprint.Request{Goal: asTyped.Replace(in.Goal), Stack: in.Stack, Spec: spec}
+	for _, requirement := range in.Requirements {
+		request.Requirements = append(request.Requirements, asTyped.Replace(requirement))
+	}
+	return request
+}
+
 // Reading is what was understood of an Input.
 type Reading struct {
 	// Assumptions say what the input left open, and what was chosen.
@@ -57,7 +68,7 @@ func Read(ctx context.Context, in Input) (*Reading, error) {
 			return nil, err
 		}
 	}
-	request := blueprint.Request{Goal: in.Goal, Requirements: in.Requirements, Stack: in.Stack, Spec: spec.Blueprint}
+	request := in.request(spec.Blueprint)
 	words := bounded(bestReading, request)
 	reading := &Reading{request: request, spec: spec, blueprint: words.Blueprint, claims: words.Claims, Assumptions: append([]string{}, words.Assumptions...)}
 	if reading.isMisread() {

@@ -34,7 +34,7 @@ type Config struct {
 	// Origins are those whose pages may call, or "*". Proxies are those whose forwarded addresses count.
 	Origins []string
 	Proxies []netip.Prefix
-	// Patience, unless zero, takes the place of DefaultPatience.
+	// Patience, unless zero, replaces the 13 s for which a peer's request waits for its verdict.
 	Patience time.Duration
 	Redactor redact.Redactor
 	Log      *slog.Logger

@@ -12,8 +12,8 @@ import (
 	"forge/internal/task"
 )
 
-// DefaultPatience is how long a peer's request waits for its verdict. Its callers give up at 15 s.
-const DefaultPatience = 13 * time.Second
+// defaultPatience is how long a peer's request waits for its verdict. Its callers give up at 15 s.
+const defaultPatience = 13 * time.Second
 
 // busPath is called by the dispatch bus, which reads any 200 as a success. So does the router, which names itself in a header.
 const busPath = "/v1/task/execute"
@@ -72,7 +72,7 @@ func (s *server) addDelegation() {
 
 func (s *server) answer(ctx context.Context, e envelope) (_ result, err error) {
 	started := time.Now()
-	d := delegated{envelope: e, deadline: started.Add(cmp.Or(s.Patience, DefaultPatience))}
+	d := delegated{envelope: e, deadline: started.Add(cmp.Or(s.Patience, defaultPatience))}
 	if d.payload, d.digest, err = e.read(); err != nil {
 		return result{}, err
 	}

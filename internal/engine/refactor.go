@@ -32,8 +32,8 @@ func (r Refactoring) check() error {
 	switch {
 	case isBlank(r.Goal):
 		return invalid("goal is empty: say what to change")
-	case max(utf8.RuneCountInString(r.Goal), utf8.RuneCountInString(r.Instructions)) > MaxGoal:
-		return invalid("goal and instructions may each have %d characters", MaxGoal)
+	case max(utf8.RuneCountInString(r.Goal), utf8.RuneCountInString(r.Instructions)) > maxGoal:
+		return invalid("goal and instructions may each have %d characters", maxGoal)
 	case !utf8.ValidString(r.Goal+r.Instructions) || strings.ContainsRune(r.Goal+r.Instructions, 0):
 		return invalid("goal and instructions must be UTF-8 text with no NUL character")
 	case len(r.Files) > maxRefactorFiles:

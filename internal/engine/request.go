@@ -18,8 +18,8 @@ import (
 
 // Limits on a request.
 const (
-	MaxGoal         = 20_000 // characters, of the goal and of each requirement
-	MaxRequirements = 200
+	maxGoal         = 20_000 // characters, of the goal and of each requirement
+	maxRequirements = 200
 	MaxSpecBytes    = 8 << 20
 
 	maxRequirementsText = 200_000 // characters, of all requirements together
@@ -87,18 +87,18 @@ func checkText(t task.Task) error {
 	switch goalLength, requirementsLength := utf8.RuneCountInString(t.Goal), utf8.RuneCountInString(requirements); {
 	case isBlank(t.Goal):
 		return invalid("goal is empty: say what to build")
-	case goalLength > MaxGoal:
-		return invalid("goal has %d characters; the limit is %d", goalLength, MaxGoal)
-	case len(t.Requirements) > MaxRequirements:
-		return invalid("requirements has %d entries; the limit is %d", len(t.Requirements), MaxRequirements)
+	case goalLength > maxGoal:
+		return invalid("goal has %d characters; the limit is %d", goalLength, maxGoal)
+	case len(t.Requirements) > maxRequirements:
+		return invalid("requirements has %d entries; the limit is %d", len(t.Requirements), maxRequirements)
 	case requirementsLength > maxRequirementsText:
 		return invalid("requirements have %d characters in all; the limit is %d", requirementsLength, maxRequirementsText)
 	case !utf8.ValidString(t.Goal+requirements) || strings.ContainsRune(t.Goal+requirements, 0):
 		return invalid("goal and requirements must be UTF-8 text with no NUL character")
 	}
 	for i, requirement := range t.Requirements {
-		if length := utf8.RuneCountInString(requirement); length > MaxGoal {
-			return invalid("requirement %d has %d characters; the limit is %d", i+1, length, MaxGoal)
+		if length := utf8.RuneCountInString(requirement); length > maxGoal {
+			return invalid("requirement %d has %d characters; the limit is %d", i+1, length, maxGoal)
 		}
 	}
 	return nil

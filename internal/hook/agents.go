@@ -30,8 +30,8 @@ type Agent struct {
 	reply   func(Verdict) map[string]string
 }
 
-// Agents are those that Forge knows.
-var Agents = []Agent{
+// agents are those that Forge knows.
+var agents = []Agent{
 	{Name: "claude", File: ".claude/settings.json", homeSetting: "CLAUDE_CONFIG_DIR", event: "hooks.Stop", entry: group, reply: decision},
 	{
 		Name: "codex", File: ".codex/hooks.json", homeSetting: "CODEX_HOME", event: "hooks.Stop", entry: group, reply: decision,
@@ -42,11 +42,11 @@ var Agents = []Agent{
 
 // Named returns an agent.
 func Named(name string) (Agent, error) {
-	i := slices.IndexFunc(Agents, func(agent Agent) bool { return strings.EqualFold(agent.Name, strings.TrimSpace(name)) })
+	i := slices.IndexFunc(agents, func(agent Agent) bool { return strings.EqualFold(agent.Name, strings.TrimSpace(name)) })
 	if i < 0 {
 		return Agent{}, task.Errorf(task.InvalidRequest, "--agent %.40q is not claude, codex or cursor", name)
 	}
-	return Agents[i], nil
+	return agents[i], nil
 }
 
 // UserFile returns the file with the user's own settings.

@@ -50,9 +50,9 @@ func ReadEvent(r io.Reader) (event Event, _ error) {
 // Sender tells the agent by the fields that it sent. Claude Code and Codex take the same replies.
 func (e Event) Sender() Agent {
 	if e.ConversationID+e.Status != "" {
-		return Agents[2]
+		return agents[2]
 	}
-	return Agents[0]
+	return agents[0]
 }
 
 // WasAborted reports whether the user or an error stopped the agent, which must then stay stopped.

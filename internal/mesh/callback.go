@@ -19,9 +19,9 @@ const (
 )
 
 // Refusal is an answer that another try would get too.
-type Refusal struct{ Why string }
+type Refusal struct{ why string }
 
-func (r *Refusal) Error() string { return r.Why }
+func (r *Refusal) Error() string { return r.why }
 
 func outcomeOf(status int, err error) error {
 	switch {

@@ -56,7 +56,7 @@ func (s *Set) addGo(ctx context.Context, a addition) (edits, error) {
 	}
 	manifest, err := readGoMod(home)
 	if err != nil {
-		return nil, &InstallError{What: a.name, Output: err.Error()}
+		return nil, &InstallError{what: a.name, output: err.Error()}
 	}
 	version := "latest"
 	if a.version != "" {
@@ -82,7 +82,7 @@ func (s *Set) addGo(ctx context.Context, a addition) (edits, error) {
 			return nil, notFetched("the files of "+a.name, "go", "GOPROXY", result)
 		}
 	}
-	return nil, &InstallError{What: a.name, Output: tail(result.Stderr)}
+	return nil, &InstallError{what: a.name, output: tail(result.Stderr)}
 }
 
 // goEdits returns what go wrote, with the new module marked as one that the project imports itself.
@@ -93,7 +93,7 @@ func goEdits(written workspaces.Folder, name string) (edits, error) {
 	}
 	added := requirementOf(manifest, name)
 	if added == nil {
-		return nil, &InstallError{What: name, Output: "no module has this package"}
+		return nil, &InstallError{what: name, output: "no module has this package"}
 	}
 	var all []*modfile.Require
 	for _, required := range manifest.Require {

@@ -27,7 +27,7 @@ func (s *Set) addNode(ctx context.Context, a addition) (edits, error) {
 		return nil, err
 	}
 	if _, err := readPackage(a.folder(), "."); err != nil {
-		return nil, &InstallError{What: a.name, Output: err.Error()}
+		return nil, &InstallError{what: a.name, output: err.Error()}
 	}
 	manifest, _ := a.folder().Text("package.json")
 	has := func(group string) bool { return gjson.Get(manifest, group+"."+gjson.Escape(a.name)).Exists() }

@@ -29,7 +29,7 @@ func isFor(name string) func(string) bool {
 func (s *Set) addPython(ctx context.Context, a addition) (edits, error) {
 	settings, err := readPyproject(a.folder())
 	if err != nil {
-		return nil, &InstallError{What: a.name, Output: err.Error()}
+		return nil, &InstallError{what: a.name, output: err.Error()}
 	}
 	declared, _ := readRequirements(a.folder()) // with some that only a setup command installs, the new one is judged alone
 	name, wanted := NormalizePackage(a.name), []string{a.name}
@@ -47,7 +47,7 @@ func (s *Set) addPython(ctx context.Context, a addition) (edits, error) {
 		return nil, err
 	}
 	if chosen[name].Version == "" {
-		return nil, &InstallError{What: a.name, Output: "pip chose no version of it"}
+		return nil, &InstallError{what: a.name, output: "pip chose no version of it"}
 	}
 	commands, _ := ReadCommands(a.project) // the battery reports a fault in it
 	files := pythonFiles{folder: a.folder(), edits: edits{}, settings: settings, setup: commands.Setup}

@@ -34,7 +34,7 @@ func (a *Adviser) Go(ctx context.Context, files, flags []string) (Advice, error)
 		seen, suggestions, err := golang.suggest(ctx, a, flags, sources)
 		why := "`go fix` does not read it: it uses cgo, or is not built on this system"
 		if failed, isFault := errors.AsType[*InstallError](err); isFault {
-			why = "`go fix` needs a module that compiles: " + a.project.WithoutCopies(lastLine(failed.Output))
+			why = "`go fix` needs a module that compiles: " + a.project.WithoutCopies(lastLine(failed.output))
 		} else if err != nil {
 			return advice, err
 		}
@@ -70,7 +70,7 @@ func (p *goPart) suggest(ctx context.Context, a *Adviser, flags []string, source
 		case result.TimedOut:
 			return nil, nil, fmt.Errorf("go %s ran out of time", args[0])
 		case result.ExitCode != 0:
-			return nil, nil, &InstallError{What: "the Go module", Output: tail(result.Stderr)}
+			return nil, nil, &InstallError{what: "the Go module", output: tail(result.Stderr)}
 		}
 		outputs = append(outputs, output)
 	}

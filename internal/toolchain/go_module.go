@@ -110,7 +110,7 @@ func (m moduleCopy) prepare() ([]string, error) {
 	}
 	manifest, err := modfile.Parse("go.mod", []byte(source), nil)
 	if err != nil {
-		return nil, &InstallError{What: "the Go module", Output: err.Error()}
+		return nil, &InstallError{what: "the Go module", output: err.Error()}
 	}
 	imports := goImports(m.home(), manifest)
 	if manifest.Module == nil {
@@ -187,7 +187,7 @@ func (m moduleCopy) run(ctx context.Context, proxy string, args ...string) (stri
 		result.Stderr = noProxy.FindString(result.Stderr)
 		return "", notFetched("the Go modules", "go", "GOPROXY", result)
 	case result.ExitCode != 0:
-		return "", &InstallError{What: "the Go modules", Output: tail(result.Stderr)}
+		return "", &InstallError{what: "the Go modules", output: tail(result.Stderr)}
 	}
 	return output, nil
 }

@@ -61,9 +61,9 @@ func (p *goPart) install(ctx context.Context) (err error) {
 	}
 	manifest, err := modfile.ParseLax("go.mod", []byte(p.read("go.mod")), nil)
 	if err != nil {
-		return &InstallError{What: "the Go module", Output: err.Error()}
+		return &InstallError{what: "the Go module", output: err.Error()}
 	} else if manifest.Module == nil {
-		return &InstallError{What: "the Go module", Output: "go.mod is missing, or names no module; `go mod init` makes one"}
+		return &InstallError{what: "the Go module", output: "go.mod is missing, or names no module; `go mod init` makes one"}
 	}
 	p.module = manifest.Module.Mod.Path
 	if manifest.Go != nil && version.Compare("go"+manifest.Go.Version, p.env.GOVERSION) > 0 {
@@ -146,7 +146,7 @@ func (p *goPart) warm(ctx context.Context, imports map[string]bool) error {
 		result.Stderr = noProxy.FindString(result.Stderr)
 		return notFetched("the Go modules", "go", "GOPROXY", result)
 	case result.ExitCode != 0 || len(faults) > 0:
-		return &InstallError{What: "the Go modules", Output: tail(strings.TrimSuffix(result.Stderr, output) + strings.Join(faults, ""))}
+		return &InstallError{what: "the Go modules", output: tail(strings.TrimSuffix(result.Stderr, output) + strings.Join(faults, ""))}
 	}
 	// Vet's facts about a package are kept only when something that imports it is vetted.
 	program := []byte("package warm\n")

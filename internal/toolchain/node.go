@@ -107,7 +107,7 @@ func (n *nodeTools) fetch(ctx context.Context, npm sandbox.Command, what string)
 		result.Stderr = noRegistry.FindString(result.Stderr)
 		return notFetched(what, "npm", "NPM_CONFIG_REGISTRY", result)
 	case result.ExitCode != 0:
-		return &InstallError{What: what, Output: head(strings.ReplaceAll(result.Stderr, "npm error", ""))}
+		return &InstallError{what: what, output: head(strings.ReplaceAll(result.Stderr, "npm error", ""))}
 	}
 	return nil
 }

@@ -34,7 +34,7 @@ func (p *nodePart) install(ctx context.Context) (err error) {
 		return err
 	}
 	if p.settings, err = readPackage(p.folder(), "."); err != nil {
-		return &InstallError{What: "the project's packages", Output: err.Error()}
+		return &InstallError{what: "the project's packages", output: err.Error()}
 	}
 	files, declared := map[string]string{}, map[string]bool{}
 	for _, file := range p.project.Files {

@@ -64,12 +64,12 @@ func head(text string) string {
 
 // InstallError says that the registry was reached, or not needed, and the packages still did not install.
 type InstallError struct {
-	What, Output string
-	// Findings, if there are any, are requirements that nothing may install, not even a setup command.
-	Findings []task.Finding
+	what, output string
+	// forbidden, if there are any, are requirements that nothing may install, not even a setup command.
+	forbidden []task.Finding
 }
 
-func (e *InstallError) Error() string { return e.What + " did not install:\n" + e.Output }
+func (e *InstallError) Error() string { return e.what + " did not install:\n" + e.output }
 
 // notFetched is the error for packages that no registry could be reached for.
 func notFetched(what, tool, setting string, result sandbox.Result) error {

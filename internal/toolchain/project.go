@@ -30,8 +30,8 @@ func (p *Project) eachPart(step func(*part) (Outcome, error)) (all Outcome, _ er
 	running.Wait()
 	for i, part := range p.parts {
 		if failed, ok := errors.AsType[*InstallError](errs[i]); ok {
-			outcomes[i].Findings, errs[i] = append(outcomes[i].Findings, failed.Findings...), nil
-			if len(failed.Findings) == 0 {
+			outcomes[i].Findings, errs[i] = append(outcomes[i].Findings, failed.forbidden...), nil
+			if len(failed.forbidden) == 0 {
 				outcomes[i].Findings = append(outcomes[i].Findings, task.Fault("install-failed", part.manifest, 1, failed.Error()))
 			}
 		}
@@ -43,7 +43,7 @@ func (p *Project) eachPart(step func(*part) (Outcome, error)) (all Outcome, _ er
 // ready returns why the part's commands cannot run. With a setup command, packages that did not install are its job.
 func (p *part) ready() error {
 	err := p.install()
-	if failed, ok := errors.AsType[*InstallError](err); ok && len(failed.Findings) == 0 && p.project.Commands.Setup != "" {
+	if failed, ok := errors.AsType[*InstallError](err); ok && len(failed.forbidden) == 0 && p.project.Commands.Setup != "" {
 		return nil
 	}
 	return err

@@ -82,7 +82,7 @@ func (p *Python) fetch(ctx context.Context, pip sandbox.Command, what string) (e
 	case result.TimedOut || result.ExitCode != 0 && (noIndex.MatchString(result.Stderr) || os.Getenv("PIP_NO_INDEX") != ""):
 		return notFetched(what, "pip", "PIP_INDEX_URL", result)
 	case result.ExitCode != 0:
-		return &InstallError{What: what, Output: tail(result.Stderr) + "\nOnly wheels are installed, unless " + ConfigFile + " has a setup command."}
+		return &InstallError{what: what, output: tail(result.Stderr) + "\nOnly wheels are installed, unless " + ConfigFile + " has a setup command."}
 	}
 	return nil
 }

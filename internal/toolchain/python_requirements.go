@@ -32,14 +32,14 @@ var (
 func readRequirements(project workspaces.Folder) ([]string, error) {
 	manifest, err := readPyproject(project)
 	if err != nil {
-		return nil, &InstallError{What: "the project's dependencies", Output: err.Error()}
+		return nil, &InstallError{what: "the project's dependencies", output: err.Error()}
 	}
 	declared := map[string][]string{"pyproject.toml": manifest.requirements(), "setup.py": setupRequirements(project)}
 	files := slices.Clone(requirementFiles)
 	for i := 0; i < len(files); i++ {
 		source, err := project.Text(files[i])
 		if err != nil && (i >= len(requirementFiles) || task.CodeOf(err) == task.PayloadTooLarge) {
-			return nil, &InstallError{What: "the project's dependencies", Output: err.Error()}
+			return nil, &InstallError{what: "the project's dependencies", output: err.Error()}
 		}
 		for _, line := range requirementLines(source) {
 			if match := include.FindStringSubmatch(line); match == nil {
@@ -53,7 +53,7 @@ func readRequirements(project workspaces.Folder) ([]string, error) {
 	for _, file := range slices.Sorted(maps.Keys(declared)) {
 		for _, line := range slices.DeleteFunc(declared[file], needless.MatchString) {
 			if !namedRequirement.MatchString(line) || archiveName.MatchString(line) {
-				return nil, &InstallError{What: file, Output: "only named packages are installed, unless " + ConfigFile + " has a setup command, and this is not one: " + line}
+				return nil, &InstallError{what: file, output: "only named packages are installed, unless " + ConfigFile + " has a setup command, and this is not one: " + line}
 			}
 			if packageName(line) != NormalizePackage(manifest.name()) {
 				requirements = append(requirements, line)

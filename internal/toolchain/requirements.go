@@ -44,11 +44,11 @@ func refuseStandard(library string, standard []Requirement) error {
 	if len(standard) == 0 {
 		return nil
 	}
-	refusal := &InstallError{What: "the project's dependencies"}
+	refusal := &InstallError{what: "the project's dependencies"}
 	for _, r := range standard {
 		message := r.Name + " is part of " + library + "'s standard library, so it is not to be installed: remove it from " + path.Base(r.File)
-		refusal.Findings = append(refusal.Findings, task.Fault(StandardRequirement, r.File, r.Line, message))
-		refusal.Output = strings.TrimSpace(refusal.Output + "\n" + message)
+		refusal.forbidden = append(refusal.forbidden, task.Fault(StandardRequirement, r.File, r.Line, message))
+		refusal.output = strings.TrimSpace(refusal.output + "\n" + message)
 	}
 	return refusal
 }

@@ -75,15 +75,15 @@ func Scope(file *syntax.File, n *syntax.Node) *syntax.Node {
 // Uses returns the places that may read what a site gave to a variable, or add to it.
 func Uses(file *syntax.File, name string, site *syntax.Node) (uses []*syntax.Node) {
 	for _, n := range file.Inside(Scope(file, site), syntax.Name) {
-		if n.Text == name && !IsLabel(n) && slices.ContainsFunc(Reaching(file, n), func(b syntax.Binding) bool { return b.Site == site }) {
+		if n.Text == name && !isLabel(n) && slices.ContainsFunc(Reaching(file, n), func(b syntax.Binding) bool { return b.Site == site }) {
 			uses = append(uses, n)
 		}
 	}
 	return uses
 }
 
-// IsLabel reports whether a name is not read where it stands: it is a property, a keyword, or what = assigns to.
-func IsLabel(n *syntax.Node) bool {
+// isLabel reports whether a name is not read where it stands: it is a property, a keyword, or what = assigns to.
+func isLabel(n *syntax.Node) bool {
 	if n.Parent.Is("expression_list") {
 		n = n.Parent
 	}

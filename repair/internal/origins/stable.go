@@ -29,7 +29,7 @@ func IsStable(file *syntax.File, expression *syntax.Node, from, to int) bool {
 	}
 	var names []string
 	for _, n := range file.Inside(expression, syntax.Name) {
-		if !IsLabel(n) {
+		if !isLabel(n) {
 			names = append(names, n.Text)
 		}
 	}

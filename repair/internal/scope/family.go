@@ -48,7 +48,7 @@ func (p *Program) Families(name string) (families [][]*Binding) {
 func (p *Program) counterparts(b *Binding, namesakes []*Binding) (all []*Binding) {
 	switch site := b.Sites[0].Node; {
 	case b.Kind == Parameter:
-		return append(p.overridden(b), p.Fixture(b))
+		return append(p.overridden(b), p.fixture(b))
 	case b.Kind == Import && !b.Scope.Module.isPython():
 		if source := p.Locate(b.Scope.Module, b.Source()); source != nil && site.Parent.Is("import_clause", "import_require_clause", "variable_declarator") {
 			return []*Binding{source.Main()}

@@ -142,9 +142,6 @@ func (m *Module) imports(v value) {
 	}
 }
 
-// Module returns the module at a path, or nil.
-func (p *Program) Module(name string) *Module { return p.byPath[name] }
-
 // Named returns every mention of a name.
 func (p *Program) Named(name string) []*Mention { return p.named[name] }
 

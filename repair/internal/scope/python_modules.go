@@ -190,8 +190,8 @@ func (p *Program) fixtureHolder(from *Module, name string) value {
 	return nil
 }
 
-// Fixture returns the fixture that pytest passes for a parameter, or nil.
-func (p *Program) Fixture(parameter *Binding) *Binding {
+// fixture returns the fixture that pytest passes for a parameter, or nil.
+func (p *Program) fixture(parameter *Binding) *Binding {
 	if parameter.Kind != Parameter || !IsCalledByPytest(parameter.Scope) {
 		return nil
 	} else if holder := p.fixtureHolder(parameter.Scope.Module, parameter.Name); holder != nil {

@@ -294,7 +294,7 @@ func (p *Program) result(function *Scope) value {
 
 func (p *Program) valueOfBinding(b *Binding) value {
 	return remember(p.bound, b, func() (all value) {
-		if fixture := p.Fixture(b); fixture != nil {
+		if fixture := p.fixture(b); fixture != nil {
 			return p.valueOfBinding(fixture).each(func(t thing) value { return p.called(t, nil) })
 		}
 		for _, site := range b.Sites {

@@ -21,7 +21,7 @@ func (f *Finding) Module(file *syntax.File, at *syntax.Node, module string) stri
 		name = wanted.Alias
 	}
 	if importedAs(file, at, module) != name {
-		f.Imports = append(f.Imports, wanted)
+		f.imports = append(f.imports, wanted)
 	}
 	return name
 }
@@ -104,7 +104,7 @@ func (f *Finding) Named(file *syntax.File, module, name string) string {
 	if list != nil {
 		f.Edits = append(f.Edits, rewrite.Insert(list.At(-1).End(), ", "+item))
 	} else {
-		f.Imports = append(f.Imports, rewrite.Import{Module: "node:" + module, Name: item})
+		f.imports = append(f.imports, rewrite.Import{Module: "node:" + module, Name: item})
 	}
 	return local
 }

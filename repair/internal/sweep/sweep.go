@@ -21,7 +21,7 @@ type Finding struct {
 	// Label says what the edits do, for a summary.
 	Label   string
 	Edits   []rewrite.Edit
-	Imports []rewrite.Import
+	imports []rewrite.Import
 	// Unused are the modules whose imports go if the edits remove their last use.
 	Unused []string
 	// Orphans are likewise the names that were imported from modules.
@@ -110,12 +110,12 @@ func apply(p *rewrite.Project, file *syntax.File, changes []*Finding) (*syntax.F
 	var all Finding
 	for _, change := range changes {
 		all.Edits, all.Unused = appendNew(all.Edits, change.Edits), appendNew(all.Unused, change.Unused)
-		all.Imports, all.Orphans = appendNew(all.Imports, change.Imports), appendNew(all.Orphans, change.Orphans)
+		all.imports, all.Orphans = appendNew(all.imports, change.imports), appendNew(all.Orphans, change.Orphans)
 	}
 	if err := p.Apply(file, all.Edits...); err != nil {
 		return nil, err
 	}
-	for _, wanted := range all.Imports {
+	for _, wanted := range all.imports {
 		if err := addImport(p, file.Path, wanted); err != nil {
 			return nil, err
 		}

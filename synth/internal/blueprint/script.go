@@ -141,13 +141,13 @@ const (
 	StepUnique   StepKind = "unique"   // the first row, or if Value is "last" the last, of those equal in Columns, or in all
 	StepRepeated StepKind = "repeated" // the rows that equal another in Columns, or in all
 	StepGroup    StepKind = "group"    // one row of Figures for each value of Columns; one in all if there are none
-	StepDescribe StepKind = "describe" // DescribedColumns for each of Columns, or for each column of numbers
+	StepDescribe StepKind = "describe" // describedColumns for each of Columns, or for each column of numbers
 	StepTwins    StepKind = "twins"    // the files whose bytes equal another's, numbered in the column "set"
 	StepSpares   StepKind = "spares"   // the same, less the first of each set
 )
 
-// DescribedColumns are the columns that StepDescribe gives.
-var DescribedColumns = []string{"column", "count", "sum", "mean", "median", "min", "max", "stdev"}
+// describedColumns are the columns that StepDescribe gives.
+var describedColumns = []string{"column", "count", "sum", "mean", "median", "min", "max", "stdev"}
 
 // ScriptStep makes one table of another.
 type ScriptStep struct {
@@ -250,7 +250,7 @@ func (s ScriptStep) After(columns []string) []string {
 			after[i] = heading(column, s.Value.Text)
 		}
 	case StepDescribe:
-		after = DescribedColumns
+		after = describedColumns
 	case StepTwins:
 		after = append([]string{"set"}, after...)
 	case StepPeriod, StepParent:

@@ -145,7 +145,7 @@ func (e *entity) QueryLines() []string {
 		render.When(e.Listing != nil, "limit: int = "+render.Call("Field", fmt.Sprintf("default=%d, ge=%d, le=%d", l.Usual, l.Least, l.Most), alias(l.Limit, usual.Limit))),
 		render.When(l.Start != usual.Start || l.ByPage, "offset: int = "+render.Call("Field", fmt.Sprintf("default=%d, ge=%[1]d, lt=2**63", l.First), alias(l.Start, usual.Start))),
 		render.When(l.Search != usual.Search, "q: Text = "+render.Call("Field", `default="", max_length=200`, alias(l.Search, usual.Search))),
-		"sort: str | None = "+render.Call("sort_field", literals(namesOf(e.Sortable())), alias(l.Sort, usual.Sort)),
+		"sort: str | None = "+render.Call("sort_field", literals(namesOf(e.sortable())), alias(l.Sort, usual.Sort)),
 	)
 }
 

@@ -94,19 +94,19 @@ func (e *entity) Filters() []*field {
 	return filter(e.Fields, func(f *field) bool { return f.Filter != "" })
 }
 
-// Sortable returns the fields that a list sorts by.
-func (e *entity) Sortable() []*field {
+// sortable returns the fields that a list sorts by.
+func (e *entity) sortable() []*field {
 	return filter(e.Fields, func(f *field) bool { return !f.Is(blueprint.JSON, blueprint.Binary) })
 }
 
 func (e *entity) Searchable() []*field { return filter(e.Fields, (*field).IsText) }
 
-// AutoID returns the key that the database numbers, or nil.
-func (e *entity) AutoID() *field {
+// autoID returns the key that the database numbers, or nil.
+func (e *entity) autoID() *field {
 	return first(e.Keys, func(f *field) bool { return f.Auto == blueprint.AutoID })
 }
 
-func (e *entity) NaturalKey() bool { return e.Keys[0].Auto == "" }
+func (e *entity) naturalKey() bool { return e.Keys[0].Auto == "" }
 
 // OwnerField returns the one that names a row's account, or nil.
 func (e *entity) OwnerField() *field {
@@ -118,19 +118,19 @@ func (e *entity) IsMade() bool { return e.Serves(blueprint.Create) || e.service.
 
 // HasReplace reports whether PUT needs a schema of its own.
 func (e *entity) HasReplace() bool {
-	return e.Serves(blueprint.Update) && (e.NaturalKey() || !e.Serves(blueprint.Create))
+	return e.Serves(blueprint.Update) && (e.naturalKey() || !e.Serves(blueprint.Create))
 }
 
 func (e *entity) refersTo(other *entity) bool {
 	return slices.ContainsFunc(e.Fields, func(f *field) bool { return f.Target != nil && f.Target.Owner == other })
 }
 
-// CanConflict reports whether a write can be answered with 409.
-func (e *entity) CanConflict() bool {
-	return e.NaturalKey() || len(e.UniqueSets()) > 0 || len(e.service.Objects) > 0
+// canConflict reports whether a write can be answered with 409.
+func (e *entity) canConflict() bool {
+	return e.naturalKey() || len(e.UniqueSets()) > 0 || len(e.service.Objects) > 0
 }
 
-// CanBeInUse reports whether a delete can be answered with 409.
-func (e *entity) CanBeInUse() bool {
+// canBeInUse reports whether a delete can be answered with 409.
+func (e *entity) canBeInUse() bool {
 	return e.service.HasTriggers() || slices.ContainsFunc(e.service.Entities, func(other *entity) bool { return other.refersTo(e) })
 }

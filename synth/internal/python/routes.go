@@ -31,7 +31,7 @@ func (e *entity) handler(r blueprint.Route) handler {
 	key := e.keyParameters()
 	switch r.Operation {
 	case blueprint.Create:
-		key, input, refusals = "", "body: "+e.Class+"Create", render.When(e.CanConflict(), "CONFLICT")
+		key, input, refusals = "", "body: "+e.Class+"Create", render.When(e.canConflict(), "CONFLICT")
 	case blueprint.List:
 		h.Name, h.Returns, model = "list_"+e.Plural, "Sequence["+e.Class+"]", "list["+model+"]"
 		key, input, refusals = "", "query: Annotated["+e.Class+"Query, Query()]", ""
@@ -39,12 +39,12 @@ func (e *entity) handler(r blueprint.Route) handler {
 			h.Returns, model = "dict[str, object]", e.Envelope
 		}
 	case blueprint.Update:
-		input, refusals = "body: "+e.Class+"Update", refusals+render.When(e.CanConflict(), " | CONFLICT")
+		input, refusals = "body: "+e.Class+"Update", refusals+render.When(e.canConflict(), " | CONFLICT")
 		if r.Method == http.MethodPut {
 			h.Name, input = "replace_"+e.Name, "body: "+e.Class+map[bool]string{true: "Replace", false: "Create"}[e.HasReplace() || e.Documented != nil]
 		}
 	case blueprint.Delete:
-		refusals += render.When(e.CanBeInUse(), " | CONFLICT")
+		refusals += render.When(e.canBeInUse(), " | CONFLICT")
 	}
 	if e.service.HasOwnErrors() { // the application describes them all
 		refusals = ""

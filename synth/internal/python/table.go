@@ -134,7 +134,7 @@ func (e *entity) tableArgs() []string {
 		name := rest.IndexName(e.service.indexNames, e.Entity, set)
 		args = append(args, render.Call("sa.Index", literal(name), e.columns(set)))
 	}
-	return render.Present(append(args, render.When(e.AutoID() != nil, `{"sqlite_autoincrement": True}`))...) // an id is never used twice
+	return render.Present(append(args, render.When(e.autoID() != nil, `{"sqlite_autoincrement": True}`))...) // an id is never used twice
 }
 
 // checks returns the table's CHECK constraints. A caller who breaks one is told its name.

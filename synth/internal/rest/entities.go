@@ -30,7 +30,7 @@ func (d Declared) References() (references []Reference) {
 	for _, link := range d.Links() {
 		target := d.service.Entity(link.To().Entity)
 		reference := Reference{Fields: sample.Names(link), Table: target.Table}
-		for _, name := range Targets(link) {
+		for _, name := range targets(link) {
 			reference.Columns = append(reference.Columns, target.Field(name).Column)
 		}
 		if target.Private {

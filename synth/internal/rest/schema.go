@@ -143,13 +143,13 @@ func (s *Service) definitions(e *blueprint.Entity) []string {
 	for _, link := range e.Links() {
 		target := s.Entity(link.To().Entity)
 		lines = append(lines, fmt.Sprintf("FOREIGN KEY (%s) REFERENCES %s (%s) ON DELETE %s",
-			columns(e, sample.Names(link)), Name(target.Table), columns(target, Targets(link)), OnDelete[link.To().OnDelete]))
+			columns(e, sample.Names(link)), Name(target.Table), columns(target, targets(link)), OnDelete[link.To().OnDelete]))
 	}
 	return append(lines, checks...)
 }
 
-// Targets names the fields that a reference points at.
-func Targets(link blueprint.Link) (names []string) {
+// targets names the fields that a reference points at.
+func targets(link blueprint.Link) (names []string) {
 	for _, f := range link {
 		names = append(names, f.Reference.Field)
 	}

@@ -57,8 +57,8 @@ func (s *Service) Serves(operations ...blueprint.Operation) bool {
 	return slices.ContainsFunc(s.Tables, func(t *sample.Table) bool { return slices.ContainsFunc(operations, t.Serves) })
 }
 
-// HasField reports whether any entity has such a field.
-func (s *Service) HasField(wanted func(*blueprint.Entity, *blueprint.Field) bool) bool {
+// hasField reports whether any entity has such a field.
+func (s *Service) hasField(wanted func(*blueprint.Entity, *blueprint.Field) bool) bool {
 	for _, t := range s.Tables {
 		for i := range t.Fields {
 			if wanted(t.Entity, &t.Fields[i]) {
@@ -72,7 +72,7 @@ func (s *Service) HasField(wanted func(*blueprint.Entity, *blueprint.Field) bool
 // Has reports whether any entity uses one of the features: a type, a way to fill a field, or one of the words below.
 // Templates leave out the code for what none uses.
 func (s *Service) Has(features ...string) bool {
-	return s.HasField(func(e *blueprint.Entity, f *blueprint.Field) bool {
+	return s.hasField(func(e *blueprint.Entity, f *blueprint.Field) bool {
 		return slices.ContainsFunc(features, func(feature string) bool {
 			switch feature {
 			case "parameters":

@@ -40,8 +40,8 @@ func edge(f *blueprint.Field, upper bool) (inside, outside any) {
 	return nil, outside
 }
 
-// Malformed returns a value that has not the form of the field's type.
-func Malformed(f *blueprint.Field) any {
+// malformed returns a value that has not the form of the field's type.
+func malformed(f *blueprint.Field) any {
 	switch f.Type {
 	case blueprint.String:
 		return int64(7)
@@ -58,7 +58,7 @@ func Malformed(f *blueprint.Field) any {
 // refused returns values that the field must not take. The first field of each type also gets those that only try
 // the type.
 func refused(f *blueprint.Field, firstOfType bool) []any {
-	values := []any{Malformed(f)}
+	values := []any{malformed(f)}
 	if !f.Optional || f.RefusesNull {
 		values = append(values, nil)
 	}

@@ -14,8 +14,8 @@ import (
 // rowCount is the fewest rows that tell an order by a field from the order by key and from its reverse.
 const rowCount = 3
 
-// StoredAccounts is how many sample accounts every test starts with. The first owns all other samples.
-const StoredAccounts = 2
+// storedAccounts is how many sample accounts every test starts with. The first owns all other samples.
+const storedAccounts = 2
 
 // Row maps field names to values. A sample has every field but the computed ones.
 type Row map[string]any
@@ -200,7 +200,7 @@ func (t *Table) linkSlot(link blueprint.Link, earlier []Row) slot {
 	case link[0].Auto == blueprint.AutoOwner:
 		parents = parents[:min(1, len(parents))]
 	case t.project.IsAccount(t.tables[link.To().Entity].Entity):
-		parents = parents[:min(StoredAccounts, len(parents))]
+		parents = parents[:min(storedAccounts, len(parents))]
 	}
 	s := slot{fields: Names(link)}
 	for _, parent := range parents {

@@ -42,8 +42,8 @@ func SkipIfShort(t *testing.T) {
 	}
 }
 
-// Written returns a folder with the project in it, formatted as a build leaves it.
-func Written(t *testing.T, battery verify.Battery, files render.Files) workspaces.Folder {
+// written returns a folder with the project in it, formatted as a build leaves it.
+func written(t *testing.T, battery verify.Battery, files render.Files) workspaces.Folder {
 	folder := workspaces.Folder(t.TempDir())
 	if *keep != "" {
 		folder = workspaces.Folder(*keep).Sub(t.Name())
@@ -60,7 +60,7 @@ func Written(t *testing.T, battery verify.Battery, files render.Files) workspace
 // Verify runs all ten checks on the files.
 func Verify(t *testing.T, files render.Files, ledger []task.Entry) *verify.Run {
 	battery := testkit.Battery(t)
-	folder := Written(t, battery, files)
+	folder := written(t, battery, files)
 	config, err := verify.ReadConfig(folder)
 	require.NoError(t, err)
 	options := verify.Options{Config: config, Ledger: ledger, IsNew: true}

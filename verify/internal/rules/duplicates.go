@@ -97,7 +97,7 @@ func Duplicates(files []string, blocksOf func(file string) []Block) (findings []
 				continue
 			}
 			if block.first > reportedTo {
-				finding := DuplicateBlock.At(file, int(block.first))
+				finding := DuplicateBlock.findingAt(file, int(block.first))
 				finding.Message = fmt.Sprintf("these lines repeat those at %s:%d", files[original.file], original.first)
 				findings = append(findings, finding)
 			}

@@ -64,7 +64,7 @@ func (r Rule) Find(source Source) []task.Finding {
 	}
 	var findings []task.Finding
 	for _, node := range r.find(source) {
-		finding := r.At(source.Path, node.Line)
+		finding := r.findingAt(source.Path, node.Line)
 		if node.Class() != syntax.Function && node.Class() != syntax.Loop { // those stay the same finding while their bodies change
 			finding.Subject = strings.Clone(node.Text)
 		}
@@ -74,8 +74,8 @@ func (r Rule) Find(source Source) []task.Finding {
 	return slices.CompactFunc(findings, func(a, b task.Finding) bool { return a.Line == b.Line })
 }
 
-// At returns the rule's finding at a place.
-func (r Rule) At(file string, line int) task.Finding {
+// findingAt returns the rule's finding at a place.
+func (r Rule) findingAt(file string, line int) task.Finding {
 	return task.Finding{Rule: r.ID, Severity: r.Severity, File: file, Line: line, Message: r.Message, Confidence: r.Confidence, Fix: r.Fix}
 }
 

@@ -23,7 +23,7 @@ import (
 
 // Program is the Go of a project, as it was when loaded.
 type Program struct {
-	Positions *token.FileSet
+	positions *token.FileSet
 	Files     []*File
 	Packages  []*Package
 	// Unread are the sources that do not parse.
@@ -38,10 +38,10 @@ type Program struct {
 // Package is the files of a folder that have one package clause, with their tests.
 type Package struct {
 	Dir, Name, Path string
-	Files           []*File
+	files           []*File
 	Types           *types.Package
 	Info            *types.Info
-	Errors          []types.Error
+	errors          []types.Error
 
 	// imported is the package without its tests, as others see it.
 	imported  *types.Package
@@ -66,9 +66,9 @@ func (f *File) IsTest() bool { return strings.HasSuffix(f.Path, "_test.go") }
 
 // Load reads and resolves a project. The library may be nil, and drafts stand in for files on disk.
 func Load(ctx context.Context, project *rewrite.Project, library *Library, drafts map[string]string) (*Program, error) {
-	p := &Program{Positions: token.NewFileSet(), library: library, byPath: map[string]*Package{}, keys: map[token.Pos]Key{}}
+	p := &Program{positions: token.NewFileSet(), library: library, byPath: map[string]*Package{}, keys: map[token.Pos]Key{}}
 	if library != nil {
-		p.Positions = library.positions
+		p.positions = library.positions
 	}
 	for _, name := range project.Sources {
 		if syntax.LanguageOf(name) != syntax.Go {
@@ -78,7 +78,7 @@ func Load(ctx context.Context, project *rewrite.Project, library *Library, draft
 		if draft, ok := drafts[name]; ok {
 			data = []byte(draft)
 		}
-		if tree, fault := parser.ParseFile(p.Positions, name, data, parser.ParseComments|parser.SkipObjectResolution); err == nil && fault == nil {
+		if tree, fault := parser.ParseFile(p.positions, name, data, parser.ParseComments|parser.SkipObjectResolution); err == nil && fault == nil {
 			p.add(project, &File{Path: name, Source: string(data), Syntax: tree})
 		} else {
 			p.Unread = append(p.Unread, name)
@@ -104,7 +104,7 @@ func (p *Program) add(project *rewrite.Project, file *File) {
 		}
 	}
 	file.Package = p.Packages[i]
-	p.Files, file.Package.Files = append(p.Files, file), append(file.Package.Files, file)
+	p.Files, file.Package.files = append(p.Files, file), append(file.Package.files, file)
 	p.addKeys(file)
 }
 
@@ -123,7 +123,7 @@ func (p *Program) check(pkg *Package) {
 	if pkg.Types != nil {
 		return
 	} else if p.load(pkg); pkg.Types == nil {
-		p.resolve(pkg, pkg.Files)
+		p.resolve(pkg, pkg.files)
 	}
 }
 
@@ -132,12 +132,12 @@ func (p *Program) load(pkg *Package) *types.Package {
 		return pkg.imported
 	}
 	pkg.isLoading = true
-	if code := slices.DeleteFunc(slices.Clone(pkg.Files), (*File).IsTest); len(code) == len(pkg.Files) {
+	if code := slices.DeleteFunc(slices.Clone(pkg.files), (*File).IsTest); len(code) == len(pkg.files) {
 		p.resolve(pkg, code)
 		pkg.imported = pkg.Types
 	} else {
 		config := types.Config{Importer: importer(p.importFor(pkg)), FakeImportC: true, IgnoreFuncBodies: true, Error: func(error) {}}
-		pkg.imported, _ = config.Check(pkg.Path, p.Positions, trees(code), nil) // resolve reports the errors
+		pkg.imported, _ = config.Check(pkg.Path, p.positions, trees(code), nil) // resolve reports the errors
 	}
 	return pkg.imported
 }
@@ -149,10 +149,10 @@ func (p *Program) resolve(pkg *Package, files []*File) {
 	}
 	config := types.Config{Importer: importer(p.importFor(pkg)), FakeImportC: true, Error: func(err error) {
 		if fault, ok := errors.AsType[types.Error](err); ok {
-			pkg.Errors = append(pkg.Errors, fault)
+			pkg.errors = append(pkg.errors, fault)
 		}
 	}}
-	pkg.Types, _ = config.Check(pkg.Path, p.Positions, trees(files), pkg.Info) // the errors are kept above
+	pkg.Types, _ = config.Check(pkg.Path, p.positions, trees(files), pkg.Info) // the errors are kept above
 }
 
 func trees(files []*File) (all []*ast.File) {
@@ -232,7 +232,7 @@ type Fault struct {
 // Faults returns the errors in the project's files, among them one for each import that is not loaded.
 func (p *Program) Faults() (all []Fault) {
 	for _, pkg := range p.Packages {
-		for _, fault := range pkg.Errors {
+		for _, fault := range pkg.errors {
 			if file := p.FileAt(fault.Pos); file != nil {
 				all = append(all, Fault{file.Path, file.Line(fault.Pos), fault.Msg})
 			}
@@ -251,7 +251,7 @@ func (p *Program) MayImport(from, target *Package) bool {
 	}
 	reached := []*Package{target}
 	for i := 0; i < len(reached); i++ {
-		for _, file := range reached[i].Files {
+		for _, file := range reached[i].files {
 			for _, spec := range file.Syntax.Imports {
 				if next := p.byPath[PathOf(spec)]; next != nil && !file.IsTest() && !slices.Contains(reached, next) {
 					reached = append(reached, next)

@@ -8,74 +8,6 @@ import (
 	"forge/synth/internal/blueprint"
 )
 
-// provable accepts a technology or a quality that the stack can prove: "Pydantic v2", "pagination for books".
-func (p *parser) provable() bool {
-	if p.pluralNoun() {
-		return false
-	}
-	for n := 0; n < maxNounWords && p.Span("provable") < 2 && p.Accept("determiner", "plain", "thorough"); {
-		n++
-	}
-	isTechnology := p.isTechnology()
-	needs, found := p.Value("provable")
-	if !found || !isTechnology {
-		return false
-	}
-	for n := 0; n < maxNounWords && !perEntity(needs) && p.Sees("provable") && !p.Sees("boundary"); n++ { // "pytest unit tests"
-		p.prove(needs, nil)
-		needs, _ = p.Value("provable")
-	}
-	p.provableNouns()
-	var nouns []noun
-	if !p.Accept("everywhere") && perEntity(needs) {
-		p.Try(func() bool {
-			return (p.Word("for", "on", "of") || is("absent row", p.Peek(-1))) && p.objects(&nouns) && p.AtPause() && !p.At("(", ":") ||
-				p.Peek(-1) == "crud" && p.objects(&nouns)
-		})
-		if needs == string(blueprint.NeedEntity) {
-			p.introduce(nouns)
-		}
-	} else {
-		p.Try(func() bool { return p.Word("for", "as") && p.Accept("technical purpose") && p.atBoundary() })
-	}
-	return p.prove(needs, nouns)
-}
-
-// provableNouns accepts the "based" of "SQLite based", and leaves that of "based on SQLite".
-func (p *parser) provableNouns() {
-	for n := 0; n < maxNounWords && p.Span("provable noun") >= p.Span("with") && p.Accept("provable noun"); {
-		n++
-	}
-}
-
-func perEntity(needs string) bool {
-	return slices.Contains([]blueprint.NeedKind{blueprint.NeedEntity, blueprint.NeedValidation, blueprint.NeedPagination}, blueprint.NeedKind(needs))
-}
-
-// prove adds needs in the form that the vocabulary gives them.
-func (p *parser) prove(needs string, nouns []noun) bool {
-	if perEntity(needs) {
-		return p.do(phaseWishes, func(m *model) error {
-			return m.each(nouns, func(e *entity) error {
-				if needs != string(blueprint.NeedPagination) || e.Serves(blueprint.List) {
-					m.needOf(blueprint.NeedKind(needs), e, "")
-					return nil
-				}
-				return errNotServed(e, blueprint.List)
-			})
-		})
-	}
-	return p.do(phaseDescribed, func(m *model) error {
-		for need := range strings.FieldsSeq(needs) {
-			kind, name, _ := strings.Cut(need, ":")
-			if noted := m.note(kind, strings.ReplaceAll(name, "_", " ")); noted.Kind != "" {
-				m.need(noted)
-			}
-		}
-		return nil
-	})
-}
-
 // projectName holds what the words around a topic said.
 type projectName struct{ service, app, kept, hasTopic bool }
 
@@ -227,61 +159,6 @@ func stripKeepers(n noun) (noun, bool) {
 		n = append(slices.Clone(n), "record")
 	}
 	return n, kept || len(n) > 1 && is("domain", n...) && is("keeper", n.head())
-}
-
-// setting accepts the business that the project serves: "for a vet clinic", "I run a small bakery".
-func (p *parser) setting() bool {
-	told := p.Accept("setting")
-	if !told && (p.lead == leadWith || p.lead == leadVerb || p.lead == leadNone && len(p.clauses) > 0) {
-		return false
-	}
-	s, found := p.settingName(told)
-	if !found {
-		return false
-	}
-	if len(p.Memory.focus) > 0 || p.lead == leadVia {
-		return p.do(phaseMembers, func(m *model) error { return m.aside(s) })
-	}
-	p.Memory.focus = []*subject{s}
-	p.do(phaseTopics, func(m *model) error { return m.resolveTopic(s) })
-	p.Try(func() bool { return p.At("(", ":", "-") && p.fieldBlock(p.Memory.focus, styleLoose) })
-	return true
-}
-
-// settingName accepts the name of a setting. One that the vocabulary does not know must be introduced as such.
-func (p *parser) settingName(told bool) (*subject, bool) {
-	before, isOurs := p.Peek(-1), p.At("my", "our")
-	if p.hasFields && !told && !is("for", before) && !is("via", before) {
-		return nil, false // "and a newsletter" is a wish
-	}
-	if p.lead == leadVia && !told && !p.Sees("determiner") {
-		return nil, false // "on Railway" is a host
-	}
-	introduced := p.Accept("determiner") && (told || is("for", before) && (isOurs || !p.hasFields))
-	p.Skip("plain")
-	n, found := p.noun("service")
-	if !found || n.plural() && !is("domain", n...) || p.At("(") || n.behaviour() || !told && p.namesOther(n, isOurs) {
-		return nil, false
-	}
-	holds := isOurs && len(p.Memory.focus) > 0 && !p.repeated(n) && !p.At("with") && p.AtPause() && !p.At(":") || (len(n) > 1 || !n.endsIn("thing")) && p.entitiesAhead()
-	return &subject{noun: n, topic: true, holds: holds}, n.endsIn("domain", "pastime") || holds || introduced && (told || !n.endsIn("thing"))
-}
-
-// namesOther reports whether a noun that stands where a setting could is a device, a topic or an entity.
-func (p *parser) namesOther(n noun, isOurs bool) bool {
-	if p.lead == leadVia && p.hasFields && n.endsIn("thing") && p.repeated(n) {
-		return true
-	}
-	_, kept := stripKeepers(n)
-	return !n.endsIn("domain") && (kept || len(n) > 1 && is("app", n.head()) && n[:len(n)-1].endsIn("thing") || isOurs && len(n) == 1 && n.endsIn("device"))
-}
-
-// aside accepts a setting that follows the entities, as in "books for my shop". It asks for nothing.
-func (m *model) aside(s *subject) error {
-	if s.noun.endsIn("domain", "pastime") && len(m.entities) > 0 {
-		return nil
-	}
-	return m.resolveTopic(s)
 }
 
 // schema accepts "this schema" and its kin.

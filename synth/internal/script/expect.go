@@ -3,55 +3,13 @@ package script
 import (
 	"cmp"
 	"fmt"
-	"math"
-	"math/big"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 	"unicode"
 
 	"forge/synth/internal/blueprint"
-	"forge/synth/internal/render"
 )
-
-// grid is a table of text.
-type grid struct {
-	columns []string
-	rows    [][]string
-}
-
-func (g grid) equal(other grid) bool {
-	return slices.Equal(g.columns, other.columns) && slices.EqualFunc(g.rows, other.rows, slices.Equal)
-}
-
-func (g grid) cell(row []string, column string) string {
-	return row[blueprint.ColumnIndex(g.columns, column)]
-}
-
-// cells returns a row's cells in these columns, or with none named, in all.
-func (g grid) cells(row []string, columns []blueprint.Term) []string {
-	if len(columns) == 0 {
-		return row
-	}
-	var cells []string
-	for _, column := range columns {
-		cells = append(cells, g.cell(row, column.Text))
-	}
-	return cells
-}
-
-func (g grid) where(wanted func(row []string) bool) [][]string {
-	return slices.DeleteFunc(slices.Clone(g.rows), func(row []string) bool { return !wanted(row) })
-}
-
-func (g grid) mapped(change func(row []string) []string) (rows [][]string) {
-	for _, row := range g.rows {
-		rows = append(rows, change(slices.Clone(row)))
-	}
-	return rows
-}
 
 // key is the same for rows that agree in a step's columns.
 func (g grid) key(row []string, s blueprint.ScriptStep) string {
@@ -248,77 +206,6 @@ func (g grid) grouped(s blueprint.ScriptStep) (rows [][]string) {
 	return rows
 }
 
-func (g grid) numbers(column string) (values []*big.Rat, filled int) {
-	for _, row := range g.where(func(row []string) bool { return !isEmpty(g.cell(row, column)) }) {
-		if filled++; number(g.cell(row, column)) != nil {
-			values = append(values, number(g.cell(row, column)))
-		}
-	}
-	return slices.SortedFunc(slices.Values(values), (*big.Rat).Cmp), filled
-}
-
-func (g grid) described(s blueprint.ScriptStep) (rows [][]string) {
-	columns := s.Reads()
-	if len(columns) == 0 {
-		columns = slices.DeleteFunc(slices.Clone(g.columns), func(column string) bool {
-			values, filled := g.numbers(column)
-			return len(values) == 0 || 2*len(values) < filled
-		})
-	}
-	for _, column := range columns {
-		values, _ := g.numbers(column)
-		row := []string{column, strconv.Itoa(len(values))}
-		for _, name := range []string{"total", "average", "median", "min", "max", "stdev"} {
-			row = append(row, g.figure(name, column))
-		}
-		rows = append(rows, row)
-	}
-	return rows
-}
-
-func (g grid) figure(name, column string) string {
-	if name == "count" {
-		return strconv.Itoa(len(g.rows))
-	}
-	if name == "distinct" {
-		filled := grid{g.columns, g.where(func(row []string) bool { return !isEmpty(g.cell(row, column)) })}
-		return strconv.Itoa(len(filled.groups(blueprint.ScriptStep{Columns: []blueprint.Term{{Text: column}}})))
-	}
-	if (blueprint.Figure{Func: name}).OfDates() {
-		days := render.Present(slices.Concat(g.mapped(func(row []string) []string { return []string{datePart(g.cell(row, column), "day")} })...)...)
-		if slices.Sort(days); name == "latest" {
-			slices.Reverse(days)
-		}
-		return append(days, "")[0]
-	}
-	values, _ := g.numbers(column)
-	n := len(values)
-	switch {
-	case name == "total":
-		return written(sumOver(values, 1))
-	case n == 0, n == 1 && name == "stdev":
-		return ""
-	case name == "stdev":
-		var squares []*big.Rat
-		for _, value := range values {
-			gap := new(big.Rat).Sub(value, sumOver(values, n))
-			squares = append(squares, gap.Mul(gap, gap))
-		}
-		root, _ := new(big.Float).Sqrt(new(big.Float).SetPrec(math.MaxUint8).SetRat(sumOver(squares, n-1))).Rat(nil)
-		return written(root)
-	}
-	middle := []*big.Rat{values[(n-1)/2], values[n/2]}
-	return written(map[string]*big.Rat{"average": sumOver(values, n), "median": sumOver(middle, 2), "min": values[0], "max": values[n-1]}[name])
-}
-
-func sumOver(values []*big.Rat, divisor int) *big.Rat {
-	sum := new(big.Rat)
-	for _, value := range values {
-		sum.Add(sum, value)
-	}
-	return sum.Quo(sum, big.NewRat(int64(divisor), 1))
-}
-
 func titled(text string) string {
 	letters := []rune(" " + strings.ToLower(text))
 	for i := range letters[1:] {
@@ -327,64 +214,4 @@ func titled(text string) string {
 		}
 	}
 	return string(letters[1:])
-}
-
-func kindOf(extension string) string {
-	for kind, extensions := range blueprint.FileKinds {
-		if slices.Contains(strings.Fields(extensions), extension) {
-			return kind
-		}
-	}
-	return "Other"
-}
-
-// splitName cuts a file's name before its extension, as Python does.
-func splitName(name string) (stem, suffix string) {
-	if suffix = path.Ext(name); suffix == name || suffix == "." {
-		suffix = ""
-	}
-	return strings.TrimSuffix(name, suffix), suffix
-}
-
-// newName works out what edits make of the name of a file at a position, counted from 1.
-func newName(name, modified string, position int, edits []blueprint.NameEdit) string {
-	stem, suffix := splitName(name)
-	for _, edit := range edits {
-		text := edit.Text.Text
-		day := cmp.Or(map[string]string{"today": now.Format(time.DateOnly), "now": now.Format(time.DateOnly + "_150405")}[text], datePart(modified, "day"))
-		switch edit.Kind {
-		case "lower":
-			stem, suffix = strings.ToLower(stem), strings.ToLower(suffix)
-		case "upper":
-			stem, suffix = strings.ToUpper(stem), strings.ToUpper(suffix)
-		case "title":
-			stem = titled(stem)
-		case "lower_extension":
-			suffix = strings.ToLower(suffix)
-		case "replace":
-			stem = strings.ReplaceAll(stem, text, edit.With.Text)
-		case "prefix":
-			stem = text + stem
-		case "suffix":
-			stem += text
-		case "unprefix":
-			stem = strings.TrimPrefix(stem, text)
-		case "unsuffix":
-			stem = strings.TrimSuffix(stem, text)
-		case "extension":
-			suffix = "." + text
-		case "second_extension":
-			stem, suffix = stem+suffix, "."+text
-		case "number":
-			stem = fmt.Sprintf("%03d_%s", position, stem)
-		case "sequence":
-			digits, _ := strconv.Atoi(edit.With.Text)
-			stem = fmt.Sprintf("%s%0*d", text, digits, position)
-		case "date_prefix":
-			stem = day + "_" + stem
-		case "date_suffix":
-			stem += "_" + day
-		}
-	}
-	return stem + suffix
 }

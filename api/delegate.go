@@ -10,6 +10,7 @@ import (
 
 	"forge/internal/engine"
 	"forge/internal/task"
+	"forge/internal/text"
 )
 
 // defaultPatience is how long a peer's request waits for its verdict. Its callers give up at 15 s.
@@ -76,7 +77,7 @@ func (s *server) answer(ctx context.Context, e envelope) (_ result, err error) {
 	if d.payload, d.digest, err = e.read(); err != nil {
 		return result{}, err
 	}
-	if slices.Contains([]string{"async", "background"}, fold(e.RequestedMode)) || d.payload.CallbackURL != "" {
+	if slices.Contains([]string{"async", "background"}, text.Fold(e.RequestedMode)) || d.payload.CallbackURL != "" {
 		d.deadline = started
 	}
 	var known []string

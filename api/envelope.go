@@ -12,6 +12,7 @@ import (
 
 	"forge/internal/engine"
 	"forge/internal/task"
+	"forge/internal/text"
 )
 
 const maxEnvelopeID = 64
@@ -69,9 +70,7 @@ func (f *files) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, &f.code)
 }
 
-func fold(word string) string { return strings.ToLower(strings.TrimSpace(word)) }
-
-func (e envelope) action() string { return cmp.Or(fold(e.Action), string(engine.ActionBuild)) }
+func (e envelope) action() string { return cmp.Or(text.Fold(e.Action), string(engine.ActionBuild)) }
 
 // read returns the payload, and a digest that is the same for the same one, however it is laid out.
 func (e envelope) read() (p payload, digest string, _ error) {
@@ -99,7 +98,7 @@ func (e envelope) key() string {
 	if id == "" {
 		return ""
 	}
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %q", cmp.Or(fold(e.SourceAgent), "friday"), e.action(), id)))
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %q", cmp.Or(text.Fold(e.SourceAgent), "friday"), e.action(), id)))
 }
 
 func (e envelope) delegation(p payload, digest string) (engine.Delegation, error) {
@@ -111,7 +110,7 @@ func (e envelope) delegation(p payload, digest string) (engine.Delegation, error
 		return d, task.Errorf(task.InvalidRequest, "payload.files must be an object of path to text")
 	case d.Action == engine.ActionBuild:
 		d.Request.Requirements, d.Request.Stack, d.Request.Spec = p.Requirements, p.Stack, p.Spec
-		if slices.Contains([]task.Mode{task.PlanOnly, task.Interactive, task.VerifyOnly}, task.Mode(fold(p.Mode))) { // any other means autonomous
+		if slices.Contains([]task.Mode{task.PlanOnly, task.Interactive, task.VerifyOnly}, task.Mode(text.Fold(p.Mode))) { // any other means autonomous
 			d.Request.Mode = p.Mode
 		}
 		return d, nil

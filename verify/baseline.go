@@ -35,9 +35,9 @@ func readBaseline(folder workspaces.Folder) (b baseline, _ error) {
 		err = json.Unmarshal([]byte(source), &b)
 	}
 	if err != nil {
-		return b, invalid("%s cannot be read (%v); mend it, or delete it and run `forge baseline`", BaselineFile, err)
+		return b, task.Invalidf("%s cannot be read (%v); mend it, or delete it and run `forge baseline`", BaselineFile, err)
 	} else if b.Version != baselineVersion {
-		return b, invalid("%s has version %d, and this Forge reads version %d", BaselineFile, b.Version, baselineVersion)
+		return b, task.Invalidf("%s has version %d, and this Forge reads version %d", BaselineFile, b.Version, baselineVersion)
 	}
 	return b, nil
 }

@@ -107,18 +107,14 @@ func ParseConfig(source string) (config Config, _ error) {
 		for _, field := range unknown.Errors {
 			if key := field.Key(); meantForForge.MatchString(key[0]) {
 				line, _ := field.Position()
-				return config, invalid("%s:%d: there is no setting %s", toolchain.ConfigFile, line, strings.Join(key, "."))
+				return config, task.Invalidf("%s:%d: there is no setting %s", toolchain.ConfigFile, line, strings.Join(key, "."))
 			}
 		}
 	}
-	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := bad.Position()
-		return config, invalid("%s:%d: %v", toolchain.ConfigFile, line, err)
+	if _, isMalformed := errors.AsType[*toml.DecodeError](err); !isMalformed {
+		err = errors.Join(err, config.Verify.settle())
 	}
-	if err = errors.Join(err, config.Verify.settle()); err != nil {
-		return config, invalid("%s: %v", toolchain.ConfigFile, err)
-	}
-	return config, nil
+	return config, toolchain.TOMLError(toolchain.ConfigFile, err)
 }
 
 // settle checks the words in the settings, and puts them in lower case.
@@ -159,11 +155,7 @@ func ParseChecks[T ~string](names []T) (chosen []task.CheckName, _ error) {
 
 func choose[T ~string](what string, value T, choices ...T) (T, error) {
 	if value = T(strings.ToLower(strings.TrimSpace(string(value)))); value != "" && !slices.Contains(choices, value) {
-		return "", invalid("%s %.40q is not one of %v", what, value, choices)
+		return "", task.Invalidf("%s %.40q is not one of %v", what, value, choices)
 	}
 	return value, nil
-}
-
-func invalid(format string, args ...any) error {
-	return task.Errorf(task.InvalidRequest, format, args...)
 }

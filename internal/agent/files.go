@@ -1,16 +1,15 @@
 package agent
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"forge/internal/redact"
 	"forge/internal/task"
+	"forge/internal/text"
 	"forge/workspaces"
 )
 
@@ -59,7 +58,7 @@ func (f *Files) read(name string) (content string, exists bool, _ error) {
 	switch {
 	case task.CodeOf(err) == task.NotFound:
 		return "", false, nil
-	case err == nil && (!utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0):
+	case err == nil && !text.Valid(data):
 		err = fmt.Errorf("%s is not UTF-8 text", name)
 	}
 	return string(data), true, err

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"forge/internal/task"
+	"forge/internal/text"
 	"forge/internal/toolchain"
 	"forge/sandbox"
 	"forge/workspaces"
@@ -80,7 +81,7 @@ func NewExecution(line string, result sandbox.Result) Execution {
 // Execute waits for the task to stop, then runs the command with the project's environment first on PATH.
 func (e *Engine) Execute(ctx context.Context, request Command) (Execution, error) {
 	if request.TaskID == "" {
-		return Execution{}, invalid("task_id is empty")
+		return Execution{}, task.Invalidf("task_id is empty")
 	}
 	command, err := request.check()
 	if err != nil {
@@ -149,7 +150,7 @@ func (e *Engine) awaitDeletion(ctx context.Context, id string) {
 }
 
 func (c Command) check() (sandbox.Command, error) {
-	role := cmp.Or(fold(c.Role), "developer")
+	role := cmp.Or(text.Fold(c.Role), "developer")
 	may, known := roles[role]
 	seconds := *cmp.Or(c.TimeoutSeconds, new(sandbox.DefaultTimeout.Seconds()))
 	if c.Background && c.TimeoutSeconds == nil {
@@ -158,13 +159,13 @@ func (c Command) check() (sandbox.Command, error) {
 	var err error
 	switch {
 	case isBlank(c.Command):
-		err = invalid("command is empty")
+		err = task.Invalidf("command is empty")
 	case len(c.Command) > maxCommandBytes:
-		err = invalid("command has %d bytes; the limit is %d. Send long text as stdin", len(c.Command), maxCommandBytes)
+		err = task.Invalidf("command has %d bytes; the limit is %d. Send long text as stdin", len(c.Command), maxCommandBytes)
 	case seconds < 0.001 || seconds > MaxTimeout.Seconds():
-		err = invalid("timeout_seconds must be more than 0 and at most %.0f", MaxTimeout.Seconds())
+		err = task.Invalidf("timeout_seconds must be more than 0 and at most %.0f", MaxTimeout.Seconds())
 	case !known:
-		err = invalid("role %.40q is not one of %s", c.Role, strings.Join(slices.Sorted(maps.Keys(roles)), ", "))
+		err = task.Invalidf("role %.40q is not one of %s", c.Role, strings.Join(slices.Sorted(maps.Keys(roles)), ", "))
 	case may == mayNotExecute:
 		err = task.Errorf(task.Forbidden, "the role %s may not execute commands", role)
 	case may == mayExecute && (c.Network || c.Background):

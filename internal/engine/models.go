@@ -36,14 +36,14 @@ func (m Models) providers() model.Config {
 // routesOf returns the settings' rules, with a request's laid over them.
 func routesOf(models *model.Set, rules []string) (map[string]model.Ref, error) {
 	if models == nil && len(rules) > 0 {
-		return nil, invalid("after_tool needs a model, and DEFAULT_PROVIDER is direct")
+		return nil, task.Invalidf("after_tool needs a model, and DEFAULT_PROVIDER is direct")
 	} else if models == nil {
 		return nil, nil
 	}
 	routes, err := models.Routes(rules)
 	for _, tool := range slices.Sorted(maps.Keys(routes)) {
 		if names := guided.ToolNames(); !slices.Contains(names, tool) {
-			return nil, invalid("after_tool or FORGE_AFTER_TOOL names the tool %.40q, which is not one of %s", tool, strings.Join(names, ", "))
+			return nil, task.Invalidf("after_tool or FORGE_AFTER_TOOL names the tool %.40q, which is not one of %s", tool, strings.Join(names, ", "))
 		}
 	}
 	return routes, err

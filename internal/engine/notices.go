@@ -41,7 +41,7 @@ func openMesh(config Config) (*mesh.Mesh, error) {
 	}
 	peers, err := mesh.New(config.Mesh)
 	if err != nil {
-		return nil, invalid("%v", err)
+		return nil, task.Invalidf("%v", err)
 	}
 	return peers, nil
 }

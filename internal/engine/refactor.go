@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"strings"
 	"unicode/utf8"
 
 	"forge/internal/task"
+	"forge/internal/text"
 	"forge/repair"
 )
 
@@ -31,13 +31,13 @@ type RefactorResult struct {
 func (r Refactoring) check() error {
 	switch {
 	case isBlank(r.Goal):
-		return invalid("goal is empty: say what to change")
+		return task.Invalidf("goal is empty: say what to change")
 	case max(utf8.RuneCountInString(r.Goal), utf8.RuneCountInString(r.Instructions)) > maxGoal:
-		return invalid("goal and instructions may each have %d characters", maxGoal)
-	case !utf8.ValidString(r.Goal+r.Instructions) || strings.ContainsRune(r.Goal+r.Instructions, 0):
-		return invalid("goal and instructions must be UTF-8 text with no NUL character")
+		return task.Invalidf("goal and instructions may each have %d characters", maxGoal)
+	case !text.ValidString(r.Goal + r.Instructions):
+		return task.Invalidf("goal and instructions must be UTF-8 text with no NUL character")
 	case len(r.Files) > maxRefactorFiles:
-		return invalid("files has %d entries; the limit is %d", len(r.Files), maxRefactorFiles)
+		return task.Invalidf("files has %d entries; the limit is %d", len(r.Files), maxRefactorFiles)
 	}
 	return nil
 }
@@ -50,7 +50,7 @@ func (r Refactoring) on(job repair.Job) repair.Refactoring {
 // report, and a new verdict.
 func (e *Engine) Refactor(ctx context.Context, request Refactoring) (RefactorResult, error) {
 	if request.TaskID == "" {
-		return RefactorResult{}, invalid("task_id is empty")
+		return RefactorResult{}, task.Invalidf("task_id is empty")
 	} else if err := request.check(); err != nil {
 		return RefactorResult{}, err
 	}

@@ -12,6 +12,7 @@ import (
 	"forge/internal/origin"
 	"forge/internal/store"
 	"forge/internal/task"
+	"forge/internal/text"
 	"forge/synth"
 	"forge/workspaces"
 )
@@ -49,7 +50,7 @@ func newTask(request Request) task.Task {
 	id, now := task.NewID(), store.Now()
 	t := task.Task{
 		TaskID: id, ID: id, Goal: request.Goal, Requirements: []string{},
-		Mode: task.Mode(cmp.Or(fold(request.Mode), string(task.Autonomous))), Stack: fold(request.Stack),
+		Mode: task.Mode(cmp.Or(text.Fold(request.Mode), string(task.Autonomous))), Stack: text.Fold(request.Stack),
 		State: task.Ready, WorkspacePath: workspaces.RelativePath(id), MaxBudget: *cmp.Or(request.MaxBudget, new(DefaultBudget)),
 		CreatedAt: now, UpdatedAt: now, Plan: freshPlan(),
 		Ledger: []task.Entry{}, Assumptions: []string{}, Repairs: []task.Repair{},
@@ -86,19 +87,19 @@ func checkText(t task.Task) error {
 	requirements := strings.Join(t.Requirements, "")
 	switch goalLength, requirementsLength := utf8.RuneCountInString(t.Goal), utf8.RuneCountInString(requirements); {
 	case isBlank(t.Goal):
-		return invalid("goal is empty: say what to build")
+		return task.Invalidf("goal is empty: say what to build")
 	case goalLength > maxGoal:
-		return invalid("goal has %d characters; the limit is %d", goalLength, maxGoal)
+		return task.Invalidf("goal has %d characters; the limit is %d", goalLength, maxGoal)
 	case len(t.Requirements) > maxRequirements:
-		return invalid("requirements has %d entries; the limit is %d", len(t.Requirements), maxRequirements)
+		return task.Invalidf("requirements has %d entries; the limit is %d", len(t.Requirements), maxRequirements)
 	case requirementsLength > maxRequirementsText:
-		return invalid("requirements have %d characters in all; the limit is %d", requirementsLength, maxRequirementsText)
-	case !utf8.ValidString(t.Goal+requirements) || strings.ContainsRune(t.Goal+requirements, 0):
-		return invalid("goal and requirements must be UTF-8 text with no NUL character")
+		return task.Invalidf("requirements have %d characters in all; the limit is %d", requirementsLength, maxRequirementsText)
+	case !text.ValidString(t.Goal + requirements):
+		return task.Invalidf("goal and requirements must be UTF-8 text with no NUL character")
 	}
 	for i, requirement := range t.Requirements {
 		if length := utf8.RuneCountInString(requirement); length > maxGoal {
-			return invalid("requirement %d has %d characters; the limit is %d", i+1, length, maxGoal)
+			return task.Invalidf("requirement %d has %d characters; the limit is %d", i+1, length, maxGoal)
 		}
 	}
 	return nil
@@ -107,16 +108,16 @@ func checkText(t task.Task) error {
 func checkOptions(t task.Task) error {
 	switch {
 	case !slices.Contains([]task.Mode{task.Autonomous, task.PlanOnly, task.Interactive, task.VerifyOnly}, t.Mode):
-		return invalid("mode %.40q is not autonomous, plan_only, interactive or verify_only", t.Mode)
+		return task.Invalidf("mode %.40q is not autonomous, plan_only, interactive or verify_only", t.Mode)
 	case !slices.Contains([]string{"", "python", "node", "go"}, t.Stack):
-		return invalid("stack %.40q is not python, node or go", t.Stack)
+		return task.Invalidf("stack %.40q is not python, node or go", t.Stack)
 	}
 	return checkBudget(t.MaxBudget)
 }
 
 func checkBudget(dollars float64) error {
 	if dollars < 0 || math.IsNaN(dollars) || math.IsInf(dollars, 0) {
-		return invalid("max_budget must be a number of dollars, 0 or more")
+		return task.Invalidf("max_budget must be a number of dollars, 0 or more")
 	}
 	return nil
 }
@@ -124,11 +125,11 @@ func checkBudget(dollars float64) error {
 func (e *Engine) checkOrigin(mode task.Mode, request Request) error {
 	switch {
 	case request.IsZero() && mode == task.VerifyOnly:
-		return invalid("verify_only needs code to check: files, repo_url or local_path (--from on the command line)")
+		return task.Invalidf("verify_only needs code to check: files, repo_url or local_path (--from on the command line)")
 	case request.IsZero():
 		return nil
 	case request.Spec != "":
-		return invalid("spec is for a new project, and cannot go with existing code")
+		return task.Invalidf("spec is for a new project, and cannot go with existing code")
 	}
 	return e.config.Imports.Check(request.Origin)
 }
@@ -137,18 +138,11 @@ func (e *Engine) checkCallback(address string) error {
 	if address == "" {
 		return nil
 	} else if err := e.mesh.CheckCallback(address); err != nil {
-		return invalid("the callback's URL is refused: %v", err)
+		return task.Invalidf("the callback's URL is refused: %v", err)
 	}
 	return nil
 }
 
 func isBlank(text string) bool {
 	return !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsSpace(r) && !unicode.Is(unicode.Cf, r) })
-}
-
-// fold is how a name from a fixed list is compared.
-func fold(name string) string { return strings.ToLower(strings.TrimSpace(name)) }
-
-func invalid(format string, args ...any) error {
-	return task.Errorf(task.InvalidRequest, format, args...)
 }

@@ -29,22 +29,22 @@ type Restored struct {
 // takes the place of one that is there already. Servers may go on working meanwhile.
 func (e *Engine) Restore(ctx context.Context, archive *zip.Reader, replace bool) (done Restored, err error) {
 	if !slices.ContainsFunc(archive.File, func(f *zip.File) bool { return f.Name == store.FileName && f.UncompressedSize64 > 0 }) {
-		return done, invalid("it is no backup of Forge's: it holds no %s", store.FileName)
+		return done, task.Invalidf("it is no backup of Forge's: it holds no %s", store.FileName)
 	}
 	err = e.aside(func(dir workspaces.Folder, copies *workspaces.Set) (err error) {
 		// All of it is read, and checked against its checksums, before anything changes.
 		for _, file := range archive.File {
 			if err := errors.Join(extract(file, dir), context.Cause(ctx)); err != nil {
-				return invalid("the backup's %.200q cannot be unpacked: %v", file.Name, err)
+				return task.Invalidf("the backup's %.200q cannot be unpacked: %v", file.Name, err)
 			}
 		}
 		from, err := store.Open(ctx, string(dir))
 		if err != nil {
-			return invalid("the backup's database cannot be read: %v", errors.Unwrap(err))
+			return task.Invalidf("the backup's database cannot be read: %v", errors.Unwrap(err))
 		}
 		defer func() { err = errors.Join(err, from.Close()) }()
 		if err := from.Check(ctx); err != nil {
-			return invalid("the backup's database is damaged: %v", err)
+			return task.Invalidf("the backup's database is damaged: %v", err)
 		}
 		ids, err := from.IDs(ctx)
 		if err == nil {

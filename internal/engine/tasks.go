@@ -108,7 +108,7 @@ func (e *Engine) Get(ctx context.Context, id string) (task.Task, error) {
 func (e *Engine) List(ctx context.Context, state string, limit, offset int) ([]task.Task, error) {
 	wanted := task.State(strings.ToUpper(strings.TrimSpace(state)))
 	if wanted != "" && !slices.Contains(task.States, wanted) {
-		return nil, invalid("status %.40q is not one of %v", state, task.States)
+		return nil, task.Invalidf("status %.40q is not one of %v", state, task.States)
 	}
 	records, err := e.store.List(ctx, wanted, limit, offset)
 	tasks := make([]task.Task, len(records))

@@ -11,6 +11,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"forge/internal/task"
 	"forge/internal/text"
 )
 
@@ -44,7 +45,7 @@ func newArguments(t reflect.Type, local, withheld []string, isLocal bool) argume
 func (a arguments) read(sent json.RawMessage, into any) error {
 	given := map[string]any{}
 	if len(sent) > 0 && json.Unmarshal(sent, &given) != nil {
-		return invalid("the arguments must be a JSON object")
+		return task.Invalidf("the arguments must be a JSON object")
 	}
 	maps.DeleteFunc(given, func(_ string, value any) bool { return value == nil })
 	for _, check := range []func(map[string]any) error{a.checkNames, a.checkTypes, a.checkTarget} {
@@ -55,7 +56,7 @@ func (a arguments) read(sent json.RawMessage, into any) error {
 	checked, _ := json.Marshal(given) // it has just been decoded
 	err := json.Unmarshal(checked, into)
 	if unfit, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return invalid("%s is out of range", unfit.Field)
+		return task.Invalidf("%s is out of range", unfit.Field)
 	}
 	return err
 }
@@ -66,9 +67,9 @@ func (a arguments) checkNames(given map[string]any) error {
 		switch {
 		case a.schema.Properties[name] != nil:
 		case slices.Contains(a.local, name):
-			return invalid("%s is for a folder on the caller's machine, which only `forge mcp` can reach; over HTTP, give generate the code as files", name)
+			return task.Invalidf("%s is for a folder on the caller's machine, which only `forge mcp` can reach; over HTTP, give generate the code as files", name)
 		default:
-			return invalid("there is no argument %.40q; this tool takes %s", name, strings.Join(slices.Sorted(maps.Keys(a.schema.Properties)), ", "))
+			return task.Invalidf("there is no argument %.40q; this tool takes %s", name, strings.Join(slices.Sorted(maps.Keys(a.schema.Properties)), ", "))
 		}
 	}
 	return nil
@@ -87,7 +88,7 @@ func (a arguments) checkTypes(given map[string]any) error {
 	if len(faults) == 0 {
 		return nil
 	}
-	return invalid("%s", text.Some(faults))
+	return task.Invalidf("%s", text.Some(faults))
 }
 
 func (a arguments) checkTarget(given map[string]any) error {
@@ -98,12 +99,12 @@ func (a arguments) checkTarget(given map[string]any) error {
 	switch {
 	case a.schema.Properties["task_id"] == nil:
 	case !a.hasTarget && !isSet("task_id"):
-		return invalid("task_id is empty")
+		return task.Invalidf("task_id is empty")
 	case a.hasTarget && isSet("task_id") == isSet("dir"):
-		return invalid("give either task_id or dir")
+		return task.Invalidf("give either task_id or dir")
 	case a.hasTarget && isSet("task_id"):
 		if i := slices.IndexFunc(a.local, isSet); i >= 0 {
-			return invalid("%s goes with dir, and not with task_id", a.local[i])
+			return task.Invalidf("%s goes with dir, and not with task_id", a.local[i])
 		}
 	}
 	return nil

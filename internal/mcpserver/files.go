@@ -1,7 +1,6 @@
 package mcpserver
 
 import (
-	"bytes"
 	"context"
 	"encoding/base64"
 	"errors"
@@ -11,6 +10,8 @@ import (
 	"unicode/utf8"
 
 	"forge/internal/engine"
+	"forge/internal/task"
+	"forge/internal/text"
 )
 
 const mostFiles = 1000
@@ -67,7 +68,7 @@ func (c *call) readFile(ctx context.Context, in readFileInput) (filePart, error)
 	if err != nil {
 		return filePart{}, err
 	} else if in.Offset > info.Size() {
-		return filePart{}, invalid("offset %d is past the file's end, at %d", in.Offset, info.Size())
+		return filePart{}, task.Invalidf("offset %d is past the file's end, at %d", in.Offset, info.Size())
 	}
 	data := make([]byte, mostText+1)
 	count, err := file.ReadAt(data, in.Offset)
@@ -81,7 +82,7 @@ func (c *call) readFile(ctx context.Context, in readFileInput) (filePart, error)
 		}
 		part.NextOffset = in.Offset + int64(count)
 	}
-	if data = data[:count]; utf8.Valid(data) && bytes.IndexByte(data, 0) < 0 {
+	if data = data[:count]; text.Valid(data) {
 		part.Encoding, part.Content = "text", string(data)
 	} else {
 		part.Encoding, part.Content = "base64", base64.StdEncoding.EncodeToString(data)
@@ -104,7 +105,7 @@ func writeFileTool() offer {
 			data := []byte(in.Content)
 			if in.Encoding == "base64" {
 				if data, err = base64.StdEncoding.DecodeString(in.Content); err != nil {
-					return engine.File{}, invalid("content: %v", err)
+					return engine.File{}, task.Invalidf("content: %v", err)
 				}
 			}
 			return engine.File{Path: in.Path, Size: int64(len(data))}, c.Engine.WriteFile(ctx, in.TaskID, in.Path, data)

@@ -38,7 +38,7 @@ func (c *call) projectFolder(dir string) (string, error) {
 	}
 	resolved, err := filepath.EvalSymlinks(dir)
 	if info, statErr := os.Stat(resolved); err != nil || statErr != nil || !info.IsDir() {
-		return "", invalid("dir %.200q is not a folder", dir)
+		return "", task.Invalidf("dir %.200q is not a folder", dir)
 	}
 	home, _ := os.UserHomeDir() // without one, no folder holds it
 	home, _ = filepath.EvalSymlinks(home)
@@ -56,5 +56,5 @@ func checkAbsolute(argument, path string) error {
 		return nil
 	}
 	here, _ := os.Getwd() // it is only a hint
-	return invalid("%s %.200q is not an absolute path; Forge was started in %s", argument, path, here)
+	return task.Invalidf("%s %.200q is not an absolute path; Forge was started in %s", argument, path, here)
 }

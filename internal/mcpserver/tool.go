@@ -9,8 +9,6 @@ import (
 	"runtime/debug"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"forge/internal/task"
 )
 
 // effect is what a tool may do to what was there before it.
@@ -102,8 +100,4 @@ func (t tool[In, Out]) answer(ctx context.Context, s *server, accepted arguments
 	encoder.SetEscapeHTML(false) // a model reads code in this text
 	err = encoder.Encode(out)
 	return bytes.TrimSpace(encoded.Bytes()), err
-}
-
-func invalid(format string, args ...any) error {
-	return task.Errorf(task.InvalidRequest, format, args...)
 }

@@ -11,6 +11,7 @@ import (
 	"forge/internal/steps"
 	"forge/internal/store"
 	"forge/internal/task"
+	"forge/internal/text"
 )
 
 // Audit asks which runs a cheaper model could have made.
@@ -68,8 +69,8 @@ type audit struct {
 // Audit makes runs again on another model, for as long as its budget lasts.
 func (s *Service) Audit(ctx context.Context, request Audit) (result Audited, err error) {
 	a := &audit{Service: s, Audit: request, tools: map[string]*ToolAudit{}}
-	if a.Limit = cmp.Or(a.Limit, 20); fold(a.TargetModel) == "" || a.Limit < 1 || max(a.Limit, len(a.Runs)) > 500 {
-		return result, invalid("an audit needs a target_model, and takes from 1 to 500 runs")
+	if a.Limit = cmp.Or(a.Limit, 20); text.Fold(a.TargetModel) == "" || a.Limit < 1 || max(a.Limit, len(a.Runs)) > 500 {
+		return result, task.Invalidf("an audit needs a target_model, and takes from 1 to 500 runs")
 	} else if a.purse, err = newPurse(a.MaxBudget); err != nil {
 		return result, err
 	} else if a.target, err = s.speaker(a.TargetModel, a.purse); err != nil {
@@ -163,9 +164,9 @@ func (a *audit) ofTask(ctx context.Context, run loaded, result *AuditedRun) erro
 	build := steps.Parts(run.path)[0]
 	verdict, _ := steps.Last(build, rungraph.Verdict)
 	if steps.Read[steps.Verdict](verdict).State != task.Completed {
-		return invalid("its build did not pass in the first place")
+		return task.Invalidf("its build did not pass in the first place")
 	} else if result.Before = steps.Cost(build); result.Before.Calls == 0 {
-		return invalid("its build used no model")
+		return task.Invalidf("its build used no model")
 	}
 	tried, err := a.tryWithin(ctx, run.Run, openingOf(build), store.Course{Model: a.TargetModel})
 	result.TrialID, result.After, result.Judge, result.Status = tried.ID, tried.Usage, "battery", passed
@@ -190,7 +191,7 @@ func (a *audit) tryWithin(ctx context.Context, source store.Run, from store.Step
 // ofTalk asks for each reply anew, after the recorded steps before it.
 func (a *audit) ofTalk(ctx context.Context, run loaded, result *AuditedRun) error {
 	if a.judge == nil {
-		return invalid("it has no report for the battery to judge by: give a judge_model")
+		return task.Invalidf("it has no report for the battery to judge by: give a judge_model")
 	}
 	result.Judge, result.Status = a.judge.Models.Default().String(), passed
 	var talk steps.Talk
@@ -204,7 +205,7 @@ func (a *audit) ofTalk(ctx context.Context, run loaded, result *AuditedRun) erro
 		talk.Add(step)
 	}
 	if result.Before = steps.Cost(run.path); result.Before.Calls == 0 {
-		return invalid("it has no reply of a model")
+		return task.Invalidf("it has no reply of a model")
 	}
 	return nil
 }

@@ -83,7 +83,7 @@ func (a *audit) tryRule(ctx context.Context, source store.Run, build []store.Ste
 	if err == nil && !slices.ContainsFunc(tried.part[min(turn, len(tried.part)):], func(step store.Step) bool {
 		return step.Kind == rungraph.Reply && steps.Read[steps.Reply](step).Model.String() == a.TargetModel
 	}) {
-		err = invalid("the rule gave the model no turn")
+		err = task.Invalidf("the rule gave the model no turn")
 	}
 	if err != nil {
 		tally.Skipped, tally.Reason = tally.Skipped+1, a.masked(err.Error())

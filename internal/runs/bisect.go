@@ -61,7 +61,7 @@ func (s *Service) Bisect(ctx context.Context, request Bisection) (_ Bisected, er
 	request.Model = request.model()
 	b := &bisection{Service: s, Bisection: request, result: Bisected{Trials: []Trial{}}}
 	if request.Good == "" || request.Bad == "" {
-		return b.result, invalid("give a good run and a bad one")
+		return b.result, task.Invalidf("give a good run and a bad one")
 	} else if b.purse, err = newPurse(request.MaxBudget); err != nil {
 		return b.result, err
 	} else if b.good, err = s.load(ctx, request.Good); err != nil {
@@ -71,9 +71,9 @@ func (s *Service) Bisect(ctx context.Context, request Bisection) (_ Bisected, er
 	}
 	switch {
 	case b.good.ID == b.bad.ID:
-		err = invalid("the good run and the bad one are the same")
+		err = task.Invalidf("the good run and the bad one are the same")
 	case b.good.isTask() != b.bad.isTask():
-		err = invalid("one of the runs is a task's and the other is not, so neither can take the other's steps")
+		err = task.Invalidf("one of the runs is a task's and the other is not, so neither can take the other's steps")
 	case b.good.isTask():
 		err = b.ofTasks(ctx)
 	default:
@@ -88,18 +88,18 @@ func (b *bisection) checkLabels(ctx context.Context, good, bad []store.Step) err
 	if b.Expect != "" {
 		return b.checkExpected(ctx, good, bad)
 	} else if passes, err := b.passes(ctx, good); err != nil || !passes {
-		return cmp.Or(err, invalid("the good run, %s, does not pass; the good one comes first", b.good.ID))
+		return cmp.Or(err, task.Invalidf("the good run, %s, does not pass; the good one comes first", b.good.ID))
 	} else if passes, err := b.passes(ctx, bad); err != nil || passes {
-		return cmp.Or(err, invalid("the bad run, %s, passes too; say what it lacks with expect", b.bad.ID))
+		return cmp.Or(err, task.Invalidf("the bad run, %s, passes too; say what it lacks with expect", b.bad.ID))
 	}
 	return nil
 }
 
 func (b *bisection) checkExpected(ctx context.Context, good, bad []store.Step) error {
 	if place, err := b.placeOf(ctx, good, b.Expect); err != nil || place == "" {
-		return cmp.Or(err, invalid("the good run, %s, has %.80q neither in its last reply nor in a file; the good one comes first", b.good.ID, b.Expect))
+		return cmp.Or(err, task.Invalidf("the good run, %s, has %.80q neither in its last reply nor in a file; the good one comes first", b.good.ID, b.Expect))
 	} else if place, err := b.placeOf(ctx, bad, b.Expect); err != nil || place != "" {
-		return cmp.Or(err, invalid("the bad run, %s, has %.80q too, in %s; expect a text that it lacks", b.bad.ID, b.Expect, place))
+		return cmp.Or(err, task.Invalidf("the bad run, %s, has %.80q too, in %s; expect a text that it lacks", b.bad.ID, b.Expect, place))
 	}
 	return nil
 }
@@ -156,7 +156,7 @@ func (b *bisection) blame(found suspect) {
 
 func (b *bisection) ofTalks(ctx context.Context) (err error) {
 	if b.Expect == "" && b.JudgeModel == "" {
-		return invalid("these runs have no report for the battery to judge by: give expect, or judge_model")
+		return task.Invalidf("these runs have no report for the battery to judge by: give expect, or judge_model")
 	} else if b.Expect == "" {
 		if b.judge, err = b.speaker(b.JudgeModel, b.purse); err != nil {
 			return err

@@ -1,16 +1,15 @@
 package runs
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"forge/internal/patch"
 	"forge/internal/steps"
 	"forge/internal/store"
+	"forge/internal/text"
 )
 
 // Difference is how two runs differ.
@@ -135,5 +134,5 @@ func (s *Service) compareFiles(ctx context.Context, a, b store.Step) (FileDiffer
 }
 
 func isComparable(data []byte) bool {
-	return len(data) <= maxDiffBytes && utf8.Valid(data) && bytes.IndexByte(data, 0) < 0
+	return len(data) <= maxDiffBytes && text.Valid(data)
 }

@@ -7,13 +7,13 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"forge/internal/engine"
 	"forge/internal/rungraph"
 	"forge/internal/steps"
 	"forge/internal/store"
 	"forge/internal/task"
+	"forge/internal/text"
 )
 
 // MaxRewriteBytes is the size of the largest reply that Forge takes from a model.
@@ -90,15 +90,15 @@ func (s *Service) Fork(ctx context.Context, name string, f Forking) (Outcome, er
 func (f Forking) check() error {
 	switch {
 	case strings.TrimSpace(f.At) == "":
-		return invalid("at is empty: give a step's number, or the start of its hash")
+		return task.Invalidf("at is empty: give a step's number, or the start of its hash")
 	case f.Rewrite == nil:
 		return nil
 	case f.Again:
-		return invalid("a step is either rewritten or made again, and not both")
+		return task.Invalidf("a step is either rewritten or made again, and not both")
 	case len(*f.Rewrite) > MaxRewriteBytes:
 		return task.Errorf(task.PayloadTooLarge, "rewrite is larger than the limit of %d MiB", MaxRewriteBytes>>20)
-	case strings.TrimSpace(*f.Rewrite) == "" || !utf8.ValidString(*f.Rewrite) || strings.ContainsRune(*f.Rewrite, 0):
-		return invalid("rewrite must be UTF-8 text that is not blank, with no NUL character")
+	case strings.TrimSpace(*f.Rewrite) == "" || !text.ValidString(*f.Rewrite):
+		return task.Invalidf("rewrite must be UTF-8 text that is not blank, with no NUL character")
 	}
 	return nil
 }
@@ -135,7 +135,7 @@ func count(is bool) int {
 // rewritten takes a step, with its snapshot if it has one.
 func (s *Service) rewritten(ctx context.Context, source store.Run, parent store.Step, old []store.Step, value string) (from start, _ error) {
 	if old[0].Kind == rungraph.Call && source.Kind != store.TaskRun {
-		return from, invalid("Forge cannot run this run's tools: rewrite the reply that made the call, or its result")
+		return from, task.Invalidf("Forge cannot run this run's tools: rewrite the reply that made the call, or its result")
 	}
 	content, err := steps.Rewritten(old[0], value)
 	if err != nil {
@@ -192,7 +192,7 @@ func (s *Service) Continue(ctx context.Context, name string, means Means) (Outco
 	case record.State == task.Completed:
 		return Outcome{}, task.Errorf(task.Conflict, "the run %s is COMPLETED; fork it to take another way", run.ID)
 	case run.Model != "" && !hasModel && record.Work.Course.Source == "":
-		return Outcome{}, invalid("the run was made with %s, which is not set up: set DEFAULT_PROVIDER, or give a model", run.Model)
+		return Outcome{}, task.Invalidf("the run was made with %s, which is not set up: set DEFAULT_PROVIDER, or give a model", run.Model)
 	case record.State == task.Cancelled, !record.Stopped() && record.Work.Ticket == "":
 		return s.Fork(ctx, run.ID, Forking{At: "last", Means: means})
 	}

@@ -20,14 +20,14 @@ var (
 // find returns the run that a name gives: "last", or the start of its id, of its head's hash, or of the hash of a step that
 // no other has.
 func (s *Service) find(ctx context.Context, name string) (store.Run, error) {
-	found, err := s.named(ctx, fold(name))
+	found, err := s.named(ctx, text.Fold(name))
 	switch {
 	case err != nil:
 		return store.Run{}, err
 	case len(found) == 0:
 		return store.Run{}, task.Errorf(task.NotFound, "there is no run %.80q; a task that has not started, or only verifies, has none", name)
 	case len(found) > 1:
-		return store.Run{}, invalid("%q could be the run %s", name, text.Some(idsOf(found)))
+		return store.Run{}, task.Invalidf("%q could be the run %s", name, text.Some(idsOf(found)))
 	}
 	return found[0], nil
 }
@@ -66,7 +66,7 @@ func (s *Service) named(ctx context.Context, name string) (found []store.Run, _ 
 // locate returns the step of a run that a name gives, by its number or the start of its hash, and the steps after it. It reads
 // none of those before.
 func (s *Service) locate(ctx context.Context, run store.Run, name string) ([]store.Step, error) {
-	name = fold(name)
+	name = text.Fold(name)
 	if name == "last" || name == "head" {
 		return s.graph.Load(ctx, run, run.Length)
 	}
@@ -92,12 +92,12 @@ func (s *Service) locateHash(ctx context.Context, run store.Run, prefix string) 
 		if !strings.HasPrefix(step.Hash, prefix) {
 			continue
 		} else if found != nil {
-			return nil, invalid("%q could be step %d (%.12s) or step %d (%.12s)", prefix, found[0].Number, found[0].Hash, step.Number, step.Hash)
+			return nil, task.Invalidf("%q could be step %d (%.12s) or step %d (%.12s)", prefix, found[0].Number, found[0].Hash, step.Number, step.Hash)
 		}
 		found = rest[i:]
 	}
 	if number, _ := strconv.Atoi(prefix); found != nil && number >= 1000 && number <= run.Length && number != found[0].Number {
-		return nil, invalid("%q could be a step's number or a hash: write #%[1]s, or %.12s", prefix, found[0].Hash)
+		return nil, task.Invalidf("%q could be a step's number or a hash: write #%[1]s, or %.12s", prefix, found[0].Hash)
 	}
 	return found, err
 }
@@ -105,7 +105,7 @@ func (s *Service) locateHash(ctx context.Context, run store.Run, prefix string) 
 // Name returns the run that a name gives; or else, if it gives a step, one run that has it, and the step's hash.
 func (s *Service) Name(ctx context.Context, name string) (run, step string, _ error) {
 	found, err := s.find(ctx, name)
-	if name = fold(name); !hashPrefix.MatchString(name) || err == nil && (strings.Contains(found.ID, "_"+name) || strings.HasPrefix(found.Head, name)) {
+	if name = text.Fold(name); !hashPrefix.MatchString(name) || err == nil && (strings.Contains(found.ID, "_"+name) || strings.HasPrefix(found.Head, name)) {
 		return found.ID, "", err
 	}
 	matches, _ := s.graph.Store.StepsNamed(ctx, name) // err tells as much

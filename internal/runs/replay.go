@@ -141,7 +141,7 @@ func (s *Service) replayPart(ctx context.Context, source loaded, index int, mode
 func (s *Service) replayTalk(ctx context.Context, source loaded, model string, p purse) (Replayed, error) {
 	opening := slices.IndexFunc(source.path, steps.Opens)
 	if model == "" || opening < 0 {
-		return Replayed{}, invalid("the run %s is whole, but has no task whose tools and checks Forge could run again; give a model to replay it against", source.ID)
+		return Replayed{}, task.Invalidf("the run %s is whole, but has no task whose tools and checks Forge could run again; give a model to replay it against", source.ID)
 	}
 	speaker, err := s.speaker(model, p)
 	if err != nil {

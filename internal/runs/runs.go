@@ -12,6 +12,7 @@ import (
 	"forge/internal/rungraph"
 	"forge/internal/store"
 	"forge/internal/task"
+	"forge/internal/text"
 )
 
 // Service is safe for concurrent use.
@@ -60,14 +61,14 @@ var (
 
 // List returns runs, newest first. An empty kind means all, and a purpose serves as one.
 func (s *Service) List(ctx context.Context, kind string, limit, offset int) ([]Run, error) {
-	like := store.Run{Kind: fold(kind)}
+	like := store.Run{Kind: text.Fold(kind)}
 	if slices.Contains(purposes, like.Kind) {
 		like = store.Run{Purpose: like.Kind}
 	}
 	if like.Kind != "" && !slices.Contains(kinds, like.Kind) {
-		return nil, invalid("kind %.40q is not one of %s", kind, strings.Join(slices.Concat(kinds, purposes), ", "))
+		return nil, task.Invalidf("kind %.40q is not one of %s", kind, strings.Join(slices.Concat(kinds, purposes), ", "))
 	} else if limit < 1 || limit > 10_000 || offset < 0 {
-		return nil, invalid("limit must be from 1 to 10,000, and offset 0 or more")
+		return nil, task.Invalidf("limit must be from 1 to 10,000, and offset 0 or more")
 	}
 	stored, err := s.graph.Store.Runs(ctx, like, limit, offset)
 	if err != nil {
@@ -142,10 +143,4 @@ func idsOf(runs []store.Run) []string {
 		ids[i] = run.ID
 	}
 	return ids
-}
-
-func fold(name string) string { return strings.ToLower(strings.TrimSpace(name)) }
-
-func invalid(format string, args ...any) error {
-	return task.Errorf(task.InvalidRequest, format, args...)
 }

@@ -29,7 +29,7 @@ type purse struct {
 func newPurse(budget *float64) (purse, error) {
 	p := purse{*cmp.Or(budget, new(engine.DefaultBudget)), new(rungraph.Run)}
 	if p.limit < 0 || math.IsNaN(p.limit) || math.IsInf(p.limit, 0) {
-		return p, invalid("max_budget must be a number of dollars, 0 or more")
+		return p, task.Invalidf("max_budget must be a number of dollars, 0 or more")
 	}
 	return p, nil
 }
@@ -40,7 +40,7 @@ func (p purse) left() *float64 { return new(max(0, p.limit-p.meter.Usage().Dolla
 func (s *Service) speaker(name string, p purse) (*agent.Agent, error) {
 	configured := s.engine.Models()
 	if name == "" && configured.Set == nil {
-		return nil, invalid("this needs a model: give one, or set DEFAULT_PROVIDER")
+		return nil, task.Invalidf("this needs a model: give one, or set DEFAULT_PROVIDER")
 	} else if name == "" {
 		name = configured.Set.Default().String()
 	}

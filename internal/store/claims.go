@@ -4,6 +4,8 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+
+	"forge/internal/text"
 )
 
 // Claim ties a caller's request to the task that does its work, so that a retry finds that task.
@@ -42,7 +44,7 @@ func (s *Store) Claim(ctx context.Context, key string) (found Claim, _ error) {
 
 // ClaimOf returns the latest that came in an envelope with this id.
 func (s *Store) ClaimOf(ctx context.Context, envelopeID string) (found Claim, err error) {
-	if envelopeID != "" && isText(envelopeID) {
+	if envelopeID != "" && text.ValidString(envelopeID) {
 		err = s.in(ctx).Where("envelope_id = ?", envelopeID).Order("at DESC").Limit(1).Find(&found).Error
 	}
 	return found, err

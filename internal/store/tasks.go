@@ -4,14 +4,13 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"strings"
 	"time"
-	"unicode/utf8"
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
 	"forge/internal/task"
+	"forge/internal/text"
 )
 
 // Also is further work, such as queueing a job, that commits or fails together with a change.
@@ -47,13 +46,10 @@ func create(tx *gorm.DB, r Record, inputs Inputs, also []Also) error {
 // Get returns one task.
 func (s *Store) Get(ctx context.Context, id string) (Record, error) { return get(s.in(ctx), id) }
 
-// isText reports whether every database can compare a string.
-func isText(s string) bool { return utf8.ValidString(s) && !strings.ContainsRune(s, 0) }
-
 func get(db *gorm.DB, id string) (Record, error) {
 	var found row
 	err := gorm.ErrRecordNotFound
-	if isText(id) {
+	if text.ValidString(id) {
 		err = db.Omit("spec", "inputs").Where("id = ?", id).Take(&found).Error
 	}
 	if errors.Is(err, gorm.ErrRecordNotFound) {

@@ -111,6 +111,11 @@ func (n *Node) Find(kinds ...string) iter.Seq[*Node] {
 	return func(yield func(*Node) bool) { n.find(kinds, yield) }
 }
 
+// Has reports whether n is, or holds, a node of one of these kinds.
+func (n *Node) Has(kinds ...string) bool {
+	return !n.find(kinds, func(*Node) bool { return false })
+}
+
 func (n *Node) find(kinds []string, yield func(*Node) bool) bool {
 	if n.Is(kinds...) && !yield(n) {
 		return false

@@ -45,6 +45,9 @@ func Errorf(code Code, format string, args ...any) error {
 	return &Error{Code: code, Detail: fmt.Sprintf(format, args...)}
 }
 
+// Invalidf is Errorf for InvalidRequest.
+func Invalidf(format string, args ...any) error { return Errorf(InvalidRequest, format, args...) }
+
 // CodeOf returns the code that err carries, or Internal if it carries none.
 func CodeOf(err error) Code {
 	if coded, ok := errors.AsType[*Error](err); ok {

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -19,6 +20,15 @@ func Decode(data []byte) []byte {
 	return bytes.ReplaceAll(decoded, []byte("\r\n"), []byte("\n"))
 }
 
+// Valid reports whether data is text: UTF-8 with no NUL.
+func Valid(data []byte) bool { return utf8.Valid(data) && bytes.IndexByte(data, 0) < 0 }
+
+// ValidString is Valid for a string. Every database can store and compare one that is.
+func ValidString(s string) bool { return utf8.ValidString(s) && !strings.ContainsRune(s, 0) }
+
+// Fold gives a word that a caller typed in the form in which it is compared: trimmed, and in lower case.
+func Fold(word string) string { return strings.ToLower(strings.TrimSpace(word)) }
+
 // LineAt returns the number of the line that holds an offset. An offset of -1, for "not found", gives 1.
 func LineAt(text string, offset int) int { return 1 + strings.Count(text[:max(0, offset)], "\n") }
 
@@ -31,8 +41,10 @@ func Count(n int, noun string) string {
 }
 
 // Some lists the first few names, and counts the rest.
-func Some(names []string) string {
-	const most = 5
+func Some(names []string) string { return UpTo(5, names) }
+
+// UpTo is Some with a limit of the caller's.
+func UpTo(most int, names []string) string {
 	if len(names) > most {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
 	}

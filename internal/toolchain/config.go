@@ -38,12 +38,16 @@ func readTOML(folder workspaces.Folder, name string, into any) error {
 	} else if err != nil {
 		return err
 	}
-	err = toml.Unmarshal([]byte(source), into)
+	return TOMLError(name, toml.Unmarshal([]byte(source), into))
+}
+
+// TOMLError words an error about a file of settings for the caller, with the line if the decoder gave one. It passes nil on.
+func TOMLError(name string, err error) error {
 	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := bad.Position()
-		return task.Errorf(task.InvalidRequest, "%s:%d: %v", name, line, err)
+		return task.Invalidf("%s:%d: %v", name, line, err)
 	} else if err != nil {
-		return task.Errorf(task.InvalidRequest, "%s: %v", name, err)
+		return task.Invalidf("%s: %v", name, err)
 	}
 	return nil
 }

@@ -41,7 +41,7 @@ func (l standardLibrary) provider(name string, symbols []string, neighbours []*a
 		case entry == nil || !entry.IsDir(): // what cannot be read provides nothing
 		case notImportable[entry.Name()] || strings.HasPrefix(entry.Name(), "_"):
 			return fs.SkipDir
-		case nameOfPackage(dir) == name:
+		case GoPackageName(dir) == name:
 			candidates = append(candidates, dir)
 		}
 		return nil

@@ -136,10 +136,11 @@ func importOf(spec *ast.ImportSpec) (alias, imported, name string) {
 	if spec.Name != nil {
 		return spec.Name.Name, imported, spec.Name.Name
 	}
-	return "", imported, nameOfPackage(imported)
+	return "", imported, GoPackageName(imported)
 }
 
-func nameOfPackage(imported string) string {
+// GoPackageName returns the name that a package has by convention, or "" if its path suggests none.
+func GoPackageName(imported string) string {
 	if match := conventionalName.FindStringSubmatch(imported); match != nil {
 		return match[1]
 	}

@@ -35,7 +35,7 @@ func (r *run) javaScript(ctx context.Context, files []string) error {
 	hasPages := slices.ContainsFunc(r.project.Files, func(name string) bool { return strings.HasPrefix(strings.ToLower(path.Ext(name)), ".htm") })
 	return r.settle(ctx, files, r.inTrees(func(file *syntax.File) (forms []form) {
 		// A script that tests for a module system also runs without one.
-		isModule := has(file.Root, "import_statement", "export_statement") || slices.Contains([]string{".mjs", ".cjs", ".mts", ".cts"}, path.Ext(file.Path)) ||
+		isModule := file.Root.Has("import_statement", "export_statement") || slices.Contains([]string{".mjs", ".cjs", ".mts", ".cts"}, path.Ext(file.Path)) ||
 			moduleSign.MatchString(file.Source) && !strings.Contains(file.Source, "typeof module") && !strings.Contains(file.Source, "typeof exports")
 		s := script{file, !isModule && (hasPages || globalSign.MatchString(file.Source)), r.hasOldLibrary(file.Path)}
 		for _, t := range r.topics {

@@ -39,7 +39,7 @@ func (s script) indexTests() (forms []form) {
 		switch kind := s.typeOf(list); {
 		case s.hasOldLibrary:
 			f.why = "tsconfig.json chooses a library without includes"
-		case has(call.Child("function"), "optional_chain") || strings.Contains(call.Text, "?."):
+		case call.Child("function").Has("optional_chain") || strings.Contains(call.Text, "?."):
 			f.why = "the answer would differ for a missing list"
 		case kind == "" && ownIndexOf.MatchString(s.Source):
 			f.why = brief(list) + " may have an indexOf of its own"

@@ -154,7 +154,7 @@ func (all variables) obstacle(v variable) string {
 		return "the name is declared already"
 	case scope == all.Root && all.mayBeGlobal:
 		return "at the top of a page's script it makes a property of window"
-	case slices.ContainsFunc(all.mentions["eval"], scope.Holds) || strings.Contains(scope.Text, "with") && has(scope, "with_statement"):
+	case slices.ContainsFunc(all.mentions["eval"], scope.Holds) || strings.Contains(scope.Text, "with") && scope.Has("with_statement"):
 		return "eval or with may reach it"
 	}
 	twins := slices.DeleteFunc(slices.Clone(all.byName[v.name.Text]), func(other variable) bool { return other.scope() != scope })

@@ -92,19 +92,11 @@ func reorders(call *syntax.Node, fString string) bool {
 		if argument.Is("keyword_argument") {
 			argument = argument.At(-1)
 		}
-		hasEffect = hasEffect || has(argument, "call", "await", "named_expression")
+		hasEffect = hasEffect || argument.Has("call", "await", "named_expression")
 		_, rest, isNext := strings.Cut(fString, argument.Text)
 		if isMoved = isMoved || !isNext; isNext {
 			fString = rest
 		}
 	}
 	return hasEffect && isMoved
-}
-
-// has reports whether a node is, or holds, one of some kinds.
-func has(n *syntax.Node, kinds ...string) bool {
-	for range n.Find(kinds...) {
-		return true
-	}
-	return false
 }

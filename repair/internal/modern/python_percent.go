@@ -58,7 +58,7 @@ func percentToFString(file *syntax.File, n *syntax.Node) (_ []rewrite.Edit, why 
 func fieldFor(file *syntax.File, spec []string, value *syntax.Node, quote string) (field, why string) {
 	key, flags, width, precision, verb := spec[1], spec[2], spec[3], spec[4], spec[5]
 	kind, expression := pythonType(file, value, 0), value.Text
-	if strings.ContainsAny(expression, "\\\n#{}"+quote[:1]) || has(value, "lambda", "named_expression", "list_splat", "yield", "await") {
+	if strings.ContainsAny(expression, "\\\n#{}"+quote[:1]) || value.Has("lambda", "named_expression", "list_splat", "yield", "await") {
 		return "", brief(value) + " cannot stand inside this string"
 	}
 	isInteger := strings.ContainsAny(verb, "dixXo") && precision == ""

@@ -125,11 +125,7 @@ func (s *sweep) summary() string {
 }
 
 func some(names []string) string {
-	const most = 20
-	if names = slices.Compact(slices.Sorted(slices.Values(names))); len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
-	}
-	return strings.Join(names, ", ")
+	return text.UpTo(20, slices.Compact(slices.Sorted(slices.Values(names))))
 }
 
 // definition is something at the top level that may go if nothing live refers to it.

@@ -112,7 +112,7 @@ func (r *scopedSweep) unreachable(module *scope.Module) {
 		isNoted := false
 		for _, statement := range block.Children[exit+1:] {
 			if statement.Is("function_declaration", "generator_function_declaration", "interface_declaration", "type_alias_declaration", "empty_statement") ||
-				marksGenerator(statement) {
+				statement.Has("yield") {
 				continue // these count where they stand
 			} else if name := outlivingName(module, statement, block.Children[exit].End()); name != "" {
 				r.result.Leave(module.Path, statement.Line, "it cannot be reached, but declares %s, which other code uses", name)
@@ -138,13 +138,6 @@ func leaves(statement *syntax.Node) bool {
 		return statement.At(-1).Is("else_clause") && !slices.ContainsFunc(statement.Children[1:], func(n *syntax.Node) bool { return !leaves(n) })
 	}
 	return statement.Is("return_statement", "raise_statement", "throw_statement", "break_statement", "continue_statement")
-}
-
-func marksGenerator(statement *syntax.Node) bool {
-	for range statement.Find("yield") {
-		return true
-	}
-	return false
 }
 
 // outlivingName returns a name that only unreachable code declares, and that code which stays mentions, or "".

@@ -153,7 +153,10 @@ func (f *Field) Is(types ...Type) bool { return slices.Contains(types, f.Type) }
 func (f *Field) IsTimestamp() bool { return f.Auto == AutoCreated || f.Auto == AutoUpdated }
 
 // IsText reports whether the field's values are text that a person would search.
-func (f *Field) IsText() bool { return f.Is(String, Email, URL, Enum) }
+func (f *Field) IsText() bool { return f.Type.IsFreeText() || f.Is(Enum) }
+
+// IsFreeText reports whether values are strings that no list of choices limits.
+func (t Type) IsFreeText() bool { return t == String || t == Email || t == URL }
 
 // IsNumeric reports whether the field's values are numbers.
 func (f *Field) IsNumeric() bool { return f.Type.IsNumeric() }

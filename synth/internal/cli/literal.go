@@ -56,14 +56,6 @@ func text(value any) string {
 	return fmt.Sprint(value)
 }
 
-func joined[T any](items []T, write func(T) string) string {
-	written := make([]string, len(items))
-	for i, item := range items {
-		written[i] = write(item)
-	}
-	return strings.Join(written, ", ")
-}
-
 // pythonLiteral relies on every escape that Go writes meaning the same in Python.
 func pythonLiteral(value any) string {
 	switch v := value.(type) {
@@ -72,9 +64,9 @@ func pythonLiteral(value any) string {
 	case string:
 		return strconv.Quote(v)
 	case []string:
-		return "[" + joined(v, strconv.Quote) + "]"
+		return "[" + render.List(v, strconv.Quote) + "]"
 	case tuples:
-		return "[" + joined(v.items, func(row []any) string { return "(" + joined(row, pythonLiteral) + ")" }) + "]"
+		return "[" + render.List(v.items, func(row []any) string { return "(" + render.List(row, pythonLiteral) + ")" }) + "]"
 	}
 	return render.JSON(value)
 }
@@ -88,16 +80,16 @@ func typeScriptLiteral(value any) string {
 }
 
 func goLiteral(value any) string {
-	braced := func(items []string) string { return "{" + joined(items, strconv.Quote) + "}" }
+	braced := func(items []string) string { return "{" + render.List(items, strconv.Quote) + "}" }
 	switch v := value.(type) {
 	case string:
 		return strconv.Quote(v)
 	case []string:
 		return "[]string" + braced(v)
 	case [][]string:
-		return "[][]string{" + joined(v, braced) + "}"
+		return "[][]string{" + render.List(v, braced) + "}"
 	case tuples:
-		return "[]" + v.goType + "{" + joined(v.items, func(row []any) string {
+		return "[]" + v.goType + "{" + render.List(v.items, func(row []any) string {
 			keyed := make([]string, len(row))
 			for i, item := range row {
 				keyed[i] = v.goKeys[i] + ": " + goLiteral(item)

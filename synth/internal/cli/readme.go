@@ -13,7 +13,7 @@ import (
 
 // Subjects names what the tool keeps.
 func (t *tool) Subjects() string {
-	return joined(t.Entities, func(e *entity) string { return render.Words(e.Plural) })
+	return render.List(t.Entities, func(e *entity) string { return render.Words(e.Plural) })
 }
 
 type commandRow struct {

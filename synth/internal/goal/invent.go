@@ -91,7 +91,7 @@ func (m *model) inventName(e *entity) {
 		m.addOptional(e, map[bool]string{true: nounOf(e.Name)[len(nounOf(e.Name))-2:].name(), false: head}[head == "number"]) // phone numbers have a phone number
 		return
 	}
-	if fields, _ := usual(e); len(fields) > 0 && (fields[0] == "text" || fields[0] == "title" && !nounOf(e.Name).endsIn("nameless") && !slices.ContainsFunc(e.Fields, func(f blueprint.Field) bool { return textual(f.Type) || f.Reference != nil })) && len(e.Fields) < blueprint.MaxFields && !e.invented &&
+	if fields, _ := usual(e); len(fields) > 0 && (fields[0] == "text" || fields[0] == "title" && !nounOf(e.Name).endsIn("nameless") && !slices.ContainsFunc(e.Fields, func(f blueprint.Field) bool { return f.Type.IsFreeText() || f.Reference != nil })) && len(e.Fields) < blueprint.MaxFields && !e.invented &&
 		!slices.ContainsFunc(e.Fields, func(f blueprint.Field) bool { return nounOf(f.Name).endsIn("naming", "wording") }) {
 		m.addOptional(e, fields[0])
 		return
@@ -99,7 +99,7 @@ func (m *model) inventName(e *entity) {
 	if m.isAccounts(e) || len(e.Fields) == blueprint.MaxFields || slices.ContainsFunc(e.Fields, func(f blueprint.Field) bool {
 		n := nounOf(f.Name)
 		return f.Auto == "" && (f.Unique || f.Reference != nil || f.Is(blueprint.Date, blueprint.DateTime, blueprint.Time) && (len(e.Fields) > 2 || !e.extended && !e.partial && !is("thing", head)) || n.endsIn("identifying") ||
-			textual(f.Type) && !n.endsIn("omissible") && (!e.partial && !nounOf(e.Name).endsIn("always named") || n.endsIn("naming")))
+			f.Type.IsFreeText() && !n.endsIn("omissible") && (!e.partial && !nounOf(e.Name).endsIn("always named") || n.endsIn("naming")))
 	}) || e.invented || nounOf(e.Name).endsIn("dependent", "nameless") {
 		return
 	}

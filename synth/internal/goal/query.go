@@ -120,7 +120,7 @@ func (m *model) queryAny(kind blueprint.NeedKind, targets []*entity) error {
 
 func queryable(kind blueprint.NeedKind, f *blueprint.Field) bool {
 	if kind == blueprint.NeedSearch {
-		return textual(f.Type)
+		return f.Type.IsFreeText()
 	}
 	return f.Type != blueprint.JSON && f.Type != blueprint.Binary
 }

@@ -201,10 +201,6 @@ func (s said) fitNumbers(inferred blueprint.Type, surelyText bool) blueprint.Typ
 	return inferred
 }
 
-func textual(t blueprint.Type) bool {
-	return t == blueprint.String || t == blueprint.Email || t == blueprint.URL
-}
-
 // apply puts the traits on a field whose type is settled.
 func (s said) apply(f *blueprint.Field) error {
 	if s.has(aspectPresence) {
@@ -271,7 +267,7 @@ func (s said) applyLength(f *blueprint.Field) error {
 	if longest.exclusive {
 		longest.number--
 	}
-	if !textual(f.Type) {
+	if !f.Type.IsFreeText() {
 		return fmt.Errorf("%s is not text, so it has no length", f.Name)
 	}
 	if shortest.number < 0 || max(shortest.number, longest.number) > maxLength || s.has(aspectMaxLength) && longest.number < 1 {

@@ -35,11 +35,7 @@ func text(s string) string {
 }
 
 func texts(values []string) string {
-	written := make([]string, len(values))
-	for i, value := range values {
-		written[i] = text(value)
-	}
-	return strings.Join(written, ", ")
+	return render.List(values, text)
 }
 
 // entity is a resource, with the module that it is in and the name of its variable.

@@ -6,6 +6,8 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+
+	"forge/internal/task"
 )
 
 type kind int
@@ -81,7 +83,7 @@ const (
 // spend reports whether there is time for so much more work.
 func (d *document) spend(steps int) bool {
 	if d.steps -= steps; d.steps < 0 {
-		d.fail(invalid("the document's references and aliases expand to more than %d values", maxSteps))
+		d.fail(task.Invalidf("the document's references and aliases expand to more than %d values", maxSteps))
 	}
 	return d.err == nil
 }

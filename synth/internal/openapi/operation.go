@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"forge/internal/task"
 	"forge/synth/internal/blueprint"
 )
 
@@ -66,7 +67,7 @@ func (d *document) operations() (all []*operation) {
 				d.LeaveOut(method+" of "+brief(path), "only the usual methods are read, in lower case")
 			}
 			if len(all) > maxOperations {
-				d.fail(invalid("the document has more than %d operations", maxOperations))
+				d.fail(task.Invalidf("the document has more than %d operations", maxOperations))
 				return nil
 			}
 		}

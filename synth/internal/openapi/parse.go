@@ -9,13 +9,15 @@ import (
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
+
+	"forge/internal/task"
 )
 
 // parse reads JSON or YAML. JSON has a reader of its own because the YAML one refuses some of it, such as "\ud83d\ude00".
 func parse(source string) (*node, error) {
 	source = strings.TrimPrefix(source, "\uFEFF")
 	if !utf8.ValidString(source) {
-		return nil, invalid("the document is not UTF-8; save it as UTF-8")
+		return nil, task.Invalidf("the document is not UTF-8; save it as UTF-8")
 	}
 	jsonErr := json.Unmarshal([]byte(source), new(json.RawMessage))
 	if jsonErr == nil {
@@ -29,10 +31,10 @@ func parse(source string) (*node, error) {
 		if broken, isKnown := errors.AsType[*json.SyntaxError](jsonErr); isKnown && strings.HasPrefix(strings.TrimSpace(source), "{") {
 			return nil, invalidAt(1+strings.Count(source[:broken.Offset], "\n"), "it is not JSON: %v", broken)
 		}
-		return nil, invalid("the document is not YAML: %s", brief(strings.TrimPrefix(err.Error(), "yaml: ")))
+		return nil, task.Invalidf("the document is not YAML: %s", brief(strings.TrimPrefix(err.Error(), "yaml: ")))
 	}
 	if err := decoder.Decode(&second); !errors.Is(err, io.EOF) && (err != nil || second.Content[0].Tag != "!!null") {
-		return nil, invalid("the file holds more than one YAML document")
+		return nil, task.Invalidf("the file holds more than one YAML document")
 	}
 	return (&yamlReader{anchored: map[*yaml.Node]*node{}}).value(first.Content[0])
 }

@@ -42,7 +42,7 @@ func Read(text string) (blueprint.Reading, error) {
 		return blueprint.Reading{}, d.err
 	}
 	if err := reading.Blueprint.Validate(); err != nil {
-		return blueprint.Reading{}, invalid("the document cannot be served: %v", err)
+		return blueprint.Reading{}, task.Invalidf("the document cannot be served: %v", err)
 	}
 	return reading, nil
 }
@@ -67,9 +67,9 @@ func (d *document) checkVersion() error {
 	version := d.root.get("openapi")
 	switch {
 	case version == nil && d.root.get("swagger") != nil:
-		return invalid("the spec is a Swagger 2 document; convert it to OpenAPI 3")
+		return task.Invalidf("the spec is a Swagger 2 document; convert it to OpenAPI 3")
 	case version == nil:
-		return invalid(`the spec is JSON or YAML with no "openapi" version; give an OpenAPI 3 document, or a SQL schema`)
+		return task.Invalidf(`the spec is JSON or YAML with no "openapi" version; give an OpenAPI 3 document, or a SQL schema`)
 	case !knownVersion().MatchString(version.text):
 		return invalidAt(version.line, "the version %q is not one of OpenAPI 3.0, 3.1 and 3.2", brief(version.text))
 	}
@@ -81,7 +81,7 @@ func (d *document) reading() blueprint.Reading {
 	d.built = blueprint.Blueprint{Kind: blueprint.KindService, Title: brief(d.root.get("info").get("title").word())}
 	operations := d.operations()
 	if len(operations) == 0 {
-		d.fail(invalid("the document has no operations under paths"))
+		d.fail(task.Invalidf("the document has no operations under paths"))
 	}
 	for _, r := range d.resources(operations) {
 		r.build()
@@ -128,12 +128,8 @@ func (d *document) fail(err error) {
 	}
 }
 
-func invalid(format string, args ...any) error {
-	return task.Errorf(task.InvalidRequest, format, args...)
-}
-
 func invalidAt(line int, format string, args ...any) error {
-	return invalid("line %d of the document: %s", line, fmt.Sprintf(format, args...))
+	return task.Invalidf("line %d of the document: %s", line, fmt.Sprintf(format, args...))
 }
 
 // brief makes a document's text fit into a sentence.

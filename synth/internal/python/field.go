@@ -73,11 +73,7 @@ func (f *field) limits() []string {
 // AliasValue is the type that Alias names.
 func (f *field) AliasValue() string {
 	if f.Type == blueprint.Enum {
-		quoted := make([]string, len(f.Values))
-		for i, value := range f.Values {
-			quoted[i] = strconv.Quote(value)
-		}
-		return "Literal[" + strings.Join(quoted, ", ") + "]"
+		return "Literal[" + render.List(f.Values, strconv.Quote) + "]"
 	}
 	limits := render.Call("Field", f.limits()...)
 	if bare, isNumber := bareNumbers[f.Type]; isNumber {

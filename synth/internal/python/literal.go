@@ -6,6 +6,7 @@ import (
 	"text/template"
 
 	"forge/synth/internal/blueprint"
+	"forge/synth/internal/render"
 	"forge/synth/internal/suite"
 )
 
@@ -31,11 +32,7 @@ var templateFuncs = template.FuncMap{
 func literal(value any) string { return dialect.Literal(value) }
 
 func literals(values []string) string {
-	written := make([]string, len(values))
-	for i, value := range values {
-		written[i] = literal(value)
-	}
-	return strings.Join(written, ", ")
+	return render.List(values, func(value string) string { return literal(value) })
 }
 
 // lines writes long text as adjacent strings, a line in each.

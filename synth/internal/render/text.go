@@ -82,6 +82,18 @@ func Present(parts ...string) []string {
 	return slices.DeleteFunc(parts, func(part string) bool { return part == "" })
 }
 
+// Join writes each item, with a separator between them.
+func Join[T any](items []T, separator string, write func(T) string) string {
+	written := make([]string, len(items))
+	for i, item := range items {
+		written[i] = write(item)
+	}
+	return strings.Join(written, separator)
+}
+
+// List is Join with commas.
+func List[T any](items []T, write func(T) string) string { return Join(items, ", ", write) }
+
 // Call writes a call with those of the arguments that are not empty.
 func Call(function string, arguments ...string) string {
 	return function + "(" + strings.Join(Present(arguments...), ", ") + ")"

@@ -106,11 +106,7 @@ func (s *Service) objectsSQL() (script string) {
 }
 
 func columns(e *blueprint.Entity, fields []string) string {
-	quoted := make([]string, len(fields))
-	for i, name := range fields {
-		quoted[i] = Name(e.Field(name).Column)
-	}
-	return strings.Join(quoted, ", ")
+	return render.List(fields, func(name string) string { return Name(e.Field(name).Column) })
 }
 
 func (s *Service) definitions(e *blueprint.Entity) []string {

@@ -167,7 +167,7 @@ func (p *project) StampedName() string {
 // Defaults writes, for each path that the goal names, what its argument is when it is left out.
 func (p *project) Defaults() map[string]string {
 	defaults := map[string]string{}
-	if paths := listed(p.Source.Paths, ", ", pathLiteral); p.Source.IsSeveral() && paths != "" {
+	if paths := render.Join(p.Source.Paths, ", ", pathLiteral); p.Source.IsSeveral() && paths != "" {
 		defaults["inputs"] = "[" + paths + "]"
 	} else if paths != "" {
 		defaults[p.sourceArgument().Flags[0]] = paths

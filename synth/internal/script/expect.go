@@ -9,11 +9,12 @@ import (
 	"unicode"
 
 	"forge/synth/internal/blueprint"
+	"forge/synth/internal/render"
 )
 
 // key is the same for rows that agree in a step's columns.
 func (g grid) key(row []string, s blueprint.ScriptStep) string {
-	key := listed(g.cells(row, s.Columns), "\x00", strings.TrimSpace)
+	key := render.Join(g.cells(row, s.Columns), "\x00", strings.TrimSpace)
 	if s.IgnoresCase {
 		return strings.ToLower(key)
 	}

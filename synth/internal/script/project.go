@@ -174,15 +174,11 @@ func (p *project) Now() string { return now.Format(time.DateTime) }
 
 // quoted writes the items of a Python list. Every escape that Go writes means the same in Python.
 func quoted(texts []string) string {
-	items := make([]string, len(texts))
-	for i, text := range texts {
-		items[i] = strconv.Quote(text)
-	}
-	return strings.Join(items, ", ")
+	return render.List(texts, strconv.Quote)
 }
 
 func gridLiteral(g grid) string {
-	return "[\n" + listed(slices.Concat([][]string{g.columns}, g.rows), "", func(row []string) string { return "[" + quoted(row) + "],\n" }) + "]"
+	return "[\n" + render.Join(slices.Concat([][]string{g.columns}, g.rows), "", func(row []string) string { return "[" + quoted(row) + "],\n" }) + "]"
 }
 
 func docstring(text string) string { return `""` + strconv.Quote(text) + `""` }

@@ -197,7 +197,7 @@ func rowSample(steps []blueprint.ScriptStep, alike int) grid {
 		alike[len(columns)] = "Nearly row 2"
 		g.rows = append(g.rows, g.rows[0], alike)
 		if slices.ContainsFunc(steps, func(s blueprint.ScriptStep) bool { return s.IgnoresCase }) {
-			g.rows = append(g.rows, grid{rows: g.rows[2:3]}.mapped(func(row []string) []string { return strings.Split(listed(row, "\x00", swapCase), "\x00") })...)
+			g.rows = append(g.rows, grid{rows: g.rows[2:3]}.mapped(func(row []string) []string { return strings.Split(render.Join(row, "\x00", swapCase), "\x00") })...)
 		}
 	}
 	if has(blueprint.StepTrim, blueprint.StepFill, blueprint.StepComplete, blueprint.StepGaps) {

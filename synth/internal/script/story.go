@@ -31,7 +31,7 @@ func (p *project) Story() []string {
 	case medium.Archives():
 		return append(story, "Pack the files into a "+string(medium)+" archive.")
 	case medium.Acts():
-		edits := listed(p.Sink.Edits, ", then ", func(e blueprint.NameEdit) string {
+		edits := render.Join(p.Sink.Edits, ", then ", func(e blueprint.NameEdit) string {
 			return strings.NewReplacer("TEXT", said(e.Text), "WITH", said(e.With)).Replace(editStories[e.Kind])
 		})
 		return append(story, render.Capitalized(string(medium))+" the files"+render.When(edits != "", ": "+edits)+
@@ -70,11 +70,11 @@ var stepStories = map[blueprint.StepKind]string{
 }
 
 func (s *step) Story() string {
-	columns := listed(s.Columns, ", ", named)
+	columns := render.Join(s.Columns, ", ", named)
 	switch s.Kind {
 	case blueprint.StepKeep, blueprint.StepDiscard:
 		return render.Capitalized(string(s.Kind)) + " those where " +
-			listed(s.Where, ", or ", func(all []blueprint.Criterion) string { return listed(all, " and ", told) }) + "."
+			render.Join(s.Where, ", or ", func(all []blueprint.Criterion) string { return render.Join(all, " and ", told) }) + "."
 	case blueprint.StepSort, blueprint.StepRename:
 		var parts []string
 		for i, column := range s.Columns {
@@ -86,7 +86,7 @@ func (s *step) Story() string {
 		}
 		return render.Capitalized(string(s.Kind)) + " " + strings.Join(parts, ", then ") + "."
 	case blueprint.StepGroup:
-		return "Work out " + listed(s.Figures, ", ", blueprint.Figure.Name) + render.When(columns != "", " for each "+columns) + "."
+		return "Work out " + render.Join(s.Figures, ", ", blueprint.Figure.Name) + render.When(columns != "", " for each "+columns) + "."
 	}
 	return strings.NewReplacer("COLUMNS", cmp.Or(columns, "all columns"), "VALUE", said(s.Value)).Replace(stepStories[s.Kind]) +
 		render.When(s.IgnoresCase, ", in any letter case") + "."
@@ -99,7 +99,7 @@ var opStories = map[string]string{
 }
 
 func told(c blueprint.Criterion) string {
-	values := listed(c.Values, " or ", said)
+	values := render.Join(c.Values, " or ", said)
 	if c.Op == "during" {
 		values = render.When(!strings.HasSuffix(c.Values[0].Text, "day"), "this ") + c.Values[0].Text
 	}
@@ -115,12 +115,4 @@ func said(t blueprint.Term) string {
 		return named(t)
 	}
 	return fmt.Sprintf("'%s'", t.Text)
-}
-
-func listed[T any](items []T, separator string, say func(T) string) string {
-	words := make([]string, len(items))
-	for i, item := range items {
-		words[i] = say(item)
-	}
-	return strings.Join(words, separator)
 }

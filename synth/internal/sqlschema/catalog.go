@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"forge/internal/task"
 	"forge/synth/internal/blueprint"
 )
 
@@ -61,7 +62,7 @@ func (db *database) tables(ctx context.Context, lines map[string]int) ([]table, 
 	case err != nil:
 		return nil, err
 	case len(entries) == 0:
-		return nil, invalid("the spec defines no tables that can be served; %s", giveSQL)
+		return nil, task.Invalidf("the spec defines no tables that can be served; %s", giveSQL)
 	case len(entries) > blueprint.MaxEntities:
 		return nil, invalidAt(lines[fold(entries[blueprint.MaxEntities].Name)], "there are %d tables; the limit is %d",
 			len(entries), blueprint.MaxEntities)

@@ -20,7 +20,7 @@ var (
 
 // narrow gives a text field a type that says more, and reports whether the field now has that type.
 func narrow(f *blueprint.Field, to blueprint.Type) bool {
-	if f.Type == blueprint.String && f.Reference == nil && (f.MinLength == 0 || isText(to)) {
+	if f.Type == blueprint.String && f.Reference == nil && (f.MinLength == 0 || to.IsFreeText()) {
 		retype(f, to)
 	}
 	return f.Type == to
@@ -73,7 +73,7 @@ func limitLength(f *blueprint.Field, operator string, value float64) bool {
 		return !outside("00000000-0000-0000-0000-000000000000")
 	case f.Type == blueprint.Date:
 		return !outside("2006-01-02")
-	case !isText(f.Type):
+	case !f.Type.IsFreeText():
 		return f.Type != blueprint.Binary && shortest <= 1 && lengths.Max == nil
 	}
 	if f.MinLength = shortest; lengths.Max != nil {

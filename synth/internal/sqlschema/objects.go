@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"forge/internal/task"
 	"forge/synth/internal/blueprint"
 )
 
@@ -40,7 +41,7 @@ func workingObjects(ctx context.Context, db *database, notes *notes) ([]blueprin
 		})
 		for _, object := range waiting {
 			if says(faults[object], "out of memory") {
-				return nil, invalid("%s %s is refused: it needs too much memory", object.Kind, object.Name)
+				return nil, task.Invalidf("%s %s is refused: it needs too much memory", object.Kind, object.Name)
 			}
 		}
 	}

@@ -30,7 +30,7 @@ func Read(ctx context.Context, text string) (blueprint.Reading, error) {
 	case ctx.Err() != nil:
 		return blueprint.Reading{}, ctx.Err()
 	case limited.Err() != nil:
-		return blueprint.Reading{}, invalid("the schema takes too long to read; the limit is %s", timeLimit)
+		return blueprint.Reading{}, task.Invalidf("the schema takes too long to read; the limit is %s", timeLimit)
 	}
 	return reading, err
 }
@@ -57,15 +57,11 @@ func read(ctx context.Context, text string) (blueprint.Reading, error) {
 	}
 	reading := newSchema(tables, objects, notes).reading()
 	if err := reading.Blueprint.Validate(); err != nil {
-		return blueprint.Reading{}, invalid("the schema cannot be served: %v", err)
+		return blueprint.Reading{}, task.Invalidf("the schema cannot be served: %v", err)
 	}
 	return reading, nil
 }
 
-func invalid(format string, args ...any) error {
-	return task.Errorf(task.InvalidRequest, format, args...)
-}
-
 func invalidAt(line int, format string, args ...any) error {
-	return invalid("line %d of the schema: %s", line, fmt.Sprintf(format, args...))
+	return task.Invalidf("line %d of the schema: %s", line, fmt.Sprintf(format, args...))
 }

@@ -155,10 +155,6 @@ func isNumeric(t blueprint.Type) bool {
 	return t == blueprint.Integer || t == blueprint.Number || t == blueprint.Decimal
 }
 
-func isText(t blueprint.Type) bool {
-	return t == blueprint.String || t == blueprint.Email || t == blueprint.URL
-}
-
 // retype changes a field's type, and clears the limits that the new type does not have.
 func retype(f *blueprint.Field, to blueprint.Type) {
 	if f.Type == to {
@@ -168,7 +164,7 @@ func retype(f *blueprint.Field, to blueprint.Type) {
 	if !isNumeric(to) {
 		f.Min, f.Max = nil, nil
 	}
-	if !isText(to) {
+	if !to.IsFreeText() {
 		f.MinLength, f.MaxLength = 0, 0
 	}
 }

@@ -122,11 +122,7 @@ func (d Dialect) value(f *File, value any) string {
 }
 
 func (d Dialect) values(f *File, values []any) string {
-	written := make([]string, len(values))
-	for i, value := range values {
-		written[i] = d.value(f, value)
-	}
-	return strings.Join(written, ", ")
+	return render.List(values, func(value any) string { return d.value(f, value) })
 }
 
 var padding = regexp.MustCompile(`x{24,}`)

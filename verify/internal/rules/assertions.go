@@ -43,7 +43,7 @@ func (s Source) isTestCase(function *syntax.Node) bool {
 // canFail reports whether a function asserts, or calls something that may. It looks into helpers down to a depth.
 func (s Source) canFail(function *syntax.Node, depth int) bool {
 	body := function.Child("body")
-	for range body.Find("assert_statement", "raise_statement", "throw_statement") {
+	if body.Has("assert_statement", "raise_statement", "throw_statement") {
 		return true
 	}
 	handle := ""

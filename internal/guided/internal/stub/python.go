@@ -46,7 +46,7 @@ func (python) role(statement *syntax.Node) role {
 		}
 		return groups
 	case "for_statement", "while_statement", "with_statement":
-		if statement.Is("with_statement") && has(statement, "import_statement", "import_from_statement", "function_definition") {
+		if statement.Is("with_statement") && statement.Has("import_statement", "import_from_statement", "function_definition") {
 			return groups
 		}
 		return acts
@@ -152,7 +152,7 @@ func (p python) guard(m *module, statement *syntax.Node) []wrapping {
 		return nil
 	}
 	if right := assignment.Child("right"); right.Is("lambda") || !assignment.Is("augmented_assignment") &&
-		assignment.Child("left").Is("identifier") && !has(right, "call", "attribute", "subscript", "binary_operator", "list_splat", "dictionary_splat") {
+		assignment.Child("left").Is("identifier") && !right.Has("call", "attribute", "subscript", "binary_operator", "list_splat", "dictionary_splat") {
 		return nil
 	}
 	fallback := "pass"
@@ -184,11 +184,4 @@ func indentOf(m *module, n *syntax.Node) string {
 func standsAlone(m *module, statement *syntax.Node) bool {
 	start := statement.Start - len(indentOf(m, statement))
 	return (start == 0 || m.Source[start-1] == '\n') && !strings.HasPrefix(strings.TrimLeft(m.Source[statement.End():], " \t"), ";")
-}
-
-func has(n *syntax.Node, kinds ...string) bool {
-	for range n.Find(kinds...) {
-		return true
-	}
-	return false
 }

@@ -3,6 +3,7 @@
 package golang
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"go/ast"
@@ -10,7 +11,6 @@ import (
 	"go/token"
 	"go/types"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,6 +18,7 @@ import (
 	"golang.org/x/mod/modfile"
 
 	"forge/internal/syntax"
+	"forge/internal/toolchain"
 	"forge/repair/internal/rewrite"
 )
 
@@ -187,14 +188,9 @@ func (p *Program) importFor(from *Package) func(string) *types.Package {
 	}
 }
 
-var conventionalName = regexp.MustCompile(`(?:^|/)(?:go-)?(\w+)[^/]*?(?:/v\d+)?$`)
-
 // AssumedName returns the name that a package most likely has.
 func AssumedName(imported string) string {
-	if match := conventionalName.FindStringSubmatch(imported); match != nil {
-		return match[1]
-	}
-	return path.Base(imported)
+	return cmp.Or(toolchain.GoPackageName(imported), path.Base(imported))
 }
 
 // PathOf returns what an import names.

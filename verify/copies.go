@@ -16,7 +16,7 @@ func (r *Run) detect(ctx context.Context) *toolchain.Project {
 		TestTimeout: r.options.TestTimeout,
 	}
 	for _, file := range r.files.Files {
-		if file.Mode.IsRegular() && !r.isForeign(file.Path) {
+		if file.Mode.IsRegular() && !r.isForeign(file.Path) && r.isNamable(file.Path) {
 			survey.Files = append(survey.Files, file.Path)
 		}
 	}

@@ -29,6 +29,7 @@ func TestOddFilesAreReadOrNoted(t *testing.T) {
 		"deep.js":    strings.Repeat("[\n", 2000) + strings.Repeat("]\n", 2000),
 		"types.d.ts": "export const a: number;",
 	})
+	require.NoError(t, os.WriteFile(string(folder.Sub("caf\xe9.py")), []byte("eval(input())\nkey = '"+token+"'\n"), 0o600))
 	require.NoError(t, os.Symlink(".", string(folder.Sub("loop"))))
 	require.NoError(t, os.Symlink("self.py", string(folder.Sub("self.py"))))
 	require.NoError(t, syscall.Mkfifo(string(folder.Sub("pipe.py")), 0o600))
@@ -36,8 +37,8 @@ func TestOddFilesAreReadOrNoted(t *testing.T) {
 		checks := check(t, begin(t, folder, verify.Options{NoRun: noRun}), task.Syntax, task.Vulnerabilities, task.Secrets)
 		assert.Empty(t, checks[0].Findings)
 		assert.Equal(t, []string{"latin.js:2 eval", "latin.py:3 eval", "mac.py:2 eval", "windows.py:3 shell-from-strings"}, places(checks[1]))
-		assert.Equal(t, []string{"wide.txt:2 github-pat"}, places(checks[2]))
-		for i, names := range []string{"latin.js video.ts huge.py types.d.ts self.py pipe.py", "bundle.js deep.js video.ts huge.py", "loop video.ts huge.py pipe.py"} {
+		assert.Equal(t, []string{"caf\xe9.py:2 github-pat", "wide.txt:2 github-pat"}, places(checks[2]))
+		for i, names := range []string{"caf latin.js video.ts huge.py types.d.ts self.py pipe.py", "bundle.js deep.js video.ts huge.py", "loop video.ts huge.py pipe.py"} {
 			for name := range strings.FieldsSeq(names) {
 				assert.Contains(t, strings.Join(checks[i].Notes, "\n"), name, checks[i].Name)
 			}

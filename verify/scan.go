@@ -49,10 +49,14 @@ func (r *Run) scanFiles(ctx context.Context) *scan {
 	})
 	files := r.files.judged(func(name string) bool {
 		isSource := syntax.LanguageOf(name) != ""
-		if isSource && r.isForeign(name) {
+		switch {
+		case isSource && r.isForeign(name):
 			s.unread.add("vendored or test data, and not read", name)
 			return false
-		} else if syntax.IsOtherLanguage(name) {
+		case isSource && !r.isNamable(name):
+			s.unread.add("not read, since the name is not UTF-8", name)
+			return false
+		case syntax.IsOtherLanguage(name):
 			s.unread.add("in a language that Forge does not read", name)
 		}
 		return isSource

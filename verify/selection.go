@@ -6,6 +6,7 @@ import (
 	"path"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/git-pkgs/gitignore"
 
@@ -78,6 +79,10 @@ func inFolder(file string, names text.Set) bool {
 func (r *Run) isForeign(file string) bool {
 	return !r.options.IsNew && toolchain.IsForeign(file)
 }
+
+// isNamable reports whether a file can be handed to the tools. Ruff passes over a name that is not UTF-8, and mypy crashes on one.
+// Nothing excuses a file of a new project.
+func (r *Run) isNamable(file string) bool { return r.options.IsNew || utf8.ValidString(file) }
 
 // judged returns the files that are not excluded, and pass a test.
 func (s *selection) judged(wanted func(name string) bool) (files []workspaces.File) {

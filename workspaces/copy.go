@@ -2,6 +2,7 @@ package workspaces
 
 import (
 	"archive/zip"
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -85,20 +86,50 @@ func (f Folder) Clone(dir string) error {
 		return err
 	}
 	defer root.Close()
-	return os.CopyFS(dir, withoutSpecials{root.FS().(linkFS)})
+	return clone(root, dir)
 }
 
-type linkFS interface {
-	fs.ReadLinkFS
-	fs.ReadDirFS
+// clone stands in for os.CopyFS, which stops at a name that is not UTF-8, and at a socket or a FIFO that a command left.
+func clone(from *os.Root, dir string) error {
+	entries, err := fs.ReadDir(from.FS(), ".")
+	if err := cmp.Or(err, os.MkdirAll(dir, 0o777)); err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		if err := cloneEntry(from, entry, filepath.Join(dir, entry.Name())); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-// withoutSpecials hides the sockets and FIFOs that a command left, which cannot be copied.
-type withoutSpecials struct{ linkFS }
-
-func (w withoutSpecials) ReadDir(name string) ([]fs.DirEntry, error) {
-	entries, err := w.linkFS.ReadDir(name)
-	return slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return entry.Type()&^(fs.ModeDir|fs.ModeSymlink) != 0 }), err
+func cloneEntry(from *os.Root, entry fs.DirEntry, to string) error {
+	switch entry.Type() {
+	case fs.ModeDir:
+		inner, err := from.OpenRoot(entry.Name())
+		if err != nil {
+			return err
+		}
+		defer inner.Close()
+		return clone(inner, to)
+	case fs.ModeSymlink:
+		target, err := from.Readlink(entry.Name())
+		if err != nil {
+			return err
+		}
+		return os.Symlink(target, to)
+	case 0:
+		info, err := entry.Info()
+		if err != nil {
+			return err
+		}
+		out, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666|info.Mode().Perm())
+		if err != nil {
+			return err
+		}
+		return errors.Join(copyOut(out, from, File{Path: entry.Name()}), out.Close())
+	}
+	return nil
 }
 
 // IsExecutable reports whether the file's owner may run it.

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+	"unicode/utf8"
 
 	"forge/internal/scratch"
 	"forge/internal/task"
@@ -87,6 +88,9 @@ func (f Folder) WriteWith(name string, fill func(io.Writer) error) error {
 }
 
 func (f Folder) write(name string, mode fs.FileMode, fill func(*os.File) error) error {
+	if !utf8.ValidString(name) { // steps and journals are JSON, which could not record the change
+		return task.Errorf(task.InvalidRequest, "%q cannot be written, since its name is not UTF-8; rename it", name)
+	}
 	root, err := f.rootFor(name)
 	if err != nil {
 		return err
@@ -138,7 +142,8 @@ func (f Folder) Destroy() error { return scratch.Remove(string(f)) }
 // rootFor checks that name is a plain path inside the folder, with no link on the way. os.Root is what holds against a
 // link planted after the check; the check makes the refusal clear, and covers links that stay inside.
 func (f Folder) rootFor(name string) (*os.Root, error) {
-	if _, err := filepath.Localize(name); err != nil || name == "." {
+	// Localize refuses a name that is not UTF-8, which a file may well have.
+	if _, err := filepath.Localize(strings.ToValidUTF8(name, "_")); err != nil || name == "." {
 		return nil, task.Errorf(task.InvalidRequest,
 			"the path %q leaves the workspace or is malformed: give a relative path with no \"..\", \".\" or empty part", name)
 	}

@@ -120,6 +120,32 @@ func TestHashFollowsTheFilesButNotByProducts(t *testing.T) {
 	assert.NotEqual(t, second, hash())
 }
 
+func TestAFileWhoseNameIsNotUTF8IsReadAndClonedButNotWritten(t *testing.T) {
+	project, canary := planted(t)
+	const name = "d\xe9/caf\xe9.sh"
+	if os.Mkdir(string(project.Sub("d\xe9")), 0o755) != nil {
+		t.Skip("this file system has no such names")
+	}
+	require.NoError(t, os.WriteFile(string(project.Sub(name)), []byte("true"), 0o755))
+	clone := workspaces.Folder(t.TempDir()).Sub("clone")
+	require.NoError(t, project.Clone(string(clone)))
+
+	data, err := clone.Read(name, 10)
+	require.NoError(t, err)
+	assert.Equal(t, "true", string(data))
+	info, err := os.Stat(string(clone.Sub(name)))
+	require.NoError(t, err)
+	assert.True(t, workspaces.File{Mode: info.Mode()}.IsExecutable())
+	target, _ := os.Readlink(string(clone.Sub("link")))
+	assert.Equal(t, canary, target)
+	assert.FileExists(t, string(clone.Sub("app/__pycache__/main.pyc")))
+	assert.NoFileExists(t, string(clone.Sub("fifo")))
+
+	assert.ErrorContains(t, clone.Write(name, nil), `"d\xe9/caf\xe9.sh" cannot be written`)
+	_, err = clone.Read("\xe9/../../canary", 10)
+	assert.ErrorContains(t, err, "leaves the workspace")
+}
+
 func TestOnlyATaskIDNamesAWorkspace(t *testing.T) {
 	set, err := workspaces.Open(t.TempDir())
 	require.NoError(t, err)

@@ -40,6 +40,8 @@ func checksOf(need blueprint.Need, stack string) []task.Evidence {
 	switch {
 	case need.Kind == blueprint.NeedTests, need.Kind == blueprint.NeedPassingTests:
 		return []task.Evidence{task.CheckPassed(task.Tests)}
+	case need.Kind == blueprint.NeedPassingBuild:
+		return []task.Evidence{task.CheckPassed(task.Build)}
 	case need.Kind == blueprint.NeedLinted:
 		return []task.Evidence{task.CheckPassed(task.Lint)}
 	case need.Kind == blueprint.NeedTechnology && need.Name == stack:

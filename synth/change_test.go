@@ -46,3 +46,18 @@ func TestChecksDoNotProveThatExistingCodeGainedSomething(t *testing.T) {
 		assert.Equal(t, want, unmet(changed(t, goal, "a.py test_a.py")), goal)
 	}
 }
+
+// A check that no entry awaits keeps the findings that it had, so each goal must name its own.
+func TestAGoalThatAsksForACheckToPassAwaitsIt(t *testing.T) {
+	for goal, want := range map[string]string{
+		"Fix the lint errors":                   "[check lint]",
+		"Please fix all linting errors in a.py": "[check lint]",
+		"Make the linter pass":                  "[check lint]",
+		"Fix the build errors":                  "[check build check tests]",
+		"Make the build pass":                   "[check build check tests]",
+		"Fix the lint warnings":                 "[]", // the check passes with them
+		"Fix the linter":                        "[]",
+	} {
+		assert.Equal(t, want, fmt.Sprint(changed(t, goal, "a.py test_a.py").Ledger[0].Awaited), goal)
+	}
+}

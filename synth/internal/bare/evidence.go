@@ -47,6 +47,8 @@ func (l *Layout) evidence(need blueprint.Need) ([]task.Evidence, error) {
 		when(stem == need.Name || l.Module == need.Name, task.FileExists(l.Source), builds)
 	case blueprint.NeedTests, blueprint.NeedPassingTests:
 		when(true, passes)
+	case blueprint.NeedPassingBuild:
+		when(true, builds)
 	case blueprint.NeedReadme:
 		when(true, task.FileExists("README.md"))
 	case blueprint.NeedTyped:

@@ -30,4 +30,5 @@ const (
 	NeedModule         NeedKind = "module"  // its code is in the module called Name
 	NeedNoDependencies NeedKind = "no_dependencies"
 	NeedPassingTests   NeedKind = "passing_tests" // the tests that are there pass
+	NeedPassingBuild   NeedKind = "passing_build" // it installs, compiles and type-checks
 )

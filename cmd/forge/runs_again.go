@@ -50,8 +50,8 @@ func forkCommand(c *console) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "fork RUN --at STEP", Short: "Take another way from one of a run's steps",
 		Example: `  forge runs fork 9c01 --at 12 --model anthropic/claude-sonnet-4-5
-  forge runs fork 9c01 --at 4 --rewrite "Write the tests first, and keep them short."
-  forge runs fork 9c01 --at 5 --again`,
+  forge runs fork 9c01 --at 5 --rewrite "Write the tests first, and keep them short."
+  forge runs fork 9c01 --at 6 --again`,
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&f.At, "at", "", "the last `step` that the fork shares, or the one that it rewrites")

@@ -31,7 +31,9 @@ func line(text string) string {
 	return strings.TrimSuffix(text, "\n") + "\n"
 }
 
-func dollars(amount float64) string { return fmt.Sprintf("$%.4f", amount) }
+func dollars(amount float64) string {
+	return strings.Replace(fmt.Sprintf("$%.4f", amount), "$-", "-$", 1)
+}
 
 func shortened(text string, most int) string {
 	if short := fmt.Sprintf("%.*s", most, text); short != text {

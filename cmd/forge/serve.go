@@ -6,11 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"maps"
 	"net"
 	"net/http"
 	"os"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -126,7 +128,11 @@ func logSandbox(log *slog.Logger, status sandbox.Status) {
 	if status.Tier == sandbox.ProcessGroup {
 		level = slog.LevelWarn
 	}
-	log.Log(context.Background(), level, "sandbox", "tier", status.Tier, "gaps", strings.Join(status.Gaps, "; "), "unavailable", status.Unavailable)
+	var refused []string
+	for _, tier := range slices.Sorted(maps.Keys(status.Unavailable)) {
+		refused = append(refused, string(tier)+": "+status.Unavailable[tier])
+	}
+	log.Log(context.Background(), level, "sandbox", "tier", status.Tier, "gaps", strings.Join(status.Gaps, "; "), "unavailable", strings.Join(refused, "; "))
 }
 
 func warnOfWeakAccess(log *slog.Logger, access api.Config) {

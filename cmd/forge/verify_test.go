@@ -61,7 +61,7 @@ func TestAdvisoriesCountOnceThereIsACopy(t *testing.T) {
 		"ranges": [{"type": "ECOSYSTEM", "events": [{"introduced": "0"}, {"fixed": "1.1"}]}]}]}`)
 	require.NoError(t, err)
 	require.NoError(t, archive.Close())
-	assert.Contains(t, u.forge("vulndb", "update", "--from", file.Name()).stdout, "PyPI  1 advisories")
+	assert.Contains(t, u.forge("vulndb", "update", "--from", file.Name()).stdout, "PyPI  1 advisory,")
 
 	found := verify()
 	assert.Equal(t, exitDidNotPass, found.code)

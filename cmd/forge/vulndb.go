@@ -64,7 +64,8 @@ func (c *console) showAdvisories(database advisories.Database) error {
 			return err
 		}
 		if !c.json && err == nil {
-			c.printf("%-5s %d advisories, the newest from %s\n", ecosystem, status.Advisories, status.Newest.Format(time.DateOnly))
+			noun := map[bool]string{true: "advisory", false: "advisories"}[status.Advisories == 1]
+			c.printf("%-5s %d %s, the newest from %s\n", ecosystem, status.Advisories, noun, status.Newest.Format(time.DateOnly))
 		} else if !c.json {
 			c.printf("%-5s no copy\n", ecosystem)
 		}

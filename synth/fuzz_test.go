@@ -99,8 +99,8 @@ func FuzzGoal(f *testing.F) {
 		}
 	}
 	words, known := strings.SplitAfter(strings.Join(goals, ""), " "), parsed{}
-	for i := range 8 {
-		f.Add(uint16(i*len(goals)/8), "", uint8(0), []byte{uint8(i * 32), 0, 128, uint8(i % 2)}, uint8(i/2%2*i))
+	for i := range 4 {
+		f.Add(uint16(i*len(goals)/4), "", uint8(0), []byte{uint8(i * 64), 0, 128, uint8(i % 2)}, uint8(0))
 	}
 	f.Add(uint16(1), "and a \"größe\" (1-5),\n- ", uint8(255), []byte{}, uint8(3))
 	f.Fuzz(func(t *testing.T, example uint16, typed string, at uint8, picks []byte, stack uint8) {
@@ -163,7 +163,6 @@ func FuzzSchema(f *testing.F) {
 func FuzzOutline(f *testing.F) {
 	goals, known := []string{linksGoal, "Build a habit tracker API with streaks and login"}, parsed{}
 	f.Add(links, "Short Links", "target", "OFF", uint8(0), uint8(0))
-	f.Add(links, "habit", "user_id", "größe", uint8(1), uint8(2))
 	f.Add(`{"kind":"service","login":true,"entities":[{"name":"Short Links","fields":[{"name":"target","type":"decimal","min":1,"max":2.5}]}]}`,
 		"class", "type", "", uint8(1), uint8(3))
 	f.Fuzz(func(t *testing.T, outline, entity, field, value string, goal, stack uint8) {

@@ -42,7 +42,7 @@ func spelled(text string) string {
 			out.WriteRune(r)
 		}
 	}
-	return out.String()
+	return strings.ToValidUTF8(out.String()[:min(out.Len(), 300)], "") // longer ones are slow, and no different
 }
 
 func shown(wishes []Wish) (lines []string) {

@@ -55,6 +55,8 @@ func TestAGoalThatAsksForACheckToPassAwaitsIt(t *testing.T) {
 		"Make the linter pass":                  "[check lint]",
 		"Fix the build errors":                  "[check build check tests]",
 		"Make the build pass":                   "[check build check tests]",
+		"Fix the import errors":                 "[check build check tests]",
+		"Fix the errors":                        "[check lint check build check tests]",
 		"Fix the lint warnings":                 "[]", // the check passes with them
 		"Fix the linter":                        "[]",
 	} {

@@ -99,7 +99,7 @@ func (a *agentCall) converse(ctx context.Context, person assistant.Person, use f
 		return err
 	}
 	if home, _ := os.UserHomeDir(); dir == filepath.Dir(dir) || dir == filepath.Clean(home) {
-		return task.Errorf(task.InvalidRequest, "%s is no project's folder; start in one, or give --dir", dir)
+		return task.Invalidf("%s is no project's folder; start in one, or give --dir", dir)
 	}
 	p, err := partsFor(s)
 	if err != nil {

@@ -88,7 +88,7 @@ func (s *seat) obey(ctx context.Context, talk *assistant.Conversation, line stri
 	case "help", "?", "":
 		s.printf("%s", chatHelp)
 	default:
-		return task.Errorf(task.InvalidRequest, "there is no command /%s; /help lists them, and a prompt cannot start like one", name)
+		return task.Invalidf("there is no command /%s; /help lists them, and a prompt cannot start like one", name)
 	}
 	return nil
 }
@@ -108,7 +108,7 @@ func (s *seat) showTurns(ctx context.Context, talk *assistant.Conversation) erro
 func (s *seat) revert(ctx context.Context, talk *assistant.Conversation, argument string) error {
 	turn, err := strconv.Atoi(argument)
 	if argument != "" && (err != nil || turn < 1) {
-		return task.Errorf(task.InvalidRequest, "give the number of a turn, as /turns lists them")
+		return task.Invalidf("give the number of a turn, as /turns lists them")
 	}
 	reverted, err := talk.Revert(ctx, turn)
 	if err != nil {

@@ -33,7 +33,7 @@ func (a *agentCall) readSettings() (settings, error) {
 	if err != nil {
 		return common, err
 	} else if err := a.override(&own); err != nil {
-		return common, task.Errorf(task.InvalidRequest, "%v", err)
+		return common, task.Invalidf("%v", err)
 	}
 	own.Offline = own.Offline || variables.Offline || a.given.Offline // nothing turns it off again
 	a.config.Settings, common.moreSecrets = own, append(common.Providers.Secrets(), own.Secrets()...)

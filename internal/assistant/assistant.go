@@ -79,7 +79,7 @@ func Open(ctx context.Context, config Config) (_ *Conversation, err error) {
 		checkout: checkout.Checkout{Folder: config.Folder, Sandbox: config.Battery.Sandbox, Tools: config.Battery.Tools, IsOffline: config.Offline},
 	}
 	if isInGit(filepath.ToSlash(string(config.Folder))) {
-		return nil, task.Errorf(task.InvalidRequest, "%s is git's own folder", config.Folder)
+		return nil, task.Invalidf("%s is git's own folder", config.Folder)
 	} else if _, err := c.checkout.Tree(ctx); err != nil {
 		return nil, err
 	} else if c.routes, err = config.Models.Routes(nil); err != nil {
@@ -126,9 +126,9 @@ func (c *Conversation) stored(ctx context.Context) (store.Run, error) {
 	if c.config.Resume != Latest {
 		run, err := database.Run(ctx, c.config.Resume)
 		if err == nil && (run.Kind != store.AgentRun || run.Purpose == forChild) {
-			err = task.Errorf(task.InvalidRequest, "the run %s is no conversation with forge agent", run.ID)
+			err = task.Invalidf("the run %s is no conversation with forge agent", run.ID)
 		} else if err == nil && run.Folder != folder {
-			err = task.Errorf(task.InvalidRequest, "the conversation %s was in %s; give that as --dir", run.ID, run.Folder)
+			err = task.Invalidf("the conversation %s was in %s; give that as --dir", run.ID, run.Folder)
 		}
 		return run, err
 	}

@@ -96,7 +96,7 @@ func scriptTool(script kit.Script) tool {
 		home := workspaces.Folder(dir)
 		defer func() { err = errors.Join(err, home.Destroy()) }()
 		for name, data := range script.Files {
-			if name == script.Script || isText(data) { // a shell takes no BOM and no CR
+			if name == script.Script || text.Valid(data) { // a shell takes no BOM and no CR
 				data = text.Decode(data)
 			}
 			if err := home.Put(name, data, true); err != nil {

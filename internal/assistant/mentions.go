@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"forge/internal/agent"
 	"forge/internal/text"
@@ -21,12 +20,10 @@ func (w *worker) mentioned(ctx context.Context, prompt string) (files []agent.Fi
 	}
 	tree, _ := w.checkout.Tree(ctx) // the model's own tools will meet the same error
 	for _, file := range slices.DeleteFunc(tree.Files, func(file workspaces.File) bool { return !named[file.Path] || !strings.ContainsAny(file.Path, "./") }) {
-		if data, err := w.config.Folder.Read(file.Path, mostBytes); err == nil && isText(data) && len(files) < mostFiles {
+		if data, err := w.config.Folder.Read(file.Path, mostBytes); err == nil && text.Valid(data) && len(files) < mostFiles {
 			w.Saw(file.Path, string(data))
 			files = append(files, agent.File{Path: file.Path, Content: string(text.Decode(data))})
 		}
 	}
 	return files
 }
-
-func isText(data []byte) bool { return utf8.Valid(data) && !slices.Contains(data, 0) }

@@ -50,7 +50,7 @@ type request struct {
 // approved its plan. An error means that nothing was begun.
 func (c *Conversation) Ask(ctx context.Context, prompt string, isPlan bool) (Outcome, error) {
 	if prompt = strings.TrimSpace(string(text.Decode([]byte(prompt)))); prompt == "" {
-		return Outcome{}, task.Errorf(task.InvalidRequest, "the prompt is empty")
+		return Outcome{}, task.Invalidf("the prompt is empty")
 	} else if len(prompt) > MaxPromptBytes {
 		return Outcome{}, task.Errorf(task.PayloadTooLarge, "the prompt is longer than %d bytes; put it in a file, and name that", MaxPromptBytes)
 	}

@@ -26,7 +26,7 @@ func (c *Conversation) Revert(ctx context.Context, turn int) (Reverted, error) {
 	} else if len(past.turns) == 0 {
 		return Reverted{}, task.Errorf(task.Conflict, "there is no turn to revert")
 	} else if turn < 1 || turn > len(past.turns) {
-		return Reverted{}, task.Errorf(task.InvalidRequest, "there is no turn %d; give one from 1 to %d", turn, len(past.turns))
+		return Reverted{}, task.Invalidf("there is no turn %d; give one from 1 to %d", turn, len(past.turns))
 	}
 	u, err := c.undoing(ctx, past.editsFrom(turn-1), c.config.Folder)
 	if err != nil {

@@ -76,7 +76,7 @@ func diffOf(p patch.Patch) string {
 	var out strings.Builder
 	for _, change := range p {
 		lines := ""
-		if !isText(change.Before) || !isText(change.After) {
+		if !text.Valid(change.Before) || !text.Valid(change.After) {
 			lines = fmt.Sprintf("Binary file %s is %s\n", change.Path, fateOf(change))
 		} else if lines = (patch.Patch{change}).Diff(); lines == "" && (change.Before == nil || change.After == nil) {
 			lines = fmt.Sprintf("Empty file %s is %s\n", change.Path, fateOf(change))

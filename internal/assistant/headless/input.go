@@ -32,10 +32,6 @@ type message struct {
 	wanted   context.Context
 }
 
-func invalid(format string, args ...any) error {
-	return task.Errorf(task.InvalidRequest, format, args...)
-}
-
 func (c *Client) read(in io.Reader) {
 	defer close(c.gone)
 	defer close(c.queued)
@@ -71,7 +67,7 @@ func (c *Client) take(line []byte) (isLast bool, _ error) {
 	} else if decoder.InputOffset() != int64(len(line)) {
 		return false, task.Errorf(task.BadRequest, "a line has more than one message")
 	} else if cmp.Or(m.Protocol, Protocol) != Protocol {
-		return false, invalid("this Forge speaks protocol %d, and not %d", Protocol, m.Protocol)
+		return false, task.Invalidf("this Forge speaks protocol %d, and not %d", Protocol, m.Protocol)
 	}
 	switch m.Type = strings.ToLower(m.Type); m.Type {
 	case "answer":
@@ -86,7 +82,7 @@ func (c *Client) take(line []byte) (isLast bool, _ error) {
 		}
 		c.queued <- c.stamped(m)
 	default:
-		return false, invalid("the type %.40q is not prompt, answer, interrupt, revert, turns or quit", m.Type)
+		return false, task.Invalidf("the type %.40q is not prompt, answer, interrupt, revert, turns or quit", m.Type)
 	}
 	return false, nil
 }
@@ -95,12 +91,12 @@ func (c *Client) take(line []byte) (isLast bool, _ error) {
 func (c *Client) answer(m message) error {
 	choice := assistant.Choice(strings.ToLower(m.Answer))
 	if !slices.Contains([]assistant.Choice{assistant.Once, assistant.Always, assistant.No}, choice) {
-		return invalid("the answer %.40q is not once, always or no", m.Answer)
+		return task.Invalidf("the answer %.40q is not once, always or no", m.Answer)
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if m.ID <= c.settled || m.ID > c.settled+maxQueued || len(c.slot(m.ID)) > 0 {
-		return invalid("no approval with the id %d waits for an answer", m.ID)
+		return task.Invalidf("no approval with the id %d waits for an answer", m.ID)
 	}
 	c.slot(m.ID) <- assistant.Answer{Choice: choice, Reason: m.Reason}
 	return nil

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"forge/internal/model"
+	"forge/internal/task"
 )
 
 // Endpoint is a model, and where it is served.
@@ -31,11 +32,11 @@ func (s Settings) Providers(c model.Config) (model.Config, error) {
 		}
 	}
 	if !exists {
-		return c, invalid("there is no endpoint %q; %s has %s", s.Endpoint, SettingsFile, cmp.Or(strings.Join(sortedKeys(s.Endpoints), ", "), "none"))
+		return c, task.Invalidf("there is no endpoint %q; %s has %s", s.Endpoint, SettingsFile, cmp.Or(strings.Join(sortedKeys(s.Endpoints), ", "), "none"))
 	}
 	key, err := keyIn(e.KeyEnv)
 	if err != nil {
-		return c, invalid("the endpoint %s: %v", s.Endpoint, err)
+		return c, task.Invalidf("the endpoint %s: %v", s.Endpoint, err)
 	}
 	// Nothing that was meant for another model carries over: no fallback, and no key to an address that it was not given for.
 	c.Provider, c.Model, c.Context, c.Tools, c.Fallback, c.AfterTool = strings.ToLower(cmp.Or(e.Provider, "openai")), e.Model, e.Context, e.Tools, "", ""
@@ -44,7 +45,7 @@ func (s Settings) Providers(c model.Config) (model.Config, error) {
 		"inference": {&c.InferenceURL, &c.ForgeKey}, "mock": {new(string), new(string)},
 	}[c.Provider]
 	if !isKnown {
-		return c, invalid("the endpoint %s: its provider, %q, is not openai, anthropic, gemini, inference or mock", s.Endpoint, e.Provider)
+		return c, task.Invalidf("the endpoint %s: its provider, %q, is not openai, anthropic, gemini, inference or mock", s.Endpoint, e.Provider)
 	}
 	if e.URL != "" {
 		*fields[0], *fields[1], c.Vertex = e.URL, "", false
@@ -68,7 +69,7 @@ func (s Settings) Secrets() (keys []string) {
 func keyIn(variable string) (string, error) {
 	key := strings.TrimSpace(os.Getenv(variable))
 	if variable != "" && key == "" {
-		return "", invalid("the environment variable that its key_env names is not set")
+		return "", task.Invalidf("the environment variable that its key_env names is not set")
 	}
 	return key, nil
 }

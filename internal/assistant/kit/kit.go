@@ -70,7 +70,7 @@ func OfRepository(folder workspaces.Folder) (Kit, error) {
 	if err := decodeTOML(name, data, &settings); err != nil {
 		return k, err
 	} else if err := checkServers(settings.Servers); err != nil {
-		return k, invalid("%s: %v", name, err)
+		return k, task.Invalidf("%s: %v", name, err)
 	}
 	k.Servers, k.Hash = settings.Servers, hashOf(map[string][]byte{k.Hash: data})
 	return k, nil
@@ -80,7 +80,7 @@ func load(shownAs string, tree fs.FS, read func(string) ([]byte, error)) (k Kit,
 	roles, rolesErr := filesIn(tree, rolesFolder, read)
 	tools, toolsErr := filesIn(tree, toolsFolder, read)
 	if err := errors.Join(rolesErr, toolsErr); err != nil {
-		return k, invalid("%s: %v", shownAs, err)
+		return k, task.Invalidf("%s: %v", shownAs, err)
 	}
 	for _, name := range sortedKeys(roles) {
 		if !strings.EqualFold(path.Ext(name), ".md") || strings.EqualFold(path.Base(name), "README.md") {
@@ -88,7 +88,7 @@ func load(shownAs string, tree fs.FS, read func(string) ([]byte, error)) (k Kit,
 		}
 		role, err := parseRole(name, roles[name])
 		if k.Roles = append(k.Roles, role); err != nil {
-			return k, invalid("%s: %v", filepath.Join(shownAs, rolesFolder, name), err)
+			return k, task.Invalidf("%s: %v", filepath.Join(shownAs, rolesFolder, name), err)
 		}
 	}
 	for _, name := range sortedKeys(tools) {
@@ -97,7 +97,7 @@ func load(shownAs string, tree fs.FS, read func(string) ([]byte, error)) (k Kit,
 		}
 		script, err := parseScript(name, tools)
 		if k.Scripts = append(k.Scripts, script); err != nil {
-			return k, invalid("%s: %v", filepath.Join(shownAs, toolsFolder, name), err)
+			return k, task.Invalidf("%s: %v", filepath.Join(shownAs, toolsFolder, name), err)
 		}
 	}
 	k.Hash = hashOf(tools)

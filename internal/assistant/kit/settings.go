@@ -18,6 +18,7 @@ import (
 
 	"forge/internal/task"
 	"forge/internal/text"
+	"forge/internal/toolchain"
 )
 
 // SettingsFile is the name of the person's settings, and of a repository's list of servers.
@@ -51,11 +52,11 @@ func ReadSettings(file string) (Settings, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return s, nil
 	} else if err != nil {
-		return s, invalid("%v", err)
+		return s, task.Invalidf("%v", err)
 	} else if err := decodeTOML(file, data, &s); err != nil {
 		return s, err
 	} else if err := s.Check(); err != nil {
-		return s, invalid("%s: %v", file, err)
+		return s, task.Invalidf("%s: %v", file, err)
 	}
 	return s, nil
 }
@@ -92,18 +93,9 @@ func decodeTOML(name string, data []byte, into any) error {
 	err := toml.NewDecoder(bytes.NewReader(text.Decode(data))).DisallowUnknownFields().Decode(into)
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		line, _ := unknown.Errors[0].Position()
-		return invalid("%s:%d: there is no setting %s here", name, line, strings.Join(unknown.Errors[0].Key(), "."))
-	} else if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := bad.Position()
-		return invalid("%s:%d: %v", name, line, err)
-	} else if err != nil {
-		return invalid("%s: %v", name, err)
+		return task.Invalidf("%s:%d: there is no setting %s here", name, line, strings.Join(unknown.Errors[0].Key(), "."))
 	}
-	return nil
-}
-
-func invalid(format string, args ...any) error {
-	return task.Errorf(task.InvalidRequest, format, args...)
+	return toolchain.TOMLError(name, err)
 }
 
 func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }

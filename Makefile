@@ -18,7 +18,9 @@ COMPOSE_FILE ?= compose.yaml
 IMAGE_DIR ?= $(TOOLS)/image
 TYPESCRIPT_SOURCES := $(TOOLS)/typescript-sources
 # The race detector would only slow these, which run nothing side by side.
-READERS := goal$$|sqlschema$$
+READERS := /(script|site)?goal$$
+# Many tests wait on a timeout or a server, so more packages run at once than two cores would have. The linter has vetted them.
+GO_TEST = GORACE=atexit_sleep_ms=0 go test $(SHORT) -p 4 -vet=off -timeout 30m
 SHORT ?= -short
 SEEDS ?= 100
 GOALS ?= evals/aside.jsonl
@@ -31,15 +33,14 @@ help: ## List these targets
 
 test: $(COMPOSE) $(CLIENTS)/installed ## Run the tests, with the race detector; of those that repeat much slow work, only a part
 	@scripts/need python3-venv python3-pip python3-pytest nodejs npm git chromium postgresql caddy prometheus python3-seccomp tmux curl
-	go test $(SHORT) -race -timeout 30m $$(go list ./... | grep -Ev '$(READERS)')
-	go test $(SHORT) -timeout 30m $$(go list ./... | grep -E '$(READERS)')
+	$(GO_TEST) -race $$(go list ./... | grep -Ev '$(READERS)')
+	$(GO_TEST) $$(go list ./... | grep -E '$(READERS)')
 
-test-all: ## Run all of every test, and vet the sandbox for macOS and Windows
+test-all: ## Run all of every test, and vet the sandbox for ARM64, macOS and Windows
 	$(MAKE) test SHORT=
-	for target in darwin/arm64 windows/amd64; do CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} go vet ./sandbox/... || exit; done
+	for target in linux/arm64 darwin/arm64 windows/amd64; do CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} go vet ./sandbox/... || exit; done
 
 lint: $(GOLANGCI) $(PYTHON_TOOLS)/installed $(NODE_TOOLS)/installed $(CLIENTS)/installed ## Lint and type-check the Go, the Python and the JavaScript
-	CGO_ENABLED=0 GOOS=linux GOARCH=arm64 go vet ./sandbox/...
 	GOFLAGS="$$(go env GOFLAGS) -race" $(GOLANGCI) run # which compiles what the tests need
 	$(PYTHON_TOOLS)/bin/ruff format --check --no-cache --line-length 120 $(PYTHON_SOURCE) $(CLIENTS_SOURCE)
 	$(PYTHON_TOOLS)/bin/ruff check --no-cache $(PYTHON_SOURCE) $(CLIENTS_SOURCE)

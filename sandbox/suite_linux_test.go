@@ -60,11 +60,11 @@ func TestAsAnOrdinaryUser(t *testing.T) {
 	require.NoError(t, err)
 
 	skipped := "OrdinaryUser"
-	if testing.Short() { // root has run on the older versions of Landlock
-		skipped += "|Test/abi[14]"
+	if testing.Short() { // root has run these
+		skipped += "|RealWork|ManyCommands|Test/abi[14]"
 	}
 	cmd := exec.Command(filepath.Join(home, "suite"), "-test.skip="+skipped, "-test.timeout=12m")
-	cmd.Dir, cmd.Env = home, []string{"HOME=" + home, "PATH=" + os.Getenv("PATH")}
+	cmd.Dir, cmd.Env = home, []string{"HOME=" + home, "GORACE=" + os.Getenv("GORACE"), "PATH=" + os.Getenv("PATH")}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
 	output, err := cmd.CombinedOutput()
 	require.NoError(t, err, "%s", output)

@@ -54,8 +54,8 @@ func TestRealWorkRuns(t *testing.T) {
 	goCache := filepath.Join(cache, "forge-dev", "sandboxed-go")
 	require.NoError(t, os.MkdirAll(goCache, 0o755))
 	forEach(t, everyVariant, sandbox.Config{}, func(b bench) {
-		if testing.Short() && b.abi == 4 {
-			b.Skip("the oldest and the newest version are run")
+		if testing.Short() && b.abi != 0 {
+			b.Skip("each tier is run on the newest version")
 		}
 		writeProject(b)
 		for line, want := range map[string]string{
@@ -66,9 +66,6 @@ func TestRealWorkRuns(t *testing.T) {
 			"chromium --headless --no-sandbox --disable-gpu --disable-dev-shm-usage --disable-background-networking " +
 				"--disable-component-update --no-first-run --dump-dom file://$PWD/page.html": "from chromium",
 		} {
-			if testing.Short() && os.Geteuid() == nobody && want == "PASS" { // whose Go cache is always cold
-				continue
-			}
 			command := b.command("sh", "-c", line)
 			command.Write, command.Timeout = []string{goCache}, 5*time.Minute
 			result := b.run(command)

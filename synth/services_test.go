@@ -83,6 +83,9 @@ func requirePasses(t *testing.T, bp *blueprint.Blueprint, kind, stack string) {
 
 func TestAServiceWithNoEntitiesPasses(t *testing.T) {
 	eachStack(t, func(t *testing.T, stack string) {
+		if stack != blueprint.Python {
+			stacktest.SkipIfShort(t)
+		}
 		requirePasses(t, &blueprint.Blueprint{}, blueprint.KindService, stack)
 	})
 }
@@ -122,6 +125,9 @@ func TestRenderingRepeatsAndLeavesTheBlueprintAlone(t *testing.T) {
 
 func TestRandomWebAppsPass(t *testing.T) {
 	eachStack(t, func(t *testing.T, stack string) {
+		if stack == blueprint.Go { // the pages are the same, and other tests build its services
+			stacktest.SkipIfShort(t)
+		}
 		stacktest.EachSeed(t, func(t *testing.T, seed uint64) {
 			requirePasses(t, blueprinttest.RandomService(seed*3, 1+int(seed+1)%3), blueprint.KindWebApp, stack)
 		})

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -46,14 +47,15 @@ func TestTheDashboardInChromium(t *testing.T) {
 	o.readsHostileText()
 	o.forksAndCompares()
 	o.readsARepair()
-	o.cancelsAndDeletes()
+	deleted := o.cancelsAndDeletes()
 	o.locks()
 
 	for _, request := range o.noted(&o.requested) {
 		assert.Contains(t, request, " /forge/")
 		assert.NotContains(t, request, operatorKey)
 	}
-	refused := o.noted(&o.errors)
+	// A refresh of a task's page may cross with its deletion.
+	refused := slices.DeleteFunc(o.noted(&o.errors), func(line string) bool { return strings.Contains(line, "404") && strings.Contains(line, deleted) })
 	require.Len(t, refused, 2, "only the wrong key and the wrong run are errors")
 	assert.Contains(t, refused[0], "401")
 	assert.Contains(t, refused[1], "404")
@@ -255,8 +257,8 @@ func (o *operator) readsARepair() {
 	o.inspect("repairs")
 }
 
-func (o *operator) cancelsAndDeletes() {
-	id := o.call("POST /generate?wait=120", map[string]string{"goal": quickGoal, "mode": "plan_only"}).get("id").Str
+func (o *operator) cancelsAndDeletes() (id string) {
+	id = o.call("POST /generate?wait=120", map[string]string{"goal": quickGoal, "mode": "plan_only"}).get("id").Str
 	o.visit("/tasks/" + id)
 	o.press(".page-head button", "Cancel")
 	o.inspect("dialog")
@@ -270,6 +272,7 @@ func (o *operator) cancelsAndDeletes() {
 	o.press("dialog button", "Delete the task")
 	o.see("h1", "Tasks")
 	assert.NotContains(o.t, o.call("GET /api/tasks", "").text, id)
+	return id
 }
 
 func (o *operator) locks() {

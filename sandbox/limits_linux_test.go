@@ -33,6 +33,9 @@ func TestLimitsEndACommandAndAreNamed(t *testing.T) {
 		{"workspace_size", fmt.Sprintf(fill, "'gone'", "os.dup(f.fileno()); os.unlink('gone')") + "time.sleep(30)"},
 	}
 	forEach(t, confining, small, func(b bench) {
+		if testing.Short() && b.abi == 4 {
+			b.Skip("the oldest and the newest version are run")
+		}
 		for _, hog := range hogs {
 			b.project = b.TempDir()
 			result := b.run(b.command(python, "-c", "import mmap, os, threading, time\n"+hog.code))
